@@ -1,0 +1,35 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run test lint lock
+
+run: .venv/run.installed
+	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+test: .venv/dev.installed
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/djlint templates --lint
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+lock: .venv/dev.installed
+	$(COMPILE) pyproject.toml -o requirements/run.txt
+	$(COMPILE) pyproject.toml --group dev --constraint requirements/run.txt -o requirements/dev.txt
+
+$(BIN)/pip:
+	@test -w . || { echo "Cannot write to $(CURDIR): run make in a folder of your own." >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Duelo needs Python 3.11 or newer: set PYTHON=.")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: requirements/%.txt | $(BIN)/pip
+	@echo "Installing the packages in $<..."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

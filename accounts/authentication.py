@@ -1,0 +1,33 @@
+"""Teaches django-allauth that a name is the same whatever its case and accents."""
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.http import HttpRequest
+
+from accounts.models import User
+from accounts.names import fold, validate_name
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = User.normalize_username(username)
+        validate_name(username)
+        if not shallow and User.objects.named(username).exists():
+            raise self.validation_error("username_taken")
+        return username
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # Otherwise every spelling of a name would have its own count of wrong passwords.
+        if "email" in credentials:  # a password reset, which lifts the owner's lock-out
+            owner = User.objects.filter(email__iexact=credentials["email"]).first()
+            return owner.name_key if owner else credentials["email"]
+        return fold(credentials.get("username", ""))
+
+
+class NameBackend(AuthenticationBackend):
+    def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
+        return self._check_password(User.objects.named(username).first(), password)
+
+    def get_user(self, user_id: int) -> User | None:
+        return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()

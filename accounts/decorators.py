@@ -1,0 +1,59 @@
+"""Views that need a player."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.refusals import Refusal
+
+View = Callable[..., HttpResponse]
+
+
+def viewer_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def player_page(view: View) -> View:
+    """The view gets the player after the request. A visitor logs in first, and then comes back."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        player = viewer_of(request)
+        return view(request, player, **kwargs) if player else redirect_to_login(request.get_full_path())
+
+    return never_cache(wrapper)
+
+
+def player_action(view: View) -> View:
+    """Like `player_page`, for a button. A refusal is shown on the page where it was pressed."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        player = viewer_of(request)
+        if player is None:
+            about = reverse("duel", args=[kwargs["duel_id"]]) if "duel_id" in kwargs else previous_page(request)
+            return redirect_to_login(about)
+        try:
+            return view(request, player, **kwargs)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect(previous_page(request))
+
+    return require_POST(wrapper)
+
+
+def previous_page(request: HttpRequest) -> str:
+    page = request.headers.get("Referer", "")
+    is_ours = page.startswith(("http://", "https://")) and url_has_allowed_host_and_scheme(page, request.get_host())
+    # The answer to a POST has an address too, but nothing can be fetched from it.
+    return page if is_ours and not page.endswith(request.path) else reverse("lobby")

@@ -1,0 +1,152 @@
+"""The socket of a page: it checks who is there, reads their messages within limits, and sends what changed."""
+
+import json
+import logging
+import time
+from typing import Any, TypeVar
+from urllib.parse import parse_qs
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django import db
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from accounts.live.fragments import Fragments
+from accounts.live.hub import Room, hub
+from accounts.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+R = TypeVar("R", bound=Room[Any])
+Message = dict[str, Any]
+
+MAX_MESSAGE_LENGTH = 1024
+MESSAGES_PER_SECOND = 20
+MESSAGE_BURST = 150
+CLOSE_TOO_FAST = 4429
+
+
+def malformed() -> Refusal:
+    return Refusal("malformed", _("The server did not understand that message."))
+
+
+class PageConsumer(AsyncWebsocketConsumer):
+    # Events come through the hub, so a socket needs no channel of its own.
+    channel_layer_alias = "none"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.player_id: int | None = None
+        self.language = settings.LANGUAGE_CODE
+        self._rooms: list[Room[Any]] = []
+        self._shown: Fragments = {}
+        self._allowance = float(MESSAGE_BURST)
+        self._allowance_at = time.monotonic()
+        self._closed = False
+
+    async def enter(self) -> None:
+        """Join the page's rooms, and only then send its state, so that nothing falls in between."""
+
+    async def handle(self, message: Message) -> None:
+        raise malformed()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:  # `disconnect` is not called after an error
+            for room in self._rooms:
+                hub.leave(room, self)
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would visit its database thread before every message, to close old connections.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        if not self._comes_from_our_page():
+            await self.close()
+            return
+        user = self.scope.get("user")
+        self.player_id = user.pk if user else None
+        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
+        if asked in dict(settings.LANGUAGES):
+            self.language = asked
+        await self.accept()
+        await self.enter()
+
+    def _comes_from_our_page(self) -> bool:
+        headers = {name: value.decode("latin-1").lower() for name, value in self.scope["headers"]}
+        host = headers.get(b"host", "")
+        scheme, _separator, origin = headers.get(b"origin", "").partition("://")
+        is_our_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        return is_our_host and scheme in ("http", "https") and origin == host
+
+    def join(self, room_type: type[R], key: object = "") -> R:
+        room = hub.join(room_type, str(key), self)
+        self._rooms.append(room)
+        return room
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._closed:
+            return
+        if not self._within_rate():
+            await self.refuse(Refusal("too_fast", _("Too many messages at once. Reconnecting…")))
+            await self.close(CLOSE_TOO_FAST)
+            return
+        try:
+            message = _parse(text_data)
+            if message["type"] == "ping":
+                await self.send_json({"type": "pong", "now": int(time.time() * 1000)})
+            else:
+                await self.handle(message)
+        except Refusal as refusal:
+            await self.refuse(refusal)
+        except db.Error as error:
+            logger.warning("A message could not be handled: %s", type(error).__name__)
+            await self.refuse(Refusal("unavailable", _("The server cannot save right now. Trying again…")))
+
+    def _within_rate(self) -> bool:
+        now = time.monotonic()
+        earned = (now - self._allowance_at) * MESSAGES_PER_SECOND
+        self._allowance, self._allowance_at = min(MESSAGE_BURST, self._allowance + earned) - 1, now
+        return self._allowance >= 0
+
+    async def refuse(self, refusal: Refusal) -> None:
+        with translation.override(self.language):
+            frame = {"type": "error", "code": refusal.code, "message": str(refusal)}
+        await self.send_json(frame)
+
+    def unseen(self, fragments: Fragments) -> str:
+        """The HTML of those fragments that this page does not have yet, which it is about to be sent."""
+        changed = {name: html for name, html in fragments.items() if self._shown.get(name) != html}
+        self._shown.update(changed)
+        return "".join(changed.values())
+
+    async def show(self, fragments: Fragments) -> None:
+        if html := self.unseen(fragments):
+            await self.send_json({"type": "update", "html": html})
+
+    async def send_json(self, frame: Message) -> None:
+        if not self._closed:
+            await self.send(json.dumps(frame))
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        if not self._closed:
+            self._closed = True
+            await super().close(code, reason)
+
+
+def _parse(text: str | None) -> Message:
+    if text is None:
+        raise malformed()
+    if len(text) > MAX_MESSAGE_LENGTH:
+        raise Refusal("too_large", _("That message is too long."))
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        raise malformed() from None
+    if not (isinstance(message, dict) and isinstance(message.get("type"), str)):
+        raise malformed()
+    return message

@@ -1,0 +1,20 @@
+"""Fragments are rendered from plain values, so that equal values are rendered only once."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from django.template.loader import get_template
+from django.utils import translation
+from django.utils.safestring import SafeString
+
+Fragments = dict[str, SafeString]  # by a name that is unique on the page
+
+
+def render_fragment(template: str, language: str, **values: Hashable) -> SafeString:
+    with translation.override(language):
+        html = get_template(template).render(values)
+    return SafeString(" ".join(html.split()))
+
+
+# For small fragments. A long list that is seldom the same twice would only fill the memory.
+fragment = lru_cache(maxsize=20_000)(render_fragment)

@@ -1,0 +1,93 @@
+"""Rooms: an event is handled once in each process, however many of its sockets are listening.
+
+An event is never the only copy of anything. Each room also checks the database now and then, so a lost event
+costs a few seconds and no more.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Coroutine
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from django import db
+
+logger = logging.getLogger(__name__)
+
+Event = dict[str, Any]
+Socket = TypeVar("Socket")
+R = TypeVar("R", bound="Room[Any]")
+
+
+class Room(Generic[Socket]):
+    """The sockets of this process that follow one thing: a duel, a player, the lobby."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.sockets: set[Socket] = set()
+
+    async def receive(self, event: Event, attachment: Any) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    async def check(cls, rooms: list[Self]) -> None:
+        """Catch up with the database, in a fixed number of queries for all rooms of this kind."""
+        raise NotImplementedError
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.rooms: dict[str, Room[Any]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+
+    def join(self, room_type: type[R], key: str, socket: object) -> R:
+        name = f"{room_type.kind}.{key}"
+        room = self.rooms.get(name)
+        if not isinstance(room, room_type):
+            room = self.rooms[name] = room_type(key)
+        room.sockets.add(socket)
+        return room
+
+    def leave(self, room: Room[Any], socket: object) -> None:
+        room.sockets.discard(socket)
+        if not room.sockets:
+            del self.rooms[f"{room.kind}.{room.key}"]
+
+    def publish(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
+        """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""
+        if self._loop and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._deliver, f"{kind}.{key}", event, attachment)
+
+    def publish_on_commit(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
+        db.transaction.on_commit(lambda: self.publish(kind, key, event, attachment))
+
+    def _deliver(self, name: str, event: Event, attachment: object = None) -> None:
+        if room := self.rooms.get(name):
+            self.spawn(room.receive(event, attachment))
+
+    async def check_rooms(self) -> None:
+        by_type = defaultdict(list)
+        for room in self.rooms.values():
+            by_type[type(room)].append(room)
+        for room_type, rooms in by_type.items():
+            await room_type.check(rooms)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        assert self._loop
+        task = self._loop.create_task(work)
+        self._tasks.add(task)  # the loop itself holds tasks only weakly
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("An event was not delivered", exc_info=error)
+
+
+hub = Hub()

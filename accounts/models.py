@@ -1,0 +1,99 @@
+import unicodedata
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.contrib.auth import models as auth
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+
+NEW_MU = 1500.0
+NEW_SIGMA = 250.0
+
+
+class UserManager(auth.UserManager["User"]):
+    def named(self, name: str) -> models.QuerySet["User"]:
+        """Whoever has this name, whatever its case and accents."""
+        return self.filter(name_key=names.fold(name)) if name.isprintable() else self.none()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
+
+
+class User(auth.AbstractBaseUser, auth.PermissionsMixin):
+    username = models.CharField(_("name"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name])
+    name_key = models.CharField(max_length=2 * names.MAX_LENGTH, unique=True, editable=False)
+    email = models.EmailField(_("e-mail address"), blank=True)
+    is_active = models.BooleanField(default=True)
+    is_staff = models.BooleanField(default=False)
+    date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+
+    def __str__(self) -> str:
+        return self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = names.fold(self.username)
+        if not self._state.adding:
+            super().save(*args, **kwargs)
+            return
+        with transaction.atomic():
+            super().save(*args, **kwargs)
+            Rating.objects.create(player=self)
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return unicodedata.normalize("NFC", username)
+
+
+class Rating(models.Model):
+    """A row of its own, so that saving a user can never write back a stale strength."""
+
+    player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="rating")
+    mu = models.FloatField(default=NEW_MU)
+    sigma = models.FloatField(default=NEW_SIGMA)
+    duels = models.PositiveIntegerField(default=0)
+    provisional = models.BooleanField(default=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["provisional", "-mu"], name="leaderboard")]
+
+    def __str__(self) -> str:
+        return str(self.strength)
+
+    @property
+    def strength(self) -> int:
+        return round(self.mu)
+
+
+class RatingChange(models.Model):
+    """The ledger: a player's mu is the starting value plus the sum of their changes."""
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="rating_changes")
+    opponent = models.ForeignKey(User, models.PROTECT, related_name="+")
+    duel_id = models.CharField(max_length=12, db_index=True)
+    # 0 is the result. Annulling the duel adds 1, undoing that adds 2, and so on.
+    entry = models.PositiveSmallIntegerField(default=0)
+    mu_before = models.FloatField()
+    mu_after = models.FloatField()
+    sigma_after = models.FloatField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "duel_id", "entry"], name="rated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.duel_id}: {self.mu_after - self.mu_before:+.0f}"

@@ -1,0 +1,93 @@
+"""The socket of a table. docs/architecture.md lists its messages."""
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.live import database
+from accounts.live.consumer import Message, PageConsumer
+from accounts.refusals import Refusal
+from duels import refusals
+from duels.models import Duel
+from duels.presenters.table import NOT_PLAYING, table, turn
+from duels.rooms import DuelRoom
+from duels.rules.dice import FACES
+from duels.rules.errors import IllegalMove, MalformedMove
+from duels.rules.moves import Joker, parse_move
+from duels.services.play import play
+from duels.sight import view_of
+
+CLOSE_NO_SUCH_DUEL = 4404
+
+
+class TableConsumer(PageConsumer):
+    room: DuelRoom
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._turn: Message | None = None
+        self._joker: Joker | None = None  # one that the player is trying out; it is never stored
+
+    async def enter(self) -> None:
+        self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
+        try:
+            await self.room.reload()
+        except Duel.DoesNotExist:
+            await self.close(CLOSE_NO_SUCH_DUEL)
+        else:
+            await self.update()
+
+    async def handle(self, message: Message) -> None:
+        match message:
+            case {"type": "move", "move": str(text), "seen": int(seen)}:
+                await self._move(text, seen)
+            case {"type": "preview", "joker": None, "seen": int(seen)}:
+                await self._preview(None, seen)
+            case {"type": "preview", "joker": [int(old), int(new)], "seen": int(seen)} if new in FACES:
+                await self._preview(Joker(old, new), seen)
+            case _:
+                await super().handle(message)
+
+    async def _move(self, text: str, seen: int) -> None:
+        assert self.room.duel
+        try:
+            move = parse_move(text)
+        except MalformedMove:
+            raise Refusal("malformed_move", _("That is not a move.")) from None
+        if self.player_id is None:
+            raise refusals.not_seated()
+        try:
+            await self.room.show(await database.moves.run(play, self.room.duel, self.player_id, move, seen))
+        except refusals.Stale:
+            await self.room.reload()
+            await self.update(repeat_turn=True)
+
+    async def _preview(self, joker: Joker | None, seen: int) -> None:
+        assert self.room.duel
+        view = view_of(self.room.duel, self.player_id)
+        if not view.seated:
+            raise refusals.not_seated()
+        if not view.playing or seen != view.own_moves:
+            return
+        try:
+            view.own.card.dice_with(joker)
+        except IllegalMove as error:
+            raise refusals.foul(error) from None
+        self._joker = joker
+        await self.update()
+
+    async def update(self, repeat_turn: bool = False) -> None:
+        """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
+        duel = self.room.duel
+        assert duel
+        if duel.seat_of(self.player_id):
+            view = view_of(duel, self.player_id)
+            current = turn(view)
+            if current != self._turn:
+                self._joker = None
+            fragments = table(view, self.language, self._joker)
+        else:
+            current, fragments = NOT_PLAYING, self.room.for_spectators(self.language)
+        if repeat_turn or current != self._turn:
+            self._turn = current
+            await self.send_json({"type": "update", "html": self.unseen(fragments), "turn": current})
+        else:
+            await self.show(fragments)

@@ -1,0 +1,20 @@
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from duels.rules.scoring import Box
+
+BOX_NAMES = {
+    Box.ONES: _("Ones"),
+    Box.TWOS: _("Twos"),
+    Box.THREES: _("Threes"),
+    Box.FOURS: _("Fours"),
+    Box.FIVES: _("Fives"),
+    Box.SIXES: _("Sixes"),
+    Box.THREE_OF_A_KIND: _("Three of a kind"),
+    Box.FOUR_OF_A_KIND: _("Four of a kind"),
+    Box.FULL_HOUSE: _("Full House"),
+    Box.SMALL_STRAIGHT: _("Small straight"),
+    Box.LARGE_STRAIGHT: _("Large straight"),
+    Box.YATZY: _("Yatzy"),
+    Box.CHANCE: pgettext_lazy("box", "Chance"),
+}

@@ -1,0 +1,1 @@
+"""From what a viewer may see to the fragments of their page."""

@@ -1,0 +1,74 @@
+"""The paper card: a column of cells for each seat."""
+
+from typing import NamedTuple
+
+from accounts.badges import Badge
+from accounts.live.fragments import Fragments, fragment
+from duels.labels import BOX_NAMES
+from duels.rules.card import Card
+from duels.rules.dice import Dice
+from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, score
+from duels.rules.visibility import Sight
+
+
+class Cell(NamedTuple):
+    seat: str
+    box: Box
+    state: str
+    points: int | None = None
+    playable: bool = False
+    joker: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(BOX_NAMES[self.box])
+
+    @property
+    def filled(self) -> bool:
+        return self.state in ("scored", "struck")
+
+
+def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable: bool = False) -> Fragments:
+    """One seat's cells, with offers for `dice` if there are any."""
+    card = sight.card
+    jokers = {played.box for played in card.rounds if played.joker}
+    unfilled = "hidden" if sight.hides_boxes else "open"
+    fragments = {}
+    for box in BOXES:
+        if (points := card.points.get(box)) is not None:
+            cell = Cell(seat, box, "scored" if points else "struck", points, playable, box in jokers)
+        elif dice and (offer := score(box, dice)):
+            cell = Cell(seat, box, "offer", offer, playable)
+        else:
+            cell = Cell(seat, box, unfilled, None, playable)
+        fragments[f"{seat}_{box}"] = fragment("duels/card/cell.html", language, cell=cell)
+    fragments[f"{seat}_bonus"] = fragment(
+        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, missed=_missed_bonus(card)
+    )
+    fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, seat=seat, total=card.total)
+    return fragments
+
+
+def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool = False) -> Fragments:
+    """Each section has its own, since on a phone they stand side by side."""
+    return {
+        name: fragment("duels/card/heading.html", language, id=name, player=player, is_viewer=is_viewer)
+        for name in (f"{seat}_heading", f"{seat}_lower_heading")
+    }
+
+
+def _missed_bonus(card: Card) -> bool:
+    return not card.bonus and all(box in card.points for box in UPPER_BOXES)
+
+
+def sections(fragments: Fragments) -> dict[str, list[dict[str, object]]]:
+    """The cells in rows, for the first rendering of a page."""
+
+    def row(box: Box, face: int | None) -> dict[str, object]:
+        own, other = fragments[f"own_{box}"], fragments[f"other_{box}"]
+        return {"name": BOX_NAMES[box], "face": face, "own": own, "other": other}
+
+    return {
+        "upper": [row(box, face) for face, box in enumerate(UPPER_BOXES, 1)],
+        "lower": [row(box, None) for box in LOWER_BOXES],
+    }

@@ -1,0 +1,135 @@
+"""The table around the card: the players, what to do next, the dice to watch, and the result."""
+
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+
+from accounts.badges import Badge
+from accounts.live.fragments import Fragments, fragment
+from duels.models import Status
+from duels.presenters.card import column, headings
+from duels.rules.moves import Joker
+from duels.sight import DuelView, SeatView
+
+NOT_PLAYING = {"playing": False}
+
+
+class Standing(NamedTuple):
+    """A player's line in the result."""
+
+    player: Badge | None
+    total: int
+    closed: bool
+    outcome: str
+    strength: int | None
+    change: int | None
+
+
+def table(view: DuelView, language: str, joker: Joker | None = None) -> Fragments:
+    """Every part of the page that can change. `joker` is one that the viewer is trying out."""
+    fragments = {"prompt": _prompt(view, language), "actions": _actions(view, language)}
+    fragments["result"] = _result(view, language)
+    for name, seat in (("own", view.own), ("other", view.other)):
+        is_mine = view.playing and name == "own"
+        in_play = view.is_live and not seat.card.done and bool(seat.card.throws)
+        # Offers in the other column would be a distraction from one's own.
+        dice = seat.card.dice_with(joker) if in_play and (is_mine or not view.playing) else ()
+        fragments |= column(name, seat.sight, language, dice=dice, playable=is_mine)
+        fragments |= headings(name, seat.player, language, is_viewer=view.seated and name == "own")
+        fragments[f"{name}_plaque"] = _plaque(view, name, seat, language)
+        fragments[f"{name}_dice"] = _dice(view, name, seat, language)
+    return fragments
+
+
+def turn(view: DuelView) -> dict[str, Any]:
+    """What the browser needs to let the viewer handle their own dice."""
+    if not view.playing:
+        return NOT_PLAYING
+    card = view.own.card
+    return {
+        "playing": True,
+        "moves": view.own_moves,
+        "dice": card.dice,
+        "kept": card.throws[-1].kept if card.throws else (),
+        "rollsLeft": card.rolls_left,
+        "jokersLeft": card.jokers_left,
+    }
+
+
+def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeString:
+    return fragment(
+        "duels/table/plaque.html",
+        language,
+        seat=name,
+        player=seat.player,
+        is_live=view.is_live,
+        round=seat.sight.round_number,
+        jokers=seat.card.jokers_left if view.terms.jokers else None,
+        deadline=seat.deadline_ms,
+    )
+
+
+def _dice(view: DuelView, name: str, seat: SeatView, language: str) -> SafeString:
+    template, card, sight = "duels/table/watched_dice.html", seat.card, seat.sight
+    is_viewer = view.seated and name == "own"
+    if is_viewer or not (seat.player and view.is_live) or (sight.done and not sight.hidden_from):
+        return fragment(template, language, seat=name)
+    if sight.hidden_from:
+        return fragment(template, language, seat=name, player=seat.player, hidden_from=sight.hidden_from)
+    throw = card.throws[-1] if card.throws else None
+    dice = tuple(zip(throw.dice, throw.kept, strict=True)) if throw else ()
+    return fragment(template, language, seat=name, player=seat.player, dice=dice, roll=len(card.throws))
+
+
+def _prompt(view: DuelView, language: str) -> SafeString:
+    return fragment("duels/table/prompt.html", language, duel_id=view.id, step=_next_step(view))
+
+
+def _next_step(view: DuelView) -> str:
+    card = view.own.card
+    if not view.is_live:
+        return "gone" if view.status == Status.GONE else ""
+    if not view.seated:
+        return "seat_free" if view.status == Status.WAITING else ""
+    if card.done:
+        return "await_opponent" if view.status == Status.WAITING else "watch"
+    if not card.started:
+        return "start_alone" if view.status == Status.WAITING else "start"
+    if not card.throws:
+        return "roll"
+    return "keep" if card.rolls_left else "score"
+
+
+def _actions(view: DuelView, language: str) -> SafeString:
+    return fragment(
+        "duels/table/actions.html",
+        language,
+        duel_id=view.id,
+        terms=view.terms,
+        status=view.status,
+        playing=view.playing,
+        started=view.playing and view.own.card.started,
+    )
+
+
+def _result(view: DuelView, language: str) -> SafeString:
+    template = "duels/table/result.html"
+    if view.seed is None:
+        return fragment(template, language)
+    standings = tuple(
+        Standing(seat.player, result.total, seat.card.closed, result.outcome, result.strength_after, result.change)
+        for seat in (view.own, view.other)
+        if (result := seat.result)
+    )
+    return fragment(
+        template,
+        language,
+        duel_id=view.id,
+        seated=view.seated,
+        annulled=view.annulled,
+        outcome=standings[0].outcome,
+        winner=next((standing.player for standing in standings if standing.outcome == "win"), None),
+        standings=standings,
+        seed=view.seed,
+        commitment=view.commitment,
+    )

@@ -1,0 +1,1 @@
+"""The game itself, as immutable values and pure functions. Standard library only."""

@@ -1,0 +1,165 @@
+"""One player's card. A card and a move give a new card or an `IllegalMove`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from duels.rules.dice import DICE, Dice, deal
+from duels.rules.errors import Foul, IllegalMove
+from duels.rules.moves import Close, Joker, Move, Roll, Score
+from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box, score
+
+ROUNDS = len(BOXES)
+ROLLS = 3
+BONUS_CHOICES = (64, 63)
+JOKER_CHOICES = (3, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    bonus_from: int = BONUS_CHOICES[0]
+    jokers: int = JOKER_CHOICES[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """The dice after a roll. Kept dice stay in their places."""
+
+    dice: Dice
+    kept: tuple[bool, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    throws: tuple[Throw, ...]
+    box: Box
+    points: int
+    joker: Joker | None
+
+
+@dataclass(frozen=True)
+class Card:
+    """What has been played so far. It holds no seed, so it says nothing of the dice to come."""
+
+    rules: Rules
+    rounds: tuple[Round, ...] = ()
+    throws: tuple[Throw, ...] = ()  # those of the round in play
+    closed: bool = False
+
+    @property
+    def started(self) -> bool:
+        return bool(self.rounds or self.throws)
+
+    @property
+    def done(self) -> bool:
+        return self.closed or len(self.rounds) == ROUNDS
+
+    @property
+    def dice(self) -> Dice:
+        return self.throws[-1].dice if self.throws else ()
+
+    @property
+    def rolls_left(self) -> int:
+        return ROLLS - len(self.throws)
+
+    @property
+    def jokers_left(self) -> int:
+        return self.rules.jokers - sum(1 for played in self.rounds if played.joker)
+
+    @cached_property
+    def points(self) -> dict[Box, int]:
+        """The filled boxes. Closing a card strikes all that were open."""
+        struck = dict.fromkeys(BOXES, 0) if self.closed else {}
+        return struck | {played.box: played.points for played in self.rounds}
+
+    @property
+    def open_boxes(self) -> tuple[Box, ...]:
+        return tuple(box for box in BOXES if box not in self.points)
+
+    @cached_property
+    def bonus_needs(self) -> int:
+        """The upper points still missing for the bonus."""
+        return max(0, self.rules.bonus_from - sum(self.points.get(box, 0) for box in UPPER_BOXES))
+
+    @property
+    def bonus(self) -> int:
+        return 0 if self.bonus_needs else BONUS
+
+    @property
+    def total(self) -> int:
+        return sum(self.points.values()) + self.bonus
+
+    def dice_with(self, joker: Joker | None) -> Dice:
+        """The dice that would be scored, with one of them turned if a joker is played."""
+        if not self.throws:
+            raise IllegalMove(Foul.NOT_ROLLED)
+        if joker is None:
+            return self.dice
+        if not self.jokers_left:
+            raise IllegalMove(Foul.NO_JOKERS_LEFT)
+        if self.rolls_left:
+            raise IllegalMove(Foul.JOKER_TOO_EARLY)
+        if joker.old not in self.dice:
+            raise IllegalMove(Foul.NO_SUCH_DICE)
+        if joker.new == joker.old:
+            raise IllegalMove(Foul.JOKER_CHANGES_NOTHING)
+        return turned(self.dice, joker)
+
+    def play(self, move: Move, seed: bytes) -> "Card":
+        if self.done:
+            raise IllegalMove(Foul.CARD_DONE)
+        match move:
+            case Roll(keep):
+                return self._roll(keep, seed)
+            case Score(box, joker):
+                return self._score(box, joker)
+            case Close():
+                return self._close()
+
+    def _roll(self, keep: Dice, seed: bytes) -> "Card":
+        if not self.rolls_left:
+            raise IllegalMove(Foul.NO_ROLLS_LEFT)
+        if len(keep) >= DICE:
+            raise IllegalMove(Foul.NO_FREE_DIE)
+        kept = self._places_of(keep)
+        fresh = iter(deal(seed, len(self.rounds) + 1, len(self.throws) + 1))
+        dice = tuple(self.dice[place] if kept[place] else next(fresh) for place in range(DICE))
+        return Card(self.rules, self.rounds, (*self.throws, Throw(dice, kept)))
+
+    def _places_of(self, keep: Dice) -> tuple[bool, ...]:
+        if not keep:
+            return (False,) * DICE
+        if not self.throws:
+            raise IllegalMove(Foul.NOT_ROLLED)
+        last = self.throws[-1]
+        # Of two like dice, the one that was kept before stays kept.
+        free = sorted(range(DICE), key=lambda place: not last.kept[place])
+        for face in keep:
+            found = next((place for place in free if last.dice[place] == face), None)
+            if found is None:
+                raise IllegalMove(Foul.NO_SUCH_DICE)
+            free.remove(found)
+        return tuple(place not in free for place in range(DICE))
+
+    def _score(self, box: Box, joker: Joker | None) -> "Card":
+        dice = self.dice_with(joker)
+        if box in self.points:
+            raise IllegalMove(Foul.BOX_TAKEN)
+        return Card(self.rules, (*self.rounds, Round(self.throws, box, score(box, dice), joker)))
+
+    def _close(self) -> "Card":
+        if not self.started:
+            raise IllegalMove(Foul.NOT_STARTED)
+        return Card(self.rules, self.rounds, self.throws, closed=True)
+
+
+def turned(dice: Dice, joker: Joker) -> Dice:
+    place = dice.index(joker.old)
+    return (*dice[:place], joker.new, *dice[place + 1 :])
+
+
+def play_all(rules: Rules, seed: bytes, moves: Iterable[Move]) -> Card:
+    card = Card(rules)
+    for move in moves:
+        card = card.play(move, seed)
+    return card

@@ -1,0 +1,147 @@
+"""The record of a finished duel: writing it, and checking one that is read back."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from duels.rules.card import BONUS_CHOICES, JOKER_CHOICES, Card, Rules
+from duels.rules.dice import commitment_of
+from duels.rules.errors import MoveError
+from duels.rules.moves import Move, parse_move
+
+FORMAT = 1
+MAX_BYTES = 1_000_000
+
+T = TypeVar("T")
+_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+
+
+class BadRecord(ValueError):
+    """A record that cannot be read or does not add up. The message gives the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedSeat:
+    player: str
+    moves: tuple[Move, ...]
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    rules: Rules
+    seed: bytes
+    seats: tuple[RecordedSeat, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "rules": {"bonus_from": self.rules.bonus_from, "jokers": self.rules.jokers},
+            "commitment": commitment_of(self.seed),
+            "seed": self.seed.hex(),
+            "seats": [
+                {"player": seat.player, "moves": [str(move) for move in seat.moves], "total": seat.card.total}
+                for seat in self.seats
+            ],
+        }
+
+
+def read_record(content: bytes) -> Record:
+    """Check a record's commitment, every move and both totals."""
+    fields = _load(content)
+    if _field(fields, "format", int) != FORMAT:
+        raise BadRecord(f"'format' is not {FORMAT}, the only one that this version reads")
+    rules = _rules(_field(fields, "rules", dict))
+    seed = _hex(fields, "seed")
+    if _hex(fields, "commitment").hex() != commitment_of(seed):
+        raise BadRecord("the commitment is not the SHA-256 of the seed")
+    seats = _field(fields, "seats", list)
+    if len(seats) != 2:
+        raise BadRecord(f"a duel has 2 seats, not {len(seats)}")
+    return Record(rules, seed, tuple(_seat(seat, f"seat {n}", rules, seed) for n, seat in enumerate(seats, 1)))
+
+
+def _load(content: bytes) -> object:
+    if len(content) > MAX_BYTES:
+        raise BadRecord("the file is over the limit of 1 MB")
+    text = _decode(content)
+    if not text.strip():
+        raise BadRecord("the file is empty")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_small_int)
+    except json.JSONDecodeError as error:
+        raise BadRecord(f"not JSON: {error}") from None
+    except RecursionError:
+        raise BadRecord("not a record: it is nested too deeply") from None
+
+
+def _decode(content: bytes) -> str:
+    # Editors on Windows save UTF-8 with a mark, UTF-16, or the Western code page.
+    for encoding in (json.detect_encoding(content), "cp1252"):
+        try:
+            return content.decode(encoding).lstrip("\ufeff")
+        except UnicodeDecodeError:
+            continue
+    raise BadRecord("not a text file")
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        if fields.setdefault(key, value) != value:
+            raise BadRecord(f"{key[:40]!r} is given twice, with different values")
+    return fields
+
+
+def _small_int(digits: str) -> int:
+    if len(digits) > 100:
+        raise BadRecord("not a record: it has a number of over 100 digits")
+    return int(digits)
+
+
+def _field(fields: object, key: str, kind: type[T], where: str = "the record") -> T:
+    if not isinstance(fields, dict):
+        raise BadRecord(f"{where} must be a JSON object")
+    if key not in fields:
+        raise BadRecord(f"{where} has no {key!r}")
+    value = fields[key]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # JSON has one kind of number
+    if type(value) is not kind:
+        raise BadRecord(f"{key!r} of {where} must be {_KINDS[kind]}")
+    return value
+
+
+def _hex(fields: object, key: str) -> bytes:
+    text = _field(fields, key, str).strip()
+    if not re.fullmatch("[0-9a-fA-F]{64}", text):
+        raise BadRecord(f"{key!r} must be 64 hexadecimal digits")
+    return bytes.fromhex(text)
+
+
+def _rules(fields: object) -> Rules:
+    rules = Rules(_field(fields, "bonus_from", int, "'rules'"), _field(fields, "jokers", int, "'rules'"))
+    if rules.bonus_from not in BONUS_CHOICES or rules.jokers not in JOKER_CHOICES:
+        raise BadRecord("'rules' must have 'bonus_from' 63 or 64, and 'jokers' 0 or 3")
+    return rules
+
+
+def _seat(fields: object, where: str, rules: Rules, seed: bytes) -> RecordedSeat:
+    player = _field(fields, "player", str, where)
+    where = f"{where} ({player[:40]!r})"
+    card, moves = Card(rules), []
+    for number, text in enumerate(_field(fields, "moves", list, where), 1):
+        if not isinstance(text, str):
+            raise BadRecord(f"{where}, move {number}: a move must be text")
+        try:
+            moves.append(parse_move(text))
+            card = card.play(moves[-1], seed)
+        except MoveError as error:
+            raise BadRecord(f"{where}, move {number} ({text[:40]!r}): {error}") from None
+    if not card.done:
+        raise BadRecord(f"{where}: the card is unfinished after move {len(moves)}")
+    total = _field(fields, "total", int, where)
+    if total != card.total:
+        raise BadRecord(f"{where}: the total is given as {total}, but the moves make {card.total}")
+    return RecordedSeat(player, tuple(moves), card)

@@ -1,0 +1,42 @@
+"""Who sees what: a round is visible to others once the other seat has scored it or closed its card."""
+
+from dataclasses import dataclass
+
+from duels.rules.card import Card
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """A card as somebody sees it: its visible rounds, and how far its player has got."""
+
+    card: Card
+    round_number: int | None  # 0 before the first roll, None once the card is done
+    hidden_from: int | None = None  # the first round that has been reached but cannot be seen
+
+    @property
+    def done(self) -> bool:
+        return self.round_number is None
+
+    @property
+    def hides_boxes(self) -> bool:
+        """Whether a box that looks open may have been filled."""
+        return self.hidden_from is not None and self.hidden_from != self.round_number
+
+
+def in_full(card: Card) -> Sight:
+    """What its own player sees of a card."""
+    return Sight(card, _round_number(card))
+
+
+def in_public(card: Card, other: Card) -> Sight:
+    """What everybody else sees of `card`. An empty seat counts as an unplayed `other`."""
+    visible = len(other.rounds)
+    if other.done or not card.started or len(card.rounds) < visible:
+        return in_full(card)
+    return Sight(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
+
+
+def _round_number(card: Card) -> int | None:
+    if card.done:
+        return None
+    return len(card.rounds) + 1 if card.started else 0

@@ -1,0 +1,1 @@
+"""Everything that writes a duel. Each change goes check, rules, save, notify."""

@@ -1,0 +1,83 @@
+"""The one way to change a duel: edit a copy, and save it only if nobody else was first."""
+
+from collections.abc import Callable
+from copy import copy
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.live.hub import hub
+from accounts.refusals import Refusal
+from duels import transitions
+from duels.models import Duel
+from duels.selectors import load
+from duels.services.outages import give_back_outage
+from duels.services.results import conclude
+
+Edit = Callable[[Duel, datetime], None]
+
+_COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
+_SHOWN_IN_LISTS = {"status", "host_id", "host_done_at", "guest_done_at"}
+
+
+def change(duel: Duel, edit: Edit) -> Duel:
+    """Returns the duel as saved. `duel` may be out of date, and `edit` may run more than once."""
+    while True:
+        now = timezone.now()
+        if transitions.is_due(duel, now):
+            duel = settle(duel.pk)
+        draft = copy(duel)
+        try:
+            edit(draft, now)
+        except Refusal:
+            current = load(duel.pk)
+            if current.version == duel.version:
+                raise
+            duel = current  # it was refused on old news
+            continue
+        if saved := _save(duel, draft):
+            return saved
+        duel = load(duel.pk)
+
+
+def settle(duel_id: str) -> Duel:
+    """Do whatever the duel's clocks have made due."""
+    while True:
+        now = timezone.now()
+        give_back_outage()  # first, or a card could close on time that nobody could use
+        duel = load(duel_id)
+        draft = copy(duel)
+        transitions.run_clocks(draft, now)
+        if saved := _save(duel, draft):
+            return saved
+
+
+def announce_tables() -> None:
+    """For whoever lists tables."""
+    hub.publish_on_commit("tables", "", {})
+
+
+def _save(before: Duel, after: Duel) -> Duel | None:
+    changed = {name: vars(after)[name] for name in _COLUMNS if vars(after)[name] != vars(before)[name]}
+    if not changed:
+        return before
+    after.version = changed["version"] = before.version + 1
+    if before.is_live and not after.is_live:
+        # The UPDATE is the claim: only one caller gets past it, and ends the duel in the same transaction.
+        with transaction.atomic():
+            if not _update(before, changed):
+                return None
+            conclude(after)
+            after = load(after.pk)
+    elif not _update(before, changed):
+        return None
+    hub.publish_on_commit("duel", after.pk, {"version": after.version}, after)
+    if not _SHOWN_IN_LISTS.isdisjoint(changed):
+        announce_tables()
+    return after
+
+
+def _update(before: Duel, changed: dict[str, Any]) -> bool:
+    return bool(Duel.objects.filter(pk=before.pk, version=before.version).update(**changed))

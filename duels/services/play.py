@@ -1,0 +1,49 @@
+"""What a seated player can do."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.refusals import Refusal
+from duels import refusals, transitions
+from duels.models import Duel
+from duels.rules.errors import IllegalMove
+from duels.rules.moves import Move
+from duels.seats import Seat
+from duels.services.changes import change
+
+
+def play(duel: Duel, player_id: int, move: Move, seen: int | None = None) -> Duel:
+    """Make a move. `seen` is how many of their own moves the player knew of, which makes a repeat harmless."""
+
+    def edit(draft: Duel, now: datetime) -> None:
+        seat = _seat(draft, player_id)
+        if seen not in (None, seat.move_count):
+            raise refusals.Stale()
+        if not draft.is_live:
+            raise refusals.duel_over()
+        try:
+            transitions.make_move(seat, move, now)
+        except IllegalMove as error:
+            raise refusals.foul(error) from None
+
+    return change(duel, edit)
+
+
+def leave(duel: Duel, player_id: int) -> Duel:
+    def edit(draft: Duel, now: datetime) -> None:
+        seat = _seat(draft, player_id)
+        if not draft.is_live:
+            raise refusals.duel_over()
+        if seat.started:
+            raise Refusal("seat_is_yours", _("The seat is yours from your first roll. You can give up instead."))
+        transitions.vacate(seat, now)
+
+    return change(duel, edit)
+
+
+def _seat(duel: Duel, player_id: int) -> Seat:
+    seat = duel.seat_of(player_id)
+    if seat is None:
+        raise refusals.not_seated()
+    return seat

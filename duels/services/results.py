@@ -1,0 +1,47 @@
+"""The one place where a duel gets its result, whatever ended it."""
+
+from accounts.models import RatingChange
+from accounts.ratings import rate_duel
+from duels.models import Duel, Outcome, Result, Status
+from duels.rules.scoring import Box
+from duels.seats import Seat
+
+
+def conclude(duel: Duel) -> None:
+    """Write the results and rating changes, inside the transaction that ends the duel."""
+    if duel.status == Status.GONE:
+        return
+    seats = {seat.player_id: seat for seat in duel.seats if seat.player_id}
+    changes = {}
+    if duel.status == Status.FINISHED and duel.rated:
+        changes = rate_duel(duel.pk, {player_id: seat.card.total for player_id, seat in seats.items()})
+    Result.objects.bulk_create(result_of(seat, changes.get(player_id)) for player_id, seat in seats.items())
+
+
+def result_of(seat: Seat, change: RatingChange | None) -> Result:
+    duel, card, other = seat.duel, seat.card, seat.other
+    assert seat.player_id
+    assert duel.ended_at
+    return Result(
+        duel_id=duel.pk,
+        player_id=seat.player_id,
+        opponent_id=other.player_id,
+        ended_at=duel.ended_at,
+        outcome=_outcome(seat),
+        counts=duel.status == Status.FINISHED and not duel.annulled,
+        total=card.total,
+        opponent_total=other.card.total if other.player_id else None,
+        bonus=bool(card.bonus),
+        yatzy=bool(card.points.get(Box.YATZY)),
+        strength_before=round(change.mu_before) if change else None,
+        strength_after=round(change.mu_after) if change else None,
+    )
+
+
+def _outcome(seat: Seat) -> Outcome:
+    if seat.duel.status == Status.VOID:
+        return Outcome.VOID
+    margin = seat.card.total - seat.other.card.total
+    if margin == 0:
+        return Outcome.DRAW
+    return Outcome.WIN if margin > 0 else Outcome.LOSS

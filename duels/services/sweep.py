@@ -1,0 +1,32 @@
+"""Ends what is overdue with nobody connected. Any number of processes may sweep at once."""
+
+import logging
+
+from django import db
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from duels.models import LIVE, Duel
+from duels.services.changes import settle
+from duels.services.outages import give_back_outage
+
+logger = logging.getLogger(__name__)
+
+BATCH = 200
+
+
+def overdue() -> QuerySet[Duel]:
+    now = timezone.now()
+    due = Q(host_deadline__lte=now) | Q(guest_deadline__lte=now) | Q(void_at__lte=now)
+    return Duel.objects.filter(due, status__in=LIVE)
+
+
+def sweep() -> None:
+    give_back_outage()
+    for duel_id in list(overdue().values_list("pk", flat=True)[:BATCH]):
+        try:
+            settle(duel_id)
+        except db.OperationalError:
+            raise
+        except Exception:  # one damaged duel must not stop everyone's clocks
+            logger.exception("Duel %s could not be settled", duel_id)

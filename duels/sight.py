@@ -1,0 +1,87 @@
+"""(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
+
+from dataclasses import dataclass
+
+from accounts.badges import Badge
+from duels.models import Duel, Result, Status
+from duels.rules import visibility
+from duels.rules.card import Card
+from duels.rules.dice import commitment_of
+from duels.rules.record import Record, RecordedSeat
+from duels.rules.visibility import Sight
+from duels.seats import Seat
+from duels.terms import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    player: Badge | None
+    sight: Sight
+    deadline_ms: int | None  # since 1970, as browsers count
+    result: Result | None
+
+    @property
+    def card(self) -> Card:
+        return self.sight.card
+
+
+@dataclass(frozen=True, slots=True)
+class DuelView:
+    id: str
+    status: str
+    terms: Terms
+    annulled: bool
+    seed: str | None  # once the duel is over
+    commitment: str
+    own: SeatView  # for a spectator, the host
+    other: SeatView
+    own_moves: int | None  # None for a spectator
+
+    @property
+    def seated(self) -> bool:
+        return self.own_moves is not None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in (Status.WAITING, Status.PLAYING)
+
+    @property
+    def playing(self) -> bool:
+        """Whether the viewer has a card to play."""
+        return self.seated and self.is_live and not self.own.card.done
+
+
+def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
+    mine = duel.seat_of(viewer_id)
+    own = mine or duel.seats[0]
+    is_public = duel.status in (Status.FINISHED, Status.VOID)
+    results = {result.player_id: result for result in duel.results.all()} if is_public else {}
+    return DuelView(
+        id=duel.pk,
+        status=duel.status,
+        terms=duel.terms,
+        annulled=duel.annulled,
+        seed=duel.seed if is_public else None,
+        commitment=commitment_of(bytes.fromhex(duel.seed)),
+        own=_seat_view(own, is_public or mine is not None, results),
+        other=_seat_view(own.other, is_public, results),
+        own_moves=mine.move_count if mine else None,
+    )
+
+
+def _seat_view(seat: Seat, in_full: bool, results: dict[int, Result]) -> SeatView:
+    player = seat.player
+    return SeatView(
+        player=Badge.of(player) if player else None,
+        sight=visibility.in_full(seat.card) if in_full else visibility.in_public(seat.card, seat.other.card),
+        deadline_ms=int(seat.deadline.timestamp() * 1000) if seat.deadline else None,
+        result=results.get(player.pk) if player else None,
+    )
+
+
+def record_of(duel: Duel) -> Record | None:
+    """The record of a finished duel, the host's seat first. Any other duel has none."""
+    if duel.status != Status.FINISHED:
+        return None
+    seats = tuple(RecordedSeat(str(seat.player), seat.moves, seat.card) for seat in duel.seats)
+    return Record(seats[0].card.rules, bytes.fromhex(duel.seed), seats)

@@ -1,0 +1,97 @@
+"""What happens to a table when somebody sits, moves or leaves, and when time passes.
+
+These functions edit a duel in memory. `duels.services.changes` saves the outcome.
+"""
+
+from datetime import datetime, timedelta
+
+from accounts.models import User
+from duels.models import Duel, Status
+from duels.rules.moves import Close, Move
+from duels.seats import Seat, Side
+from duels.terms import Clock, Terms
+
+IDLE_LIMIT = timedelta(minutes=30)
+IDLE_LIMIT_WITH_INVITATION = timedelta(hours=24)
+
+
+def seat_host(duel: Duel, player: User, now: datetime) -> None:
+    duel.host, duel.opened_at, duel.void_at = player, now, now + duel.wait_left
+    _restart_idle_time(Seat(duel, Side.HOST), now)
+
+
+def seat_guest(duel: Duel, player: User, now: datetime) -> None:
+    assert duel.void_at
+    duel.guest, duel.status, duel.paired_at, duel.invited = player, Status.PLAYING, now, False
+    duel.wait_left, duel.void_at = duel.void_at - now, None
+    for seat in duel.seats:
+        _restart_idle_time(seat, now)
+
+
+def make_move(seat: Seat, move: Move, now: datetime) -> None:
+    is_first = not seat.started
+    seat.add(move)
+    if is_first:
+        seat.deadline = now + timedelta(seconds=seat.duel.clock)
+        _restart_idle_time(seat.other, now)
+    elif seat.card.done:
+        seat.deadline, seat.done_at = None, now
+        _restart_idle_time(seat.other, now)
+        if seat.other.done_at:
+            _end(seat.duel, Status.FINISHED, now)
+
+
+def vacate(seat: Seat, now: datetime) -> None:
+    """Free a seat whose player has not rolled. Whoever remains is the host of a waiting table."""
+    duel, remaining = seat.duel, seat.other
+    duel.barred = [*duel.barred, seat.player_id]
+    if seat.side is Side.HOST:
+        seat.player, seat.notation = remaining.player, remaining.notation
+        seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
+        duel.invited = False
+        if seat.player:
+            duel.max_strength = Terms.of(seat.player.last_terms).max_strength
+    duel.guest, duel.guest_moves, duel.guest_deadline, duel.guest_done_at = None, "", None, None
+    if duel.host is None:
+        _end(duel, Status.GONE, now)
+    else:
+        duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
+
+
+def is_due(duel: Duel, now: datetime) -> bool:
+    return any(at and at <= now for at in (duel.host_deadline, duel.guest_deadline, duel.void_at))
+
+
+def run_clocks(duel: Duel, now: datetime) -> None:
+    while late := next((seat for seat in duel.seats if seat.deadline and seat.deadline <= now), None):
+        give_way(late, now)
+    if duel.void_at and duel.void_at <= now:
+        call_off(duel, now)
+
+
+def give_way(seat: Seat, now: datetime) -> None:
+    """A started card closes and counts; a player who has not rolled loses only the seat."""
+    if seat.started:
+        make_move(seat, Close(), now)
+    else:
+        vacate(seat, now)
+
+
+def call_off(duel: Duel, now: datetime) -> None:
+    _end(duel, Status.VOID if duel.host_moves or duel.guest_moves else Status.GONE, now)
+
+
+def _restart_idle_time(seat: Seat, now: datetime) -> None:
+    if seat.player_id and not seat.started:
+        seat.deadline = None if seat.other.running else now + _idle_limit(seat.duel)
+
+
+def _idle_limit(duel: Duel) -> timedelta:
+    if duel.clock == Clock.LONG:
+        return timedelta(seconds=Clock.LONG)
+    return IDLE_LIMIT_WITH_INVITATION if duel.invited else IDLE_LIMIT
+
+
+def _end(duel: Duel, status: Status, now: datetime) -> None:
+    duel.status, duel.ended_at, duel.invited = status, now, False
+    duel.host_deadline = duel.guest_deadline = duel.void_at = None

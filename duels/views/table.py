@@ -1,0 +1,51 @@
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.decorators import player_action
+from accounts.models import User
+from duels import selectors
+from duels.models import Duel
+from duels.presenters.card import sections
+from duels.presenters.table import table, turn
+from duels.rules.moves import Close
+from duels.services import play
+from duels.sight import record_of, view_of
+
+
+def duel_or_404(duel_id: str) -> Duel:
+    try:
+        return selectors.load(duel_id)
+    except Duel.DoesNotExist:
+        raise Http404 from None
+
+
+@require_safe
+@never_cache
+def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
+    view = view_of(duel_or_404(duel_id), request.user.pk)
+    parts = table(view, request.LANGUAGE_CODE)
+    context = {"view": view, "parts": parts, "sections": sections(parts), "turn": turn(view)}
+    return render(request, "duels/table.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, duel_id: str) -> HttpResponse:
+    found = record_of(duel_or_404(duel_id))
+    if found is None:
+        raise Http404
+    response = JsonResponse(found.to_json(), json_dumps_params={"indent": 1})
+    response["Content-Disposition"] = f'attachment; filename="duelo-{duel_id}.json"'
+    return response
+
+
+@player_action
+def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    play.leave(duel_or_404(duel_id), player.pk)
+    return redirect("lobby")
+
+
+@player_action
+def give_up(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    return redirect(play.play(duel_or_404(duel_id), player.pk, Close()))

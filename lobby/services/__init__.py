@@ -1,0 +1,1 @@
+"""Everything that brings two players to a table."""

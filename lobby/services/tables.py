@@ -1,0 +1,54 @@
+"""Opening a table and sitting down at one."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from duels import transitions
+from duels.models import Duel
+from duels.selectors import load
+from duels.services.changes import announce_tables, change
+from duels.terms import Terms
+from lobby import admission
+
+
+def lock(*player_ids: int) -> list[User]:
+    """The players as they are now. Until the commit nobody else can seat them, so that limits hold."""
+    players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
+    found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
+    return [found[player_id] for player_id in player_ids]
+
+
+def remember(player: User, terms: Terms) -> None:
+    User.objects.filter(pk=player.pk).update(last_terms=asdict(terms))
+
+
+@transaction.atomic
+def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
+    """A request that is repeated with the same key gets the same table."""
+    (host,) = lock(host.pk)
+    key = f"{host.pk}:{request_key}" if request_key else None
+    if key and (opened := Duel.objects.filter(request_key=key).first()):
+        return opened
+    admission.check_may_open(host)
+    duel = Duel(request_key=key, **asdict(terms))
+    transitions.seat_host(duel, host, timezone.now())
+    duel.save(force_insert=True)
+    announce_tables()
+    return duel
+
+
+@transaction.atomic
+def join(duel: Duel, player: User) -> Duel:
+    player, *_ = lock(player.pk, *filter(None, [duel.host_id]))
+
+    def edit(draft: Duel, now: datetime) -> None:
+        if draft.is_live and draft.seat_of(player.pk):
+            return  # a second click
+        admission.check_may_sit(draft, player)
+        transitions.seat_guest(draft, player, now)
+
+    return change(load(duel.pk), edit)

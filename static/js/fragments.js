@@ -1,0 +1,46 @@
+// Swaps the server's fragments into the page, each in place of the element with its id.
+import { announce } from "./announcer.js";
+
+/** @type {Map<string, Element>} */
+const heldBack = new Map();
+/** @type {Node | null} */
+let pressed = null;
+
+/** @param {string} html */
+export function swapIn(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  for (const fragment of [...template.content.children]) swap(fragment);
+  document.dispatchEvent(new Event("duelo:swapped"));
+}
+
+/** @param {Element} fragment */
+function swap(fragment) {
+  const current = document.getElementById(fragment.id);
+  heldBack.delete(fragment.id);
+  if (!current || current.isEqualNode(fragment)) return;
+  // Replacing a button between press and release would swallow the click.
+  if (current.contains(pressed)) return void heldBack.set(fragment.id, fragment);
+  const news = spoken(fragment);
+  if (news && news !== spoken(current)) {
+    announce(news);
+    fragment.classList.add("fresh");
+  }
+  htmx.swap(current, fragment.outerHTML, { swapStyle: "outerHTML", settleDelay: 0 });
+}
+
+/** @param {Element} fragment */
+function spoken(fragment) {
+  const part = fragment.matches("[data-announce]") ? fragment : fragment.querySelector("[data-announce]");
+  return part && (part.ariaLabel ?? part.textContent).replace(/\s+/g, " ").trim();
+}
+
+function release() {
+  setTimeout(() => {
+    pressed = null;
+    if (heldBack.size) swapIn([...heldBack.values()].map((fragment) => fragment.outerHTML).join(""));
+  });
+}
+
+addEventListener("pointerdown", ({ target }) => (pressed = target instanceof Node ? target : null), true);
+for (const type of ["pointerup", "pointercancel", "contextmenu", "blur"]) addEventListener(type, release);

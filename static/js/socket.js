@@ -1,0 +1,91 @@
+// The page's one socket. It mends itself, whatever closed it, and the server then sends the full state.
+import { one } from "./dom.js";
+
+const PING_EVERY = 15000;
+const PONG_WITHIN = 5000;
+const LONGEST_WAIT = 3000;
+const SHOW_BANNER_AFTER = 700;
+const SESSION_ENDED = 4401;
+const NO_SUCH_PAGE = 4404;
+
+/** @type {Map<string, ((frame: any) => void)[]>} */
+const listeners = new Map();
+/** @type {WebSocket | null} */
+let socket = null;
+let address = "";
+let failures = 0;
+let pongTimer = 0;
+let bannerTimer = 0;
+
+/**
+ * Listens for the server's frames of one type, or for "open".
+ * @param {string} type
+ * @param {(frame: any) => void} listener
+ */
+export function on(type, listener) {
+  listeners.set(type, [...(listeners.get(type) ?? []), listener]);
+}
+
+/** @param {object} message Dropped while offline: whoever cares sends it again on "open". */
+export function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** A connection can die without closing, so silence after a ping counts as a close. */
+export function ping() {
+  if (!socket || pongTimer) return;
+  send({ type: "ping" });
+  pongTimer = setTimeout(lost, PONG_WITHIN);
+}
+
+/** @param {string} path */
+export function start(path) {
+  const url = new URL(path, location.href.replace(/^http/, "ws"));
+  url.searchParams.set("language", document.documentElement.lang);
+  address = url.href;
+  connect();
+  setInterval(ping, PING_EVERY);
+  addEventListener("online", ping);
+  addEventListener("offline", ping);
+  document.addEventListener("visibilitychange", ping);
+}
+
+function connect() {
+  socket = new WebSocket(address);
+  pongTimer = setTimeout(lost, 2 * PONG_WITHIN);
+  socket.onopen = () => {
+    send({ type: "ping" });
+    tell({ type: "open" });
+  };
+  socket.onmessage = ({ data }) => {
+    clearTimeout(pongTimer);
+    pongTimer = 0;
+    const frame = JSON.parse(data);
+    if (frame.type === "pong") found();
+    tell(frame);
+  };
+  socket.onclose = ({ code }) => (code === SESSION_ENDED || code === NO_SUCH_PAGE ? location.reload() : lost());
+}
+
+function found() {
+  failures = 0;
+  clearTimeout(bannerTimer);
+  bannerTimer = 0;
+  one("#offline").hidden = true;
+}
+
+function lost() {
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+  clearTimeout(pongTimer);
+  bannerTimer ||= setTimeout(() => (one("#offline").hidden = false), SHOW_BANNER_AFTER);
+  // At random, so that a restarted server does not get everyone at once.
+  setTimeout(connect, Math.min(LONGEST_WAIT, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
+}
+
+/** @param {{type: string}} frame */
+function tell(frame) {
+  for (const listener of listeners.get(frame.type) ?? []) listener(frame);
+}

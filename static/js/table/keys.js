@@ -1,0 +1,25 @@
+// 1-5 keep, R rolls, J is the joker, and the arrows move over the card's open boxes.
+import { all } from "../dom.js";
+
+/** @param {{press: (place: number) => void, roll: () => void, joker: () => void}} actions */
+export function watchKeys({ press, roll, joker }) {
+  document.addEventListener("keydown", (event) => {
+    const isElsewhere = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (step && focusBox(step)) event.preventDefault();
+    if (event.repeat) return;
+    if (/^[1-5]$/.test(event.key)) press(Number(event.key) - 1);
+    else if (event.key.toLowerCase() === "r") roll();
+    else if (event.key.toLowerCase() === "j") joker();
+  });
+}
+
+/** @param {number} step */
+function focusBox(step) {
+  const boxes = all("button[data-box]").filter((box) => !box.ariaDisabled || box === document.activeElement);
+  if (!boxes.length) return false;
+  const current = boxes.findIndex((box) => box === document.activeElement);
+  boxes.at((current < 0 ? Math.min(step, 0) : current + step) % boxes.length)?.focus();
+  return true;
+}

@@ -1,0 +1,47 @@
+// Moves on their way to the server. Each is sent again until the card shows it; repeats are harmless.
+import { on, ping, send } from "../socket.js";
+
+const RESEND_AFTER = 2500;
+
+/** @type {{type: "move", move: string, seen: number}[]} */
+let queue = [];
+let timer = 0;
+
+/** The notation of the moves that are not answered yet, oldest first. */
+export function unanswered() {
+  return queue.map(({ move }) => move);
+}
+
+/**
+ * @param {string} move
+ * @param {number} seen How many of the player's moves the server has confirmed.
+ */
+export function post(move, seen) {
+  queue.push({ type: "move", move, seen: seen + queue.length });
+  if (queue.length === 1) flush();
+}
+
+/** @param {number} moves How many moves the card has now. */
+export function confirm(moves) {
+  const waiting = queue.filter(({ seen }) => seen >= moves);
+  if (waiting.length === queue.length) return;
+  queue = waiting;
+  flush();
+}
+
+export function abandon() {
+  queue = [];
+  flush();
+}
+
+function flush() {
+  clearTimeout(timer);
+  if (!queue.length) return;
+  send(queue[0]);
+  timer = setTimeout(() => {
+    ping();
+    flush();
+  }, RESEND_AFTER);
+}
+
+on("open", flush);

@@ -1,0 +1,77 @@
+"""A reload, a second tab, a dropped socket or a restart loses nothing and repeats nothing."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from duels.selectors import load
+from tests.support.duels import moves, table
+from tests.support.players import make_player
+
+
+@pytest.fixture
+def duel(site):
+    return table(make_player(), make_player())
+
+
+def test_a_reload_keeps_the_dice_as_they_were_arranged(visit, duel):
+    me = visit(duel.host, duel.get_absolute_url())
+    me.roll()
+    me.die(3).click()
+    faces = me.faces()
+    me.page.reload()
+    assert (me.faces(), me.kept()) == (faces, [3])
+
+
+def test_a_second_tab_follows_the_first(visit, duel):
+    first, second = (visit(duel.host, duel.get_absolute_url()) for _ in range(2))
+    first.roll()
+    second.wait_for_dice()
+    assert second.faces() == first.faces()
+    second.score("chance")
+    first.wait_for_box("chance")
+    assert load(duel.pk).host_moves == "roll,score chance"
+
+
+def test_a_move_whose_answer_is_lost_is_made_once_and_the_page_catches_up(visit, duel):
+    moves(duel, duel.host, "roll", "score chance")
+    me = visit(duel.host)
+    cut = []
+
+    def lose_the_first_move(page_side):
+        server_side = page_side.connect_to_server()
+
+        def forward(message):
+            if '"move"' in message and not cut:
+                cut.append(page_side)
+                server_side.on_message(lambda _: None)
+            server_side.send(message)
+
+        page_side.on_message(forward)
+
+    me.page.route_web_socket("**/ws/duels/**", lose_the_first_move)
+    me.go(duel.get_absolute_url())
+    me.find("[data-action=roll]").click()
+    while load(duel.pk).seats[0].move_count < 3:
+        me.page.wait_for_timeout(50)
+    moves(duel, duel.guest, "roll", "score sixes")
+    cut[0].close(code=1000)
+    me.wait_for_dice()
+    expect(me.cell("sixes", "other")).to_have_attribute("data-state", "scored")
+    assert load(duel.pk).host_moves == "roll,score chance,roll"
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, duel, site, how):
+    me = visit(duel.host, duel.get_absolute_url())
+    me.roll()
+    me.die(0).click()
+    kept = me.faces()[0]
+    site.stop(how)
+    expect(me.find("#offline")).to_be_visible()
+    me.find("[data-action=roll]").click()
+    site.start()
+    me.wait_for_dice()
+    expect(me.find("#offline")).to_be_hidden()
+    assert (load(duel.pk).host_moves, me.kept()) == (f"roll,roll {kept}", [0])

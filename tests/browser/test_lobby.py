@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from duels.models import Duel
+from tests.support.players import make_player
+
+
+def test_a_tile_comes_and_goes_live_and_says_when_i_am_too_strong(visit):
+    host, guest, strong = visit(make_player()), visit(make_player()), visit(make_player(strength=1501))
+    visitor = visit()
+    duel_id = host.new_game(max_strength=1500)
+    tile = f'[data-table="{duel_id}"]'
+    expect(strong.find(tile)).to_contain_text("demasiada fuerza")
+    expect(visitor.find(tile)).to_contain_text("Fuerza hasta 1500")
+    guest.join(duel_id)
+    for watcher in (strong, visitor):
+        expect(watcher.find(tile)).to_have_count(0)
+    host.go("/")
+    expect(host.find(f'#mine a[href="/duels/{duel_id}/"]')).to_be_visible()
+    host.button("Nuevo juego").click()
+    expect(host.find("dialog [name=max_strength]")).to_have_value("1500")
+
+
+def test_a_double_click_on_the_form_opens_one_table(visit):
+    player = make_player()
+    me = visit(player)
+    me.button("Nuevo juego").click()
+    me.find("dialog[open] [type=submit]").dblclick(delay=15)
+    me.duel_id()
+    assert Duel.objects.filter(host=player).count() == 1
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(visit):
+    me = visit(make_player(), locale="en-GB")
+    expect(me.button("New game")).to_be_visible()
+    me.button("Español").click()
+    expect(me.button("Nuevo juego")).to_be_visible()
+    me.page.reload()
+    expect(me.button("Nuevo juego")).to_be_visible()

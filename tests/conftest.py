@@ -1,0 +1,81 @@
+import os
+
+import pytest
+import time_machine
+from django.core.cache import cache
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import setup_databases, teardown_databases
+from django.utils import timezone, translation
+from hypothesis import settings
+
+from tests.support.clock import Clock
+from tests.support.players import make_player
+from tests.support.server import Server
+
+# Playwright keeps an event loop running in the test's thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skip fails in CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker, django_db_modify_db_settings):
+    """Unlike pytest-django's own, this also runs when only the `site` fixture asks for it."""
+    with django_db_blocker.unblock():
+        databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+    yield
+    with django_db_blocker.unblock():
+        teardown_databases(databases, verbosity=0)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each worker has a data folder of its own already, so its database needs no suffix."""
+
+
+@pytest.fixture(autouse=True)
+def _fresh_start():
+    cache.clear()
+    translation.activate("en")
+
+
+@pytest.fixture
+def ana(db):
+    return make_player("Ana")
+
+
+@pytest.fixture
+def beto(db):
+    return make_player("Beto")
+
+
+@pytest.fixture
+def cleo(db):
+    return make_player("Cleo")
+
+
+@pytest.fixture
+def clock(db):
+    with time_machine.travel(timezone.now(), tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture(scope="module")
+def site(django_db_setup, django_db_blocker):
+    """`manage.py serve` on the test database, which the module's tests share and can also reach directly."""
+    with django_db_blocker.unblock():
+        with Server.on_test_database() as server:
+            yield server
+        call_command("flush", interactive=False, verbosity=0)
+        connection.close()
+    assert "Traceback" not in server.log, server.log

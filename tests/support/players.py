@@ -1,0 +1,26 @@
+import itertools
+
+from django.test import Client
+
+from accounts.models import Rating, User
+
+PASSWORD = "five-dice-thirteen-boxes"
+_numbers = itertools.count(1)
+
+
+def make_player(name=None, strength=None, **fields):
+    player = User.objects.create_user(name or f"player{next(_numbers)}", password=PASSWORD, **fields)
+    if strength is not None:
+        Rating.objects.filter(player=player).update(mu=strength)
+    return User.objects.select_related("rating").get(pk=player.pk)
+
+
+def strength_of(player):
+    return Rating.objects.get(player=player).strength
+
+
+def client_of(player):
+    client = Client()
+    if player:
+        client.force_login(player)
+    return client

@@ -1,0 +1,87 @@
+"""Real `manage.py` processes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from django.conf import settings
+
+ROOT = Path(__file__).parent.parent.parent
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+
+def environment(**extra):
+    dropped = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
+    kept = {name: value for name, value in os.environ.items() if name not in dropped}
+    return kept | {"PYTHONUNBUFFERED": "1"} | {name: str(value) for name, value in extra.items()}
+
+
+def manage(*args, **env):
+    command = [*MANAGE, *map(str, args)]
+    return subprocess.run(command, env=environment(**env), capture_output=True, text=True, timeout=300)
+
+
+def wait_for(condition, seconds=15):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition did not come true in time"
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    def __init__(self, *args, command=MANAGE, **env):
+        self._command, self._args, self.env = command, args, env
+        self._log = Path(tempfile.mkstemp(dir=settings.DATA_DIR, suffix=".log")[1])
+        self.port = 0
+        self.process = None
+
+    @classmethod
+    def on_test_database(cls, *args, **env):
+        return cls(*args, DUELO_DATA_DIR=settings.DATA_DIR, **env)
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def start(self):
+        """A second start takes the same port."""
+        earlier = len(self.log)
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self._command, "serve", "--port", str(self.port), *self._args],
+                env=environment(**self.env),
+                cwd=settings.DATA_DIR,
+                stdout=log,
+                stderr=log,
+            )
+
+        def address():
+            assert self.process.poll() is None, self.log
+            return re.search(r"running at http://127\.0\.0\.1:(\d+)/", self.log[earlier:])
+
+        self.port = int(wait_for(address, 90)[1])
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(20)
+        finally:
+            self.process.kill()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
