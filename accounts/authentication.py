@@ -11,7 +11,7 @@ from accounts.names import fold, validate_name
 
 class AccountAdapter(DefaultAccountAdapter):
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        username = User.normalize_username(username)
+        username = str(User.normalize_username(username))
         validate_name(username)
         if not shallow and User.objects.named(username).exists():
             raise self.validation_error("username_taken")

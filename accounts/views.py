@@ -17,7 +17,7 @@ class SignupView(allauth.SignupView):
             return super().form_valid(form)
         except IntegrityError:  # two people chose the same name at the same moment
             form.add_error("username", get_adapter().validation_error("username_taken"))
-            return self.form_invalid(form)
+            return self.render_to_response(self.get_context_data(form=form))
 
 
 @require_POST

@@ -17,7 +17,7 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     def start() -> None:
         listener.setblocking(False)
         # Daphne's own `fd:` endpoint knows IPv4 only.
-        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)  # type: ignore[attr-defined]
+        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
         chores.start(asyncio.get_event_loop())
         on_ready()
 

@@ -55,7 +55,7 @@ class Visitor:
         assert self.duel_id() == duel_id
 
     def duel_id(self):
-        self.page.wait_for_url("**/duels/*/")
+        expect(self.find("#table")).to_be_visible()
         return self.page.url.split("/")[-2]
 
     def die(self, place):

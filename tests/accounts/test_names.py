@@ -1,0 +1,65 @@
+import pytest
+
+from accounts.models import User
+from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.races import together
+
+pytestmark = pytest.mark.django_db
+
+
+def sign_up(name, **fields):
+    form = {"username": name, "password1": PASSWORD, "password2": PASSWORD, **fields}
+    return client_of(None).post("/accounts/signup/", form)
+
+
+@pytest.mark.parametrize("name", ["Íñigo", "abc", "a_b-9", "Søren", "x" * 20, "I\u0301n\u0303igo"])
+def test_names_that_are_fine(name):
+    assert sign_up(name).status_code == 302
+    assert User.objects.named(name).get().rating.strength == 1500
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ab",
+        "x" * 21,
+        "Fel\u0430",
+        "Fe\u200bla",
+        "a b c",
+        "<b>x",
+        "a\xd7b",
+        "\uff26ela",
+        "abc\x00",
+        "ab\u0663",
+        "a\u01c3b",
+    ],
+)
+def test_names_that_are_refused(name):
+    assert sign_up(name).context["form"].has_error("username")
+    assert not User.objects.exists()
+
+
+@pytest.mark.parametrize(("first", "second"), [("Fela", "fela"), ("Ñandú", "ñandú"), ("Ñandú", "Nandu")])
+def test_a_name_is_taken_whatever_its_case_or_accents(first, second):
+    make_player(first)
+    assert sign_up(second).context["form"].has_error("username", "username_taken")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_who_choose_one_name_at_once_get_one_account_and_one_message():
+    answers = together(lambda: sign_up("Fela"), lambda: sign_up("fela"))
+    assert sorted(answer.status_code for answer in answers) == [200, 302]
+
+
+def test_any_spelling_logs_in_and_logging_out_works(client):
+    make_player("Fela")
+    assert "Fela" in client.post("/accounts/login/", {"login": "FÉLA", "password": PASSWORD}, follow=True).text
+    assert "Fela" not in client.post("/accounts/logout/", follow=True).text
+
+
+def test_spellings_of_a_name_share_one_count_of_wrong_passwords(client):
+    make_player("Fela")
+    for _ in range(10):
+        client.post("/accounts/login/", {"login": "Féla", "password": "wrong"})
+    answer = client.post("/accounts/login/", {"login": "fela", "password": PASSWORD})
+    assert answer.context["form"].has_error("__all__", "too_many_login_attempts")

@@ -1,0 +1,69 @@
+"""Nothing that is hidden reaches a viewer."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from accounts.models import Rating, User
+from duels.models import Duel, Status
+from duels.presenters.table import table as fragments
+from duels.presenters.table import turn
+from duels.rules.card import Rules
+from duels.sight import view_of
+from tests.support.cards import random_play, randoms, seeds
+from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
+from tests.support.players import client_of
+
+HOST, GUEST = 1, 2
+
+
+def sent_to(viewer_id, seed, host_moves, guest_moves):
+    duel = Duel(id="x", status=Status.PLAYING, seed=seed.hex(), version=len(host_moves))
+    for seat, pk, played in zip(duel.seats, (HOST, GUEST), (host_moves, guest_moves), strict=True):
+        seat.player = User(pk=pk, username=f"player{pk}")
+        seat.player.rating = Rating()
+        seat.notation = ",".join(map(str, played))
+    view = view_of(duel, viewer_id)
+    return fragments(view, "en"), turn(view)
+
+
+@given(seeds, randoms, st.integers(0, 12), st.integers(0, 13))
+def test_what_a_viewer_is_sent_does_not_change_when_hidden_rounds_do(seed, rng, behind, lead):
+    def up_to(count, start=()):
+        return random_play(Rules(), seed, rng, start=start, until=lambda card: len(card.rounds) == count)[0]
+
+    guest, visible, ahead = up_to(behind), up_to(behind), min(13, behind + lead)
+
+    def any_hidden_play():
+        if ahead == 13:  # done is done, whether the card was filled or closed on the way
+            return random_play(Rules(), seed, rng, start=visible, closing=0.05)[0]
+        return [*up_to(ahead, visible), *["roll"] * rng.randint(0 if ahead else 1, 3)]
+
+    one, another = any_hidden_play(), any_hidden_play()
+    for viewer in (GUEST, None, 99):
+        assert sent_to(viewer, seed, one, guest) == sent_to(viewer, seed, another, guest)
+
+
+def test_a_visible_round_does_change_what_is_sent():
+    seed, first = bytes(32), ["roll", "score ones"]
+    assert sent_to(GUEST, seed, first, first) != sent_to(GUEST, seed, ["roll", "score fives"], first)
+
+
+@pytest.mark.parametrize("viewer", ["beto", "cleo", None])
+def test_the_page_of_an_unfinished_duel_has_no_seed_and_no_hidden_round(request, ana, beto, viewer):
+    duel = moves(table(ana, beto), ana, *WINNING)
+    moves(duel, beto, *LOSING[:4])
+    client = client_of(viewer and request.getfixturevalue(viewer))
+    page = client.get(duel.get_absolute_url()).text
+    assert EXAMPLE["commitment"] in page
+    assert EXAMPLE["seed"] not in page
+    assert page.count('data-state="hidden"') == 12
+    assert 'data-total="25"' in page
+    assert client.get(f"/duels/{duel.pk}/record.json").status_code == 404
+
+
+def test_when_the_duel_is_over_everything_is_public(ana, beto, client):
+    duel = finished(ana, beto)
+    assert EXAMPLE["seed"] in client.get(duel.get_absolute_url()).text
+    record = client.get(f"/duels/{duel.pk}/record.json").json()
+    assert [(seat["player"], seat["moves"]) for seat in record["seats"]] == [("Ana", WINNING), ("Beto", LOSING)]

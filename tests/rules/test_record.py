@@ -1,0 +1,65 @@
+import copy
+import json
+
+import pytest
+
+from duels.rules.record import BadRecord, read_record
+from tests.support.duels import EXAMPLE
+
+TEXT = json.dumps(EXAMPLE, indent=1).replace("uno", "Íñigo")
+
+
+def edited(path, value):
+    record = target = copy.deepcopy(EXAMPLE)
+    for key in path[:-1]:
+        target = target[key]
+    target[path[-1]] = value
+    return json.dumps(record).encode()
+
+
+def test_the_example_is_written_back_as_it_was_read():
+    assert read_record(json.dumps(EXAMPLE).encode()).to_json() == EXAMPLE
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "cp1252")),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace(EXAMPLE["seed"], EXAMPLE["seed"].upper()).encode(),
+        TEXT.replace(EXAMPLE["commitment"], EXAMPLE["commitment"].upper()).encode(),
+        TEXT.replace('"format"', '"note": [], "format"').encode(),
+    ],
+    ids=lambda content: str(len(content)),
+)
+def test_a_file_saved_again_reads_the_same(content):
+    assert [(seat.player, seat.card.total) for seat in read_record(content).seats] == [("Íñigo", 328), ("dos", 300)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"{", "not JSON"),
+        (b"[]", "must be a JSON object"),
+        (b"[" * 200_000, "nested too deeply"),
+        (b"9" * 9000, "over 100 digits"),
+        (b" " * 1_000_001, "1 MB"),
+        (b'{"format": 1, "format": 2}', "given twice"),
+        (edited(["format"], 2), "'format' is not 1"),
+        (edited(["format"], True), "whole number"),
+        (edited(["seed"], "00" * 32), "commitment is not"),
+        (edited(["seed"], "zz"), "64 hexadecimal"),
+        (edited(["rules", "jokers"], 2), "0 or 3"),
+        (edited(["seats"], EXAMPLE["seats"][:1]), "2 seats, not 1"),
+        (edited(["seats", 1, "total"], 301), r"seat 2 \('dos'\): the total is given as 301, but the moves make 300"),
+        (edited(["seats", 0, "moves", 1], "roll 6 6 6 6"), r"seat 1 .*move 2 .*not on the table"),
+        (edited(["seats", 0, "moves", 3], "score house"), r"seat 1 .*move 4 .*'house' is not a box"),
+        (edited(["seats", 0, "moves", 3], 7), "move 4: a move must be text"),
+        (edited(["seats", 1, "moves"], ["roll"]), "seat 2 .*unfinished after move 1"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_record_gets_its_cause(content, cause):
+    with pytest.raises(BadRecord, match=cause):
+        read_record(content)

@@ -1,0 +1,103 @@
+"""The table's socket, on a real server."""
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from duels.selectors import load
+from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, table
+from tests.support.players import make_player
+from tests.support.sockets import Socket, at_table
+
+
+@pytest.fixture
+def duel(site):
+    return table(make_player(), make_player())
+
+
+def test_hidden_rolls_send_others_no_frame_at_all_and_the_seed_comes_only_with_the_result(site, duel):
+    with (
+        at_table(site, duel, duel.host) as host,
+        at_table(site, duel, duel.guest) as guest,
+        at_table(site, duel) as fan,
+    ):
+        host.move(WINNING[0])
+        for other in (guest, fan):
+            other.until("Round 1/13")
+        host.move(*WINNING[1:3])
+        assert guest.drain() == []
+        assert not [frame for frame in fan.drain() if "-dice" in frame["html"]]
+        host.move(*WINNING[3:])
+        guest.move(*LOSING[:-1])
+        for socket in (host, guest, fan):
+            socket.drain()
+            assert EXAMPLE["seed"] not in socket.html
+        assert (guest.cell("other", "twos"), guest.cell("other", "ones")) == ("hidden", "scored")
+        guest.move(LOSING[-1])
+        fan.until(EXAMPLE["seed"])
+
+
+def test_a_repeated_move_gets_the_current_state(site, duel):
+    with at_table(site, duel, duel.host) as host:
+        dice = host.move("roll")["turn"]["dice"]
+        host.send(type="move", move="roll", seen=0)
+        assert host.until(lambda frame: "turn" in frame)["turn"]["dice"] == dice
+    assert load(duel.pk).host_moves == "roll"
+
+
+def test_a_change_whose_event_never_came_is_caught_up(site, duel):
+    with at_table(site, duel, duel.host) as host:
+        host.next("update")
+        moves(duel, duel.host, "roll")  # in this process, so the server hears nothing
+        assert host.until(lambda frame: "turn" in frame)["turn"]["moves"] == 1
+
+
+@pytest.mark.parametrize(
+    ("frame", "code"),
+    [
+        ("{", "malformed"),
+        ("[]", "malformed"),
+        ("[" * 1000, "malformed"),
+        (b"\x00", "malformed"),
+        ('{"type": "websocket.disconnect"}', "malformed"),
+        ('{"type": "move", "move": "roll"}', "malformed"),
+        ('{"type": "preview", "joker": [1, 9], "seen": 0}', "malformed"),
+        ('{"type": "move", "move": "fly", "seen": 0}', "malformed_move"),
+        ('{"type": "move", "move": "score ones", "seen": 0}', "not_rolled"),
+        ('{"type": "preview", "joker": [1, 2], "seen": 0}', "not_rolled"),
+        ("x" * 200_000, "too_large"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_message_gets_a_clear_error_and_play_goes_on(site, duel, frame, code):
+    with at_table(site, duel, duel.host) as host:
+        host.connection.send(frame)
+        assert host.next("error")["code"] == code
+        assert host.move("roll")["turn"]["moves"] == 1
+
+
+@pytest.mark.parametrize("logged_in", [False, True])
+def test_only_a_seated_player_can_move_and_is_told_so_in_their_language(site, duel, logged_in):
+    with at_table(site, duel, make_player() if logged_in else None, language="es") as stranger:
+        stranger.send(type="move", move="roll", seen=0)
+        assert stranger.next("error")["message"] == "No tienes asiento en esta mesa."
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://elsewhere.example", "http://127.0.0.1:1"])
+def test_a_socket_from_another_origin_is_refused(site, duel, origin):
+    with pytest.raises(InvalidStatus, match="403"), at_table(site, duel, duel.host, origin=origin):
+        pass
+
+
+def test_a_socket_to_no_duel_is_closed(site):
+    with Socket(site, "/ws/duels/nothing/") as socket, pytest.raises(ConnectionClosed, match="4404"):
+        socket.next("update")
+
+
+def test_a_flood_is_cut_off(site, duel):
+    def flood(socket):
+        for _ in range(2000):
+            socket.send(type="ping")
+        socket.next("never")
+
+    with at_table(site, duel) as socket, pytest.raises(ConnectionClosed, match="4429"):
+        flood(socket)
