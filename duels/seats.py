@@ -61,6 +61,10 @@ class Seat:
         return self.notation.count(SEPARATOR) + 1 if self.notation else 0
 
     @property
+    def last_move(self) -> str:
+        return self.notation.rpartition(SEPARATOR)[2]
+
+    @property
     def moves(self) -> tuple[Move, ...]:
         return tuple(parse_move(text) for text in self.notation.split(SEPARATOR) if text)
 

@@ -36,6 +36,7 @@ class DuelView:
     own: SeatView  # for a spectator, the host
     other: SeatView
     own_moves: int | None  # None for a spectator
+    own_last_move: str
 
     @property
     def seated(self) -> bool:
@@ -66,6 +67,7 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         own=_seat_view(own, is_public or mine is not None, results),
         other=_seat_view(own.other, is_public, results),
         own_moves=mine.move_count if mine else None,
+        own_last_move=mine.last_move if mine else "",
     )
 
 

@@ -44,8 +44,9 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
 def vacate(seat: Seat, now: datetime) -> None:
     """Free a seat whose player has not rolled. Whoever remains is the host of a waiting table."""
     duel, remaining = seat.duel, seat.other
-    duel.barred = [*duel.barred, seat.player_id]
-    if seat.side is Side.HOST:
+    if seat.side is Side.GUEST:
+        duel.barred = [*duel.barred, seat.player_id]
+    else:
         seat.player, seat.notation = remaining.player, remaining.notation
         seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
         duel.invited = False

@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString
 
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
+from duels.presenters.history import ResultRow
 from duels.sight import view_of
 from lobby.selectors import Lobby, OpenTable
 
@@ -13,7 +14,12 @@ MAX_TILES = 36
 
 
 def lists(lobby: Lobby, viewer_id: int | None, language: str) -> Fragments:
-    return {"tables": _tables(lobby, viewer_id, language), "mine": _mine(lobby, viewer_id, language)}
+    results = tuple(ResultRow.of(result) for result in lobby.results.get(viewer_id or 0, []))
+    return {
+        "tables": _tables(lobby, viewer_id, language),
+        "mine": _mine(lobby, viewer_id, language),
+        "results": fragment("lobby/results.html", language, rows=results),
+    }
 
 
 def _tables(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:

@@ -49,6 +49,7 @@ def turn(view: DuelView) -> dict[str, Any]:
     return {
         "playing": True,
         "moves": view.own_moves,
+        "last": view.own_last_move,
         "dice": card.dice,
         "kept": card.throws[-1].kept if card.throws else (),
         "rollsLeft": card.rolls_left,

@@ -13,7 +13,7 @@ from accounts.refusals import Refusal
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
-from duels.services.outages import give_back_outage
+from duels.services.outages import give_back_outage, service_time
 from duels.services.results import conclude
 
 Edit = Callable[[Duel, datetime], None]
@@ -25,7 +25,7 @@ _SHOWN_IN_LISTS = {"status", "host_id", "host_done_at", "guest_done_at"}
 def change(duel: Duel, edit: Edit) -> Duel:
     """Returns the duel as saved. `duel` may be out of date, and `edit` may run more than once."""
     while True:
-        now = timezone.now()
+        now = service_time()
         if transitions.is_due(duel, now):
             duel = settle(duel.pk)
         draft = copy(duel)

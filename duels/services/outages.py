@@ -1,6 +1,6 @@
 """Time during which no server ran is given back to every clock, exactly once."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F
@@ -12,10 +12,26 @@ from duels.models import LIVE, Duel, Pulse
 SHORTEST_OUTAGE = timedelta(seconds=5)
 _PULSE_INTERVAL = timedelta(seconds=1)
 
+_checked_at: datetime | None = None
+
+
+def service_time() -> datetime:
+    """The time to count a new deadline from. An outage is given back first, or it would be added to that too."""
+    now = timezone.now()
+    if not (_checked_at and abs(now - _checked_at) < SHORTEST_OUTAGE):
+        give_back_outage()
+    return now
+
 
 def give_back_outage() -> None:
     """Mark the service as alive. After a gap, move all deadlines on by its length."""
+    global _checked_at
     now = timezone.now()
+    _advance_pulse(now)
+    _checked_at = now
+
+
+def _advance_pulse(now: datetime) -> None:
     pulse, _ = Pulse.objects.get_or_create(pk=1, defaults={"last_alive": now})
     gap = now - pulse.last_alive
     if gap < _PULSE_INTERVAL:

@@ -4,13 +4,13 @@ from dataclasses import asdict
 from datetime import datetime
 
 from django.db import transaction
-from django.utils import timezone
 
 from accounts.models import User
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
 from duels.services.changes import announce_tables, change
+from duels.services.outages import service_time
 from duels.terms import Terms
 from lobby import admission
 
@@ -35,7 +35,7 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
         return opened
     admission.check_may_open(host)
     duel = Duel(request_key=key, **asdict(terms))
-    transitions.seat_host(duel, host, timezone.now())
+    transitions.seat_host(duel, host, service_time())
     duel.save(force_insert=True)
     announce_tables()
     return duel

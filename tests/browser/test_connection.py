@@ -75,3 +75,16 @@ def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, d
     me.wait_for_dice()
     expect(me.find("#offline")).to_be_hidden()
     assert (load(duel.pk).host_moves, me.kept()) == (f"roll,roll {kept}", [0])
+
+
+def test_moves_queued_offline_are_dropped_if_another_tab_moved_instead(visit, duel, site):
+    moves(duel, duel.host, "roll")
+    me = visit(duel.host, duel.get_absolute_url())
+    site.stop()
+    me.cell("chance").click()
+    me.find("[data-action=roll]").click()
+    moves(duel, duel.host, "roll 6")
+    site.start()
+    me.wait_for_dice()
+    me.score("chance")
+    assert load(duel.pk).host_moves == "roll,roll 6,score chance"

@@ -93,3 +93,19 @@ def test_card_dice_squares_and_buttons_are_in_view_without_scrolling(visit, duel
     for selector in ("#card", "#tray", "[data-action=roll]", "[data-action=joker]"):
         expect(me.find(selector)).to_be_in_viewport(ratio=1)
     assert me.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_double_click_that_slips_keeps_the_die_once(visit, duel):
+    me = seated(visit, duel, "roll")
+    x, y = me.centre(me.die(0))
+    me.drag(0, (x, y + 8))
+    me.page.mouse.click(x, y + 20)
+    assert me.kept() == [0]
+
+
+def test_escape_cancels_a_strike(visit, duel):
+    me = seated(visit, duel, "roll")
+    me.cell("yatzy").click()
+    me.page.keyboard.press("Escape")
+    me.cell("yatzy").click()
+    expect(me.cell("yatzy")).to_have_attribute("data-armed", "")

@@ -5,7 +5,7 @@ from duels.models import Duel
 from duels.selectors import load
 from duels.services.play import leave
 from duels.terms import Terms
-from tests.support.duels import moves, refused, table
+from tests.support.duels import finished, moves, refused, table
 from tests.support.players import client_of, make_player
 
 
@@ -74,3 +74,10 @@ def test_a_post_without_its_token_is_refused(ana):
     client = Client(enforce_csrf_checks=True)
     client.force_login(ana)
     assert (client.post("/tables/").status_code, Duel.objects.count()) == (403, 0)
+
+
+def test_a_result_that_came_while_i_was_away_is_in_my_lobby(ana, beto):
+    duel = finished(ana, beto)
+    page = client_of(ana).get("/").text
+    assert f'href="/duels/{duel.pk}/"' in page
+    assert "328 : 300" in page

@@ -50,8 +50,8 @@ function watch(die, place, gestures) {
   die.addEventListener("pointerup", (event) => {
     if (event.pointerId !== down?.pointerId || !dragged) return;
     // A hurried click slips a little, and is still a click.
-    if (distance(event, down) < die.offsetWidth / 4) gestures.press(place);
-    else gestures.drop(place, slotUnder(event));
+    if (distance(event, down) >= die.offsetWidth / 4) gestures.drop(place, slotUnder(event));
+    else if (!isSecondClick(event)) gestures.press(place);
   });
 
   die.addEventListener("lostpointercapture", () => {

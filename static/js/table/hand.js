@@ -4,6 +4,7 @@
  * @typedef {object} Turn What the server says about the player's own card.
  * @property {boolean} playing
  * @property {number} moves
+ * @property {string} last
  * @property {number[]} dice
  * @property {boolean[]} kept
  * @property {number} rollsLeft

@@ -21,11 +21,12 @@ export function post(move, seen) {
   if (queue.length === 1) flush();
 }
 
-/** @param {number} moves How many moves the card has now. */
-export function confirm(moves) {
-  const waiting = queue.filter(({ seen }) => seen >= moves);
-  if (waiting.length === queue.length) return;
-  queue = waiting;
+/** @param {{moves: number, last: string}} card How many moves the card has now, and the last of them. */
+export function confirm({ moves, last }) {
+  const [head, ...rest] = queue;
+  if (!head || moves <= head.seen) return;
+  // If another tab moved instead, what was queued behind our move would mean something else.
+  queue = moves === head.seen + 1 && last === head.move ? rest : [];
   flush();
 }
 

@@ -53,7 +53,7 @@ function roll() {
   if (!turn.playing || rolling()) return;
   if (!rollsLeft()) return show(text("no_rolls"));
   if (!hand.slots.includes(null)) return show(text("all_kept"));
-  post(["roll", ...hand.keptFaces()].join(" "), turn.moves);
+  post(["roll", ...hand.keptFaces().sort()].join(" "), turn.moves);
   hand.throwFreeDice();
   show();
 }
@@ -116,7 +116,7 @@ function receive(next) {
     hand.clear();
     return show();
   }
-  confirm(turn.moves);
+  confirm(turn);
   if (unanswered().length) return draw(); // the hand is already a move ahead
   const rolled = hand.receive(turn);
   tumble(rolled);
@@ -135,7 +135,11 @@ on("error", ({ code }) => {
 });
 
 addEventListener("pointerdown", ({ pointerType }) => (byFinger = pointerType === "touch"), true);
-addEventListener("keydown", () => (byFinger = false), true);
+addEventListener("keydown", ({ key }) => {
+  byFinger = false;
+  if (key === "Escape") show();
+});
+addEventListener("click", ({ target }) => armed && target instanceof Element && !target.closest("button") && show());
 // A double click on the button must not spend a second roll.
 rollButton.addEventListener("click", ({ detail }) => detail < 2 && roll());
 jokerButton.addEventListener("click", toggleJoker);

@@ -1,0 +1,32 @@
+from datetime import datetime
+from typing import NamedTuple
+
+from accounts.badges import Badge
+from duels.models import Outcome, Result
+
+
+class ResultRow(NamedTuple):
+    """A line in a list of one player's past duels."""
+
+    duel_id: str
+    opponent: Badge | None
+    outcome: Outcome
+    total: int
+    opponent_total: int | None
+    change: int | None
+    annulled: bool
+    ended_at: datetime
+
+    @classmethod
+    def of(cls, result: Result) -> "ResultRow":
+        outcome = Outcome(result.outcome)
+        return cls(
+            duel_id=result.duel_id,
+            opponent=Badge.of(result.opponent) if result.opponent else None,
+            outcome=outcome,
+            total=result.total,
+            opponent_total=result.opponent_total,
+            change=result.change,
+            annulled=not result.counts and outcome is not Outcome.VOID,
+            ended_at=result.ended_at,
+        )
