@@ -1,20 +1,27 @@
 from typing import NamedTuple
 
+from django.utils.translation import gettext
+
 from accounts.models import User
 
 
 class Badge(NamedTuple):
     """How a player is shown. A plain value, so that a fragment made from it can be kept."""
 
-    name: str
+    username: str | None  # None once the account is deleted
     strength: int
     provisional: bool
 
     @classmethod
     def of(cls, player: User) -> "Badge":
-        return cls(player.username, player.rating.strength, player.rating.provisional)
+        username = None if player.deleted_at else player.username
+        return cls(username, player.rating.strength, player.rating.provisional)
+
+    @property
+    def name(self) -> str:
+        return self.username or gettext("Deleted player")
 
     @property
     def colour(self) -> int:
         """Which of the eight counter colours is theirs."""
-        return sum(map(ord, self.name)) % 8
+        return sum(map(ord, self.username or "")) % 8

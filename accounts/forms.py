@@ -1,7 +1,15 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from django import forms
+from django.conf import settings
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+
+from accounts import limits
+from accounts.mail import verified_address
+from accounts.middleware import time_zones
+from accounts.models import User
 
 
 class SignupForm(allauth.SignupForm):
@@ -13,3 +21,37 @@ class SignupForm(allauth.SignupForm):
         self.fields["email"].label = _("E-mail address (optional)")
         self.fields["email"].help_text = _("Without it, a forgotten password cannot be reset.")
         self.order_fields(["username", "password1", "password2", "email"])
+
+
+class PreferencesForm(forms.Form):
+    language = forms.ChoiceField(
+        label=_("Language"), required=False, choices=[("", _("As in my browser")), *settings.LANGUAGES]
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        required=False,
+        choices=lambda: [("", _("As in my browser")), *((zone, zone) for zone in sorted(time_zones()))],
+    )
+    wants_mail = forms.BooleanField(label=_("Send me results and invitations by e-mail too"), required=False)
+
+    def __init__(self, player: User, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={name: getattr(player, name) for name in self.base_fields})
+        if not verified_address(player):
+            self.fields["wants_mail"].disabled = True
+            self.fields["wants_mail"].help_text = _("This needs a verified e-mail address.")
+
+
+class DeletionForm(forms.Form):
+    password = forms.CharField(
+        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, player: User, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.player = player
+
+    def clean_password(self) -> None:
+        if not limits.PASSWORD_CHECKS.allows(self.player.pk):
+            raise forms.ValidationError(_("Too many wrong passwords. Try again in a few minutes."))
+        if not self.player.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(_("That is not your password."))

@@ -4,7 +4,9 @@ from typing import Any, ClassVar
 from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
@@ -16,7 +18,7 @@ NEW_SIGMA = 250.0
 class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         """Whoever has this name, whatever its case and accents."""
-        return self.filter(name_key=names.fold(name)) if name.isprintable() else self.none()
+        return self.filter(name_key=names.fold(name), deleted_at=None) if name.isprintable() else self.none()
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -31,6 +33,9 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    wants_mail = models.BooleanField(default=False)
+    browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
+    deleted_at = models.DateTimeField(null=True, editable=False)
     last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
 
     objects: ClassVar[UserManager] = UserManager()
@@ -43,16 +48,19 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         verbose_name_plural = _("players")
 
     def __str__(self) -> str:
-        return self.username
+        return gettext("Deleted player") if self.deleted_at else self.username
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = names.fold(self.username)
-        if not self._state.adding:
+        if self.pk:
             super().save(*args, **kwargs)
             return
         with transaction.atomic():
             super().save(*args, **kwargs)
             Rating.objects.create(player=self)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
@@ -97,3 +105,53 @@ class RatingChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.duel_id}: {self.mu_after - self.mu_before:+.0f}"
+
+
+class Block(models.Model):
+    """Either player's block keeps both from new tables, invitations and rematches together."""
+
+    blocker = models.ForeignKey(User, models.CASCADE, related_name="blocks")
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["blocker", "blocked"], name="blocked_once")]
+
+    def __str__(self) -> str:
+        return f"{self.blocker_id} blocks {self.blocked_id}"
+
+
+class Notice(models.Model):
+    """A line in a player's inbox. It names others by reference, so that a deleted name is gone from here too."""
+
+    class Kind(models.TextChoices):
+        # Each label is the notice's text.
+        WIN = "win", _("You beat %(actor)s, %(total)s to %(opponent_total)s.")
+        DRAW = "draw", _("You drew with %(actor)s, %(total)s each.")
+        LOSS = "loss", _("You lost to %(actor)s, %(total)s to %(opponent_total)s.")
+        VOID = "void", _("A duel of yours is void, and counts for nothing.")
+        UNSEATED = "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing.")
+        SEATED = "seated", _("%(actor)s sat down at your table.")
+        INVITED = "invited", _("%(actor)s invites you to a duel.")
+        ACCEPTED = "accepted", _("%(actor)s accepted your invitation.")
+        DECLINED = "declined", _("%(actor)s declined your invitation.")
+        REMATCH_OFFERED = "rematch_offered", _("%(actor)s offers you a rematch.")
+        REMATCH_ACCEPTED = "rematch_accepted", _("%(actor)s accepted the rematch.")
+        REMATCH_DECLINED = "rematch_declined", _("%(actor)s declined the rematch.")
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
+    kind = models.CharField(max_length=20)
+    actor = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    duel_id = models.CharField(max_length=12, blank=True)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    read = models.BooleanField(default=False)
+    mail_due = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["player", "read"], name="inbox"),
+            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_due"),
+        ]
+
+    def __str__(self) -> str:
+        return str(Notice.Kind(self.kind).label) % {"actor": self.actor, **self.details}

@@ -1,14 +1,22 @@
 from allauth.account import views as allauth
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.contrib import messages
 from django.db import IntegrityError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views import i18n
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts.decorators import viewer_of
+from accounts import notices, ranking
+from accounts.badges import Badge
+from accounts.decorators import player_page, viewer_of
+from accounts.forms import PreferencesForm
 from accounts.models import User
+from accounts.names import fold
+from accounts.paging import Page
 
 
 class SignupView(allauth.SignupView):
@@ -26,3 +34,52 @@ def set_language(request: HttpRequest) -> HttpResponse:
     if player and language in dict(settings.LANGUAGES):
         User.objects.filter(pk=player.pk).update(language=language)
     return i18n.set_language(request)
+
+
+@player_page
+def account(request: HttpRequest, player: User) -> HttpResponse:
+    form = PreferencesForm(player, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        User.objects.filter(pk=player.pk).update(browser_language=request.LANGUAGE_CODE, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        response = redirect("account")
+        response.delete_cookie(settings.LANGUAGE_COOKIE_NAME)  # or it would outvote the browser
+        return response
+    blocks = player.blocks.select_related("blocked__rating").order_by("blocked__name_key")
+    blocked = [Badge.of(block.blocked) for block in blocks]
+    return render(request, "accounts/account.html", {"form": form, "blocked": blocked})
+
+
+@player_page
+def inbox(request: HttpRequest, player: User) -> HttpResponse:
+    latest = list(player.notices.select_related("actor").order_by("-pk")[: notices.INBOX_SIZE])
+    if latest:
+        notices.mark_read(player.pk, pk__lte=latest[0].pk)
+    return render(request, "accounts/inbox.html", {"notices": latest})
+
+
+@player_page
+def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
+    start = request.GET.get("invite", "").strip()
+    found = User.objects.none()
+    if start and start.isprintable():
+        found = User.objects.filter(name_key__startswith=fold(start), is_active=True).exclude(pk=player.pk)
+    return render(request, "accounts/name_suggestions.html", {"players": found.order_by("name_key")[:8]})
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    player = viewer_of(request)
+    page = Page.of(ranking.ranked(), request, size=ranking.PAGE_SIZE)
+    context = {
+        "page": page,
+        "rows": ranking.with_places(page),
+        "newcomers": [Badge.of(rating.player) for rating in ranking.provisional()[:20]],
+        "me": player and Badge.of(player),
+        "my_place": player and ranking.place_of(player),
+    }
+    return render(request, "accounts/leaderboard.html", context)
+
+
+def player_or_404(name: str) -> User:
+    return get_object_or_404(User.objects.named(name).select_related("rating"))

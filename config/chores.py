@@ -4,8 +4,12 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from django.contrib.sessions.backends.db import SessionStore
+
+from accounts import mail, notices
 from accounts.live import database
 from accounts.live.hub import hub
+from accounts.live.presence import presence
 from duels.services.sweep import sweep
 
 logger = logging.getLogger(__name__)
@@ -17,7 +21,26 @@ async def sweep_duels() -> None:
     await database.chores.run(sweep)
 
 
-SECONDS_BETWEEN: dict[Chore, float] = {sweep_duels: 1, hub.check_rooms: 3}
+async def take_attendance() -> None:
+    presence.forget_departed()
+
+
+async def send_mail() -> None:
+    await database.mail.run(mail.send_due)
+
+
+async def tidy_up() -> None:
+    await database.mail.run(notices.forget_old)
+    await database.mail.run(SessionStore.clear_expired)
+
+
+SECONDS_BETWEEN: dict[Chore, float] = {
+    sweep_duels: 1,
+    take_attendance: 1,
+    hub.check_rooms: 3,
+    send_mail: 3,
+    tidy_up: 3600,
+}
 
 
 def start(loop: asyncio.AbstractEventLoop) -> None:

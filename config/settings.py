@@ -19,6 +19,7 @@ DATA_DIR = data_folder.prepare(Path(os.environ.get("DUELO_DATA_DIR") or _DEFAULT
 
 SECRET_KEY = data_folder.secret_key(DATA_DIR)
 DEBUG = False
+PUBLIC_URL = ""  # for links in mail; `serve` fills in its own address
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
@@ -64,6 +65,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "accounts.notices.unread_for_templates",
             ],
         },
     }

@@ -1,13 +1,19 @@
 """The socket of a table. docs/architecture.md lists its messages."""
 
+import time
+
 from django.utils.translation import gettext_lazy as _
 
 from accounts.live import database
 from accounts.live.consumer import Message, PageConsumer
+from accounts.live.fragments import fragment
+from accounts.live.hub import hub
+from accounts.models import Notice
 from accounts.refusals import Refusal
 from duels import refusals
+from duels.labels import REACTIONS
 from duels.models import Duel
-from duels.presenters.table import NOT_PLAYING, table, turn
+from duels.presenters.table import NOT_PLAYING, SHOWN_AT_THE_TABLE, table, turn
 from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
@@ -16,6 +22,7 @@ from duels.services.play import play
 from duels.sight import view_of
 
 CLOSE_NO_SUCH_DUEL = 4404
+SECONDS_BETWEEN_REACTIONS = 2
 
 
 class TableConsumer(PageConsumer):
@@ -23,6 +30,7 @@ class TableConsumer(PageConsumer):
 
     def __init__(self) -> None:
         super().__init__()
+        self._quiet_until = 0.0
         self._turn: Message | None = None
         self._joker: Joker | None = None  # one that the player is trying out; it is never stored
 
@@ -34,6 +42,10 @@ class TableConsumer(PageConsumer):
             await self.close(CLOSE_NO_SUCH_DUEL)
         else:
             await self.update()
+            await self.show_spectators()
+
+    def already_shows(self, notice: Notice) -> bool:
+        return notice.duel_id == self.room.key and notice.kind in SHOWN_AT_THE_TABLE
 
     async def handle(self, message: Message) -> None:
         match message:
@@ -43,6 +55,8 @@ class TableConsumer(PageConsumer):
                 await self._preview(None, seen)
             case {"type": "preview", "joker": [int(old), int(new)], "seen": int(seen)} if new in FACES:
                 await self._preview(Joker(old, new), seen)
+            case {"type": "react", "reaction": str(reaction)} if reaction in REACTIONS:
+                self._react(reaction)
             case _:
                 await super().handle(message)
 
@@ -73,6 +87,24 @@ class TableConsumer(PageConsumer):
             raise refusals.foul(error) from None
         self._joker = joker
         await self.update()
+
+    def _react(self, reaction: str) -> None:
+        assert self.room.duel
+        if not self.room.duel.seat_of(self.player_id):
+            raise refusals.not_seated()
+        if time.monotonic() < self._quiet_until:
+            raise Refusal("too_chatty", _("Wait a moment before another reaction."))
+        self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
+        hub.publish(DuelRoom.kind, self.room.key, {"reaction": reaction, "player": self.player_id})
+
+    async def hear(self, sender_id: int, reaction: str) -> None:
+        if self.room.duel and self.room.duel.seat_of(self.player_id):
+            seat = "own" if sender_id == self.player_id else "other"
+            await self.send_json({"type": "reaction", "seat": seat, "reaction": reaction})
+
+    async def show_spectators(self) -> None:
+        html = fragment("duels/table/spectators.html", self.language, count=self.room.spectators)
+        await self.show({"spectators": html})
 
     async def update(self, repeat_turn: bool = False) -> None:
         """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""

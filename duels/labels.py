@@ -18,3 +18,12 @@ BOX_NAMES = {
     Box.YATZY: _("Yatzy"),
     Box.CHANCE: pgettext_lazy("box", "Chance"),
 }
+
+# All that players can say to each other.
+REACTIONS = {
+    "good_luck": _("Good luck!"),
+    "nice": _("Nice one!"),
+    "ouch": _("Ouch!"),
+    "well_played": _("Well played!"),
+    "thanks": _("Thanks!"),
+}

@@ -133,7 +133,10 @@ class Result(models.Model):
     strength_after = models.IntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["player", "-ended_at"], name="history")]
+        indexes = [
+            models.Index(fields=["player", "-ended_at"], name="history"),
+            models.Index(fields=["player", "opponent", "-ended_at"], name="head_to_head"),
+        ]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_result")]
 
     def __str__(self) -> str:
@@ -144,6 +147,41 @@ class Result(models.Model):
         if self.strength_before is None or self.strength_after is None:
             return None
         return self.strength_after - self.strength_before
+
+
+class Tally(models.Model):
+    """The sums of a player's results that count, kept so that a profile need not read them all."""
+
+    player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    wins = models.PositiveIntegerField(default=0)
+    draws = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+    points = models.PositiveBigIntegerField(default=0)
+    best = models.PositiveSmallIntegerField(default=0)
+    bonuses = models.PositiveIntegerField(default=0)
+    yatzys = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"+{self.wins} ={self.draws} -{self.losses}"
+
+    @property
+    def duels(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def average(self) -> float | None:
+        return self._per_duel(self.points)
+
+    @property
+    def bonus_rate(self) -> float | None:
+        return self._per_duel(self.bonuses)
+
+    @property
+    def yatzy_rate(self) -> float | None:
+        return self._per_duel(self.yatzys)
+
+    def _per_duel(self, amount: int) -> float | None:
+        return round(amount / self.duels, 3) if self.duels else None
 
 
 class Pulse(models.Model):

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING, Self
 
+from accounts.badges import Badge
 from accounts.live import database
 from accounts.live.fragments import Fragments
 from accounts.live.hub import Event, Room
+from accounts.live.presence import presence
 from duels.models import Duel
 from duels.presenters.table import table
 from duels.selectors import load
@@ -21,10 +23,14 @@ class DuelRoom(Room["TableConsumer"]):
         super().__init__(key)
         # The last state read or saved. Moves start from it, and the UPDATE proves whether it was current.
         self.duel: Duel | None = None
+        self.spectators = 0
         self._for_spectators: dict[str, Fragments] = {}
 
     async def receive(self, event: Event, attachment: Duel | None) -> None:
-        if attachment:
+        if "reaction" in event:
+            for socket in list(self.sockets):
+                await socket.hear(event["player"], event["reaction"])
+        elif attachment:
             await self.show(attachment)
         elif self._is_behind(event["version"]):
             await self.reload()
@@ -36,13 +42,32 @@ class DuelRoom(Room["TableConsumer"]):
         for room in rooms:
             if room._is_behind(versions.get(room.key, -1)):
                 await room.reload()
+            await room._count_spectators()
 
     async def reload(self) -> None:
-        await self.show(await database.reads.run(load, self.key))
+        duel = await database.reads.run(load, self.key)
+        # A name or a strength can change without the duel changing.
+        if self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel):
+            await self._replace(duel)
+        await self.show(duel)
 
     async def show(self, duel: Duel) -> None:
-        if not self._is_behind(duel.version):
+        if self._is_behind(duel.version):
+            await self._replace(duel)
+
+    def close(self) -> None:
+        presence.count_spectators(self.key, 0)
+
+    async def _count_spectators(self) -> None:
+        if not (duel := self.duel):
             return
+        presence.count_spectators(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
+        if self.spectators != (count := presence.spectators_of(self.key)):
+            self.spectators = count
+            for socket in list(self.sockets):
+                await socket.show_spectators()
+
+    async def _replace(self, duel: Duel) -> None:
         self.duel, self._for_spectators = duel, {}
         # Players first: they are waiting for their dice.
         for socket in sorted(self.sockets, key=lambda socket: duel.seat_of(socket.player_id) is None):
@@ -57,3 +82,7 @@ class DuelRoom(Room["TableConsumer"]):
 
     def _is_behind(self, version: int) -> bool:
         return version > (self.duel.version if self.duel else -1)
+
+
+def _badges(duel: Duel) -> list[Badge]:
+    return [Badge.of(seat.player) for seat in duel.seats if seat.player]

@@ -1,16 +1,19 @@
 """(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from accounts.badges import Badge
 from duels.models import Duel, Result, Status
 from duels.rules import visibility
-from duels.rules.card import Card
+from duels.rules.card import Card, Rules, play_all
 from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import Sight
 from duels.seats import Seat
 from duels.terms import Terms
+
+DELETED_NAME = "(deleted)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,5 +88,19 @@ def record_of(duel: Duel) -> Record | None:
     """The record of a finished duel, the host's seat first. Any other duel has none."""
     if duel.status != Status.FINISHED:
         return None
-    seats = tuple(RecordedSeat(str(seat.player), seat.moves, seat.card) for seat in duel.seats)
-    return Record(seats[0].card.rules, bytes.fromhex(duel.seed), seats)
+    rules, seed = Rules(duel.bonus_from, duel.jokers), bytes.fromhex(duel.seed)
+    # Played afresh: an export of many duels would push the live cards out of their cache.
+    seats = (RecordedSeat(_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
+    return Record(rules, seed, tuple(seats))
+
+
+def record_json(duel: Duel) -> dict[str, Any] | None:
+    record = record_of(duel)
+    if record is None or duel.ended_at is None:
+        return None
+    about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
+    return record.to_json() | about
+
+
+def _name(seat: Seat) -> str:
+    return seat.player.username if seat.player and not seat.player.deleted_at else DELETED_NAME

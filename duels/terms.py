@@ -29,7 +29,7 @@ class Terms:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """The terms among `values`, with the defaults for any that are missing."""
-        return cls(**{name: values[name] for name in _NAMES if name in values})
+        return cls(**{name: values[name] for name in TERM_NAMES if name in values})
 
     @property
     def clock_label(self) -> str:
@@ -39,4 +39,4 @@ class Terms:
         return self.max_strength is None or strength <= self.max_strength
 
 
-_NAMES = tuple(field.name for field in fields(Terms))
+TERM_NAMES = tuple(field.name for field in fields(Terms))

@@ -13,6 +13,8 @@ from duels.terms import Clock, Terms
 
 IDLE_LIMIT = timedelta(minutes=30)
 IDLE_LIMIT_WITH_INVITATION = timedelta(hours=24)
+# Losing the longer limit must not unseat a host on the spot.
+GRACE_AFTER_INVITATION = timedelta(minutes=5)
 
 
 def seat_host(duel: Duel, player: User, now: datetime) -> None:
@@ -26,6 +28,16 @@ def seat_guest(duel: Duel, player: User, now: datetime) -> None:
     duel.wait_left, duel.void_at = duel.void_at - now, None
     for seat in duel.seats:
         _restart_idle_time(seat, now)
+
+
+def mark_invited(duel: Duel, invited: bool, now: datetime) -> None:
+    """Say whether an invitation is pending, which changes how long the host may stay idle."""
+    if duel.status != Status.WAITING:
+        return
+    limit_before, duel.invited = _idle_limit(duel), invited
+    if duel.host_deadline and not duel.host_moves:
+        earliest = min(duel.host_deadline, now + GRACE_AFTER_INVITATION)
+        duel.host_deadline = max(duel.host_deadline + _idle_limit(duel) - limit_before, earliest)
 
 
 def make_move(seat: Seat, move: Move, now: datetime) -> None:

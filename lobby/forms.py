@@ -3,6 +3,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -22,6 +23,27 @@ def _choice(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceFie
     )
 
 
+class InviteeField(forms.CharField):
+    """A player's name, with completion."""
+
+    def __init__(self, label: Any, required: bool) -> None:
+        completion = {"list": "names", "hx-get": reverse_lazy("name_suggestions"), "hx-target": "#names"}
+        attributes = completion | {"hx-trigger": "input changed delay:200ms", "hx-swap": "innerHTML"}
+        widget = forms.TextInput(attributes | {"autocomplete": "off", "autocapitalize": "none"})
+        super().__init__(label=label, required=required, max_length=40, widget=widget)
+
+    def clean(self, value: Any) -> User | None:
+        name = super().clean(value)
+        player = User.objects.named(name).select_related("rating").first() if name else None
+        if name and not player:
+            raise forms.ValidationError(_("No player has that name."))
+        return player
+
+
+class InvitationForm(forms.Form):
+    invite = InviteeField(_("Invite a player"), required=True)
+
+
 class NewGameForm(forms.Form):
     max_strength = forms.IntegerField(
         label=_("Maximum opponent strength"),
@@ -34,11 +56,12 @@ class NewGameForm(forms.Form):
     clock = _choice(_("Time for each card"), Clock.choices)
     bonus_from = _choice(_("Bonus from"), [(points, str(points)) for points in BONUS_CHOICES])
     jokers = _choice(_("Jokers"), [(3, _("Three")), (0, _("None"))])
+    invite = InviteeField(_("Invite a player (optional)"), required=False)
     request_key = forms.SlugField(required=False, max_length=64, widget=forms.HiddenInput)
 
     @classmethod
-    def remembered_by(cls, player: User) -> "NewGameForm":
-        return cls(initial=asdict(Terms.of(player.last_terms)) | {"request_key": secrets.token_hex(8)})
+    def filled_in(cls, terms: Terms, invitee_name: str = "") -> "NewGameForm":
+        return cls(initial=asdict(terms) | {"invite": invitee_name, "request_key": secrets.token_hex(8)})
 
     @property
     def terms(self) -> Terms:

@@ -1,16 +1,22 @@
 """The lobby's lists, as one viewer sees them."""
 
 import heapq
+from functools import lru_cache
 
 from django.utils.safestring import SafeString
 
+from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
 from duels.presenters.history import ResultRow
 from duels.sight import view_of
 from lobby.selectors import Lobby, OpenTable
 
-MAX_TILES = 36
+MAX_TILES = 24
+MAX_INVITATIONS = 5
+
+# The same for every viewer of one batch, and seldom for the next.
+_shared_list = lru_cache(maxsize=8)(render_fragment)
 
 
 def lists(lobby: Lobby, viewer_id: int | None, language: str) -> Fragments:
@@ -18,12 +24,18 @@ def lists(lobby: Lobby, viewer_id: int | None, language: str) -> Fragments:
     return {
         "tables": _tables(lobby, viewer_id, language),
         "mine": _mine(lobby, viewer_id, language),
+        "invitations": _invitations(lobby, viewer_id, language),
+        "in_play": _in_play(lobby, language),
+        "online": _online(lobby, viewer_id, language),
         "results": fragment("lobby/results.html", language, rows=results),
     }
 
 
 def _tables(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
     strength = lobby.strengths.get(viewer_id) if viewer_id else None
+
+    apart = lobby.apart.get(viewer_id or 0, ())
+    tables = [table for table in lobby.tables if table.host_id not in apart]
 
     def obstacle(table: OpenTable) -> str:
         if table.host_id == viewer_id:
@@ -37,13 +49,13 @@ def _tables(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
         return why != "own", bool(why), abs(table.host.strength - (strength or NEW_MU))
 
     # The nearest in strength are chosen, but keep their order, so that tiles do not jump about.
-    chosen = {table.id for table in heapq.nsmallest(MAX_TILES, lobby.tables, key=distance)}
+    chosen = {table.id for table in heapq.nsmallest(MAX_TILES, tables, key=distance)}
     tiles = tuple(
         fragment("lobby/tile.html", language, table=table, obstacle=obstacle(table))
-        for table in lobby.tables
+        for table in tables
         if table.id in chosen
     )
-    return render_fragment("lobby/tables.html", language, tiles=tiles, more=len(lobby.tables) - len(tiles))
+    return render_fragment("lobby/tables.html", language, tiles=tiles, more=len(tables) - len(tiles))
 
 
 def _mine(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
@@ -61,3 +73,25 @@ def _mine(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
         for view in sorted(views, key=lambda view: not view.playing)
     )
     return fragment("lobby/my_duels.html", language, rows=rows)
+
+
+def _invitations(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
+    pending = lobby.invitations.get(viewer_id or 0, [])[:MAX_INVITATIONS]
+    rows = tuple((each.duel_id, Badge.of(each.host), each.duel.terms) for each in pending)
+    return fragment("lobby/invitations.html", language, rows=rows)
+
+
+def _in_play(lobby: Lobby, language: str) -> SafeString:
+    rows = tuple((duel.pk, *(Badge.of(seat.player) for seat in duel.seats if seat.player)) for duel in lobby.in_play)
+    return _shared_list("lobby/in_play.html", language, rows=rows)
+
+
+def _online(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
+    out_of_reach = {viewer_id, *lobby.apart.get(viewer_id or 0, ())}
+    rows = tuple(
+        fragment(
+            "lobby/online_player.html", language, player=badge, can_invite=bool(viewer_id) and pk not in out_of_reach
+        )
+        for pk, badge in lobby.online.items()
+    )
+    return render_fragment("lobby/online.html", language, rows=rows, count=lobby.online_count)

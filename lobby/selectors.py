@@ -11,12 +11,17 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from accounts.badges import Badge
-from accounts.models import Rating
+from accounts.blocks import kept_apart
+from accounts.live.presence import presence
+from accounts.models import Rating, User
 from duels.models import Duel, Result, Status
 from duels.selectors import live_duels_of, with_players
-from duels.terms import Terms
+from duels.terms import TERM_NAMES, Terms
+from lobby.models import Invitation
 
 MAX_TABLES_READ = 2000
+MAX_IN_PLAY = 8
+MAX_ONLINE = 30
 MAX_RESULTS = 3
 RESULTS_SHOWN_FOR = timedelta(days=7)
 
@@ -27,39 +32,73 @@ class OpenTable(NamedTuple):
     host: Badge
     terms: Terms
     barred: tuple[int, ...]
+    invited: bool
 
 
 @dataclass(frozen=True)
 class Lobby:
     tables: list[OpenTable]  # the oldest first
-    strengths: dict[int, int]  # of the viewers, by id
-    duels: dict[int, list[Duel]]  # the viewers' unfinished ones
-    results: dict[int, list[Result]]  # the viewers' latest
+    in_play: list[Duel]
+    online: dict[int, Badge]  # the latest to arrive
+    online_count: int
+    # The rest is by the id of each viewer.
+    strengths: dict[int, int]
+    apart: dict[int, set[int]]
+    duels: dict[int, list[Duel]]
+    invitations: dict[int, list[Invitation]]
+    results: dict[int, list[Result]]
 
 
 def read_lobby(viewer_ids: Collection[int]) -> Lobby:
+    online_ids = presence.online()
+    online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    return Lobby(
+        tables=open_tables(),
+        in_play=list(with_players().filter(status=Status.PLAYING).order_by("-opened_at")[:MAX_IN_PLAY]),
+        online={player.pk: Badge.of(player) for player in online.order_by("name_key")},
+        online_count=len(online_ids),
+        strengths={rating.pk: rating.strength for rating in Rating.objects.filter(pk__in=viewer_ids)},
+        apart=kept_apart(viewer_ids),
+        duels=_unfinished_duels(viewer_ids),
+        invitations=_invitations(viewer_ids),
+        results=_latest_results(viewer_ids),
+    )
+
+
+def _unfinished_duels(player_ids: Collection[int]) -> dict[int, list[Duel]]:
     duels = defaultdict(list)
-    for duel in live_duels_of(viewer_ids).order_by("opened_at"):
+    for duel in live_duels_of(player_ids).order_by("opened_at"):
         for seat in duel.seats:
             if seat.player_id:
                 duels[seat.player_id].append(duel)
-    strengths = {rating.pk: rating.strength for rating in Rating.objects.filter(pk__in=viewer_ids)}
-    return Lobby(open_tables(), strengths, duels, _latest_results(viewer_ids))
+    return duels
+
+
+def _invitations(player_ids: Collection[int]) -> dict[int, list[Invitation]]:
+    invitations = defaultdict(list)
+    pending = Invitation.objects.pending().filter(invitee__in=player_ids).select_related("duel", "host__rating")
+    for invitation in pending.order_by("pk"):
+        invitations[invitation.invitee_id].append(invitation)
+    return invitations
 
 
 def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
     recent = Result.objects.filter(player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR)
     numbered = recent.annotate(place=Window(RowNumber(), partition_by="player", order_by="-ended_at"))
-    results = defaultdict(list)
+    results: dict[int, list[Result]] = defaultdict(list)
     for result in numbered.filter(place__lte=MAX_RESULTS).select_related("opponent__rating").order_by("-ended_at"):
         results[result.player_id].append(result)
     return results
 
 
 def open_tables() -> list[OpenTable]:
-    waiting = with_players().filter(status=Status.WAITING).order_by("-opened_at")[:MAX_TABLES_READ]
+    # Plain values: building a thousand model objects would take several times as long.
+    waiting = Duel.objects.filter(status=Status.WAITING).order_by("-opened_at")
+    host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
+    rows = waiting.values_list("pk", "host", "barred", "invited", *host, *TERM_NAMES)[:MAX_TABLES_READ]
     return [
-        OpenTable(duel.pk, duel.host.pk, Badge.of(duel.host), duel.terms, tuple(duel.barred))
-        for duel in reversed(waiting)
-        if duel.host
+        OpenTable(
+            pk, host_id, Badge(None if deleted else name, round(mu), provisional), Terms(*terms), tuple(barred), invited
+        )
+        for pk, host_id, barred, invited, name, deleted, mu, provisional, *terms in reversed(list(rows))
     ]

@@ -1,9 +1,25 @@
-from django.urls import path
+from django.urls import include, path
 
-from lobby import views
+from lobby.views import invitations, players, tables
+
+_at_a_table = [
+    path("join/", tables.join, name="join"),
+    path("invitations/", invitations.panel, name="invitation_panel"),
+    path("invitations/new/", invitations.invite, name="invite"),
+    path("invitations/<int:invitee_id>/withdraw/", invitations.withdraw, name="withdraw_invitation"),
+    path("invitation/", invitations.banner, name="invitation_banner"),
+    path("invitation/accept/", invitations.accept, name="accept_invitation"),
+    path("invitation/decline/", invitations.decline, name="decline_invitation"),
+    path("rematch/", players.rematch_buttons, name="rematch_buttons"),
+    path("rematch/agree/", players.agree_to_rematch, name="agree_to_rematch"),
+    path("rematch/cancel/", players.cancel_rematch, name="cancel_rematch"),
+]
 
 urlpatterns = [
-    path("", views.lobby, name="lobby"),
-    path("tables/", views.new_game, name="new_game"),
-    path("duels/<slug:duel_id>/join/", views.join, name="join"),
+    path("", tables.lobby, name="lobby"),
+    path("tables/", tables.new_game, name="new_game"),
+    path("tables/quick/", tables.play_now, name="quick_play"),
+    path("duels/<slug:duel_id>/", include(_at_a_table)),
+    path("players/<str:name>/block/", players.block, name="block"),
+    path("players/<str:name>/unblock/", players.unblock, name="unblock"),
 ]

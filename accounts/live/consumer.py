@@ -16,6 +16,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.live.fragments import Fragments
 from accounts.live.hub import Room, hub
+from accounts.live.players import Login, PlayerRoom
+from accounts.models import Notice, User
 from accounts.refusals import Refusal
 
 logger = logging.getLogger(__name__)
@@ -40,6 +42,7 @@ class PageConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.player_id: int | None = None
+        self.login: Login | None = None
         self.language = settings.LANGUAGE_CODE
         self._rooms: list[Room[Any]] = []
         self._shown: Fragments = {}
@@ -52,6 +55,10 @@ class PageConsumer(AsyncWebsocketConsumer):
 
     async def handle(self, message: Message) -> None:
         raise malformed()
+
+    def already_shows(self, notice: Notice) -> bool:
+        """Whether the page tells this news by itself, so that it needs no toast and counts as read."""
+        return False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -69,12 +76,16 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         user = self.scope.get("user")
-        self.player_id = user.pk if user else None
+        if isinstance(user, User):
+            self.player_id = user.pk
+            self.login = Login(self.scope["session"].session_key or "", user.password)
         asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
         if asked in dict(settings.LANGUAGES):
             self.language = asked
         await self.accept()
         await self.enter()
+        if self.player_id:
+            await self.join(PlayerRoom, self.player_id).welcome(self)
 
     def _comes_from_our_page(self) -> bool:
         headers = {name: value.decode("latin-1").lower() for name, value in self.scope["headers"]}

@@ -28,6 +28,9 @@ class Room(Generic[Socket]):
         self.key = key
         self.sockets: set[Socket] = set()
 
+    def close(self) -> None:
+        """The last socket has left."""
+
     async def receive(self, event: Event, attachment: Any) -> None:
         raise NotImplementedError
 
@@ -58,6 +61,7 @@ class Hub:
         room.sockets.discard(socket)
         if not room.sockets:
             del self.rooms[f"{room.kind}.{room.key}"]
+            room.close()
 
     def publish(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
         """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""

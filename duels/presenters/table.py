@@ -6,12 +6,14 @@ from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment
+from accounts.models import Notice
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.rules.moves import Joker
 from duels.sight import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
+SHOWN_AT_THE_TABLE = [Notice.Kind.WIN, Notice.Kind.DRAW, Notice.Kind.LOSS, Notice.Kind.VOID, Notice.Kind.SEATED]
 
 
 class Standing(NamedTuple):
@@ -67,6 +69,7 @@ def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStr
         round=seat.sight.round_number,
         jokers=seat.card.jokers_left if view.terms.jokers else None,
         deadline=seat.deadline_ms,
+        is_viewer=view.seated and name == "own",
     )
 
 
@@ -108,6 +111,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
         duel_id=view.id,
         terms=view.terms,
         status=view.status,
+        seated=view.seated,
         playing=view.playing,
         started=view.playing and view.own.card.started,
     )

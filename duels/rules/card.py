@@ -28,6 +28,11 @@ class Throw:
     dice: Dice
     kept: tuple[bool, ...]
 
+    @property
+    def fresh(self) -> Dice:
+        """The faces that this roll brought."""
+        return tuple(face for face, is_kept in zip(self.dice, self.kept, strict=True) if not is_kept)
+
 
 @dataclass(frozen=True, slots=True)
 class Round:

@@ -9,6 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.live.hub import hub
+from accounts.models import Notice
+from accounts.notices import notify
 from accounts.refusals import Refusal
 from duels import transitions
 from duels.models import Duel
@@ -50,8 +52,16 @@ def settle(duel_id: str) -> Duel:
         duel = load(duel_id)
         draft = copy(duel)
         transitions.run_clocks(draft, now)
-        if saved := _save(duel, draft):
-            return saved
+        with transaction.atomic():
+            if saved := _save(duel, draft):
+                _tell_the_unseated(duel, saved)
+                return saved
+
+
+def _tell_the_unseated(before: Duel, after: Duel) -> None:
+    for seat in before.seats:
+        if seat.player_id and not after.seat_of(seat.player_id):
+            notify(seat.player_id, Notice.Kind.UNSEATED, duel_id=after.pk)
 
 
 def announce_tables() -> None:

@@ -10,6 +10,7 @@ from duels.models import Duel
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Move
 from duels.seats import Seat
+from duels.selectors import live_duels_of
 from duels.services.changes import change
 
 
@@ -40,6 +41,18 @@ def leave(duel: Duel, player_id: int) -> Duel:
         transitions.vacate(seat, now)
 
     return change(duel, edit)
+
+
+def withdraw(player_id: int) -> None:
+    """For a player who may play no more: their started cards close and count, and their other seats are freed."""
+
+    def edit(draft: Duel, now: datetime) -> None:
+        seat = draft.seat_of(player_id)
+        if seat and draft.is_live and not seat.done_at:
+            transitions.give_way(seat, now)
+
+    for duel in live_duels_of([player_id]).order_by("pk"):
+        change(duel, edit)
 
 
 def _seat(duel: Duel, player_id: int) -> Seat:

@@ -1,10 +1,12 @@
 """The one place where a duel gets its result, whatever ended it."""
 
-from accounts.models import RatingChange
+from accounts.models import Notice, RatingChange
+from accounts.notices import notify
 from accounts.ratings import rate_duel
 from duels.models import Duel, Outcome, Result, Status
 from duels.rules.scoring import Box
 from duels.seats import Seat
+from duels.statistics import add_to_tally
 
 
 def conclude(duel: Duel) -> None:
@@ -15,7 +17,14 @@ def conclude(duel: Duel) -> None:
     changes = {}
     if duel.status == Status.FINISHED and duel.rated:
         changes = rate_duel(duel.pk, {player_id: seat.card.total for player_id, seat in seats.items()})
-    Result.objects.bulk_create(result_of(seat, changes.get(player_id)) for player_id, seat in seats.items())
+    # In id order, like the ratings, since each result locks its player's tally.
+    for player_id in sorted(seats):
+        result = result_of(seats[player_id], changes.get(player_id))
+        result.save()
+        if result.counts:
+            add_to_tally(result)
+        totals = {"total": result.total, "opponent_total": result.opponent_total}
+        notify(player_id, Notice.Kind(result.outcome), result.opponent_id, duel.pk, **totals)
 
 
 def result_of(seat: Seat, change: RatingChange | None) -> Result:

@@ -5,13 +5,15 @@ from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action
 from accounts.models import User
+from accounts.notices import mark_read
 from duels import selectors
+from duels.labels import REACTIONS
 from duels.models import Duel
 from duels.presenters.card import sections
-from duels.presenters.table import table, turn
+from duels.presenters.table import SHOWN_AT_THE_TABLE, table, turn
 from duels.rules.moves import Close
 from duels.services import play
-from duels.sight import record_of, view_of
+from duels.sight import record_json, view_of
 
 
 def duel_or_404(duel_id: str) -> Duel:
@@ -25,17 +27,19 @@ def duel_or_404(duel_id: str) -> Duel:
 @never_cache
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     view = view_of(duel_or_404(duel_id), request.user.pk)
+    if request.user.pk and view.seated:
+        mark_read(request.user.pk, duel_id=duel_id, kind__in=SHOWN_AT_THE_TABLE)
     parts = table(view, request.LANGUAGE_CODE)
-    context = {"view": view, "parts": parts, "sections": sections(parts), "turn": turn(view)}
+    context = {"view": view, "parts": parts, "sections": sections(parts), "turn": turn(view), "reactions": REACTIONS}
     return render(request, "duels/table.html", context)
 
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = record_of(duel_or_404(duel_id))
+    found = record_json(duel_or_404(duel_id))
     if found is None:
         raise Http404
-    response = JsonResponse(found.to_json(), json_dumps_params={"indent": 1})
+    response = JsonResponse(found, json_dumps_params={"indent": 1})
     response["Content-Disposition"] = f'attachment; filename="duelo-{duel_id}.json"'
     return response
 

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from django.db import transaction
 
-from accounts.models import User
+from accounts.models import Notice, User
+from accounts.notices import notify, retract
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
@@ -13,6 +14,7 @@ from duels.services.changes import announce_tables, change
 from duels.services.outages import service_time
 from duels.terms import Terms
 from lobby import admission
+from lobby.models import Answer
 
 
 def lock(*player_ids: int) -> list[User]:
@@ -44,11 +46,23 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
 @transaction.atomic
 def join(duel: Duel, player: User) -> Duel:
     player, *_ = lock(player.pk, *filter(None, [duel.host_id]))
+    duel = load(duel.pk)
+    if duel.is_live and duel.seat_of(player.pk):
+        return duel  # a second click
 
     def edit(draft: Duel, now: datetime) -> None:
-        if draft.is_live and draft.seat_of(player.pk):
-            return  # a second click
         admission.check_may_sit(draft, player)
         transitions.seat_guest(draft, player, now)
 
-    return change(load(duel.pk), edit)
+    duel = change(duel, edit)
+    _tell_the_host(duel, player)
+    return duel
+
+
+def _tell_the_host(duel: Duel, guest: User) -> None:
+    assert duel.host_id
+    unanswered = duel.invitations.filter(answer=Answer.NONE)
+    was_invited = unanswered.filter(invitee=guest, host=duel.host_id).update(answer=Answer.ACCEPTED)
+    unanswered.update(answer=Answer.LAPSED)
+    retract(guest.pk, Notice.Kind.INVITED, duel.pk)
+    notify(duel.host_id, Notice.Kind.ACCEPTED if was_invited else Notice.Kind.SEATED, guest.pk, duel.pk)

@@ -8,7 +8,25 @@ function open(dialog) {
   if (dialog instanceof HTMLDialogElement) dialog.showModal();
 }
 
-onClick("[data-open]", (button) => open(one(`#${button.dataset.open}`)));
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const field = /** @type {HTMLInputElement} */ (one(`#${button.dataset.copy}`));
+  field.select();
+  if (!navigator.clipboard) return; // not on a secure address: the selection is the most that can be done
+  await navigator.clipboard.writeText(field.value);
+  button.textContent = button.dataset.copied ?? "";
+}
+
+onClick("[data-open]", ({ dataset }) => {
+  const dialog = one(`#${dataset.open}`);
+  const invitee = dialog.querySelector("[name=invite]");
+  if (invitee instanceof HTMLInputElement) invitee.value = dataset.invite ?? "";
+  open(dialog);
+});
+onClick("[data-copy]", copy);
+onClick("body", (_, { target }) => {
+  for (const menu of all("details.menu[open]")) if (!menu.contains(/** @type {Node} */ (target))) menu.removeAttribute("open");
+});
 onClick("[data-close]", (button) => button.closest("dialog")?.close());
 
 for (const dialog of all("dialog[data-show]")) {

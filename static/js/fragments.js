@@ -1,6 +1,9 @@
 // Swaps the server's fragments into the page, each in place of the element with its id.
 import { announce } from "./announcer.js";
+import { all } from "./dom.js";
 
+/** Each fragment as the server last sent it, before scripts and htmx added to it. */
+const sent = new Map(all("body [id]").map((element) => [element.id, element.outerHTML]));
 /** @type {Map<string, Element>} */
 const heldBack = new Map();
 /** @type {Node | null} */
@@ -18,9 +21,10 @@ export function swapIn(html) {
 function swap(fragment) {
   const current = document.getElementById(fragment.id);
   heldBack.delete(fragment.id);
-  if (!current || current.isEqualNode(fragment)) return;
+  if (!current || sent.get(fragment.id) === fragment.outerHTML) return;
   // Replacing a button between press and release would swallow the click.
   if (current.contains(pressed)) return void heldBack.set(fragment.id, fragment);
+  sent.set(fragment.id, fragment.outerHTML);
   const news = spoken(fragment);
   if (news && news !== spoken(current)) {
     announce(news);

@@ -1,9 +1,10 @@
 // What every page runs.
+import { swapIn } from "./fragments.js"; // first, since it notes the page as the server sent it
 import "./countdowns.js";
 import "./dialogs.js";
-import { swapIn } from "./fragments.js";
+import "./preferences.js";
 import { on, start } from "./socket.js";
-import { toastError } from "./toasts.js";
+import { toastError, toastNotice } from "./toasts.js";
 
 const title = document.title;
 
@@ -13,6 +14,8 @@ function markTitle() {
 
 on("update", ({ html }) => swapIn(html));
 on("error", ({ message }) => toastError(message));
+on("notice", ({ html }) => toastNotice(html));
+on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 document.addEventListener("duelo:swapped", markTitle);
 markTitle();
 

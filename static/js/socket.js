@@ -13,6 +13,7 @@ const listeners = new Map();
 /** @type {WebSocket | null} */
 let socket = null;
 let address = "";
+let isLeaving = false;
 let failures = 0;
 let pongTimer = 0;
 let bannerTimer = 0;
@@ -45,6 +46,7 @@ export function start(path) {
   address = url.href;
   connect();
   setInterval(ping, PING_EVERY);
+  addEventListener("submit", ({ defaultPrevented }) => (isLeaving = !defaultPrevented));
   addEventListener("online", ping);
   addEventListener("offline", ping);
   document.addEventListener("visibilitychange", ping);
@@ -64,7 +66,14 @@ function connect() {
     if (frame.type === "pong") found();
     tell(frame);
   };
-  socket.onclose = ({ code }) => (code === SESSION_ENDED || code === NO_SUCH_PAGE ? location.reload() : lost());
+  socket.onclose = ({ code }) => (code === SESSION_ENDED || code === NO_SUCH_PAGE ? startOver() : lost());
+}
+
+/** Not at once: this page may be logging out or changing the password, and that answer must arrive first. */
+function startOver() {
+  socket = null;
+  clearTimeout(pongTimer);
+  setTimeout(() => location.replace(location.pathname), isLeaving ? 10000 : 1000);
 }
 
 function found() {

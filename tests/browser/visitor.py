@@ -37,16 +37,20 @@ class Visitor:
     def button(self, name, within="body"):
         return self.find(within).get_by_role("button", name=name, exact=True)
 
+    def link(self, name, within="main"):
+        return self.find(within).get_by_role("link", name=name, exact=True)
+
     def sign_up(self, name):
         for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
             self.page.fill(f"[name={field}]", value)
         self.find("main [type=submit]").click()
         expect(self.find("header")).to_contain_text(name)
 
-    def new_game(self, max_strength=""):
+    def new_game(self, max_strength="", invite=""):
         """Returns the duel's id."""
         self.button("Nuevo juego").click()
         self.page.fill("dialog [name=max_strength]", str(max_strength))
+        self.page.fill("dialog [name=invite]", invite)
         self.find("dialog[open] [type=submit]").click()
         return self.duel_id()
 
@@ -94,7 +98,8 @@ class Visitor:
         expect(self.cell(box)).to_have_attribute("data-state", re.compile("scored|struck"))
 
     def centre(self, locator):
-        locator.hover(trial=True, force=False)  # waits until it has stopped sliding
+        expect(self.find(".dragged")).to_have_count(0)
+        locator.evaluate("die => Promise.allSettled(die.getAnimations().map(slide => slide.finished))")
         box = locator.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

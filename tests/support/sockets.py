@@ -53,7 +53,7 @@ class Socket:
         read = len(self.frames)
         self.send(type="ping")
         self.next("pong")
-        return self.frames[read:-1]
+        return [frame for frame in self.frames[read:-1] if frame["type"] == "update"]
 
     def move(self, *texts):
         if self.turn is None:

@@ -27,8 +27,11 @@ class Command(BaseCommand):
         name = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append("*" if _is_every_address(listener) else name)
 
+        address = f"http://{name}:{listener.getsockname()[1]}"
+        settings.PUBLIC_URL = settings.PUBLIC_URL or address
+
         def announce() -> None:
-            self.stdout.write(f"Duelo is running at http://{name}:{listener.getsockname()[1]}/")
+            self.stdout.write(f"Duelo is running at {address}/")
             self.stdout.flush()
 
         from config import server  # importing Daphne installs its event loop

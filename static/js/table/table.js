@@ -6,6 +6,7 @@ import { watchDice } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
 import { abandon, confirm, post, unanswered } from "./outbox.js";
+import "./reactions.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
 
 const ROLLS = 3;

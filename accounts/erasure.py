@@ -1,0 +1,18 @@
+from allauth.account.models import EmailAddress
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Block, User
+
+
+def erase(player: User) -> None:
+    """Remove all that identifies a player. The empty row stays, so that opponents keep their history."""
+    EmailAddress.objects.filter(user=player).delete()
+    Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
+    player.notices.all().delete()
+    player.groups.clear()
+    player.user_permissions.clear()
+    # No name that a person can choose begins with a tilde.
+    blank = User(pk=player.pk, username=f"~{player.pk}", is_active=False, deleted_at=timezone.now())
+    blank.set_unusable_password()
+    blank.save(force_update=True)

@@ -1,0 +1,40 @@
+"""Rate limits that django-allauth does not cover. They count in the cache, so they hold across processes."""
+
+import time
+from dataclasses import dataclass
+
+from allauth.account.adapter import get_adapter
+from django.core.cache import cache
+from django.http import HttpRequest
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    times: int
+    seconds: int
+
+    def allows(self, who: object) -> bool:
+        """Counts one more use."""
+        key = f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
+        if cache.add(key, 1, self.seconds):
+            return True
+        try:
+            return cache.incr(key) <= self.times
+        except ValueError:  # it has just expired
+            return True
+
+    @property
+    def seconds_left(self) -> int:
+        return self.seconds - int(time.time() % self.seconds)
+
+
+API_REQUESTS = Limit("api", 120, 60)
+API_STREAMS = Limit("streams", 20, 60)
+DOWNLOADS = Limit("downloads", 10, 3600)
+INVITATIONS = Limit("invitations", 60, 3600)
+PASSWORD_CHECKS = Limit("passwords", 10, 300)
+
+
+def address_of(request: HttpRequest) -> str:
+    return get_adapter().get_client_ip(request)

@@ -1,0 +1,116 @@
+"""The sockets of one player: they get the player's notices, and close when their session ends."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from django.contrib.sessions.models import Session
+from django.db.models import Count, Max
+from django.utils import timezone
+
+from accounts.live import database
+from accounts.live.fragments import fragment, render_fragment
+from accounts.live.hub import Event, Room
+from accounts.live.presence import presence
+from accounts.models import Notice, User
+from accounts.notices import mark_read
+
+if TYPE_CHECKING:
+    from accounts.live.consumer import PageConsumer
+
+CLOSE_SESSION_ENDED = 4401
+MAX_TOASTS = 3
+
+
+class Login(NamedTuple):
+    """What a socket was let in with."""
+
+    session_key: str
+    password_hash: str
+
+
+class Unread(NamedTuple):
+    total: int = 0
+    newest: int = 0
+
+
+class Standing(NamedTuple):
+    sessions: set[str]
+    password_hashes: dict[int, str]
+    unread: dict[int, Unread]
+
+
+class PlayerRoom(Room["PageConsumer"]):
+    kind = "player"
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        self.player_id = int(key)
+        self._unread: Unread | None = None
+        self._announced = 0  # the id of the newest notice that needs no toast
+        presence.arrive(self.player_id)
+
+    def close(self) -> None:
+        presence.depart(self.player_id)
+
+    async def welcome(self, socket: "PageConsumer") -> None:
+        await self.check([self])
+        await self._show_count(socket)
+
+    async def receive(self, event: Event, attachment: None) -> None:
+        await self.check([self])
+        # What the page loads by htmx, such as invitations, may have changed too.
+        for socket in list(self.sockets):
+            await socket.send_json({"type": "news"})
+
+    @classmethod
+    async def check(cls, rooms: list[Self]) -> None:
+        logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
+        keys = {login.session_key for login in logins.values()}
+        standing = await database.reads.run(_read, [room.player_id for room in rooms], keys)
+        for socket, login in logins.items():
+            password_hash = standing.password_hashes.get(socket.player_id or 0)
+            if login.session_key not in standing.sessions or login.password_hash != password_hash:
+                await socket.close(CLOSE_SESSION_ENDED)
+        for room in rooms:
+            await room._update_inbox(standing.unread.get(room.player_id, Unread()))
+
+    async def _update_inbox(self, unread: Unread) -> None:
+        if unread == self._unread:
+            return
+        is_first, announced = self._unread is None, self._announced
+        self._unread, self._announced = unread, max(announced, unread.newest)
+        if unread.newest > announced and not is_first:
+            for notice in await database.reads.run(_unread_between, self.player_id, announced, unread.newest):
+                await self._announce(notice)
+        for socket in list(self.sockets):
+            await self._show_count(socket)
+
+    async def _announce(self, notice: Notice) -> None:
+        if any(socket.already_shows(notice) for socket in self.sockets):
+            assert self._unread
+            self._unread = self._unread._replace(total=self._unread.total - 1)
+            await database.chores.run(mark_read, self.player_id, pk=notice.pk)
+        for socket in list(self.sockets):
+            if not socket.already_shows(notice):
+                html = render_fragment("accounts/toast.html", socket.language, notice=notice)
+                await socket.send_json({"type": "notice", "html": html})
+
+    async def _show_count(self, socket: "PageConsumer") -> None:
+        unread = self._unread.total if self._unread else 0
+        await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
+
+
+def _read(player_ids: Collection[int], session_keys: Collection[str]) -> Standing:
+    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
+    players = User.objects.filter(pk__in=player_ids, is_active=True)
+    unread = Notice.objects.filter(player__in=player_ids, read=False).values_list("player")
+    return Standing(
+        set(sessions.values_list("pk", flat=True)),
+        dict(players.values_list("pk", "password")),
+        {player_id: Unread(*rest) for player_id, *rest in unread.annotate(Count("pk"), Max("pk"))},
+    )
+
+
+def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
+    notices = Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to)
+    return list(notices.select_related("actor").order_by("-pk")[:MAX_TOASTS])[::-1]

@@ -1,0 +1,56 @@
+"""The inbox."""
+
+from datetime import timedelta
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.live.hub import hub
+from accounts.models import Notice, User
+
+INBOX_SIZE = 50
+KEPT_FOR = timedelta(days=90)
+MAILED = {Notice.Kind[name] for name in ("WIN", "DRAW", "LOSS", "VOID", "INVITED", "REMATCH_OFFERED")}
+
+
+def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
+    wants_mail = User.objects.filter(pk=player_id, deleted_at=None).values_list("wants_mail", flat=True).first()
+    if wants_mail is None:
+        return
+    Notice.objects.create(
+        player_id=player_id,
+        kind=kind,
+        actor_id=actor_id,
+        duel_id=duel_id,
+        details=details,
+        mail_due=wants_mail and kind in MAILED,
+    )
+    wake(player_id)
+
+
+def retract(player_id: int, kind: Notice.Kind, duel_id: str) -> None:
+    """Take back a question that needs no answer any more."""
+    Notice.objects.filter(player_id=player_id, kind=kind, duel_id=duel_id).delete()
+    wake(player_id)
+
+
+def mark_read(player_id: int, **which: Any) -> None:
+    unread = Notice.objects.filter(player_id=player_id, read=False, **which)
+    # Asking first spares most page views a write.
+    if unread.exists() and unread.update(read=True):
+        wake(player_id)
+
+
+def wake(player_id: int) -> None:
+    """Have the player's open pages look at their session and inbox."""
+    hub.publish_on_commit("player", player_id, {})
+
+
+def forget_old() -> None:
+    Notice.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def unread_for_templates(request: HttpRequest) -> dict[str, Any]:
+    return {"unread": cache(lambda: Notice.objects.filter(player_id=request.user.pk or 0, read=False).count())}

@@ -1,0 +1,28 @@
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+M = TypeVar("M", bound=Model)
+LAST_PAGE = 100_000
+
+
+@dataclass(frozen=True)
+class Page(Generic[M]):
+    """Unlike Django's paginator this never counts the rows, so a long list is as quick as a short one."""
+
+    items: list[M]
+    number: int
+    offset: int
+    has_next: bool
+
+    @staticmethod
+    def of(rows: QuerySet[M], request: HttpRequest, size: int) -> "Page[M]":
+        try:
+            number = min(max(int(request.GET.get("page", "1")), 1), LAST_PAGE)
+        except ValueError:
+            number = 1
+        offset = (number - 1) * size
+        items = list(rows[offset : offset + size + 1])
+        return Page(items[:size], number, offset, has_next=len(items) > size)

@@ -1,0 +1,75 @@
+"""A duel that is over, as a series of steps through both cards at once."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+
+from accounts.live.fragments import Fragments, fragment
+from duels.presenters.card import column, headings
+from duels.rules.card import ROUNDS, Card, Throw, turned
+from duels.rules.visibility import in_full
+from duels.sight import DuelView, SeatView
+
+
+class Step(NamedTuple):
+    round: int
+    roll: int | None  # None is the scoring that ends the round
+
+
+def steps_of(view: DuelView) -> Iterator[Step]:
+    for number in range(1, ROUNDS + 1):
+        rolls = max(len(throws_of(seat.card, number)) for seat in (view.own, view.other))
+        yield from (Step(number, roll) for roll in range(1, rolls + 1))
+        if rolls:
+            yield Step(number, None)
+
+
+def throws_of(card: Card, number: int) -> tuple[Throw, ...]:
+    if number <= len(card.rounds):
+        return card.rounds[number - 1].throws
+    return card.throws if number == len(card.rounds) + 1 else ()
+
+
+def card_at(card: Card, step: Step) -> Card:
+    is_over = len(card.rounds) < step.round
+    if step.roll is None:
+        return card if is_over else Card(card.rules, card.rounds[: step.round])
+    throws = throws_of(card, step.round)[: step.roll]
+    return Card(card.rules, card.rounds[: step.round - 1], throws) if throws else card
+
+
+def scene(view: DuelView, step: Step, language: str) -> Fragments:
+    fragments = {"step": fragment("duels/replay/step.html", language, step=step)}
+    for name, seat in (("own", view.own), ("other", view.other)):
+        card = card_at(seat.card, step)
+        fragments |= column(name, in_full(card), language, dice=() if card.done else card.dice)
+        fragments |= headings(name, seat.player, language)
+        fragments[f"{name}_hand"] = _hand(name, seat, step, language)
+    return fragments
+
+
+def _hand(name: str, seat: SeatView, step: Step, language: str) -> SafeString:
+    throws = throws_of(seat.card, step.round)
+    shown = throws[: step.roll]
+    values: dict[str, Any] = {"closed": seat.card.closed and len(seat.card.rounds) < step.round}
+    if shown:
+        faces, kept = shown[-1].dice, shown[-1].kept
+        values["stands"] = step.roll is not None and step.roll > len(throws)
+        values["rolling"] = step.roll is not None
+        if step.roll is None and step.round <= len(seat.card.rounds):
+            played = seat.card.rounds[step.round - 1]
+            values |= {"box": str(played.box), "points": played.points, "joker": played.joker}
+            if played.joker:
+                values["turned"] = faces.index(played.joker.old) + 1
+                faces = turned(faces, played.joker)
+        values["dice"] = tuple(zip(faces, kept, strict=True))
+        values["kept"] = " ".join(str(face) for face, is_kept in sorted(values["dice"]) if is_kept)
+    return fragment("duels/replay/hand.html", language, seat=name, player=seat.player, **values)
+
+
+def pack(scenes: list[Fragments], steps: list[Step]) -> dict[str, Any]:
+    """For the browser: each different fragment once, and which of them each step shows."""
+    numbers: dict[str, int] = {}
+    shown = [[numbers.setdefault(html, len(numbers)) for html in each.values()] for each in scenes]
+    return {"fragments": list(numbers), "scenes": shown, "rounds": [step.round for step in steps]}

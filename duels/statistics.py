@@ -1,0 +1,51 @@
+"""A player's figures. They come from results that count, so never from an unfinished, void or annulled duel."""
+
+from datetime import datetime
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models.functions import Greatest
+
+from accounts.models import User
+from duels.models import Outcome, Result, Tally
+
+CHART_LENGTH = 100
+_COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
+
+
+def tally_of(player: User) -> Tally:
+    return Tally.objects.filter(player=player).first() or Tally(player=player)
+
+
+def add_to_tally(result: Result) -> None:
+    column = _COLUMNS[Outcome(result.outcome)]
+    Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
+    Tally.objects.filter(player=result.player_id).update(
+        **{column: F(column) + 1},
+        points=F("points") + result.total,
+        best=Greatest("best", result.total),
+        bonuses=F("bonuses") + int(result.bonus),
+        yatzys=F("yatzys") + int(result.yatzy),
+    )
+
+
+def count_afresh(player_id: int, **which: object) -> Tally:
+    """An unsaved tally of a player's results, or of some of them."""
+    sums = Result.objects.filter(player=player_id, counts=True, **which).aggregate(
+        **{column: Count("pk", filter=Q(outcome=outcome)) for outcome, column in _COLUMNS.items()},
+        points=Sum("total", default=0),
+        best=Max("total", default=0),
+        bonuses=Count("pk", filter=Q(bonus=True)),
+        yatzys=Count("pk", filter=Q(yatzy=True)),
+    )
+    return Tally(player_id=player_id, **sums)
+
+
+def history_of(player: User) -> QuerySet[Result]:
+    return player.results.select_related("opponent__rating").order_by("-ended_at")
+
+
+def strengths_of(player: User) -> list[tuple[datetime, int]]:
+    """The strength after each of the latest changes, oldest first, with the one before them."""
+    changes = list(player.rating_changes.order_by("-pk")[:CHART_LENGTH])[::-1]
+    start = [(changes[0].made_at, round(changes[0].mu_before))] if changes else []
+    return start + [(change.made_at, round(change.mu_after)) for change in changes]

@@ -1,0 +1,11 @@
+from django import template
+
+from duels.labels import BOX_NAMES
+from duels.rules.scoring import Box
+
+register = template.Library()
+
+
+@register.filter
+def box_name(box: str) -> str:
+    return str(BOX_NAMES[Box(box)])

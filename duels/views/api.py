@@ -1,0 +1,111 @@
+"""The read-only JSON API. docs/api.md describes it."""
+
+import json
+from collections.abc import AsyncIterator, Callable
+from functools import wraps
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django import forms
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, JsonResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.views.decorators.csrf import csrf_exempt
+
+from accounts import limits, ranking
+from accounts.paging import Page
+from accounts.views import player_or_404
+from duels import statistics
+from duels.models import Outcome, Result
+from duels.sight import record_json
+
+MAX_RECORDS = 1000
+RECORDS_PER_QUERY = 50
+TALLY_FIELDS = ["duels", "wins", "draws", "losses", "average", "best", "bonus_rate", "yatzy_rate"]
+
+View = Callable[..., HttpResponseBase]
+
+
+class StreamOptions(forms.Form):
+    max = forms.IntegerField(required=False, min_value=1, max_value=MAX_RECORDS)
+    before = forms.SlugField(required=False, max_length=12)
+
+
+def endpoint(limit: limits.Limit) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if request.method not in ("GET", "HEAD"):
+                response = _error(405, "The API is read-only.", Allow="GET, HEAD")
+            elif not limit.allows(limits.address_of(request)):
+                message = f"The limit is {limit.times} requests in {limit.seconds} seconds."
+                response = _error(429, message, **{"Retry-After": str(limit.seconds_left)})
+            else:
+                try:
+                    response = view(request, **kwargs)
+                except Http404:
+                    response = _error(404, "No player has that name.")
+            response["Access-Control-Allow-Origin"] = "*"
+            return response
+
+        return csrf_exempt(wrapper)
+
+    return decorate
+
+
+def _error(status: int, message: str, **headers: str) -> HttpResponseBase:
+    return JsonResponse({"error": message}, status=status, headers=headers)
+
+
+@endpoint(limits.API_REQUESTS)
+def player(request: HttpRequest, name: str) -> HttpResponseBase:
+    found = player_or_404(name)
+    tally = statistics.tally_of(found)
+    about = {
+        "name": found.username,
+        "strength": found.rating.strength,
+        "provisional": found.rating.provisional,
+        "place": ranking.place_of(found),
+        "joined": found.date_joined.date(),
+    }
+    return JsonResponse(about | {field: getattr(tally, field) for field in TALLY_FIELDS})
+
+
+@endpoint(limits.API_REQUESTS)
+def leaderboard(request: HttpRequest) -> HttpResponseBase:
+    page = Page.of(ranking.ranked(), request, ranking.PAGE_SIZE)
+    players = [
+        {"place": place, "name": badge.name, "strength": badge.strength, "rated_duels": count}
+        for place, badge, count in ranking.with_places(page)
+    ]
+    return JsonResponse({"players": players, "next_page": page.number + 1 if page.has_next else None})
+
+
+@endpoint(limits.API_STREAMS)
+def duels(request: HttpRequest, name: str) -> HttpResponseBase:
+    results = player_or_404(name).results.exclude(outcome=Outcome.VOID)
+    options = StreamOptions(request.GET)
+    if not options.is_valid():
+        return _error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
+    before = options.cleaned_data["before"]
+    last = results.filter(duel=before).first() if before else None
+    if before and not last:
+        return _error(400, "'before' is not one of this player's finished duels.")
+    lines = _stream(results, last, options.cleaned_data["max"] or MAX_RECORDS)
+    return StreamingHttpResponse(lines, content_type="application/x-ndjson")
+
+
+async def _stream(results: QuerySet[Result], last: Result | None, wanted: int) -> AsyncIterator[str]:
+    while wanted > 0:
+        lines, last = await sync_to_async(_batch)(results, last, min(wanted, RECORDS_PER_QUERY))
+        if last is None:
+            return
+        wanted -= RECORDS_PER_QUERY
+        yield lines
+
+
+def _batch(results: QuerySet[Result], last: Result | None, size: int) -> tuple[str, Result | None]:
+    if last:
+        results = results.filter(ended_at__lte=last.ended_at).exclude(ended_at=last.ended_at, pk__gte=last.pk)
+    batch = list(results.select_related("duel__host", "duel__guest").order_by("-ended_at", "-pk")[:size])
+    return "".join(json.dumps(record_json(each.duel)) + "\n" for each in batch), batch[-1] if batch else None

@@ -1,0 +1,65 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from accounts import ranking
+from accounts.badges import Badge
+from accounts.decorators import viewer_of
+from accounts.live.presence import presence
+from accounts.models import User
+from accounts.paging import Page
+from accounts.views import player_or_404
+from duels import statistics
+from duels.models import Outcome
+from duels.presenters.charts import chart
+from duels.presenters.history import ResultRow
+
+LATEST_DUELS = 5
+PAGE_SIZE = 20
+
+
+class HistoryFilter(forms.Form):
+    opponent = forms.CharField(label=_("Opponent"), required=False, max_length=40)
+    outcome = forms.ChoiceField(label=_("Result"), required=False, choices=[("", _("Any")), *Outcome.choices])
+
+    def clean_opponent(self) -> User | None:
+        name = self.cleaned_data["opponent"]
+        opponent = User.objects.named(name).first() if name else None
+        if name and not opponent:
+            raise forms.ValidationError(_("No player has that name."))
+        return opponent
+
+
+@require_safe
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    subject, viewer = player_or_404(name), viewer_of(request)
+    strengths = statistics.strengths_of(subject)
+    context = {
+        "subject": subject,
+        "player": Badge.of(subject),
+        "online": subject.pk in presence.online(),
+        "place": ranking.place_of(subject),
+        "tally": statistics.tally_of(subject),
+        "strength_chart": chart([strength for _at, strength in strengths]),
+        "strength_dates": strengths and (strengths[0][0], strengths[-1][0]),
+        "rows": [ResultRow.of(result) for result in statistics.history_of(subject)[:LATEST_DUELS]],
+    }
+    if viewer and viewer != subject:
+        context["head_to_head"] = statistics.count_afresh(viewer.pk, opponent=subject)
+        context["is_blocked"] = viewer.blocks.filter(blocked=subject).exists()
+    return render(request, "duels/profile.html", context)
+
+
+@require_safe
+def history(request: HttpRequest, name: str) -> HttpResponse:
+    subject, form = player_or_404(name), HistoryFilter(request.GET)
+    results = statistics.history_of(subject)
+    if form.is_valid():
+        results = results.filter(**{field: value for field, value in form.cleaned_data.items() if value})
+    else:
+        results = results.none()
+    page = Page.of(results, request, PAGE_SIZE)
+    context = {"subject": subject, "form": form, "page": page, "rows": [ResultRow.of(each) for each in page.items]}
+    return render(request, "duels/history.html", context)

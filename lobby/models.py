@@ -1,0 +1,47 @@
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from duels.models import Duel, Status
+
+
+class Answer(models.TextChoices):
+    NONE = "none"
+    ACCEPTED = "accepted"
+    DECLINED = "declined"
+    LAPSED = "lapsed"  # somebody else sat down
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def pending(self) -> "InvitationQuerySet":
+        """An invitation also ends by itself when its table goes, or passes to another host."""
+        return self.filter(answer=Answer.NONE, duel__status=Status.WAITING, duel__host=models.F("host"))
+
+
+class Invitation(models.Model):
+    duel = models.ForeignKey(Duel, models.CASCADE, related_name="invitations", db_index=False)
+    host = models.ForeignKey(User, models.CASCADE, related_name="+")
+    invitee = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    answer = models.CharField(max_length=8, choices=Answer, default=Answer.NONE)
+    sent_at = models.DateTimeField(default=timezone.now)
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["invitee", "answer"], name="invitations_to")]
+        constraints = [models.UniqueConstraint(fields=["duel", "invitee"], name="invited_once")]
+
+    def __str__(self) -> str:
+        return f"{self.duel_id}: {self.answer}"
+
+
+class Rematch(models.Model):
+    """An offer, and once the other player has agreed, the new duel."""
+
+    duel = models.OneToOneField(Duel, models.CASCADE, primary_key=True, related_name="+")
+    offered_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    offered_to = models.ForeignKey(User, models.CASCADE, related_name="+")
+    next_duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.duel_id} > {self.next_duel_id}"

@@ -1,0 +1,43 @@
+"""Parting: from one player by a block, or from everyone by deletion, suspension or a ban."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Block, User
+from accounts.refusals import Refusal
+from duels.services import play
+from duels.services.changes import announce_tables
+from lobby.models import Answer, Invitation, Rematch
+from lobby.services import invitations, rematches
+from lobby.services.tables import lock
+
+
+@transaction.atomic
+def block(player: User, other: User) -> None:
+    if player == other:
+        raise Refusal("yourself", _("You cannot block yourself."))
+    lock(player.pk, other.pk)
+    Block.objects.get_or_create(blocker=player, blocked=other)
+    pair = [player, other]
+    _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
+
+
+def unblock(player: User, other: User) -> None:
+    player.blocks.filter(blocked=other).delete()
+    announce_tables()
+
+
+@transaction.atomic
+def depart(player: User) -> None:
+    lock(player.pk)
+    _drop_offers(Q(host=player) | Q(invitee=player), Q(offered_by=player) | Q(offered_to=player))
+    play.withdraw(player.pk)
+
+
+def _drop_offers(which_invitations: Q, which_rematches: Q) -> None:
+    for invitation in Invitation.objects.filter(which_invitations, answer__in=[Answer.NONE, Answer.LAPSED]):
+        invitations.withdraw(invitation)
+    for offer in Rematch.objects.filter(which_rematches, next_duel=None):
+        rematches.drop(offer)
+    announce_tables()

@@ -1,0 +1,75 @@
+"""Either player offers; when the other agrees, both are seated at a new table with new dice."""
+
+from dataclasses import asdict, replace
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, User
+from accounts.notices import notify, retract, wake
+from accounts.refusals import Refusal
+from duels import transitions
+from duels.models import Duel, Status
+from duels.services.changes import announce_tables
+from duels.services.outages import service_time
+from duels.terms import Terms
+from lobby import admission
+from lobby.models import Rematch
+from lobby.services.invitations import spend_an_invitation
+from lobby.services.tables import lock
+
+
+@transaction.atomic
+def agree(duel: Duel, player: User) -> Rematch:
+    """Offer a rematch, or accept the opponent's offer."""
+    player, opponent = lock(player.pk, opponent_in(duel, player).pk)
+    rematch = Rematch.objects.filter(duel=duel).first()
+    if rematch and (rematch.next_duel_id or rematch.offered_by_id == player.pk):
+        return rematch
+    terms = replace(duel.terms, max_strength=None)
+    admission.check_available(player, opponent)
+    admission.check_has_room(player)
+    admission.check_pair(player, opponent, terms)
+    if rematch is None:
+        spend_an_invitation(player)
+        notify(opponent.pk, Notice.Kind.REMATCH_OFFERED, player.pk, duel.pk)
+        return Rematch.objects.create(duel=duel, offered_by=player, offered_to=opponent)
+    if not admission.has_room(opponent):
+        raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
+    rematch.next_duel = _seat_both(opponent, player, terms)
+    rematch.save()
+    retract(player.pk, Notice.Kind.REMATCH_OFFERED, duel.pk)
+    notify(opponent.pk, Notice.Kind.REMATCH_ACCEPTED, player.pk, rematch.next_duel.pk)
+    return rematch
+
+
+@transaction.atomic
+def cancel(duel: Duel, player: User) -> None:
+    """Withdraw one's own offer, or decline the opponent's."""
+    lock(player.pk, opponent_in(duel, player).pk)
+    if rematch := Rematch.objects.filter(duel=duel, next_duel=None).first():
+        drop(rematch)
+        if rematch.offered_to_id == player.pk:
+            notify(rematch.offered_by_id, Notice.Kind.REMATCH_DECLINED, player.pk, duel.pk)
+
+
+def drop(offer: Rematch) -> None:
+    Rematch.objects.filter(pk=offer.pk).delete()
+    retract(offer.offered_to_id, Notice.Kind.REMATCH_OFFERED, offer.duel_id)
+    wake(offer.offered_by_id)
+
+
+def opponent_in(duel: Duel, player: User) -> User:
+    seat = duel.seat_of(player.pk)
+    if not (seat and seat.other.player and duel.status == Status.FINISHED):
+        raise Refusal("no_rematch", _("Only the players of a finished duel can have a rematch."))
+    return seat.other.player
+
+
+def _seat_both(host: User, guest: User, terms: Terms) -> Duel:
+    duel, now = Duel(**asdict(terms)), service_time()
+    transitions.seat_host(duel, host, now)
+    transitions.seat_guest(duel, guest, now)
+    duel.save(force_insert=True)
+    announce_tables()
+    return duel

@@ -1,0 +1,67 @@
+"""The table's page loads `panel` and `banner` by htmx."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.decorators import player_action, player_page, previous_page
+from accounts.models import User
+from accounts.refusals import Refusal
+from duels.models import Duel
+from duels.views.table import duel_or_404
+from lobby.admission import TableOffer
+from lobby.forms import InvitationForm, NewGameForm
+from lobby.models import Answer
+from lobby.services import invitations
+from lobby.views.offers import seating_action
+
+
+@player_page
+def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    return _panel(request, duel_or_404(duel_id), player)
+
+
+@player_page
+def banner(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    invitation = duel.invitations.filter(invitee=player, answer__in=[Answer.NONE, Answer.LAPSED]).first()
+    is_pending = duel.invitations.pending().filter(invitee=player).exists()
+    return render(request, "lobby/invitation_banner.html", {"invitation": invitation, "is_pending": is_pending})
+
+
+@player_action
+def invite(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel, form = duel_or_404(duel_id), InvitationForm(request.POST)
+    if not form.is_valid():
+        return _panel(request, duel, player, str(form.errors["invite"][0]))
+    try:
+        invitations.invite(duel, player, form.cleaned_data["invite"])
+    except Refusal as refusal:
+        return _panel(request, duel, player, refusal)
+    return _panel(request, duel, player)
+
+
+@player_action
+def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    for invitation in duel.invitations.pending().filter(host=player, invitee=invitee_id):
+        invitations.withdraw(invitation)
+    return _panel(request, duel, player)
+
+
+@seating_action
+def accept(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    return redirect(invitations.accept(duel_or_404(duel_id), player))
+
+
+@player_action
+def decline(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    invitations.decline(duel_or_404(duel_id), player)
+    return redirect(previous_page(request))
+
+
+def _panel(request: HttpRequest, duel: Duel, host: User, error: Refusal | str = "") -> HttpResponse:
+    sent = duel.invitations.filter(host=host, answer__in=[Answer.NONE, Answer.DECLINED]).select_related("invitee")
+    context = {"duel": duel, "sent": sent.order_by("pk"), "error": error}
+    if isinstance(error, TableOffer):
+        context |= {"offer": error, "form": NewGameForm.filled_in(error.terms, error.opponent.username)}
+    return render(request, "lobby/invitation_panel.html", context)

@@ -1,0 +1,53 @@
+"""Rematches and blocks. The result loads `rematch_buttons` by htmx."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.decorators import player_action, player_page, previous_page
+from accounts.models import User
+from accounts.views import player_or_404
+from duels.views.table import duel_or_404
+from lobby.models import Rematch
+from lobby.services import departures, rematches
+from lobby.views.offers import seating_action
+
+
+@player_page
+def rematch_buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    seat = duel_or_404(duel_id).seat_of(player.pk)
+    opponent = seat and seat.other.player
+    if not (opponent and opponent.is_active):
+        return HttpResponse()
+    rematch = Rematch.objects.filter(duel=duel_id).first()
+    if rematch and rematch.next_duel and "waiting" in request.GET:
+        return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
+    return render(request, "lobby/rematch.html", {"duel_id": duel_id, "rematch": rematch, "opponent": opponent})
+
+
+@seating_action
+def agree_to_rematch(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    rematch = rematches.agree(duel_or_404(duel_id), player)
+    return redirect("duel", rematch.next_duel_id or duel_id)
+
+
+@player_action
+def cancel_rematch(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    rematches.cancel(duel_or_404(duel_id), player)
+    return redirect(previous_page(request))
+
+
+@player_action
+def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    other = player_or_404(name)
+    departures.block(player, other)
+    messages.success(request, _("%(name)s is blocked. You will share no new table.") % {"name": other})
+    return redirect(previous_page(request))
+
+
+@player_action
+def unblock(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    departures.unblock(player, player_or_404(name))
+    return redirect(previous_page(request))

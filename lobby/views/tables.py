@@ -1,0 +1,68 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.decorators import player_action, viewer_of
+from accounts.models import User
+from accounts.refusals import Refusal
+from duels.terms import Terms
+from duels.views.table import duel_or_404
+from lobby.admission import TableOffer
+from lobby.forms import NewGameForm
+from lobby.presenters import lists
+from lobby.selectors import read_lobby
+from lobby.services import invitations, tables
+from lobby.services.quick_play import quick_play
+from lobby.views.offers import seating_action
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    player, invitee = viewer_of(request), request.GET.get("invite", "")[:40]
+    return _lobby_page(request, NewGameForm.filled_in(Terms.of(player.last_terms), invitee) if player else None)
+
+
+@seating_action
+def new_game(request: HttpRequest, player: User) -> HttpResponse:
+    form = NewGameForm(request.POST)
+    if not form.is_valid():
+        return _lobby_page(request, form)
+    invitee = form.cleaned_data["invite"]
+    try:
+        with transaction.atomic():  # a refused invitation opens no table
+            tables.lock(player.pk, *([invitee.pk] if invitee else []))
+            duel = tables.open_table(player, form.terms, form.cleaned_data["request_key"])
+            if invitee:
+                invitations.invite(duel, player, invitee)
+    except TableOffer:
+        raise
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+        return _lobby_page(request, form)
+    if invitee:
+        messages.success(request, _("%(name)s is invited.") % {"name": invitee})
+    if "offered" not in request.POST:  # those terms were not the player's own choice
+        tables.remember(player, form.terms)
+    return redirect(duel)
+
+
+@seating_action
+def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    return redirect(tables.join(duel_or_404(duel_id), player))
+
+
+@player_action
+def play_now(request: HttpRequest, player: User) -> HttpResponse:
+    return redirect(quick_play(player))
+
+
+def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
+    viewer_id = request.user.pk
+    parts = lists(read_lobby([viewer_id] if viewer_id else []), viewer_id, request.LANGUAGE_CODE)
+    show_form = form is not None and (form.is_bound or "new" in request.GET)
+    return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form})

@@ -1,0 +1,47 @@
+// Steps through a duel. The page brings every step's fragments, so nothing waits for the server.
+import { all, onClick, one } from "./dom.js";
+import { swapIn } from "./fragments.js";
+
+/** @type {{fragments: string[], scenes: number[][], rounds: number[], start: number}} */
+const { fragments, scenes, rounds, start } = JSON.parse(one("#script").textContent);
+let step = start;
+
+/** @type {Record<string, () => number>} */
+const targets = {
+  first: () => 0,
+  back: () => step - 1,
+  forward: () => step + 1,
+  last: () => scenes.length - 1,
+  earlier: () => rounds.indexOf(rounds[step - 1]),
+  later: () => rounds.lastIndexOf(rounds[step]) + 1,
+};
+/** @type {Record<string, string>} */
+const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", PageUp: "earlier", PageDown: "later" };
+
+/** @param {number} wanted */
+export function goTo(wanted) {
+  const shown = scenes[step];
+  step = Math.min(Math.max(wanted, 0), scenes.length - 1);
+  swapIn(scenes[step].filter((each) => !shown.includes(each)).map((each) => fragments[each]).join(""));
+  if (String(rounds[step]) !== new URLSearchParams(location.search).get("round")) {
+    history.replaceState(null, "", `?round=${rounds[step]}`);
+  }
+  markRound();
+}
+
+function markRound() {
+  for (const link of all("[data-round]")) link.ariaCurrent = String(Number(link.dataset.round) === rounds[step]);
+}
+
+onClick("[data-go]", (button) => goTo(targets[button.dataset.go ?? ""]()));
+onClick("[data-round]", (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  goTo(rounds.indexOf(Number(link.dataset.round)));
+});
+document.addEventListener("keydown", (event) => {
+  if (!(event.key in keys) || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  goTo(targets[keys[event.key]]());
+});
+markRound();

@@ -1,0 +1,99 @@
+import re
+
+from allauth.account.models import EmailAddress
+from django.apps import apps
+from django.core import serializers
+
+from accounts.mail import send_due
+from accounts.models import User
+from duels.models import Status
+from duels.selectors import load
+from lobby.services.invitations import invite
+from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
+from tests.support.players import PASSWORD, client_of, make_player
+
+
+def link_in(mail):
+    return re.search(r"http://testserver(\S*/accounts/\S+)", mail.body)[1]
+
+
+def test_an_address_is_verified_by_mail_and_then_resets_a_password(ana, mailoutbox):
+    client = client_of(ana)
+    client.post("/accounts/email/", {"email": "ana@example.org", "action_add": ""})
+    client.post(link_in(mailoutbox[0]))
+    stranger = client_of(None)
+    stranger.post("/accounts/password/reset/", {"email": "ana@example.org"})
+    form = stranger.get(link_in(mailoutbox[-1])).url
+    stranger.post(form, {"password1": "a-new-long-secret", "password2": "a-new-long-secret"})
+    assert User.objects.get(pk=ana.pk).check_password("a-new-long-secret")
+
+
+def test_notices_are_mailed_once_in_the_players_language_only_to_a_verified_address(ana, beto, mailoutbox):
+    for player, verified in ((ana, True), (beto, False)):
+        EmailAddress.objects.create(user=player, email=f"{player}@example.org".lower(), verified=verified)
+        client_of(player).post("/account/", {"language": "es", "wants_mail": "on"})
+    duel = finished(ana, beto)
+    send_due()
+    send_due()
+    [mail] = mailoutbox
+    assert (mail.to, mail.subject) == (["ana@example.org"], "[Duelo] Has ganado a Beto por 328 a 300.")
+    assert duel.get_absolute_url() in mail.body
+
+
+def test_the_inbox_counts_until_it_is_read(ana, beto):
+    finished(ana, beto)
+    client = client_of(beto)
+    assert 'data-unread="1"' in client.get("/").text
+    assert "You lost to Ana, 300 to 328." in client.get("/inbox/").text
+    assert 'data-unread="0"' in client.get("/").text
+
+
+def test_times_are_shown_in_my_time_zone(clock, ana, beto):
+    ended = finished(ana, beto).ended_at
+    client = client_of(ana)
+    assert client.post("/account/", {"time_zone": "Mars/Base"}).context["form"].has_error("time_zone")
+    client.post("/account/", {"time_zone": "Etc/GMT-3", "language": "es"})
+    assert f" {(ended.hour + 3) % 24:02}:{ended.minute:02}" in client.get("/players/Ana/duels/").text
+
+
+def test_my_data_has_my_moves_but_no_live_seed_and_no_hidden_round(ana, beto):
+    moves(moves(table(ana, beto), beto, "roll", "roll", "score yatzy"), ana, "roll")
+    client = client_of(ana)
+    text = client.get("/account/data.json").text
+    assert EXAMPLE["seed"] not in text
+    assert "yatzy" not in text
+    finished(ana, beto)
+    data = client.get("/account/data.json").json()
+    assert (data["account"]["username"], data["duels"][0]["moves"], data["duels"][1]["seed"]) == (
+        "Ana",
+        ["roll"],
+        EXAMPLE["seed"],
+    )
+
+
+def test_deleting_needs_the_password(ana):
+    assert "not your password" in client_of(ana).post("/account/delete/", {"password": "wrong"}).text
+    assert User.objects.named("Ana").exists()
+
+
+def test_a_deleted_name_is_gone_everywhere_and_opponents_keep_their_history(beto, cleo):
+    gone = make_player("Zacarías", email="zac@example.org")
+    EmailAddress.objects.create(user=gone, email=gone.email, verified=True)
+    over, unrolled, waiting = finished(gone, beto), table(beto, gone), table(gone)
+    started = moves(moves(table(gone, beto), gone, "roll"), beto, *PLAIN)
+    invite(waiting, gone, cleo)
+    client_of(gone).post("/account/delete/", {"password": PASSWORD})
+
+    everything = serializers.serialize("json", [row for model in apps.get_models() for row in model.objects.all()])
+    assert not re.search("zacar|zac@", everything, re.IGNORECASE)
+    assert [load(duel.pk).status for duel in (started, unrolled, waiting)] == [
+        Status.FINISHED,
+        Status.WAITING,
+        Status.GONE,
+    ]
+    client = client_of(beto)
+    for path in ("/", "/inbox/", "/players/Beto/duels/", over.get_absolute_url(), f"/duels/{over.pk}/replay/"):
+        assert "Deleted player" in client.get(path).text, path
+    assert client.get(f"/duels/{over.pk}/record.json").json()["seats"][0]["player"] == "(deleted)"
+    assert client.get("/players/Zacarías/").status_code == client.get(f"/players/~{gone.pk}/").status_code == 404
+    assert make_player("Zacarías").rating.strength == 1500

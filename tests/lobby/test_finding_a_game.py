@@ -1,0 +1,57 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from duels.models import Duel
+from duels.terms import Terms
+from lobby.presenters import MAX_TILES
+from lobby.selectors import read_lobby
+from lobby.services.invitations import invite
+from lobby.services.quick_play import quick_play
+from lobby.services.tables import remember
+from tests.support.duels import quick_win, table
+from tests.support.players import client_of, make_player
+
+
+def test_quick_play_takes_the_nearest_table_that_suits_both(ana, beto):
+    remember(ana, Terms(max_strength=1520))
+    ana.refresh_from_db()
+    table(make_player(strength=1501), max_strength=1499)
+    table(make_player(strength=1521))
+    reserved = table(make_player())
+    invite(reserved, reserved.host, beto)
+    table(make_player(strength=1300))
+    nearest = table(make_player(strength=1400))
+    assert quick_play(ana) == nearest
+    assert quick_play(ana) == nearest, "a double click takes one seat"
+
+
+def test_with_no_table_quick_play_opens_one_on_my_last_terms(ana):
+    remember(ana, Terms(jokers=0))
+    for _ in range(2):
+        client_of(ana).post("/tables/quick/")
+    assert Duel.objects.get().terms == Terms(jokers=0)
+
+
+def test_a_thousand_tables_make_a_bounded_page_with_the_same_queries(ana, beto):
+    client = client_of(ana)
+    near = table(beto)
+    with CaptureQueriesContext(connection) as few:
+        client.get("/")
+    few = len(few)
+    hosts = [make_player(strength=1600 + number) for number in range(100)]
+    Duel.objects.bulk_create(Duel(host=host) for host in hosts * 10)
+    with CaptureQueriesContext(connection) as many:
+        page = client.get("/").text
+    assert (len(many), page.count("data-table=")) == (few, MAX_TILES)
+    assert near.pk in page
+    assert f"{1001 - MAX_TILES} more tables" in page
+
+
+def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, django_assert_max_num_queries):
+    viewers = [make_player() for _ in range(8)]
+    for viewer in viewers:
+        quick_win(viewer, ana)
+        table(viewer, ana)
+    with django_assert_max_num_queries(8):
+        lobby = read_lobby([viewer.pk for viewer in viewers])
+    assert all(len(lobby.duels[viewer.pk]) == len(lobby.results[viewer.pk]) == 1 for viewer in viewers)

@@ -1,0 +1,93 @@
+import pytest
+
+from accounts.models import Notice
+from duels.models import Duel
+from duels.selectors import load
+from duels.services.play import leave
+from lobby.services.invitations import accept, decline, invite
+from lobby.services.tables import join
+from tests.support.duels import quick_win, refused, table
+from tests.support.players import client_of, make_player
+
+
+def kinds(player):
+    return list(Notice.objects.filter(player=player).order_by("pk").values_list("kind", flat=True))
+
+
+def test_an_invitation_waits_in_the_lobby_and_the_host_hears_that_it_was_accepted(ana, beto):
+    client_of(ana).post("/tables/", {"invite": "BETO"})
+    duel = Duel.objects.get()
+    assert f"/duels/{duel.pk}/invitation/accept/" in client_of(beto).get("/").text
+    client_of(beto).post(f"/duels/{duel.pk}/invitation/accept/")
+    assert (load(duel.pk).guest, kinds(ana), kinds(beto)) == (beto, ["accepted"], [])
+
+
+def test_the_host_hears_of_a_refusal_and_cannot_insist(ana, beto):
+    duel = table(ana)
+    invite(duel, ana, beto)
+    invite(duel, ana, beto)
+    assert kinds(beto) == ["invited"]
+    decline(duel, beto)
+    assert (kinds(ana), load(duel.pk).invited) == (["declined"], False)
+    with refused("declined"):
+        invite(duel, ana, beto)
+
+
+def test_only_the_host_can_invite_or_withdraw(ana, beto, cleo):
+    duel = table(ana)
+    invite(duel, ana, beto)
+    with refused("not_waiting"):
+        invite(duel, cleo, beto)
+    withdraw = f"/duels/{duel.pk}/invitations/{beto.pk}/withdraw/"
+    client_of(cleo).post(withdraw)
+    assert kinds(beto) == ["invited"]
+    client_of(ana).post(withdraw)
+    assert kinds(beto) == []
+    with refused("not_invited"):
+        accept(duel, beto)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("Strong", "1600, above this table"), ("Nobody", "No player"), ("ana", "yourself")]
+)
+def test_a_refused_invitation_says_why_and_opens_no_table(ana, name, reason):
+    make_player("Strong", strength=1600)
+    assert reason in client_of(ana).post("/tables/", {"max_strength": 1550, "invite": name}).text
+    assert not Duel.objects.exists()
+
+
+@pytest.mark.parametrize("seat_taken", [True, False])
+def test_an_invited_player_who_comes_too_late_is_offered_a_table_with_the_same_host(ana, beto, cleo, seat_taken):
+    duel = table(ana, jokers=0)
+    invite(duel, ana, beto)
+    join(duel, cleo) if seat_taken else leave(load(duel.pk), ana.pk)
+    client = client_of(beto)
+    assert "New table with Ana" in client.get(f"/duels/{duel.pk}/invitation/").text
+    offer = client.post(f"/duels/{duel.pk}/invitation/accept/")
+    assert "New table with Ana" in offer.text
+    form = {field.name: field.value() for field in offer.context["form"] if field.value() is not None}
+    client.post("/tables/", form | {"offered": ""})
+    new = Duel.objects.get(host=beto)
+    assert (new.jokers, new.invitations.pending().get().invitee) == (0, ana)
+
+
+def test_an_eleventh_rated_duel_in_a_day_is_refused_on_every_route_and_a_casual_one_offered(clock, ana, beto):
+    last = [quick_win(ana, beto) for _ in range(10)][-1]
+    waiting = table(ana)
+    for player, path, form in [
+        (beto, f"/duels/{waiting.pk}/join/", {}),
+        (beto, f"/duels/{last.pk}/rematch/agree/", {}),
+        (beto, "/tables/", {"invite": "Ana"}),
+        (ana, f"/duels/{waiting.pk}/invitations/new/", {"invite": "Beto"}),
+    ]:
+        assert "Casual table with" in client_of(player).post(path, form).text
+    assert table(ana, beto, rated=False).guest == beto
+    clock.run(hours=24)
+    assert table(ana, beto).guest == beto
+
+
+def test_names_are_completed_whatever_their_accents(ana):
+    make_player("Íñigo")
+    client = client_of(ana)
+    assert 'value="Íñigo"' in client.get("/names/?invite=ini").text
+    assert "option" not in client.get("/names/?invite=%25").text + client.get("/names/?invite=%00").text

@@ -1,0 +1,92 @@
+"""What follows a player from page to page."""
+
+from datetime import timedelta
+
+import httpx
+import pytest
+from django.utils import timezone
+from websockets.exceptions import ConnectionClosed
+
+from duels.models import Duel, Status
+from duels.selectors import load
+from duels.services.play import leave
+from tests.support.duels import PLAIN, moves, table
+from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.server import wait_for
+from tests.support.sockets import Socket, at_table
+
+
+def assert_session_ends(socket):
+    with pytest.raises(ConnectionClosed, match="4401"):
+        socket.next("never")
+
+
+def test_logging_out_ends_that_sessions_sockets_only(site):
+    player = make_player()
+    with Socket(site, "/ws/", player) as here, Socket(site, "/ws/", player) as elsewhere:
+        token = "a" * 32
+        cookies = {"sessionid": here.session, "csrftoken": token}
+        httpx.post(f"{site.url}/accounts/logout/", data={"csrfmiddlewaretoken": token}, cookies=cookies)
+        assert_session_ends(here)
+        elsewhere.send(type="ping")
+        assert elsewhere.next("pong")["now"] > 0
+
+
+def test_changing_the_password_ends_every_sessions_sockets(site):
+    player = make_player()
+    with at_table(site, table(player), player) as socket:
+        socket.move("roll")
+        form = {"oldpassword": PASSWORD, "password1": "a-new-long-secret", "password2": "a-new-long-secret"}
+        client_of(player).post("/accounts/password/change/", form)
+        assert_session_ends(socket)
+
+
+def test_a_result_reaches_a_player_on_another_page_but_needs_no_toast_at_its_table(site):
+    away, present = make_player(), make_player()
+    duel = moves(table(away, present), away, *PLAIN)
+    with Socket(site, "/ws/", away) as elsewhere, at_table(site, duel, present) as there:
+        elsewhere.until('id="inbox"')
+        there.until('id="inbox"')
+        there.move("roll", "close")
+        assert f"You beat {present}" in elsewhere.next("notice")["html"]
+        there.next("news")
+        wait_for(lambda: present.notices.get().read)
+        assert "toast" not in there.html
+
+
+def test_a_duel_ends_by_the_clock_with_nobody_connected(site):
+    host, guest = make_player(), make_player()
+    duel = moves(moves(table(host, guest), host, *PLAIN), guest, "roll")
+    Duel.objects.filter(pk=duel.pk).update(guest_deadline=timezone.now() + timedelta(seconds=0.5))
+    wait_for(lambda: load(duel.pk).status == Status.FINISHED)
+    assert host.results.get().outcome == "win"
+
+
+def test_a_withdrawn_table_goes_from_an_open_lobby_which_shows_who_is_online(site):
+    host = make_player()
+    duel = table(host)
+    with Socket(site, "/ws/lobby/") as lobby:
+        lobby.until(duel.pk)
+        leave(duel, host.pk)
+        lobby.until(lambda frame: 'id="tables"' in frame["html"] and duel.pk not in frame["html"])
+        with Socket(site, "/ws/", host):
+            assert 'id="online"' in lobby.until(f"/players/{host}/")["html"]
+
+
+def test_reactions_are_presets_between_the_players_with_a_pause(site):
+    duel = table(make_player(), make_player())
+    with (
+        at_table(site, duel, duel.host) as host,
+        at_table(site, duel, duel.guest) as guest,
+        at_table(site, duel) as fan,
+    ):
+        guest.next("update")
+        for sender, reaction, code in [(fan, "nice", "not_seated"), (host, "free text", "malformed")]:
+            sender.send(type="react", reaction=reaction)
+            assert sender.next("error")["code"] == code
+        for _ in range(2):
+            host.send(type="react", reaction="good_luck")
+        assert guest.next("reaction") == {"type": "reaction", "seat": "other", "reaction": "good_luck"}
+        assert host.next("error")["code"] == "too_chatty"
+        fan.drain()
+        assert "reaction" not in [frame["type"] for frame in fan.frames]
