@@ -78,4 +78,5 @@ def site(django_db_setup, django_db_blocker):
             yield server
         call_command("flush", interactive=False, verbosity=0)
         connection.close()
-    assert "Traceback" not in server.log, server.log
+    if "Traceback" in server.log:
+        pytest.fail(f"The server logged an error:\n{server.log[-3000:]}", pytrace=False)

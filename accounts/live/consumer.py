@@ -3,9 +3,11 @@
 import json
 import logging
 import time
+from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django import db
@@ -48,7 +50,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         self._shown: Fragments = {}
         self._allowance = float(MESSAGE_BURST)
         self._allowance_at = time.monotonic()
-        self._closed = False
+        self._cut_off = False
 
     async def enter(self) -> None:
         """Join the page's rooms, and only then send its state, so that nothing falls in between."""
@@ -100,7 +102,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         return room
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self._closed:
+        if self._cut_off:
             return
         if not self._within_rate():
             await self.refuse(Refusal("too_fast", _("Too many messages at once. Reconnecting…")))
@@ -140,12 +142,13 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.send_json({"type": "update", "html": html})
 
     async def send_json(self, frame: Message) -> None:
-        if not self._closed:
-            await self.send(json.dumps(frame))
+        if not self._cut_off:
+            with suppress(Disconnected):  # a page that is closing must not cut short the sending to others
+                await self.send(json.dumps(frame))
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
-        if not self._closed:
-            self._closed = True
+        if not self._cut_off:
+            self._cut_off = True
             await super().close(code, reason)
 
 

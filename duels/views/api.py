@@ -92,7 +92,8 @@ def duels(request: HttpRequest, name: str) -> HttpResponseBase:
     if before and not last:
         return _error(400, "'before' is not one of this player's finished duels.")
     lines = _stream(results, last, options.cleaned_data["max"] or MAX_RECORDS)
-    return StreamingHttpResponse(lines, content_type="application/x-ndjson")
+    # Django would gzip each batch as a file of its own, and many clients read only the first.
+    return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers={"Content-Encoding": "identity"})
 
 
 async def _stream(results: QuerySet[Result], last: Result | None, wanted: int) -> AsyncIterator[str]:

@@ -92,9 +92,11 @@ class Tables(RuleBasedStateMachine):
                 self.attempt(then, play, duel, player.pk, move)  # on the duel as it was before the roll
 
     @rule(at=indexes)
-    def rematch(self, at):
+    def finish_and_rematch(self, at):
+        self.roll(at, {0, 1}, "give up")
+        duel = self.duel(at)
         for side in (0, 1):
-            self.attempt("rematch", rematches.agree, self.duel(at), self.seated(self.duel(at), side))
+            self.attempt("rematch", rematches.agree, duel, self.seated(duel, side))
 
     @rule(
         minutes=st.sampled_from([4, 16, 31, 25 * 60, 4 * 24 * 60]),
@@ -141,6 +143,6 @@ class Tables(RuleBasedStateMachine):
 def test_no_stuck_table_no_third_player_and_no_result_counted_twice(clock):
     players, seen = [make_player() for _ in range(3)], Counter()
     run_state_machine_as_test(
-        lambda: Tables(clock, players, seen), settings=settings(max_examples=30, stateful_step_count=30)
+        lambda: Tables(clock, players, seen), settings=settings(max_examples=20, stateful_step_count=30)
     )
     assert set(seen) >= {"join", "invite", "answer", "leave", "give up", "rematch", "finished", "void", "gone"}

@@ -32,7 +32,7 @@ def test_a_block_takes_back_open_questions_but_leaves_a_duel_in_play(ana, beto):
     invite(waiting, beto, ana)
     agree(quick_win(ana, beto), beto)
     block(ana, beto)
-    assert not (Invitation.objects.exists() or Rematch.objects.exists() or load(waiting.pk).invited)
+    assert (Invitation.objects.count(), Rematch.objects.count(), load(waiting.pk).invited) == (0, 0, False)
     assert not ana.notices.filter(kind__in=["invited", "rematch_offered"]).exists()
     assert moves(moves(playing, ana, *PLAIN), beto, *PLAIN).status == Status.FINISHED
 

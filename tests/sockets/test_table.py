@@ -101,3 +101,12 @@ def test_a_flood_is_cut_off(site, duel):
 
     with at_table(site, duel) as socket, pytest.raises(ConnectionClosed, match="4429"):
         flood(socket)
+
+
+def test_spectators_who_close_during_a_move_do_not_hold_up_the_players(site, duel):
+    with at_table(site, duel, duel.host) as host:
+        for text in WINNING[:12]:
+            with at_table(site, duel) as fan:
+                fan.send(type="ping")
+            host.move(text)
+    assert load(duel.pk).seats[0].move_count == 12
