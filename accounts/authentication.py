@@ -4,6 +4,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -15,7 +16,13 @@ class AccountAdapter(DefaultAccountAdapter):
         "username_taken": _("That name is taken. Capitals and accents make no difference."),
         "username_password_mismatch": _("That name and password do not match."),
         "too_many_login_attempts": _("Too many wrong passwords. Try again in a few minutes."),
+        "enter_current_password": _("That is not your password."),
+        "incorrect_password": _("That is not your password."),
+        "email_taken": _("Another account already uses that address."),
     }
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = str(User.normalize_username(username))

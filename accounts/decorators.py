@@ -11,7 +11,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from accounts.refusals import Refusal
@@ -39,6 +38,8 @@ def player_action(view: View) -> View:
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":  # the address of a page that answered a button, opened again
+            return redirect("lobby")
         player = viewer_of(request)
         if player is None:
             about = reverse("duel", args=[kwargs["duel_id"]]) if "duel_id" in kwargs else previous_page(request)
@@ -49,11 +50,10 @@ def player_action(view: View) -> View:
             messages.error(request, str(refusal))
             return redirect(previous_page(request))
 
-    return require_POST(wrapper)
+    return wrapper
 
 
 def previous_page(request: HttpRequest) -> str:
     page = request.headers.get("Referer", "")
     is_ours = page.startswith(("http://", "https://")) and url_has_allowed_host_and_scheme(page, request.get_host())
-    # The answer to a POST has an address too, but nothing can be fetched from it.
-    return page if is_ours and not page.endswith(request.path) else reverse("lobby")
+    return page if is_ours else reverse("lobby")

@@ -1,10 +1,12 @@
 from allauth.account.models import EmailAddress
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Block, User
 
 
+@transaction.atomic
 def erase(player: User) -> None:
     """Remove all that identifies a player. The empty row stays, so that opponents keep their history."""
     EmailAddress.objects.filter(user=player).delete()

@@ -132,6 +132,7 @@ class Notice(models.Model):
         UNSEATED = "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing.")
         SEATED = "seated", _("%(actor)s sat down at your table.")
         INVITED = "invited", _("%(actor)s invites you to a duel.")
+        INVITATION_LAPSED = "invitation_lapsed", _("The seat that %(actor)s invited you to is no longer free.")
         ACCEPTED = "accepted", _("%(actor)s accepted your invitation.")
         DECLINED = "declined", _("%(actor)s declined your invitation.")
         REMATCH_OFFERED = "rematch_offered", _("%(actor)s offers you a rematch.")

@@ -5,10 +5,10 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib import auth, messages
-from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts import limits
@@ -39,11 +39,11 @@ def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     form = DeletionForm(player, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
-    with transaction.atomic():
-        erase(player)
-        depart(player)
+    erase(player)
+    depart(player)
     auth.logout(request)
-    messages.success(request, _("Your account is deleted. Thank you for playing."))
+    with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
+        messages.success(request, _("Your account is deleted. Thank you for playing."))
     return redirect("lobby")
 
 

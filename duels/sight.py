@@ -33,6 +33,7 @@ class DuelView:
     id: str
     status: str
     terms: Terms
+    invited: bool
     annulled: bool
     seed: str | None  # once the duel is over
     commitment: str
@@ -64,6 +65,7 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         id=duel.pk,
         status=duel.status,
         terms=duel.terms,
+        invited=duel.invited,
         annulled=duel.annulled,
         seed=duel.seed if is_public else None,
         commitment=commitment_of(bytes.fromhex(duel.seed)),

@@ -62,13 +62,12 @@ def vacate(seat: Seat, now: datetime) -> None:
         seat.player, seat.notation = remaining.player, remaining.notation
         seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
         duel.invited = False
-        if seat.player:
-            duel.max_strength = Terms.of(seat.player.last_terms).max_strength
     duel.guest, duel.guest_moves, duel.guest_deadline, duel.guest_done_at = None, "", None, None
     if duel.host is None:
         _end(duel, Status.GONE, now)
     else:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
+        duel.max_strength = Terms.of(duel.host.last_terms).max_strength
 
 
 def is_due(duel: Duel, now: datetime) -> bool:

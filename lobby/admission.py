@@ -35,6 +35,10 @@ class TooManyRated(TableOffer):
         super().__init__("too_many_rated", message, opponent, replace(terms, rated=False))
 
 
+def table_gone() -> Refusal:
+    return Refusal("table_gone", _("That table is gone."))
+
+
 def check_may_open(player: User) -> None:
     check_has_room(player)
     if Duel.objects.filter(host=player, status=Status.WAITING).count() >= MAX_WAITING_TABLES:
@@ -59,7 +63,7 @@ def check_may_sit(duel: Duel, player: User) -> None:
     if duel.status in (Status.PLAYING, Status.FINISHED):
         raise Refusal("seat_taken", _("Somebody else took that seat first."))
     if duel.status != Status.WAITING:
-        raise Refusal("table_gone", _("That table is gone."))
+        raise table_gone()
     if player.pk in duel.barred:
         raise Refusal("barred", _("You left that table, so you cannot return to it."))
     assert duel.host

@@ -13,6 +13,9 @@ class Answer(models.TextChoices):
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def unanswered(self) -> "InvitationQuerySet":
+        return self.filter(answer__in=[Answer.NONE, Answer.LAPSED])
+
     def pending(self) -> "InvitationQuerySet":
         """An invitation also ends by itself when its table goes, or passes to another host."""
         return self.filter(answer=Answer.NONE, duel__status=Status.WAITING, duel__host=models.F("host"))

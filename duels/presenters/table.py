@@ -70,6 +70,7 @@ def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStr
         jokers=seat.card.jokers_left if view.terms.jokers else None,
         deadline=seat.deadline_ms,
         is_viewer=view.seated and name == "own",
+        invited=view.seated and view.invited,
     )
 
 

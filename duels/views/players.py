@@ -21,7 +21,7 @@ PAGE_SIZE = 20
 
 
 class HistoryFilter(forms.Form):
-    opponent = forms.CharField(label=_("Opponent"), required=False, max_length=40)
+    opponent = forms.CharField(label=_("Against"), required=False, max_length=40)
     outcome = forms.ChoiceField(label=_("Result"), required=False, choices=[("", _("Any")), *Outcome.choices])
 
     def clean_opponent(self) -> User | None:

@@ -8,7 +8,7 @@ from accounts.models import Block, User
 from accounts.refusals import Refusal
 from duels.services import play
 from duels.services.changes import announce_tables
-from lobby.models import Answer, Invitation, Rematch
+from lobby.models import Invitation, Rematch
 from lobby.services import invitations, rematches
 from lobby.services.tables import lock
 
@@ -28,15 +28,17 @@ def unblock(player: User, other: User) -> None:
     announce_tables()
 
 
-@transaction.atomic
 def depart(player: User) -> None:
-    lock(player.pk)
+    """For a player who is already shut out, in a committed transaction.
+
+    Each step is a transaction of its own: holding one duel or player while waiting for the next could deadlock.
+    """
     _drop_offers(Q(host=player) | Q(invitee=player), Q(offered_by=player) | Q(offered_to=player))
     play.withdraw(player.pk)
 
 
 def _drop_offers(which_invitations: Q, which_rematches: Q) -> None:
-    for invitation in Invitation.objects.filter(which_invitations, answer__in=[Answer.NONE, Answer.LAPSED]):
+    for invitation in Invitation.objects.unanswered().filter(which_invitations):
         invitations.withdraw(invitation)
     for offer in Rematch.objects.filter(which_rematches, next_duel=None):
         rematches.drop(offer)

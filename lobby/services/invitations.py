@@ -47,7 +47,7 @@ def accept(duel: Duel, invitee: User) -> Duel:
         return duel
     try:
         if duel.status == Status.WAITING and duel.host_id != invitation.host_id:
-            raise Refusal("table_gone", _("That table is gone."))
+            raise admission.table_gone()
         return join(duel, invitee)
     except Refusal as refusal:
         if refusal.code not in ("seat_taken", "table_gone"):
@@ -66,6 +66,8 @@ def decline(duel: Duel, invitee: User) -> None:
     if Invitation.objects.pending().filter(pk=invitation.pk).update(answer=Answer.DECLINED):
         notify(invitation.host_id, Notice.Kind.DECLINED, invitee.pk, duel.pk)
         _update_table(duel)
+    else:
+        Invitation.objects.unanswered().filter(pk=invitation.pk).update(answer=Answer.DECLINED)
 
 
 @transaction.atomic

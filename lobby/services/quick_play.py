@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
@@ -29,7 +30,7 @@ def quick_play(player: User) -> Duel:
     with transaction.atomic():
         lock(player.pk)
         unplayed = Duel.objects.filter(host=player, status=Status.WAITING, host_moves="", invited=False)
-        return _just_joined(player) or unplayed.first() or open_table(player, terms)
+        return _just_joined(player) or unplayed.filter(**asdict(terms)).first() or open_table(player, terms)
 
 
 def _candidates(player: User, terms: Terms) -> list[OpenTable]:

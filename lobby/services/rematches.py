@@ -20,12 +20,14 @@ from lobby.services.tables import lock
 
 
 @transaction.atomic
-def agree(duel: Duel, player: User) -> Rematch:
+def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
     """Offer a rematch, or accept the opponent's offer."""
     player, opponent = lock(player.pk, opponent_in(duel, player).pk)
     rematch = Rematch.objects.filter(duel=duel).first()
     if rematch and (rematch.next_duel_id or rematch.offered_by_id == player.pk):
         return rematch
+    if accepting and not rematch:
+        raise Refusal("no_offer", _("That offer was withdrawn."))
     terms = replace(duel.terms, max_strength=None)
     admission.check_available(player, opponent)
     admission.check_has_room(player)

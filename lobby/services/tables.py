@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from accounts.models import Notice, User
-from accounts.notices import notify, retract
+from accounts.notices import notify, retract, wake
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
@@ -45,13 +45,16 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
 
 @transaction.atomic
 def join(duel: Duel, player: User) -> Duel:
-    player, *_ = lock(player.pk, *filter(None, [duel.host_id]))
+    host_id = duel.host_id
+    player = lock(player.pk, *filter(None, [host_id]))[0]
     duel = load(duel.pk)
     if duel.is_live and duel.seat_of(player.pk):
         return duel  # a second click
 
     def edit(draft: Duel, now: datetime) -> None:
         admission.check_may_sit(draft, player)
+        if draft.host_id != host_id:
+            raise admission.table_gone()
         transitions.seat_guest(draft, player, now)
 
     duel = change(duel, edit)
@@ -61,8 +64,17 @@ def join(duel: Duel, player: User) -> Duel:
 
 def _tell_the_host(duel: Duel, guest: User) -> None:
     assert duel.host_id
-    unanswered = duel.invitations.filter(answer=Answer.NONE)
-    was_invited = unanswered.filter(invitee=guest, host=duel.host_id).update(answer=Answer.ACCEPTED)
-    unanswered.update(answer=Answer.LAPSED)
+    was_invited = duel.invitations.unanswered().filter(invitee=guest, host=duel.host_id).update(answer=Answer.ACCEPTED)
     retract(guest.pk, Notice.Kind.INVITED, duel.pk)
     notify(duel.host_id, Notice.Kind.ACCEPTED if was_invited else Notice.Kind.SEATED, guest.pk, duel.pk)
+    lapse_invitations(duel)
+
+
+def lapse_invitations(duel: Duel) -> None:
+    """The seat is taken, so those still invited are offered another table instead."""
+    left_out = duel.invitations.filter(answer=Answer.NONE)
+    for invitee_id in left_out.values_list("invitee", flat=True):
+        question = Notice.objects.filter(player=invitee_id, kind=Notice.Kind.INVITED, duel_id=duel.pk)
+        question.update(kind=Notice.Kind.INVITATION_LAPSED, mail_due=False)
+        wake(invitee_id)
+    left_out.update(answer=Answer.LAPSED)

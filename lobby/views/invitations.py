@@ -23,9 +23,8 @@ def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 @player_page
 def banner(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    invitation = duel.invitations.filter(invitee=player, answer__in=[Answer.NONE, Answer.LAPSED]).first()
-    is_pending = duel.invitations.pending().filter(invitee=player).exists()
-    return render(request, "lobby/invitation_banner.html", {"invitation": invitation, "is_pending": is_pending})
+    invitation = duel.invitations.unanswered().filter(invitee=player).first()
+    return render(request, "lobby/invitation_banner.html", {"invitation": invitation, "duel": duel})
 
 
 @player_action
@@ -43,8 +42,9 @@ def invite(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 @player_action
 def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    for invitation in duel.invitations.pending().filter(host=player, invitee=invitee_id):
-        invitations.withdraw(invitation)
+    for invitation in duel.invitations.pending().filter(host=player):
+        if invitation.invitee_id == invitee_id:
+            invitations.withdraw(invitation)
     return _panel(request, duel, player)
 
 

@@ -29,7 +29,7 @@ def rematch_buttons(request: HttpRequest, player: User, duel_id: str) -> HttpRes
 
 @seating_action
 def agree_to_rematch(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    rematch = rematches.agree(duel_or_404(duel_id), player)
+    rematch = rematches.agree(duel_or_404(duel_id), player, accepting="accepting" in request.POST)
     return redirect("duel", rematch.next_duel_id or duel_id)
 
 

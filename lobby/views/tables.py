@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.decorators import player_action, viewer_of
 from accounts.models import User
 from accounts.refusals import Refusal
+from duels.models import Status
 from duels.terms import Terms
 from duels.views.table import duel_or_404
 from lobby.admission import TableOffer
@@ -53,7 +54,11 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
 
 @seating_action
 def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    return redirect(tables.join(duel_or_404(duel_id), player))
+    duel = duel_or_404(duel_id)
+    is_invited = duel.invitations.unanswered().filter(invitee=player).exists()
+    if is_invited and duel.status != Status.WAITING:
+        return redirect(invitations.accept(duel, player))  # which offers another table
+    return redirect(tables.join(duel, player))
 
 
 @player_action

@@ -14,7 +14,10 @@ function markTitle() {
 
 on("update", ({ html }) => swapIn(html));
 on("error", ({ message }) => toastError(message));
-on("notice", ({ html }) => toastNotice(html));
+on("notice", ({ html }) => {
+  toastNotice(html);
+  document.body.dispatchEvent(new Event("duelo:notice"));
+});
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 document.addEventListener("duelo:swapped", markTitle);
 markTitle();

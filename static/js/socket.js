@@ -66,14 +66,21 @@ function connect() {
     if (frame.type === "pong") found();
     tell(frame);
   };
-  socket.onclose = ({ code }) => (code === SESSION_ENDED || code === NO_SUCH_PAGE ? startOver() : lost());
+  socket.onclose = ({ code }) => {
+    if (code === SESSION_ENDED) goTo(`/accounts/login/?next=${location.pathname}`);
+    else if (code === NO_SUCH_PAGE) goTo(location.pathname);
+    else lost();
+  };
 }
 
-/** Not at once: this page may be logging out or changing the password, and that answer must arrive first. */
-function startOver() {
+/**
+ * Not at once: this browser may be logging out or changing the password, and that answer must arrive first.
+ * @param {string} page
+ */
+function goTo(page) {
   socket = null;
   clearTimeout(pongTimer);
-  setTimeout(() => location.replace(location.pathname), isLeaving ? 10000 : 1000);
+  setTimeout(() => location.replace(page), isLeaving ? 10000 : 1000);
 }
 
 function found() {

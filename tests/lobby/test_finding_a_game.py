@@ -26,10 +26,11 @@ def test_quick_play_takes_the_nearest_table_that_suits_both(ana, beto):
 
 
 def test_with_no_table_quick_play_opens_one_on_my_last_terms(ana):
+    table(ana, rated=False)
     remember(ana, Terms(jokers=0))
     for _ in range(2):
         client_of(ana).post("/tables/quick/")
-    assert Duel.objects.get().terms == Terms(jokers=0)
+    assert Duel.objects.get(rated=True).terms == Terms(jokers=0)
 
 
 def test_a_thousand_tables_make_a_bounded_page_with_the_same_queries(ana, beto):

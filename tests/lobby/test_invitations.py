@@ -91,3 +91,15 @@ def test_names_are_completed_whatever_their_accents(ana):
     client = client_of(ana)
     assert 'value="Íñigo"' in client.get("/names/?invite=ini").text
     assert "option" not in client.get("/names/?invite=%25").text + client.get("/names/?invite=%00").text
+
+
+def test_when_another_takes_the_seat_the_inbox_and_a_late_click_offer_a_new_table(ana, beto, cleo):
+    duel = table(ana)
+    invite(duel, ana, beto)
+    join(duel, cleo)
+    client = client_of(beto)
+    assert "New table with Ana" in client.get("/inbox/").text
+    assert "New table with Ana" in client.post(f"/duels/{duel.pk}/join/").text
+    leave(load(duel.pk), cleo.pk)
+    assert "invites you" in client.get(f"/duels/{duel.pk}/invitation/").text
+    assert client.post(f"/duels/{duel.pk}/invitations/{10**30}/withdraw/").status_code == 200

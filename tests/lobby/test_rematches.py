@@ -3,7 +3,11 @@ from functools import partial
 import pytest
 
 from duels.models import Duel, Status
+from duels.selectors import load
+from duels.services.play import leave
+from duels.terms import Terms
 from lobby.services.rematches import agree, cancel
+from lobby.services.tables import remember
 from tests.support.duels import quick_win, refused, table
 from tests.support.races import together
 
@@ -37,3 +41,15 @@ def test_two_offers_at_once_make_one_rematch(ana, beto):
     duel = quick_win(ana, beto)
     together(partial(agree, duel, ana), partial(agree, duel, beto))
     assert Duel.objects.filter(status=Status.PLAYING).count() == 1
+
+
+def test_accepting_a_withdrawn_offer_makes_no_new_one(ana, beto):
+    with refused("no_offer"):
+        agree(quick_win(ana, beto), ana, accepting=True)
+
+
+def test_if_one_leaves_the_table_waits_under_the_others_last_limit(ana, beto):
+    remember(ana, Terms(max_strength=1450))
+    duel = quick_win(ana, beto)
+    agree(duel, ana)
+    assert leave(load(agree(duel, beto).next_duel_id), beto.pk).max_strength == 1450

@@ -81,3 +81,9 @@ def test_a_result_that_came_while_i_was_away_is_in_my_lobby(ana, beto):
     page = client_of(ana).get("/").text
     assert f'href="/duels/{duel.pk}/"' in page
     assert "328 : 300" in page
+
+
+def test_a_refusal_is_shown_even_if_the_button_was_on_the_answer_to_another(ana, beto, cleo):
+    path = f"/duels/{table(ana, beto).pk}/join/"
+    page = client_of(cleo).post(path, headers={"Referer": "http://testserver/tables/"}, follow=True)
+    assert "took that seat first" in page.text
