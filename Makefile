@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint lock
+.PHONY: run test bench-solver lint lock
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -12,17 +12,21 @@ run: .venv/run.installed
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+bench-solver: .venv/bench.installed
+	$(BIN)/python -m tests.benchmarks.solver
+
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/djlint templates --lint
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 lock: .venv/dev.installed
 	$(COMPILE) pyproject.toml -o requirements/run.txt
 	$(COMPILE) pyproject.toml --group dev --constraint requirements/run.txt -o requirements/dev.txt
+	$(COMPILE) pyproject.toml --group bench --constraint requirements/dev.txt -o requirements/bench.txt
 
 $(BIN)/pip:
 	@test -w . || { echo "Cannot write to $(CURDIR): run make in a folder of your own." >&2; exit 1; }

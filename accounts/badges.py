@@ -11,11 +11,12 @@ class Badge(NamedTuple):
     username: str | None  # None once the account is deleted
     strength: int
     provisional: bool
+    is_bot: bool = False
 
     @classmethod
     def of(cls, player: User) -> "Badge":
         username = None if player.deleted_at else player.username
-        return cls(username, player.rating.strength, player.rating.provisional)
+        return cls(username, player.rating.strength, player.rating.provisional, player.is_bot)
 
     @property
     def name(self) -> str:

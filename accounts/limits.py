@@ -31,6 +31,7 @@ class Limit:
 
 API_REQUESTS = Limit("api", 120, 60)
 API_STREAMS = Limit("streams", 20, 60)
+BOT_DUELS = Limit("bots", 120, 3600)
 DOWNLOADS = Limit("downloads", 10, 3600)
 INVITATIONS = Limit("invitations", 60, 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)

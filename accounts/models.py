@@ -29,6 +29,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     name_key = models.CharField(max_length=2 * names.MAX_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail address"), blank=True)
     is_active = models.BooleanField(default=True)
+    is_bot = models.BooleanField(default=False, editable=False)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)

@@ -16,7 +16,8 @@ MAILED = {Notice.Kind[name] for name in ("WIN", "DRAW", "LOSS", "VOID", "INVITED
 
 
 def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
-    wants_mail = User.objects.filter(pk=player_id, deleted_at=None).values_list("wants_mail", flat=True).first()
+    reader = User.objects.filter(pk=player_id, deleted_at=None, is_bot=False)
+    wants_mail = reader.values_list("wants_mail", flat=True).first()
     if wants_mail is None:
         return
     Notice.objects.create(

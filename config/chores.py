@@ -10,6 +10,8 @@ from accounts import mail, notices
 from accounts.live import database
 from accounts.live.hub import hub
 from accounts.live.presence import presence
+from duels import value_table
+from duels.services.reviews import review_backlog
 from duels.services.sweep import sweep
 
 logger = logging.getLogger(__name__)
@@ -25,6 +27,10 @@ async def take_attendance() -> None:
     presence.forget_departed()
 
 
+async def review_results() -> None:
+    await database.reviews.run(review_backlog)
+
+
 async def send_mail() -> None:
     await database.mail.run(mail.send_due)
 
@@ -38,6 +44,7 @@ SECONDS_BETWEEN: dict[Chore, float] = {
     sweep_duels: 1,
     take_attendance: 1,
     hub.check_rooms: 3,
+    review_results: 2,
     send_mail: 3,
     tidy_up: 3600,
 }
@@ -45,6 +52,7 @@ SECONDS_BETWEEN: dict[Chore, float] = {
 
 def start(loop: asyncio.AbstractEventLoop) -> None:
     hub.start(loop)
+    value_table.build_in_background()
     for chore, seconds in SECONDS_BETWEEN.items():
         hub.spawn(_repeat(chore, seconds))
 

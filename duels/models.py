@@ -131,11 +131,15 @@ class Result(models.Model):
     # Both null unless the duel was rated.
     strength_before = models.IntegerField(null=True)
     strength_after = models.IntegerField(null=True)
+    # From the review, a moment after the result.
+    lost = models.FloatField(null=True)
+    luck = models.FloatField(null=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["player", "-ended_at"], name="history"),
             models.Index(fields=["player", "opponent", "-ended_at"], name="head_to_head"),
+            models.Index(fields=["id"], condition=models.Q(lost=None), name="unreviewed"),
         ]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_result")]
 

@@ -55,6 +55,11 @@ class DuelView:
         """Whether the viewer has a card to play."""
         return self.seated and self.is_live and not self.own.card.done
 
+    @property
+    def bot_may_sit(self) -> bool:
+        """Whether the viewer may hand the free seat to a bot."""
+        return self.seated and self.status == Status.WAITING and not (self.terms.rated and self.own.card.started)
+
 
 def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
     mine = duel.seat_of(viewer_id)

@@ -49,3 +49,9 @@ def strengths_of(player: User) -> list[tuple[datetime, int]]:
     changes = list(player.rating_changes.order_by("-pk")[:CHART_LENGTH])[::-1]
     start = [(changes[0].made_at, round(changes[0].mu_before))] if changes else []
     return start + [(change.made_at, round(change.mu_after)) for change in changes]
+
+
+def points_lost_by(player: User) -> list[tuple[datetime, float]]:
+    """On each of their latest cards, oldest first."""
+    latest = player.results.filter(counts=True).order_by("-ended_at").values_list("ended_at", "lost")[:CHART_LENGTH]
+    return [(ended_at, lost) for ended_at, lost in reversed(list(latest)) if lost is not None]

@@ -3,6 +3,7 @@
 These functions edit a duel in memory. `duels.services.changes` saves the outcome.
 """
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from accounts.models import User
@@ -28,6 +29,16 @@ def seat_guest(duel: Duel, player: User, now: datetime) -> None:
     duel.wait_left, duel.void_at = duel.void_at - now, None
     for seat in duel.seats:
         _restart_idle_time(seat, now)
+
+
+def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime) -> None:
+    """A duel against a bot is unrated and on the long clock, and the bot plays its whole card at once."""
+    if duel.host_moves and duel.host_deadline:
+        duel.host_deadline += timedelta(seconds=Clock.LONG - duel.clock)
+    duel.rated, duel.clock, duel.max_strength = False, Clock.LONG.value, None
+    seat_guest(duel, bot, now)
+    for move in moves:
+        make_move(Seat(duel, Side.GUEST), move, now)
 
 
 def mark_invited(duel: Duel, invited: bool, now: datetime) -> None:
@@ -58,6 +69,8 @@ def vacate(seat: Seat, now: datetime) -> None:
     duel, remaining = seat.duel, seat.other
     if seat.side is Side.GUEST:
         duel.barred = [*duel.barred, seat.player_id]
+    elif remaining.player and remaining.player.is_bot:  # a bot hosts no table
+        seat.player = seat.deadline = None
     else:
         seat.player, seat.notation = remaining.player, remaining.notation
         seat.deadline, seat.done_at = remaining.deadline, remaining.done_at

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.views import api, players, replay, table
+from duels.views import api, players, replay, retry, table
 
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/leave/", table.leave, name="leave"),
     path("duels/<slug:duel_id>/give-up/", table.give_up, name="give_up"),
     path("duels/<slug:duel_id>/replay/", replay.replay, name="replay"),
+    path("duels/<slug:duel_id>/retry/<slug:side>/<int:number>/", retry.retry, name="retry"),
     path("fairness/", replay.fairness, name="fairness"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/duels/", players.history, name="history"),

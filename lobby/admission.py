@@ -47,13 +47,17 @@ def check_may_open(player: User) -> None:
 
 
 def has_room(player: User) -> bool:
-    seats = (duel.seat_of(player.pk) for duel in live_duels_of([player.pk]))
+    seats = (duel.seat_of(player.pk) for duel in live_duels_of([player.pk]).exclude(guest__is_bot=True))
     return sum(1 for seat in seats if seat and not seat.done_at) < MAX_UNFINISHED_CARDS
 
 
-def check_has_room(player: User) -> None:
+def check_may_play(player: User) -> None:
     if not player.is_active:  # they were removed while this request was on its way
         raise Refusal("inactive", _("Your account cannot play."))
+
+
+def check_has_room(player: User) -> None:
+    check_may_play(player)
     if not has_room(player):
         message = _("You have %(limit)d unfinished cards. Finish one first.")
         raise Refusal("too_many_cards", message, limit=MAX_UNFINISHED_CARDS)
@@ -90,6 +94,8 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
 
 
 def check_available(player: User, other: User) -> None:
+    if other.is_bot:
+        raise Refusal("bot", _("A bot needs no invitation: choose it in the lobby."))
     if not other.is_active:
         raise _unavailable(other)
     check_not_blocked(player, other)

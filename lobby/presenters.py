@@ -9,11 +9,12 @@ from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
 from duels.presenters.history import ResultRow
-from duels.sight import view_of
+from duels.sight import DuelView, view_of
 from lobby.selectors import Lobby, OpenTable
 
 MAX_TILES = 24
 MAX_INVITATIONS = 5
+MAX_OWN_DUELS = 30
 
 # The same for every viewer of one batch, and seldom for the next.
 _shared_list = lru_cache(maxsize=8)(render_fragment)
@@ -70,9 +71,13 @@ def _mine(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
             other_round=view.other.sight.round_number,
             deadline=view.own.deadline_ms,
         )
-        for view in sorted(views, key=lambda view: not view.playing)
+        for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]
     )
     return fragment("lobby/my_duels.html", language, rows=rows)
+
+
+def _urgency(view: DuelView) -> tuple[bool, bool]:
+    return bool(view.other.player and view.other.player.is_bot), not view.playing
 
 
 def _invitations(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:

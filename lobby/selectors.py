@@ -52,14 +52,10 @@ class Lobby:
 def read_lobby(viewer_ids: Collection[int]) -> Lobby:
     online_ids = presence.online()
     online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    in_play = with_players().filter(status=Status.PLAYING, guest__is_bot=False).exclude(host_moves="", guest_moves="")
     return Lobby(
         tables=open_tables(),
-        in_play=list(
-            with_players()
-            .filter(status=Status.PLAYING)
-            .exclude(host_moves="", guest_moves="")
-            .order_by("-opened_at")[:MAX_IN_PLAY]
-        ),
+        in_play=list(in_play.order_by("-opened_at")[:MAX_IN_PLAY]),
         online={player.pk: Badge.of(player) for player in online.order_by("name_key")},
         online_count=len(online_ids),
         strengths={rating.pk: rating.strength for rating in Rating.objects.filter(pk__in=viewer_ids)},

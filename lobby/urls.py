@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from lobby.views import invitations, players, tables
+from lobby.views import bots, invitations, players, tables
 
 _at_a_table = [
     path("join/", tables.join, name="join"),
+    path("bots/<slug:bot>/", bots.hand_over_seat, name="hand_over_seat"),
     path("invitations/", invitations.panel, name="invitation_panel"),
     path("invitations/new/", invitations.invite, name="invite"),
     path("invitations/<int:invitee_id>/withdraw/", invitations.withdraw, name="withdraw_invitation"),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", tables.lobby, name="lobby"),
     path("tables/", tables.new_game, name="new_game"),
     path("tables/quick/", tables.play_now, name="quick_play"),
+    path("bots/<slug:bot>/", bots.start, name="play_bot"),
     path("duels/<slug:duel_id>/", include(_at_a_table)),
     path("players/<str:name>/block/", players.block, name="block"),
     path("players/<str:name>/unblock/", players.unblock, name="unblock"),

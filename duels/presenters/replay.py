@@ -1,15 +1,18 @@
 """A duel that is over, as a series of steps through both cards at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
 from accounts.live.fragments import Fragments, fragment
 from duels.presenters.card import column, headings
+from duels.presenters.review import describe
 from duels.rules.card import ROUNDS, Card, Throw, turned
 from duels.rules.visibility import in_full
 from duels.sight import DuelView, SeatView
+from duels.solver.review import Decision, Review
 
 
 class Step(NamedTuple):
@@ -39,14 +42,33 @@ def card_at(card: Card, step: Step) -> Card:
     return Card(card.rules, card.rounds[: step.round - 1], throws) if throws else card
 
 
-def scene(view: DuelView, step: Step, language: str) -> Fragments:
+def scene(view: DuelView, step: Step, reviews: Sequence[Review], language: str) -> Fragments:
+    """`reviews` is the own seat's and the other's; a void duel has none."""
     fragments = {"step": fragment("duels/replay/step.html", language, step=step)}
-    for name, seat in (("own", view.own), ("other", view.other)):
+    for (name, seat), review in zip_longest((("own", view.own), ("other", view.other)), reviews):
         card = card_at(seat.card, step)
         fragments |= column(name, in_full(card), language, dice=() if card.done else card.dice)
         fragments |= headings(name, seat.player, language)
         fragments[f"{name}_hand"] = _hand(name, seat, step, language)
+        fragments[f"{name}_decision"] = _decision(name, review, step, language)
     return fragments
+
+
+def _decision(name: str, review: Review | None, step: Step, language: str) -> SafeString:
+    """What the player did with the dice of this step."""
+    template = "duels/replay/decision.html"
+    decision = next((each for each in review.decisions if step_of(each) == step), None) if review else None
+    if decision is None:
+        return fragment(template, language, seat=name)
+    words = {"played": describe(decision.card, decision.move), "best": describe(decision.card, decision.best)}
+    return fragment(
+        template, language, seat=name, lost=0 if decision.is_best else round(decision.lost, 2) or 0.01, **words
+    )
+
+
+def step_of(decision: Decision) -> Step:
+    """A card that was closed between rounds shows that with the round that it had just scored."""
+    return Step(decision.round, decision.roll) if decision.roll else Step(decision.round - 1, None)
 
 
 def _hand(name: str, seat: SeatView, step: Step, language: str) -> SafeString:

@@ -79,10 +79,18 @@ def _dice(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStrin
     is_viewer = view.seated and name == "own"
     if is_viewer or not (seat.player and view.is_live) or (sight.done and not sight.hidden_from):
         return fragment(template, language, seat=name)
+    if sight.hidden_from and view.playing and card.rounds:
+        return fragment(
+            "duels/table/last_round.html",
+            language,
+            seat=name,
+            player=seat.player,
+            played=card.rounds[-1],
+            number=len(card.rounds),
+        )
     if sight.hidden_from:
         return fragment(template, language, seat=name, player=seat.player, hidden_from=sight.hidden_from)
-    throw = card.throws[-1] if card.throws else None
-    dice = tuple(zip(throw.dice, throw.kept, strict=True)) if throw else ()
+    dice = card.throws[-1].with_kept if card.throws else ()
     return fragment(template, language, seat=name, player=seat.player, dice=dice, roll=len(card.throws))
 
 
@@ -114,6 +122,8 @@ def _actions(view: DuelView, language: str) -> SafeString:
         status=view.status,
         seated=view.seated,
         playing=view.playing,
+        against_bot=bool(view.other.player and view.other.player.is_bot),
+        bot_may_sit=view.bot_may_sit,
         started=view.playing and view.own.card.started,
     )
 

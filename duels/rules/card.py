@@ -29,9 +29,13 @@ class Throw:
     kept: tuple[bool, ...]
 
     @property
+    def with_kept(self) -> tuple[tuple[int, bool], ...]:
+        return tuple(zip(self.dice, self.kept, strict=True))
+
+    @property
     def fresh(self) -> Dice:
         """The faces that this roll brought."""
-        return tuple(face for face, is_kept in zip(self.dice, self.kept, strict=True) if not is_kept)
+        return tuple(face for face, is_kept in self.with_kept if not is_kept)
 
 
 @dataclass(frozen=True, slots=True)

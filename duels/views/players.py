@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.paging import Page
 from accounts.views import player_or_404
 from duels import statistics
+from duels.bots import key_of
 from duels.models import Outcome
 from duels.presenters.charts import chart
 from duels.presenters.history import ResultRow
@@ -35,7 +36,7 @@ class HistoryFilter(forms.Form):
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     subject, viewer = player_or_404(name), viewer_of(request)
-    strengths = statistics.strengths_of(subject)
+    strengths, losses = statistics.strengths_of(subject), statistics.points_lost_by(subject)
     context = {
         "subject": subject,
         "player": Badge.of(subject),
@@ -44,6 +45,9 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "tally": statistics.tally_of(subject),
         "strength_chart": chart([strength for _at, strength in strengths]),
         "strength_dates": strengths and (strengths[0][0], strengths[-1][0]),
+        "lost_chart": chart([lost for _at, lost in losses]),
+        "lost_dates": losses and (losses[0][0], losses[-1][0]),
+        "bot": key_of(subject),
         "rows": [ResultRow.of(result) for result in statistics.history_of(subject)[:LATEST_DUELS]],
     }
     if viewer and viewer != subject:

@@ -6,9 +6,13 @@ from django.views.decorators.http import require_safe
 
 from duels.models import Duel
 from duels.presenters.card import sections
-from duels.presenters.replay import pack, scene, steps_of, throws_of
+from duels.presenters.charts import chart
+from duels.presenters.replay import pack, scene, step_of, steps_of, throws_of
+from duels.presenters.review import ReviewedSeat, costliest, verdict
 from duels.rules.card import ROUNDS
+from duels.seats import Side
 from duels.selectors import load
+from duels.services.reviews import reviews_of
 from duels.sight import DuelView, view_of
 from duels.views.table import duel_or_404
 
@@ -20,7 +24,8 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     if view.seed is None:
         return redirect(duel)
     steps = list(steps_of(view))
-    scenes = [scene(view, step, request.LANGUAGE_CODE) for step in steps]
+    seats = _reviewed_seats(duel, view, request.user.pk)
+    scenes = [scene(view, step, [seat.review for seat in seats], request.LANGUAGE_CODE) for step in steps]
     start = next((index for index, step in enumerate(steps) if str(step.round) == request.GET.get("round")), 0)
     context = {
         "view": view,
@@ -29,7 +34,24 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
         "rounds": sorted({step.round for step in steps}),
         "script": pack(scenes, steps) | {"start": start},
     }
+    if seats:
+        context |= {
+            "seats": seats,
+            "verdict": verdict(seats),
+            "moments": [
+                (each, steps.index(step_of(each.decision))) for each in costliest(seats[:1] if view.seated else seats)
+            ],
+            "chart": chart(*(seat.review.by_round for seat in seats)),
+        }
     return render(request, "duels/replay.html", context)
+
+
+def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[ReviewedSeat]:
+    """The own seat first."""
+    reviews = dict(zip(Side, reviews_of(duel) or [], strict=False))
+    own = duel.seat_of(viewer_id) or duel.seats[0]
+    pairs = [(own.side, view.own), (own.other.side, view.other)]
+    return [ReviewedSeat(side, seat, reviews[side]) for side, seat in pairs if reviews]
 
 
 @require_safe

@@ -7,8 +7,9 @@ from accounts.decorators import player_action
 from accounts.models import User
 from accounts.notices import mark_read
 from duels import selectors
+from duels.bots import BOTS
 from duels.labels import REACTIONS
-from duels.models import Duel
+from duels.models import Duel, Result
 from duels.presenters.card import sections
 from duels.presenters.table import SHOWN_AT_THE_TABLE, table, turn
 from duels.rules.moves import Close
@@ -30,7 +31,15 @@ def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     if request.user.pk and view.seated:
         mark_read(request.user.pk, duel_id=duel_id, kind__in=SHOWN_AT_THE_TABLE)
     parts = table(view, request.LANGUAGE_CODE)
-    context = {"view": view, "parts": parts, "sections": sections(parts), "turn": turn(view), "reactions": REACTIONS}
+    context = {
+        "view": view,
+        "parts": parts,
+        "sections": sections(parts),
+        "turn": turn(view),
+        "reactions": REACTIONS,
+        "bots": BOTS,
+    }
+    context["is_first_duel"] = view.playing and not Result.objects.filter(player=request.user.pk).exists()
     return render(request, "duels/table.html", context)
 
 

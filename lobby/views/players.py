@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.decorators import player_action, player_page, previous_page
 from accounts.models import User
 from accounts.views import player_or_404
+from duels.bots import key_of
 from duels.views.table import duel_or_404
 from lobby.models import Rematch
 from lobby.services import departures, rematches
@@ -24,7 +25,11 @@ def rematch_buttons(request: HttpRequest, player: User, duel_id: str) -> HttpRes
     rematch = Rematch.objects.filter(duel=duel_id).first()
     if rematch and rematch.next_duel and "waiting" in request.GET:
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
-    return render(request, "lobby/rematch.html", {"duel_id": duel_id, "rematch": rematch, "opponent": opponent})
+    return render(
+        request,
+        "lobby/rematch.html",
+        {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "bot": key_of(opponent)},
+    )
 
 
 @seating_action

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.decorators import player_action, viewer_of
 from accounts.models import User
 from accounts.refusals import Refusal
+from duels.bots import BOTS
 from duels.models import Status
 from duels.terms import Terms
 from duels.views.table import duel_or_404
@@ -70,4 +71,4 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer_id = request.user.pk
     parts = lists(read_lobby([viewer_id] if viewer_id else []), viewer_id, request.LANGUAGE_CODE)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
-    return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form})
+    return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS})

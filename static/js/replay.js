@@ -19,7 +19,7 @@ const targets = {
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", PageUp: "earlier", PageDown: "later" };
 
 /** @param {number} wanted */
-export function goTo(wanted) {
+function goTo(wanted) {
   const shown = scenes[step];
   step = Math.min(Math.max(wanted, 0), scenes.length - 1);
   swapIn(scenes[step].filter((each) => !shown.includes(each)).map((each) => fragments[each]).join(""));
@@ -34,6 +34,11 @@ function markRound() {
 }
 
 onClick("[data-go]", (button) => goTo(targets[button.dataset.go ?? ""]()));
+onClick("[data-step]", ({ dataset }) => {
+  goTo(Number(dataset.step));
+  one(".stage").scrollIntoView({ block: "nearest" });
+});
+onClick("[data-open=retry]", () => one("#retry-content").replaceChildren());
 onClick("[data-round]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();

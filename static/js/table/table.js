@@ -7,6 +7,7 @@ import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
 import { abandon, confirm, post, unanswered } from "./outbox.js";
 import "./reactions.js";
+import { showTip } from "./tips.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
 
 const ROLLS = 3;
@@ -40,6 +41,7 @@ function draw() {
   }
   one("#hint").textContent = hint || (hand.jokerMode ? text("joker_mode") : "");
   one("#hint").hidden = !one("#hint").textContent;
+  showTip(turn, Boolean(one("#hint").textContent));
   hand.save();
 }
 

@@ -1,0 +1,44 @@
+"""The four bots. Each is a player that nobody can log in as."""
+
+from dataclasses import dataclass
+from random import Random
+
+from django.contrib.auth.hashers import make_password
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from duels import value_table
+from duels.models import Duel
+from duels.rules.card import Rules
+from duels.rules.moves import Move
+from duels.solver.bots import play_cards
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str  # with a space, which no person's name has
+    level: "str | Promise"
+    noise: float
+    average: int  # on the default rules
+
+    def player(self) -> User:
+        defaults = {"is_bot": True, "password": make_password(None)}
+        return User.objects.get_or_create(username=self.name, defaults=defaults)[0]
+
+    def play(self, duel: Duel) -> list[Move]:
+        """Its whole card. The visibility rule then reveals it round by round."""
+        rules, seed = Rules(duel.bonus_from, duel.jokers), bytes.fromhex(duel.seed)
+        return play_cards(value_table.table(), rules, [seed], self.noise, Random())[0]
+
+
+BOTS = {
+    "pip": Bot("Bot Pip", _("Beginner"), 5, 230),
+    "lola": Bot("Bot Lola", _("Steady"), 2.75, 265),
+    "max": Bot("Bot Max", _("Strong"), 1.3, 290),
+    "ada": Bot("Bot Ada", _("Perfect"), 0, 306),
+}
+
+
+def key_of(player: User) -> str | None:
+    return next((key for key, bot in BOTS.items() if player.is_bot and bot.name == player.username), None)

@@ -1,0 +1,32 @@
+from typing import Any
+
+from duels import value_table
+from duels.management.records import RecordCommand, printable
+from duels.rules.record import Record
+from duels.solver.review import Decision, review
+
+
+class Command(RecordCommand):
+    help = "Check records of duels, and compare every decision in them with perfect play."
+
+    def as_json(self, record: Record) -> dict[str, Any]:
+        summary = super().as_json(record)
+        for seat, card in zip(summary["seats"], review(value_table.table(), record), strict=True):
+            seat |= {"lost": round(card.lost, 4), "luck": round(card.luck, 4)}
+        return summary
+
+    def as_text(self, record: Record) -> str:
+        lines = []
+        for seat, card in zip(record.seats, review(value_table.table(), record), strict=True):
+            sums = f"expected {card.expectation:.2f}, luck {card.luck:+.2f}, lost {card.lost:.2f}"
+            lines.append(f"{printable(seat.player)[:40]}: {card.total} points ({sums})")
+            mistakes = sorted((each for each in card.decisions if not each.is_best), key=lambda each: -each.lost)
+            lines += [_line(mistake) for mistake in mistakes] or ["  every move was the best"]
+        lines.append("The best move has the highest expected score, which is not always the best chance to win.")
+        return "\n".join(lines)
+
+
+def _line(decision: Decision) -> str:
+    dice = " ".join(map(str, decision.card.dice)) or "no dice"
+    where = f"round {decision.round:2}, roll {decision.roll}"
+    return f"  {decision.lost:6.2f}  {where}, {dice}: played '{decision.move}', best '{decision.best}'"

@@ -1,0 +1,1 @@
+"""Perfect play: the move with the highest expected final score. NumPy only."""

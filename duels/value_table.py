@@ -1,0 +1,81 @@
+"""The solver's table as a file in the data folder: built once, checked, and mapped into every process."""
+
+import hashlib
+import logging
+import math
+import mmap
+import os
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from filelock import FileLock
+
+from duels.rules.scoring import BONUS
+from duels.solver.build import build
+from duels.solver.lattice import Values
+from duels.solver.states import SCORES, SHAPE
+
+logger = logging.getLogger(__name__)
+
+# The file is the values, then their SHA-256. The hash covers the rules too, so changing a box rebuilds it.
+_VALUE_BYTES = math.prod(SHAPE) * 4
+_RULES = f"{SHAPE} {BONUS} {SCORES.tolist()}".encode()
+
+
+def path() -> Path:
+    return Path(settings.DATA_DIR) / "value-table"
+
+
+def table(on_progress: Callable[[int, int], None] = lambda done, total: None) -> Values:
+    """Waits a few seconds if the file is missing or damaged, so the event loop must not call this."""
+    if (values := load()) is None:
+        with FileLock(path().with_suffix(".lock")):
+            if (values := load()) is None:  # unless another process built it meanwhile
+                values = build(on_progress)
+                _save(values)
+    return values
+
+
+def build_in_background() -> None:
+    threading.Thread(target=table, name="solver", daemon=True).start()
+
+
+def load() -> Values | None:
+    try:
+        status = path().stat()
+    except FileNotFoundError:
+        return None
+    return _map(path(), status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _map(file: Path, *version: int) -> Values | None:
+    """Checks each version of the file once."""
+    with file.open("rb") as opened:
+        if os.fstat(opened.fileno()).st_size > _VALUE_BYTES:
+            mapped = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))
+            if _digest(mapped[:_VALUE_BYTES]) == mapped[_VALUE_BYTES:]:
+                return np.frombuffer(mapped[:_VALUE_BYTES], "<f4").reshape(SHAPE)
+    logger.warning("%s is damaged or out of date, and will be built again", file)
+    return None
+
+
+def _save(values: Values) -> None:
+    content = memoryview(values.astype("<f4", copy=False)).cast("B")
+    draft = path().with_suffix(".draft")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.write(_digest(content))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path())
+
+
+def _digest(content: memoryview) -> bytes:
+    digest = hashlib.sha256(_RULES)
+    digest.update(content)
+    return digest.digest()

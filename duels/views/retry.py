@@ -1,0 +1,63 @@
+"""Making one decision of a finished duel again."""
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from duels import refusals, value_table
+from duels.models import Duel
+from duels.presenters.review import describe
+from duels.rules.errors import IllegalMove, MalformedMove
+from duels.rules.moves import Move, Roll, parse_move
+from duels.services.reviews import reviews_of
+from duels.solver.outlook import candidates, outlooks
+from duels.solver.review import NEGLIGIBLE, Decision
+from duels.views.table import duel_or_404
+
+
+@require_safe
+def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    decision = _decision_or_404(duel, side, number)
+    card = decision.card
+    context = {
+        "duel": duel,
+        "decision": decision,
+        "scores": [(move, describe(card, move)) for move in candidates(card) if not isinstance(move, Roll)],
+        "best": describe(card, decision.best),
+    }
+    if "move" not in request.GET:
+        return render(request, "duels/replay/retry.html", context)
+    try:
+        move = _read_move(request.GET)
+        card.play(move, bytes.fromhex(duel.seed))
+    except MalformedMove:
+        context["error"] = _("That is not a move.")
+    except IllegalMove as error:
+        context["error"] = str(refusals.foul(error))
+    else:
+        lost = decision.best_value - outlooks(value_table.table(), [card])[0].value(card, move)
+        context |= {"answer": describe(card, move), "lost": lost, "grade": _grade(lost, decision)}
+    return render(request, "duels/replay/retry_answer.html", context)
+
+
+def _decision_or_404(duel: Duel, side: str, number: int) -> Decision:
+    for seat, card in zip(duel.seats, reviews_of(duel) or [], strict=False):
+        for decision in card.decisions:
+            if (seat.side, decision.number) == (side, number) and decision.card.throws:
+                return decision
+    raise Http404
+
+
+def _read_move(form: QueryDict) -> Move:
+    text = str(form["move"])
+    return parse_move(" ".join([text, *form.getlist("keep")]) if text == "roll" else text)
+
+
+def _grade(lost: float, decision: Decision) -> str:
+    if lost < NEGLIGIBLE:
+        return "best"
+    if abs(lost - decision.lost) < NEGLIGIBLE:
+        return "same"
+    return "better" if lost < decision.lost else "worse"

@@ -1,0 +1,68 @@
+"""Duels against bots: unrated, on the long clock, and outside the limits on cards and tables."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts import limits
+from accounts.models import User
+from accounts.refusals import Refusal
+from duels import transitions
+from duels.bots import Bot
+from duels.models import Duel, Status
+from duels.selectors import load
+from duels.services.changes import announce_tables, change
+from duels.services.outages import service_time
+from duels.terms import Clock, Terms
+from lobby import admission
+from lobby.services.tables import lapse_invitations, lock
+
+
+def start(player: User, bot: Bot) -> Duel:
+    """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
+    _spend_a_bot_duel(player)
+    terms = replace(Terms.of(player.last_terms), max_strength=None, rated=False, clock=Clock.LONG.value)
+    duel, opponent = Duel(**asdict(terms)), bot.player()
+    moves = bot.play(duel)  # before the transaction, since it may wait for the solver
+    with transaction.atomic():
+        (player,) = lock(player.pk)
+        admission.check_may_play(player)
+        unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
+        if earlier := unplayed.filter(**asdict(terms)).first():
+            return earlier
+        now = service_time()
+        transitions.seat_host(duel, player, now)
+        transitions.seat_bot(duel, opponent, moves, now)
+        duel.save(force_insert=True)
+        announce_tables()
+    return duel
+
+
+def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:
+    _check_may_hand_over(duel, host)
+    _spend_a_bot_duel(host)
+    opponent, moves = bot.player(), bot.play(duel)
+
+    def edit(draft: Duel, now: datetime) -> None:
+        _check_may_hand_over(draft, host)
+        transitions.seat_bot(draft, opponent, moves, now)
+
+    with transaction.atomic():
+        lock(host.pk)
+        duel = change(load(duel.pk), edit)
+        lapse_invitations(duel)
+    return duel
+
+
+def _check_may_hand_over(duel: Duel, host: User) -> None:
+    if duel.host_id != host.pk or duel.status != Status.WAITING:
+        raise Refusal("not_waiting", _("A bot can take only the free seat of a table of yours."))
+    if duel.rated and duel.host_moves:
+        raise Refusal("stays_rated", _("You have rolled, so this table stays rated and waits for a person."))
+
+
+def _spend_a_bot_duel(player: User) -> None:
+    if not limits.BOT_DUELS.allows(player.pk):
+        raise Refusal("too_many_bot_duels", _("You have started many duels against bots. Try again within the hour."))

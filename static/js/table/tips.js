@@ -1,0 +1,31 @@
+// A first duel explains itself: each tip shows once, for the roll that it belongs to.
+import { all, onClick } from "../dom.js";
+
+/** @type {Record<string, (turn: import("./hand.js").Turn) => boolean>} */
+const moments = {
+  keep: ({ rollsLeft }) => rollsLeft === 2,
+  joker: ({ rollsLeft, jokersLeft }) => rollsLeft === 0 && jokersLeft > 0,
+  score: ({ rollsLeft }) => rollsLeft < 3,
+};
+const tips = all("[data-tip]");
+/** @type {HTMLElement | undefined} */
+let current;
+let chosenAt = -1;
+
+/**
+ * @param {import("./hand.js").Turn} turn
+ * @param {boolean} giveWay Whether something more urgent is being said.
+ */
+export function showTip(turn, giveWay) {
+  if (turn.moves !== chosenAt) {
+    chosenAt = turn.moves;
+    current = tips.find(({ dataset: { tip = "" } }) => turn.playing && moments[tip](turn) && !localStorage.getItem(`tip:${tip}`));
+    if (current) localStorage.setItem(`tip:${current.dataset.tip}`, "seen");
+  }
+  for (const tip of tips) tip.hidden = giveWay || tip !== current;
+}
+
+onClick("[data-tip] button", () => {
+  if (current) current.hidden = true;
+  current = undefined;
+});
