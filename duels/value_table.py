@@ -65,7 +65,7 @@ def _map(file: Path, *version: int) -> Values | None:
 
 
 def _save(values: Values) -> None:
-    content = memoryview(values.astype("<f4", copy=False)).cast("B")
+    content = values.astype("<f4", copy=False).data.cast("B")
     draft = path().with_suffix(".draft")
     with draft.open("wb") as file:
         file.write(content)

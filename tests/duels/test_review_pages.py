@@ -1,0 +1,41 @@
+import pytest
+
+from duels.services.reviews import backlog, review_backlog
+from tests.support.duels import WINNING, finished, moves, quick_win, table
+from tests.support.players import client_of
+
+
+def test_the_review_explains_the_margin_and_starts_with_my_costliest_moments(ana, beto):
+    page = client_of(beto).get(f"/duels/{finished(ana, beto).pk}/replay/")
+    assert "Ana won by 28: better choices were worth 38, and bad luck took back 10." in page.text
+    assert [round(moment.decision.lost, 2) for moment, _ in page.context["moments"]] == [5.69, 3.85, 3.52]
+    assert "highest expected score" in page.text
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [
+        ("move=roll&keep=3&keep=3&keep=3", "That is the best move!"),
+        ("move=roll&keep=4&keep=1&keep=3", "It loses 5.69, just as in the duel."),
+        ("move=score+yatzy", "Worse"),
+        ("move=score+chance", "already filled"),
+        ("move=roll&keep=x", "not a move"),
+    ],
+)
+def test_trying_again_grades_the_answer(ana, beto, client, answer, told):
+    assert told in client.get(f"/duels/{finished(ana, beto).pk}/retry/guest/19/?{answer}").text
+
+
+def test_an_unfinished_duel_gives_no_hint(ana, beto):
+    duel = moves(table(ana, beto), ana, *WINNING)
+    assert client_of(ana).get(f"/duels/{duel.pk}/retry/host/2/?move=roll").status_code == 404
+
+
+def test_a_closed_cards_struck_boxes_count_as_lost_and_profiles_chart_it(ana, beto, client):
+    closed = quick_win(ana, beto)
+    finished(ana, beto)
+    review_backlog()
+    result = closed.results.get(player=beto)
+    assert (result.lost, backlog().count()) == (pytest.approx(306.358 + result.luck, abs=0.01), 0)
+    assert client.get(f"/duels/{closed.pk}/replay/").status_code == 200
+    assert "Points lost per card" in client.get("/players/Beto/").text

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+from hypothesis import given
+
+from duels.rules.card import Card
+from duels.rules.record import Record, RecordedSeat
+from duels.solver.outlook import expected_total
+from duels.solver.review import review
+from tests.support.cards import random_play, randoms, rules, seeds
+from tests.support.duels import EXAMPLE_PATH
+from tests.support.server import manage
+
+
+@given(rules, seeds, randoms)
+def test_total_is_expectation_plus_luck_less_points_lost(values, rules, seed, rng):
+    plays = [random_play(rules, seed, rng, closing=closing) for closing in (0, 0.03)]
+    record = Record(rules, seed, tuple(RecordedSeat("", tuple(moves), card) for moves, card in plays))
+    for (_, card), reviewed in zip(plays, review(values, record), strict=True):
+        assert card.total == pytest.approx(
+            expected_total(values, Card(rules)) + reviewed.luck - reviewed.lost, abs=0.002
+        )
+        assert (len(reviewed.by_round), reviewed.by_round[-1]) == (14, card.total)
+
+
+def test_the_example_record_from_the_command_line(values):
+    seats = json.loads(manage("review", EXAMPLE_PATH, "--json").stdout)["seats"]
+    assert [(seat["total"], round(seat["lost"], 2), round(seat["luck"], 2)) for seat in seats] == [
+        (328, 0.00, 21.64),
+        (300, 38.09, 31.73),
+    ]
+    assert "played 'roll 1 3 4', best 'roll 3 3 3'" in manage("review", EXAMPLE_PATH).stdout
