@@ -7,6 +7,7 @@ import mmap
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 # The file is the values, then their SHA-256. The hash covers the rules too, so changing a box rebuilds it.
 _VALUE_BYTES = math.prod(SHAPE) * 4
 _RULES = f"{SHAPE} {BONUS} {SCORES.tolist()}".encode()
+_unsaved: dict[Path, Values] = {}  # kept in memory while the disk is full
 
 
 def path() -> Path:
@@ -32,11 +34,11 @@ def path() -> Path:
 
 def table(on_progress: Callable[[int, int], None] = lambda done, total: None) -> Values:
     """Waits a few seconds if the file is missing or damaged, so the event loop must not call this."""
-    if (values := load()) is None:
+    if (values := _at_hand()) is None:
         with FileLock(path().with_suffix(".lock")):
-            if (values := load()) is None:  # unless another process built it meanwhile
+            if (values := _at_hand()) is None:  # unless another process built it meanwhile
                 values = build(on_progress)
-                _save(values)
+                _save_or_keep(values)
     return values
 
 
@@ -52,6 +54,11 @@ def load() -> Values | None:
     return _map(path(), status.st_ino, status.st_size, status.st_mtime_ns)
 
 
+def _at_hand() -> Values | None:
+    values = load()
+    return _unsaved.get(path()) if values is None else values
+
+
 @lru_cache(maxsize=1)
 def _map(file: Path, *version: int) -> Values | None:
     """Checks each version of the file once."""
@@ -64,15 +71,21 @@ def _map(file: Path, *version: int) -> Values | None:
     return None
 
 
-def _save(values: Values) -> None:
+def _save_or_keep(values: Values) -> None:
     content = values.astype("<f4", copy=False).data.cast("B")
     draft = path().with_suffix(".draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.write(_digest(content))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path())
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.write(_digest(content))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path())
+    except OSError as error:
+        logger.error("Cannot write %s: %s", path(), error.strerror)
+        _unsaved[path()] = values
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _digest(content: memoryview) -> bytes:

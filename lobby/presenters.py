@@ -56,7 +56,9 @@ def _tables(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:
         for table in tables
         if table.id in chosen
     )
-    return render_fragment("lobby/tables.html", language, tiles=tiles, more=len(tables) - len(tiles))
+    return render_fragment(
+        "lobby/tables.html", language, tiles=tiles, more=len(tables) - len(tiles), is_visitor=not viewer_id
+    )
 
 
 def _mine(lobby: Lobby, viewer_id: int | None, language: str) -> SafeString:

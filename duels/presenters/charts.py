@@ -3,6 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 
 
 @dataclass(frozen=True)
@@ -26,3 +30,10 @@ def chart(*series: Sequence[float]) -> Chart | None:
         )
 
     return Chart([line(values) for values in series], list(range(int(top), int(bottom) - 1, -int(step))))
+
+
+def date_span(times: Sequence[datetime]) -> list[str]:
+    """The marks for the two ends of a chart: dates, with the hour if they are the same day."""
+    ends = [localtime(at) for at in (*times[:1], *times[-1:])]
+    is_one_day = len({at.date() for at in ends}) == 1
+    return [date_format(at, "SHORT_DATETIME_FORMAT" if is_one_day else "SHORT_DATE_FORMAT") for at in ends]

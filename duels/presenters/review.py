@@ -30,6 +30,11 @@ class Moment(NamedTuple):
         return [(face, False) for face in self.decision.card.dice]
 
     @property
+    def round(self) -> int:
+        """A card that was closed between rounds ends with the round that it had scored."""
+        return self.decision.round if self.decision.roll else self.decision.round - 1
+
+    @property
     def played(self) -> str:
         return describe(self.decision.card, self.decision.move)
 
@@ -37,7 +42,7 @@ class Moment(NamedTuple):
 def describe(card: Card, move: Move) -> str:
     match move:
         case Roll(()):
-            return _("roll all five")
+            return _("roll all five") if card.throws else _("play on")
         case Roll(keep):
             return _("keep %(faces)s") % {"faces": " ".join(map(str, keep))}
         case Score(box, joker):
@@ -45,7 +50,7 @@ def describe(card: Card, move: Move) -> str:
             words = (_("score %(points)d in “%(box)s”") if values["points"] else _("strike “%(box)s”")) % values
             return f"{words} ({_('Joker')}: {joker.old} → {joker.new})" if joker else words
         case Close():
-            return _("close the card")
+            return _("give up, or run out of time")
 
 
 def costliest(seats: list[ReviewedSeat]) -> list[Moment]:
@@ -61,9 +66,12 @@ def verdict(seats: list[ReviewedSeat]) -> str:
     margin = winner.review.total - loser.review.total
     skill = round(loser.review.lost - winner.review.lost)
     luck = margin - skill
-    if not margin:
+    closing = round(sum(each.lost for each in loser.review.decisions if isinstance(each.move, Close)))
+    if 0 < margin < 2 * closing:
+        words = _("%(winner)s won by %(margin)d: %(loser)s gave up or ran out of time, which cost %(closing)d.")
+    elif not margin:
         words = (
-            _("A draw: %(winner)s chose better by %(skill)d, and the dice gave that back to %(loser)s.")
+            _("A draw: %(winner)s gained %(skill)d by better choices, and %(loser)s as much by luck.")
             if skill
             else _("A draw, with equally good choices and equal luck.")
         )
@@ -80,4 +88,4 @@ def verdict(seats: list[ReviewedSeat]) -> str:
     else:
         words = _("%(winner)s won by %(margin)d: %(skill)d from better choices, and %(luck)d from luckier dice.")
     names = {"winner": winner.seat.player.name, "loser": loser.seat.player.name}
-    return words % (names | {"margin": margin, "skill": abs(skill), "luck": abs(luck)})
+    return words % (names | {"margin": margin, "skill": abs(skill), "luck": abs(luck), "closing": closing})

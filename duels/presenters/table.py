@@ -9,6 +9,7 @@ from accounts.live.fragments import Fragments, fragment
 from accounts.models import Notice
 from duels.models import Status
 from duels.presenters.card import column, headings
+from duels.rules.card import ROUNDS
 from duels.rules.moves import Joker
 from duels.sight import DuelView, SeatView
 
@@ -67,7 +68,7 @@ def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStr
         player=seat.player,
         is_live=view.is_live,
         round=seat.sight.round_number,
-        jokers=seat.card.jokers_left if view.terms.jokers else None,
+        jokers=0 if seat.sight.done else seat.card.jokers_left,
         deadline=seat.deadline_ms,
         is_viewer=view.seated and name == "own",
         invited=view.seated and view.invited,
@@ -77,9 +78,9 @@ def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStr
 def _dice(view: DuelView, name: str, seat: SeatView, language: str) -> SafeString:
     template, card, sight = "duels/table/watched_dice.html", seat.card, seat.sight
     is_viewer = view.seated and name == "own"
-    if is_viewer or not (seat.player and view.is_live) or (sight.done and not sight.hidden_from):
-        return fragment(template, language, seat=name)
-    if sight.hidden_from and view.playing and card.rounds:
+    is_ahead = view.playing and sight.hidden_from
+    is_bots_last = view.seated and seat.player and seat.player.is_bot and len(view.own.card.rounds) == ROUNDS
+    if not is_viewer and card.rounds and (is_ahead or is_bots_last):
         return fragment(
             "duels/table/last_round.html",
             language,
@@ -88,8 +89,12 @@ def _dice(view: DuelView, name: str, seat: SeatView, language: str) -> SafeStrin
             played=card.rounds[-1],
             number=len(card.rounds),
         )
+    if is_viewer or not (seat.player and view.is_live) or (sight.done and not sight.hidden_from):
+        return fragment(template, language, seat=name)
     if sight.hidden_from:
-        return fragment(template, language, seat=name, player=seat.player, hidden_from=sight.hidden_from)
+        return fragment(
+            template, language, seat=name, player=seat.player, hidden_from=sight.hidden_from, to_opponent=view.seated
+        )
     dice = card.throws[-1].with_kept if card.throws else ()
     return fragment(template, language, seat=name, player=seat.player, dice=dice, roll=len(card.throws))
 

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from duels import value_table
 from duels.models import Duel, Outcome, Result
-from duels.rules.errors import MoveError
 from duels.selectors import with_players
 from duels.sight import record_of
 from duels.solver.review import Review, review
@@ -15,6 +14,8 @@ from duels.solver.review import Review, review
 logger = logging.getLogger(__name__)
 
 BATCH = 40
+
+_damaged: set[str] = set()  # passed over until the next start, so that they cannot fill every batch
 
 
 def backlog() -> QuerySet[Result]:
@@ -33,11 +34,12 @@ def figures(card: Review) -> dict[str, float]:
 
 
 def review_backlog() -> None:
-    duel_ids = set(backlog().order_by("pk").values_list("duel", flat=True)[:BATCH])
+    duel_ids = set(backlog().exclude(duel__in=_damaged).order_by("pk").values_list("duel", flat=True)[:BATCH])
     for duel in with_players().filter(pk__in=duel_ids):
         try:
             reviews = reviews_of(duel) or []
-        except MoveError:
+        except ValueError:
+            _damaged.add(duel.pk)
             logger.error("Duel %s cannot be reviewed; `manage.py audit` says why", duel.pk)
             continue
         with transaction.atomic():

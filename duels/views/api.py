@@ -63,7 +63,8 @@ def player(request: HttpRequest, name: str) -> HttpResponseBase:
     tally = statistics.tally_of(found)
     about = {
         "name": found.username,
-        "strength": found.rating.strength,
+        "bot": found.is_bot,
+        "strength": None if found.is_bot else found.rating.strength,
         "provisional": found.rating.provisional,
         "place": ranking.place_of(found),
         "joined": found.date_joined.date(),

@@ -1,3 +1,5 @@
+from statistics import median
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,7 +16,7 @@ from accounts.views import player_or_404
 from duels import statistics
 from duels.bots import key_of
 from duels.models import Outcome
-from duels.presenters.charts import chart
+from duels.presenters.charts import chart, date_span
 from duels.presenters.history import ResultRow
 
 LATEST_DUELS = 5
@@ -44,9 +46,10 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "place": ranking.place_of(subject),
         "tally": statistics.tally_of(subject),
         "strength_chart": chart([strength for _at, strength in strengths]),
-        "strength_dates": strengths and (strengths[0][0], strengths[-1][0]),
+        "strength_dates": date_span([at for at, _strength in strengths]),
         "lost_chart": chart([lost for _at, lost in losses]),
-        "lost_dates": losses and (losses[0][0], losses[-1][0]),
+        "lost_dates": date_span([at for at, _lost in losses]),
+        "usual_loss": losses and median(lost for _at, lost in losses),
         "bot": key_of(subject),
         "rows": [ResultRow.of(result) for result in statistics.history_of(subject)[:LATEST_DUELS]],
     }

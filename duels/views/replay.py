@@ -42,6 +42,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
                 (each, steps.index(step_of(each.decision))) for each in costliest(seats[:1] if view.seated else seats)
             ],
             "chart": chart(*(seat.review.by_round for seat in seats)),
+            "chart_marks": range(ROUNDS + 1),
         }
     return render(request, "duels/replay.html", context)
 

@@ -11,8 +11,8 @@ let warnedOf;
 
 /** @param {number} seconds */
 function format(seconds) {
-  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
-  if (days) return `${days} d ${hours} h`;
+  const [hours, minutes] = [seconds / 3600, (seconds / 60) % 60].map(Math.floor);
+  if (hours >= 10) return `${hours} h`;
   if (hours) return `${hours}:${String(minutes).padStart(2, "0")} h`;
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

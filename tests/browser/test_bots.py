@@ -4,9 +4,9 @@ from duels.rules.scoring import BOXES
 
 
 def test_a_newcomer_plays_a_bot_with_tips_and_reviews_the_duel(visit):
-    me = visit(path="/accounts/signup/", reduced_motion="reduce")
-    me.sign_up("Novato")
+    me = visit(reduced_motion="reduce")
     me.find("[data-bot=pip]").click()
+    me.sign_up("Novato")
     expect(me.find("#other-plaque")).to_contain_text("BOT")
     for tip in ("keep", "score", "joker"):
         me.roll()
@@ -19,7 +19,7 @@ def test_a_newcomer_plays_a_bot_with_tips_and_reviews_the_duel(visit):
         me.roll()
         me.score(box)
 
-    me.link("Análisis").click()
+    me.link("Análisis: ¿acierto o suerte?").click()
     expect(me.find(".moments li")).to_have_count(3)
     me.button("Ver").first.click()
     expect(me.find("#own-decision")).to_contain_text("Lo mejor:")

@@ -6,7 +6,7 @@ from tests.support.players import make_player
 
 def test_a_replay_steps_by_buttons_keys_and_links(visit):
     me = visit(path=finished(make_player(), make_player()).get_absolute_url())
-    me.link("Análisis").click()
+    me.link("Análisis: ¿acierto o suerte?").click()
     expect(me.find("#step")).to_contain_text("tirada 1 de 3")
     me.button("Paso siguiente").click()
     expect(me.find("#own-hand")).to_contain_text("Guardó 6 y tiró")

@@ -1,5 +1,6 @@
 import pytest
 
+from duels.models import Duel
 from duels.services.reviews import backlog, review_backlog
 from tests.support.duels import WINNING, finished, moves, quick_win, table
 from tests.support.players import client_of
@@ -37,5 +38,14 @@ def test_a_closed_cards_struck_boxes_count_as_lost_and_profiles_chart_it(ana, be
     review_backlog()
     result = closed.results.get(player=beto)
     assert (result.lost, backlog().count()) == (pytest.approx(306.358 + result.luck, abs=0.01), 0)
-    assert client.get(f"/duels/{closed.pk}/replay/").status_code == 200
+    assert "Beto gave up or ran out of time" in client.get(f"/duels/{closed.pk}/replay/").text
     assert "Points lost per card" in client.get("/players/Beto/").text
+
+
+def test_a_damaged_duel_does_not_hold_up_the_reviews(ana, beto, monkeypatch, caplog):
+    monkeypatch.setattr("duels.services.reviews.BATCH", 2)
+    damaged, sound = quick_win(ana, beto), quick_win(ana, beto)
+    Duel.objects.filter(pk=damaged.pk).update(host_moves="fly")
+    for _ in range(3):
+        review_backlog()
+    assert (sound.results.filter(lost=None).count(), len(caplog.records)) == (0, 1)

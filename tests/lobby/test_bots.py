@@ -37,6 +37,7 @@ def test_a_bots_card_shows_round_by_round(ana):
     page = client_of(ana).get(duel.get_absolute_url()).text
     assert page.count('data-state="hidden"') == 11
     assert "Bot Pip in round 2:" in page
+    assert "Bot Pip in round 13:" in client_of(ana).get(moves(duel, ana, *PLAIN[4:]).get_absolute_url()).text
 
 
 def test_a_rated_table_takes_a_bot_only_before_the_first_roll(ana, beto):

@@ -21,17 +21,9 @@ def test_a_player_and_the_leaderboard(api):
     Rating.objects.filter(player=winner).update(provisional=False)
     about = api.get("/players/inigo/").json()
     assert about | {"joined": ""} == {
-        **{"name": "Íñigo", "strength": 1579, "provisional": False, "place": 1, "joined": ""},
-        **{
-            "duels": 1,
-            "wins": 1,
-            "draws": 0,
-            "losses": 0,
-            "average": 328,
-            "best": 328,
-            "bonus_rate": 1,
-            "yatzy_rate": 1,
-        },
+        **{"name": "Íñigo", "bot": False, "strength": 1579, "provisional": False, "place": 1, "joined": ""},
+        **{"duels": 1, "wins": 1, "draws": 0, "losses": 0},
+        **{"average": 328, "best": 328, "bonus_rate": 1, "yatzy_rate": 1},
     }
     top = {"place": 1, "name": "Íñigo", "strength": 1579, "rated_duels": 1}
     assert api.get("/leaderboard/").json() == {"players": [top], "next_page": None}

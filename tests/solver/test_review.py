@@ -1,11 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from duels.rules.card import Card
+from duels.rules.card import Card, Throw
 from duels.rules.record import Record, RecordedSeat
-from duels.solver.outlook import expected_total
+from duels.solver.lattice import CHANCES, ROLLS, SETS
+from duels.solver.outlook import expected_total, outlooks
 from duels.solver.review import review
 from tests.support.cards import random_play, randoms, rules, seeds
 from tests.support.duels import EXAMPLE_PATH
@@ -23,10 +25,22 @@ def test_total_is_expectation_plus_luck_less_points_lost(values, rules, seed, rn
         assert (len(reviewed.by_round), reviewed.by_round[-1]) == (14, card.total)
 
 
+@settings(max_examples=20)
+@given(rules, seeds, randoms, st.integers(0, 12))
+def test_a_cards_value_is_the_mean_of_the_best_move_after_each_first_roll(values, rules, seed, rng, played):
+    _, card = random_play(rules, seed, rng, until=lambda card: len(card.rounds) == played)
+    (outlook,) = outlooks(values, [card])
+    rolled = (Card(rules, card.rounds, (Throw(dice, (False,) * 5),)) for dice in SETS[ROLLS])
+    mean = sum(
+        float(chance) * max(outlook.options(each).values()) for chance, each in zip(CHANCES, rolled, strict=True)
+    )
+    assert mean == pytest.approx(expected_total(values, card), abs=0.001)
+
+
 def test_the_example_record_from_the_command_line(values):
     seats = json.loads(manage("review", EXAMPLE_PATH, "--json").stdout)["seats"]
     assert [(seat["total"], round(seat["lost"], 2), round(seat["luck"], 2)) for seat in seats] == [
         (328, 0.00, 21.64),
         (300, 38.09, 31.73),
     ]
-    assert "played 'roll 1 3 4', best 'roll 3 3 3'" in manage("review", EXAMPLE_PATH).stdout
+    assert ": keep 1 3 4; best: keep 3 3 3" in manage("review", EXAMPLE_PATH).stdout

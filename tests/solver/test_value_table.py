@@ -27,3 +27,9 @@ def test_a_damaged_file_is_built_again(builds, values, damage):
     value_table.path().write_bytes(damage(value_table.path().read_bytes()))
     assert np.array_equal(value_table.table(), values)
     assert (len(builds), value_table.load() is not None) == (2, True)
+
+
+def test_a_table_that_cannot_be_saved_is_built_once_and_kept_in_memory(builds, values):
+    value_table.path().with_suffix(".draft").mkdir()
+    assert all(np.array_equal(value_table.table(), values) for _ in range(2))
+    assert (len(builds), value_table.load()) == (1, None)

@@ -2,6 +2,7 @@ from typing import Any
 
 from duels import value_table
 from duels.management.records import RecordCommand, printable
+from duels.presenters.review import describe
 from duels.rules.record import Record
 from duels.solver.review import Decision, review
 
@@ -28,5 +29,6 @@ class Command(RecordCommand):
 
 def _line(decision: Decision) -> str:
     dice = " ".join(map(str, decision.card.dice)) or "no dice"
+    played, best = (describe(decision.card, move) for move in (decision.move, decision.best))
     where = f"round {decision.round:2}, roll {decision.roll}"
-    return f"  {decision.lost:6.2f}  {where}, {dice}: played '{decision.move}', best '{decision.best}'"
+    return f"  {decision.lost:6.2f}  {where}, {dice}: {played}; best: {best}"

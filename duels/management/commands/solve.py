@@ -29,5 +29,7 @@ class Command(BaseCommand):
                     table = value_table.table(advance)
         except OSError as error:
             raise CommandError(f"Cannot write {value_table.path()}: {error.strerror}") from None
+        if value_table.load() is None:
+            raise CommandError("The table was built, but not saved.")
         average = expected_total(table, Card(Rules()))
         self.stdout.write(f"{value_table.path()} is ready. Perfect play averages {average:.3f} on the default rules.")

@@ -12,6 +12,18 @@ const tips = all("[data-tip]");
 let current;
 let chosenAt = -1;
 
+/** @param {string} [tip] */
+const keyOf = (tip) => `tip:${document.body.dataset.player}:${tip}`;
+
+/**
+ * A tip that was shown for this very roll is still due after a reload.
+ * @param {string} tip
+ * @param {number} moves
+ */
+function isDue(tip, moves) {
+  return [null, String(moves)].includes(localStorage.getItem(keyOf(tip)));
+}
+
 /**
  * @param {import("./hand.js").Turn} turn
  * @param {boolean} giveWay Whether something more urgent is being said.
@@ -19,13 +31,15 @@ let chosenAt = -1;
 export function showTip(turn, giveWay) {
   if (turn.moves !== chosenAt) {
     chosenAt = turn.moves;
-    current = tips.find(({ dataset: { tip = "" } }) => turn.playing && moments[tip](turn) && !localStorage.getItem(`tip:${tip}`));
-    if (current) localStorage.setItem(`tip:${current.dataset.tip}`, "seen");
+    current = tips.find(({ dataset: { tip = "" } }) => turn.playing && moments[tip](turn) && isDue(tip, turn.moves));
+    if (current) localStorage.setItem(keyOf(current.dataset.tip), String(turn.moves));
   }
   for (const tip of tips) tip.hidden = giveWay || tip !== current;
 }
 
 onClick("[data-tip] button", () => {
-  if (current) current.hidden = true;
+  if (!current) return;
+  localStorage.setItem(keyOf(current.dataset.tip), "dismissed");
+  current.hidden = true;
   current = undefined;
 });
