@@ -2,15 +2,23 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+SLOW := tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test bench-solver lint lock
+.PHONY: run test test-scaled test-slow bench-solver lint lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(addprefix --ignore ,$(SLOW)) $(ARGS)
+
+test-scaled:
+	TEST_MODE=scaled $(MAKE) --no-print-directory test
+
+test-slow: .venv/dev.installed
+	$(PYTEST) $(SLOW) $(ARGS)
 
 bench-solver: .venv/bench.installed
 	$(BIN)/python -m tests.benchmarks.solver
@@ -27,6 +35,9 @@ lock: .venv/dev.installed
 	$(COMPILE) pyproject.toml -o requirements/run.txt
 	$(COMPILE) pyproject.toml --group dev --constraint requirements/run.txt -o requirements/dev.txt
 	$(COMPILE) pyproject.toml --group bench --constraint requirements/dev.txt -o requirements/bench.txt
+
+wheel: .venv/dev.installed
+	$(BIN)/python -m build --wheel
 
 $(BIN)/pip:
 	@test -w . || { echo "Cannot write to $(CURDIR): run make in a folder of your own." >&2; exit 1; }

@@ -3,12 +3,17 @@
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.names import fold, validate_name
+from accounts.sanctions import sanctions_of, tell_why
+
+
+def _owner_of(name: str) -> User | None:
+    return User.objects.named(name).first() or User.objects.formerly_named(name).first()
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -24,10 +29,14 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
 
+    def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
+        sanction = sanctions_of(user.pk).first()
+        return tell_why(request, sanction) if sanction else super().respond_user_inactive(request, user)
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = str(User.normalize_username(username))
         validate_name(username)
-        if not shallow and User.objects.named(username).exists():
+        if not shallow and _owner_of(username):
             raise self.validation_error("username_taken")
         return username
 
@@ -41,7 +50,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
 class NameBackend(AuthenticationBackend):
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
-        return self._check_password(User.objects.named(username).first(), password)
+        return self._check_password(_owner_of(username), password)
 
     def get_user(self, user_id: int) -> User | None:
         return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()

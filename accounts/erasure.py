@@ -1,9 +1,10 @@
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Block, User
+from accounts.models import Block, Report, Suspicion, User
 
 
 @transaction.atomic
@@ -12,6 +13,10 @@ def erase(player: User) -> None:
     EmailAddress.objects.filter(user=player).delete()
     Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
     player.notices.all().delete()
+    Authenticator.objects.filter(user=player).delete()
+    Report.objects.filter(player=player).delete()
+    Suspicion.objects.filter(Q(player=player) | Q(partner=player)).delete()
+    player.measures.update(reason="", old_name="", old_name_key="", in_force=False)
     player.groups.clear()
     player.user_permissions.clear()
     # No name that a person can choose begins with a tilde.

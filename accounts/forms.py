@@ -4,6 +4,7 @@ from allauth.account import forms as allauth
 from django import forms
 from django.conf import settings
 from django.http import QueryDict
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
@@ -20,7 +21,15 @@ class SignupForm(allauth.SignupForm):
         self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         self.fields["email"].label = _("E-mail address (optional)")
         self.fields["email"].help_text = _("Without it, a forgotten password cannot be reset.")
-        self.order_fields(["username", "password1", "password2", "email"])
+        if settings.SIGNUP_CODE:
+            self.fields["code"] = forms.CharField(
+                label=_("Club code"), help_text=_("This site is for a club. Ask whoever invited you."), max_length=200
+            )
+        self.order_fields(["code", "username", "password1", "password2", "email"])
+
+    def clean_code(self) -> None:
+        if not constant_time_compare(self.cleaned_data["code"], settings.SIGNUP_CODE):
+            raise forms.ValidationError(_("That is not this club's code."))
 
 
 class PreferencesForm(forms.Form):

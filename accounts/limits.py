@@ -2,10 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from ipaddress import IPv6Address, IPv6Network, ip_address
 
-from allauth.account.adapter import get_adapter
 from django.core.cache import cache
-from django.http import HttpRequest
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,12 @@ BOT_DUELS = Limit("bots", 120, 3600)
 DOWNLOADS = Limit("downloads", 10, 3600)
 INVITATIONS = Limit("invitations", 60, 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)
+REPORTS = Limit("reports", 20, 24 * 3600)
 
 
-def address_of(request: HttpRequest) -> str:
-    return get_adapter().get_client_ip(request)
+def network_of(address: str) -> str:
+    """What counts as one address: with IPv6, a home gets a whole /64."""
+    parsed = ip_address(address)
+    if isinstance(parsed, IPv6Address):
+        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return address

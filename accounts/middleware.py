@@ -2,10 +2,13 @@ from collections.abc import Callable
 from functools import cache
 from zoneinfo import available_timezones
 
+from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
+from accounts.sanctions import sanctions_of, tell_why
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -26,5 +29,23 @@ def preferences(get_response: View) -> View:
         zone = (player and player.time_zone) or request.COOKIES.get("time_zone")
         with timezone.override(zone if zone in time_zones() else None):
             return get_response(request)
+
+    return middleware
+
+
+def shut_out(get_response: View) -> View:
+    """To Django, a suspended or banned player's session is a visitor's. Until they log out, every page says why."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        player_id = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
+        sanction = sanctions_of(player_id).first() if player_id else None
+        if sanction is None or request.path == reverse("set_language"):
+            return get_response(request)
+        if (request.method, request.path) != ("POST", reverse("account_logout")):
+            return tell_why(request, sanction)
+        response = get_response(request)
+        if response.status_code == 302:  # it passed the CSRF check
+            request.session.flush()
+        return response
 
     return middleware

@@ -32,6 +32,16 @@ def rate_duel(duel_id: str, totals: dict[int, int]) -> dict[int, RatingChange]:
     }
 
 
+@transaction.atomic
+def reverse_duel(duel_id: str) -> None:
+    """Take back the latest entries for a duel: the first call annuls it, and a second undoes that."""
+    entries = RatingChange.objects.filter(duel_id=duel_id).order_by("entry")
+    for rating in _locked(entries.values_list("player", flat=True)):
+        last = entries.filter(player=rating.pk).reverse()[0]
+        mu = rating.mu - (last.mu_after - last.mu_before)
+        _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, rating.sigma)
+
+
 def _locked(player_ids: Iterable[int]) -> list[Rating]:
     # Always in id order, so that two duels which end together cannot deadlock.
     return list(Rating.objects.select_for_update().filter(pk__in=list(player_ids)).order_by("pk"))

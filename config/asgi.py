@@ -10,10 +10,7 @@ from django.conf import settings  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
 from config.routing import sockets  # noqa: E402
+from config.server.gate import behind_proxies, taking_turns  # noqa: E402
 
-application = ProtocolTypeRouter(
-    {
-        "http": ServeStaticASGI(pages, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL),
-        "websocket": sockets,
-    }
-)
+http = ServeStaticASGI(taking_turns(pages), root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
+application = behind_proxies(ProtocolTypeRouter({"http": http, "websocket": sockets}))

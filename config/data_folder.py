@@ -30,7 +30,7 @@ def secret_key(folder: Path) -> str:
     except OSError as error:
         raise _unwritable(folder, error) from None
     if not key:
-        raise ImproperlyConfigured(f"{path} is empty. Delete it to get a new key, which logs everyone out.")
+        raise ImproperlyConfigured(f"{path} is empty. Delete it, and it is made again.")
     return key
 
 

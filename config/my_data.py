@@ -15,7 +15,7 @@ from accounts import limits
 from accounts.decorators import player_page
 from accounts.erasure import erase
 from accounts.forms import DeletionForm
-from accounts.models import User
+from accounts.models import Measure, User
 from duels.models import Duel
 from duels.selectors import with_players
 from duels.sight import record_json
@@ -23,6 +23,7 @@ from lobby.models import Invitation
 from lobby.services.departures import depart
 
 ACCOUNT_FIELDS = ["username", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "last_terms"]
+TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
 
 
 @player_page
@@ -57,6 +58,8 @@ def _everything_about(player: User) -> dict[str, Any]:
         "rating_changes": list(player.rating_changes.values("duel_id", "mu_before", "mu_after", "made_at")),
         "blocked": list(player.blocks.values_list("blocked__username", flat=True)),
         "inbox": [{"at": each.created_at, "text": str(each)} for each in player.notices.select_related("actor")],
+        "reports": list(player.reports.values("made_at", "player__username", "duel_id", "reason", "details")),
+        "measures": list(player.measures.filter(kind__in=TOLD).values("made_at", "kind", "reason", "until")),
         "invitations": [
             {"duel_id": each.duel_id, "from": str(each.host), "to": str(each.invitee), "answer": each.answer}
             for each in invitations

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.urls import path, re_path
@@ -19,4 +18,4 @@ CONSUMERS: dict[str, Any] = {
 
 _routes: list[Any] = [path(route, consumer.as_asgi()) for route, consumer in CONSUMERS.items()]
 _unknown: Any = WebsocketDenier.as_asgi()
-sockets = AuthMiddlewareStack(URLRouter([*_routes, re_path("", _unknown)]))
+sockets = URLRouter([*_routes, re_path("", _unknown)])

@@ -1,26 +1,39 @@
 """Django's settings. What an operator may choose comes from the environment: see docs/operations.md."""
 
-import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import environ
-
-from config import data_folder, translations
-
-env = environ.Env()
+from config import data_folder, environment, translations
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
 _INSTALLED = (_PACKAGE / "templates").is_dir()
 ASSETS_DIR = _PACKAGE if _INSTALLED else _PACKAGE.parent
 _DEFAULT_DATA_DIR = Path.home() / ".local/share/duelo" if _INSTALLED else ASSETS_DIR / "data"
-DATA_DIR = data_folder.prepare(Path(os.environ.get("DUELO_DATA_DIR") or _DEFAULT_DATA_DIR).resolve())
+DATA_DIR = data_folder.prepare(Path(environment.DATA_DIR or _DEFAULT_DATA_DIR).resolve())
 
-SECRET_KEY = data_folder.secret_key(DATA_DIR)
+SECRET_KEY = environment.SECRET_KEY or data_folder.secret_key(DATA_DIR)
 DEBUG = False
-PUBLIC_URL = ""  # for links in mail; `serve` fills in its own address
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+SIGNUP_CODE = environment.SIGNUP_CODE
+REQUIRE_SECOND_FACTOR = environment.REQUIRE_SECOND_FACTOR
+METRICS_TOKEN = environment.METRICS_TOKEN
+SOCKETS_PER_ADDRESS = environment.SOCKETS_PER_ADDRESS
+PROXIES = environment.PROXIES
+REDIS_URL = environment.REDIS_URL
+
+PUBLIC_URL = environment.PUBLIC_URL  # without one, `serve` fills in its own address
+_PUBLIC_HOST = urlsplit(PUBLIC_URL).hostname
+if _PUBLIC_HOST:
+    ALLOWED_HOSTS = [f"[{_PUBLIC_HOST}]" if ":" in _PUBLIC_HOST else _PUBLIC_HOST]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+else:
+    ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and browsers' preload list, would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "config",
@@ -29,8 +42,9 @@ INSTALLED_APPS = [
     "accounts",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -38,6 +52,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "config.middleware.probes_first",
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
@@ -51,6 +66,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.preferences",
+    "accounts.middleware.shut_out",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -71,25 +87,36 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url("DATABASE_URL")
-    if os.environ.get("DATABASE_URL")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "duelo.sqlite3"}
-}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        # FULL: an acknowledged move survives a power cut. IMMEDIATE: writers queue instead of failing.
+_SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "duelo.sqlite3",
+    # FULL: an acknowledged move survives a power cut. IMMEDIATE: writers queue instead of failing.
+    "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         "transaction_mode": "IMMEDIATE",
         "timeout": 5,
-    }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},  # rate limits live here, and must not be pushed out
-    }
+    },
 }
+DATABASES: dict[str, dict[str, Any]] = {"default": environment.DATABASE or _SQLITE}
+if environment.DATABASE:
+    # A server that has vanished must give an error, not a wait of many minutes.
+    _PATIENCE = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "keepalives_interval": 2}
+    DATABASES["default"]["OPTIONS"] = _PATIENCE | environment.DATABASE.get("OPTIONS", {})
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES: dict[str, dict[str, Any]] = {
+    # Rate limits live here, and must not be pushed out.
+    "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
+}
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    _TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    _REDIS_LAYER = {"hosts": [{"address": REDIS_URL, **_TIMEOUTS}], "prefix": f"duelo{urlsplit(REDIS_URL).path}"}
+    CACHES["default"] = {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL, "OPTIONS": _TIMEOUTS}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": _REDIS_LAYER}}
+else:
+    CACHES["default"] = CACHES["local"]
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]
@@ -109,7 +136,15 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Duelo] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_RATE_LIMITS = {"signup": "300/m/ip", "login": "600/m/ip", "login_failed": "200/m/ip,10/5m/key"}
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's cannot be held hostage
+MFA_TOTP_ISSUER = "Duelo"
+MFA_TOTP_TOLERANCE = 1
+
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = environment.MAIL_FROM or f"Duelo <duelo@{_PUBLIC_HOST or 'localhost'}>"
+vars().update(environment.MAIL_SERVER)
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("es", "Español"), ("en", "English")]
@@ -125,8 +160,12 @@ STORAGES = {"staticfiles": {"BACKEND": "config.static_files.Storage"}}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"line": {"()": "config.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "root": {"handlers": ["stderr"], "level": environment.LOG_LEVEL},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING" if environment.LOG_LEVEL == "INFO" else "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # scanners would fill the log
+        "channels_redis": {"level": "CRITICAL"},  # a traceback a second; the relay says it once
+    },
 }

@@ -5,12 +5,13 @@ import hashlib
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
+from filelock import FileLock
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 from config.data_folder import write_atomically
 
-# django-htmx also ships htmx 4 and extensions, which no page loads.
-_UNUSED = ["htmx-4*", "htmax*", "ext"]
+# The libraries ship more than any page loads.
+_UNUSED = ["htmx-4*", "htmax*", "ext", "select2", "mfa"]
 
 
 class Storage(CompressedManifestStaticFilesStorage):
@@ -21,9 +22,10 @@ def collect() -> None:
     """Run `collectstatic`, unless nothing has changed since the last time."""
     stamp = settings.DATA_DIR / "static.sha256"
     digest = _digest()
-    if not (settings.STATIC_ROOT.exists() and stamp.exists() and stamp.read_text() == digest):
-        call_command("collectstatic", interactive=False, clear=True, ignore_patterns=_UNUSED, verbosity=0)
-        write_atomically(stamp, digest.encode())
+    with FileLock(stamp.with_suffix(".lock")):
+        if not (settings.STATIC_ROOT.exists() and stamp.exists() and stamp.read_text() == digest):
+            call_command("collectstatic", interactive=False, clear=True, ignore_patterns=_UNUSED, verbosity=0)
+            write_atomically(stamp, digest.encode())
 
 
 def _digest() -> str:

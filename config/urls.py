@@ -1,10 +1,9 @@
-from allauth.account.decorators import secure_admin_login
-from django.contrib import admin
 from django.urls import include, path
 
 from config import my_data
-
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+from config.moderation import reports
+from config.moderation.site import site
+from config.operations import probes
 
 urlpatterns = [
     path("", include("lobby.urls")),
@@ -12,6 +11,10 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("account/data.json", my_data.download, name="download_data"),
     path("account/delete/", my_data.delete_account, name="delete_account"),
+    path("players/<str:name>/report/", reports.report_player, name="report_player"),
+    path("duels/<slug:duel_id>/report/", reports.report_duel, name="report_duel"),
     path("accounts/", include("allauth.urls")),
-    path("admin/", admin.site.urls),
+    path("admin/", site.urls),
+    path("healthz", probes.health),
+    path("metrics", probes.metrics),
 ]

@@ -51,11 +51,13 @@ class Duel(models.Model):
     bonus_from = models.PositiveSmallIntegerField(default=Rules().bonus_from)
     jokers = models.PositiveSmallIntegerField(default=Rules().jokers)
 
-    host = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    host = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("host"))
     host_moves = models.TextField(default="")
     host_deadline = models.DateTimeField(null=True)
     host_done_at = models.DateTimeField(null=True)
-    guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    guest = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("guest")
+    )
     guest_moves = models.TextField(default="")
     guest_deadline = models.DateTimeField(null=True)
     guest_done_at = models.DateTimeField(null=True)
@@ -68,6 +70,7 @@ class Duel(models.Model):
     paired_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(_("ended"), null=True)
     annulled = models.BooleanField(_("annulled"), default=False)
+    called_off = models.BooleanField(default=False)  # by a moderator
 
     class Meta:
         verbose_name = _("duel")
@@ -99,6 +102,10 @@ class Duel(models.Model):
     @property
     def seats(self) -> tuple[Seat, Seat]:
         return Seat(self, Side.HOST), Seat(self, Side.GUEST)
+
+    @property
+    def player_ids(self) -> list[int]:
+        return [player_id for player_id in (self.host_id, self.guest_id) if player_id]
 
     def seat_of(self, player_id: int | None) -> Seat | None:
         if player_id is None:
@@ -134,6 +141,9 @@ class Result(models.Model):
     # From the review, a moment after the result.
     lost = models.FloatField(null=True)
     luck = models.FloatField(null=True)
+    # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
+    gamble_luck = models.FloatField(default=0)
+    gamble_squares = models.FloatField(default=0)
 
     class Meta:
         indexes = [

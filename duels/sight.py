@@ -35,6 +35,7 @@ class DuelView:
     terms: Terms
     invited: bool
     annulled: bool
+    called_off: bool
     seed: str | None  # once the duel is over
     commitment: str
     own: SeatView  # for a spectator, the host
@@ -72,6 +73,7 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         terms=duel.terms,
         invited=duel.invited,
         annulled=duel.annulled,
+        called_off=duel.called_off,
         seed=duel.seed if is_public else None,
         commitment=commitment_of(bytes.fromhex(duel.seed)),
         own=_seat_view(own, is_public or mine is not None, results),

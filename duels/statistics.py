@@ -28,6 +28,12 @@ def add_to_tally(result: Result) -> None:
     )
 
 
+def recount_tally(player_id: int) -> None:
+    # Locked before counting, so that a result which arrives meanwhile is added afterwards.
+    list(Tally.objects.select_for_update().filter(player=player_id))
+    count_afresh(player_id).save()
+
+
 def count_afresh(player_id: int, **which: object) -> Tally:
     """An unsaved tally of a player's results, or of some of them."""
     sums = Result.objects.filter(player=player_id, counts=True, **which).aggregate(

@@ -10,7 +10,7 @@ from django.utils import timezone, translation
 from hypothesis import settings
 
 from tests.support.clock import Clock
-from tests.support.players import make_player
+from tests.support.players import make_moderator, make_player
 from tests.support.server import Server
 
 # Playwright keeps an event loop running in the test's thread, which Django would take for async code.
@@ -62,6 +62,11 @@ def beto(db):
 @pytest.fixture
 def cleo(db):
     return make_player("Cleo")
+
+
+@pytest.fixture
+def mod(db):
+    return make_moderator("Moda")
 
 
 @pytest.fixture

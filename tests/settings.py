@@ -1,21 +1,30 @@
-"""The product's settings, in a scratch data folder. Servers that tests start use the real ones."""
+"""The product's settings, in a scratch data folder. Servers that tests start use the real ones.
+
+With TEST_MODE=scaled, each test process starts a PostgreSQL and a Redis of its own.
+"""
 
 import atexit
 import os
-import shutil
 import tempfile
+from contextlib import ExitStack
 
-_folder = tempfile.mkdtemp(prefix="duelo-test-")
-atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+from tests.support.services import PostgreSQL, Redis
+
+_until_exit = ExitStack()
+atexit.register(_until_exit.close)
 # Whatever site this shell is set up for, the tests must not touch it.
 for _name in [name for name in os.environ if name.startswith("DUELO_") or name in ("DATABASE_URL", "REDIS_URL")]:
     del os.environ[_name]
-os.environ["DUELO_DATA_DIR"] = _folder
+os.environ["DUELO_DATA_DIR"] = _until_exit.enter_context(tempfile.TemporaryDirectory(prefix="duelo-test-"))
+SCALED = os.environ.get("TEST_MODE") == "scaled"
+if SCALED:
+    os.environ["DATABASE_URL"] = _until_exit.enter_context(PostgreSQL()).url.removesuffix("postgres") + "duelo"
+    os.environ["REDIS_URL"] = _until_exit.enter_context(Redis()).url
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+from config.settings import DATABASES  # noqa: E402
 
-# A file, so that threads and servers can share it.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "duelo.sqlite3")}
+# Under its own name, so that the servers which tests start can share it.
+DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}

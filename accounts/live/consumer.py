@@ -5,21 +5,22 @@ import logging
 import time
 from contextlib import suppress
 from typing import Any, TypeVar
-from urllib.parse import parse_qs
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django import db
 from django.conf import settings
-from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from accounts.live import database
 from accounts.live.fragments import Fragments
+from accounts.live.handshake import Handshake, Login
 from accounts.live.hub import Room, hub
-from accounts.live.players import Login, PlayerRoom
-from accounts.models import Notice, User
+from accounts.live.players import CLOSE_SESSION_ENDED, PlayerRoom
+from accounts.live.traffic import Allowance, traffic
+from accounts.models import Notice
 from accounts.refusals import Refusal
 
 logger = logging.getLogger(__name__)
@@ -28,9 +29,9 @@ R = TypeVar("R", bound=Room[Any])
 Message = dict[str, Any]
 
 MAX_MESSAGE_LENGTH = 1024
-MESSAGES_PER_SECOND = 20
-MESSAGE_BURST = 150
 CLOSE_TOO_FAST = 4429
+CLOSE_TOO_MANY = 4430
+CLOSE_TRY_LATER = 4503
 
 
 def malformed() -> Refusal:
@@ -48,8 +49,8 @@ class PageConsumer(AsyncWebsocketConsumer):
         self.language = settings.LANGUAGE_CODE
         self._rooms: list[Room[Any]] = []
         self._shown: Fragments = {}
-        self._allowance = float(MESSAGE_BURST)
-        self._allowance_at = time.monotonic()
+        self._address: str | None = None  # once it counts against the limits
+        self._allowance = Allowance()
         self._cut_off = False
 
     async def enter(self) -> None:
@@ -68,33 +69,39 @@ class PageConsumer(AsyncWebsocketConsumer):
         finally:  # `disconnect` is not called after an error
             for room in self._rooms:
                 hub.leave(room, self)
+            if self._address:
+                traffic.release(self._address, self.player_id)
 
     async def dispatch(self, message: Any) -> None:
         # Channels would visit its database thread before every message, to close old connections.
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        if not self._comes_from_our_page():
+        handshake = Handshake(self.scope)
+        if not handshake.is_from_our_page:
             await self.close()
             return
-        user = self.scope.get("user")
-        if isinstance(user, User):
-            self.player_id = user.pk
-            self.login = Login(self.scope["session"].session_key or "", user.password)
-        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
-        if asked in dict(settings.LANGUAGES):
-            self.language = asked
+        self.language = handshake.language
         await self.accept()
-        await self.enter()
-        if self.player_id:
-            await self.join(PlayerRoom, self.player_id).welcome(self)
+        try:
+            await self._let_in(handshake)
+        except db.Error:
+            await self.close(CLOSE_TRY_LATER)
 
-    def _comes_from_our_page(self) -> bool:
-        headers = {name: value.decode("latin-1").lower() for name, value in self.scope["headers"]}
-        host = headers.get(b"host", "")
-        scheme, _separator, origin = headers.get(b"origin", "").partition("://")
-        is_our_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-        return is_our_host and scheme in ("http", "https") and origin == host
+    async def _let_in(self, handshake: Handshake) -> None:
+        if handshake.session_key:
+            self.login = await database.reads.run(handshake.log_in)
+            self.player_id = self.login.player_id if self.login else None
+        if handshake.page_was_for not in (None, str(self.player_id)):  # the session ended while it was offline
+            await self.close(CLOSE_SESSION_ENDED)
+        elif not traffic.admit(handshake.address, self.player_id):
+            await self.refuse(Refusal("too_many_sockets", _("Too many pages of Duelo are open. Close some.")))
+            await self.close(CLOSE_TOO_MANY)
+        else:
+            self._address = handshake.address
+            await self.enter()
+            if self.player_id:
+                await self.join(PlayerRoom, self.player_id).welcome(self)
 
     def join(self, room_type: type[R], key: object = "") -> R:
         room = hub.join(room_type, str(key), self)
@@ -104,10 +111,11 @@ class PageConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._cut_off:
             return
-        if not self._within_rate():
+        if not self._allowance.spend():
             await self.refuse(Refusal("too_fast", _("Too many messages at once. Reconnecting…")))
             await self.close(CLOSE_TOO_FAST)
             return
+        started = time.monotonic()
         try:
             message = _parse(text_data)
             if message["type"] == "ping":
@@ -119,12 +127,8 @@ class PageConsumer(AsyncWebsocketConsumer):
         except db.Error as error:
             logger.warning("A message could not be handled: %s", type(error).__name__)
             await self.refuse(Refusal("unavailable", _("The server cannot save right now. Trying again…")))
-
-    def _within_rate(self) -> bool:
-        now = time.monotonic()
-        earned = (now - self._allowance_at) * MESSAGES_PER_SECOND
-        self._allowance, self._allowance_at = min(MESSAGE_BURST, self._allowance + earned) - 1, now
-        return self._allowance >= 0
+        traffic.messages += 1
+        traffic.seconds_handling += time.monotonic() - started
 
     async def refuse(self, refusal: Refusal) -> None:
         with translation.override(self.language):

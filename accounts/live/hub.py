@@ -7,7 +7,7 @@ costs a few seconds and no more.
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from django import db
@@ -46,8 +46,14 @@ class Hub:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._loop = loop
+    def start(self, loop: asyncio.AbstractEventLoop, tell_others: Callable[[str, Event], None]) -> None:
+        """`tell_others` gets each event that is published here, for the site's other processes."""
+        self._loop, self._tell_others = loop, tell_others
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def join(self, room_type: type[R], key: str, socket: object) -> R:
         name = f"{room_type.kind}.{key}"
@@ -66,12 +72,16 @@ class Hub:
     def publish(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
         """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._deliver, f"{kind}.{key}", event, attachment)
+            self._loop.call_soon_threadsafe(self._publish, f"{kind}.{key}", event, attachment)
 
     def publish_on_commit(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
         db.transaction.on_commit(lambda: self.publish(kind, key, event, attachment))
 
-    def _deliver(self, name: str, event: Event, attachment: object = None) -> None:
+    def _publish(self, name: str, event: Event, attachment: object) -> None:
+        self.deliver(name, event, attachment)
+        self._tell_others(name, event)
+
+    def deliver(self, name: str, event: Event, attachment: object = None) -> None:
         if room := self.rooms.get(name):
             self.spawn(room.receive(event, attachment))
 
@@ -82,16 +92,18 @@ class Hub:
         for room_type, rooms in by_type.items():
             await room_type.check(rooms)
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         assert self._loop
         task = self._loop.create_task(work)
         self._tasks.add(task)  # the loop itself holds tasks only weakly
         task.add_done_callback(self._finished)
+        return task
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            logger.error("An event was not delivered", exc_info=error)
+            is_a_bug = not isinstance(error, db.OperationalError | db.InterfaceError)
+            logger.error("An event was not delivered: %s", error, exc_info=error if is_a_bug else None)
 
 
 hub = Hub()

@@ -21,13 +21,6 @@ CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
 
 
-class Login(NamedTuple):
-    """What a socket was let in with."""
-
-    session_key: str
-    password_hash: str
-
-
 class Unread(NamedTuple):
     total: int = 0
     newest: int = 0
@@ -68,7 +61,7 @@ class PlayerRoom(Room["PageConsumer"]):
         keys = {login.session_key for login in logins.values()}
         standing = await database.reads.run(_read, [room.player_id for room in rooms], keys)
         for socket, login in logins.items():
-            password_hash = standing.password_hashes.get(socket.player_id or 0)
+            password_hash = standing.password_hashes.get(login.player_id)
             if login.session_key not in standing.sessions or login.password_hash != password_hash:
                 await socket.close(CLOSE_SESSION_ENDED)
         for room in rooms:

@@ -129,6 +129,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
         playing=view.playing,
         against_bot=bool(view.other.player and view.other.player.is_bot),
         bot_may_sit=view.bot_may_sit,
+        may_report=bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )
 
@@ -148,6 +149,7 @@ def _result(view: DuelView, language: str) -> SafeString:
         duel_id=view.id,
         seated=view.seated,
         annulled=view.annulled,
+        called_off=view.called_off,
         outcome=standings[0].outcome,
         winner=next((standing.player for standing in standings if standing.outcome == "win"), None),
         standings=standings,

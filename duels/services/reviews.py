@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from duels import value_table
 from duels.models import Duel, Outcome, Result
 from duels.selectors import with_players
+from duels.services.suspicions import look_over
 from duels.sight import record_of
 from duels.solver.review import Review, review
 
@@ -30,7 +31,9 @@ def reviews_of(duel: Duel) -> list[Review] | None:
 
 def figures(card: Review) -> dict[str, float]:
     """What a result keeps of its review."""
-    return {"lost": card.lost, "luck": card.luck}
+    gambles = [decision.luck for decision in card.decisions if not decision.is_best]
+    squares = sum(luck**2 for luck in gambles)
+    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
 
 
 def review_backlog() -> None:
@@ -45,3 +48,5 @@ def review_backlog() -> None:
         with transaction.atomic():
             for seat, card in zip(duel.seats, reviews, strict=False):
                 Result.objects.filter(duel=duel, player=seat.player_id).update(**figures(card))
+        if duel.rated:
+            look_over(*duel.player_ids)

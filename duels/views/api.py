@@ -37,7 +37,7 @@ def endpoint(limit: limits.Limit) -> Callable[[View], View]:
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
             if request.method not in ("GET", "HEAD"):
                 response = _error(405, "The API is read-only.", Allow="GET, HEAD")
-            elif not limit.allows(limits.address_of(request)):
+            elif not limit.allows(limits.network_of(request.META["REMOTE_ADDR"])):
                 message = f"The limit is {limit.times} requests in {limit.seconds} seconds."
                 response = _error(429, message, **{"Retry-After": str(limit.seconds_left)})
             else:

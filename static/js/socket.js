@@ -4,9 +4,11 @@ import { one } from "./dom.js";
 const PING_EVERY = 15000;
 const PONG_WITHIN = 5000;
 const LONGEST_WAIT = 3000;
+const WAIT_WHEN_REFUSED = 15000;
 const SHOW_BANNER_AFTER = 700;
 const SESSION_ENDED = 4401;
 const NO_SUCH_PAGE = 4404;
+const TOO_MANY_PAGES = 4430;
 
 /** @type {Map<string, ((frame: any) => void)[]>} */
 const listeners = new Map();
@@ -43,6 +45,7 @@ export function ping() {
 export function start(path) {
   const url = new URL(path, location.href.replace(/^http/, "ws"));
   url.searchParams.set("language", document.documentElement.lang);
+  if (document.body.dataset.player) url.searchParams.set("player", document.body.dataset.player);
   address = url.href;
   connect();
   setInterval(ping, PING_EVERY);
@@ -69,7 +72,7 @@ function connect() {
   socket.onclose = ({ code }) => {
     if (code === SESSION_ENDED) goTo(`/accounts/login/?next=${location.pathname}`);
     else if (code === NO_SUCH_PAGE) goTo(location.pathname);
-    else lost();
+    else lost(code === TOO_MANY_PAGES ? WAIT_WHEN_REFUSED : undefined);
   };
 }
 
@@ -90,7 +93,8 @@ function found() {
   one("#offline").hidden = true;
 }
 
-function lost() {
+/** @param {number} wait The longest that the next try may be away. */
+function lost(wait = Math.min(LONGEST_WAIT, 250 * 2 ** failures)) {
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
@@ -98,7 +102,8 @@ function lost() {
   clearTimeout(pongTimer);
   bannerTimer ||= setTimeout(() => (one("#offline").hidden = false), SHOW_BANNER_AFTER);
   // At random, so that a restarted server does not get everyone at once.
-  setTimeout(connect, Math.min(LONGEST_WAIT, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
+  setTimeout(connect, wait * (0.5 + Math.random() / 2));
+  failures++;
 }
 
 /** @param {{type: string}} frame */

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from duels.models import Duel
 from duels.rules.scoring import BOXES
 from tests.support.duels import EXAMPLE
-from tests.support.server import manage, wait_for
+from tests.support.server import manage
+from tests.support.services import wait_for
 
 
 def sign_up(visit, name):

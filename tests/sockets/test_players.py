@@ -12,7 +12,7 @@ from duels.selectors import load
 from duels.services.play import leave
 from tests.support.duels import PLAIN, moves, table
 from tests.support.players import PASSWORD, client_of, make_player
-from tests.support.server import wait_for
+from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table
 
 

@@ -3,6 +3,7 @@ import itertools
 from django.test import Client
 
 from accounts.models import Rating, User
+from config.moderation.group import appoint
 
 PASSWORD = "five-dice-thirteen-boxes"
 _numbers = itertools.count(1)
@@ -13,6 +14,12 @@ def make_player(name=None, strength=None, **fields):
     if strength is not None:
         Rating.objects.filter(player=player).update(mu=strength)
     return User.objects.select_related("rating").get(pk=player.pk)
+
+
+def make_moderator(name=None):
+    player = make_player(name)
+    appoint(player)
+    return User.objects.get(pk=player.pk)
 
 
 def strength_of(player):

@@ -2,14 +2,17 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from django.conf import settings
+
+from duels import value_table
+from tests.support.services import wait_for
 
 ROOT = Path(__file__).parent.parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -26,13 +29,15 @@ def manage(*args, **env):
     return subprocess.run(command, env=environment(**env), capture_output=True, text=True, timeout=300)
 
 
-def wait_for(condition, seconds=15):
-    """Returns the condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition did not come true in time"
-        time.sleep(0.05)
-    return value
+def own_site(folder, **env):
+    """The environment of a site apart from the test database. It is spared the slow parts of a first start."""
+    folder.mkdir(exist_ok=True)
+    value_table.table()
+    shutil.copy(value_table.path(), folder)
+    if (settings.DATA_DIR / "static.sha256").exists():
+        shutil.copytree(settings.STATIC_ROOT, folder / "static", dirs_exist_ok=True)
+        shutil.copy(settings.DATA_DIR / "static.sha256", folder)
+    return {"DUELO_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""} | env
 
 
 class Server:

@@ -13,12 +13,12 @@ def session_of(player):
 
 
 class Socket:
-    def __init__(self, server, path, player=None, *, session=None, origin=True, language="en"):
+    def __init__(self, server, path, player=None, *, session=None, origin=True, language="en", query="", headers=()):
         self.session = session or (session_of(player) if player else None)
         self._connecting = connect(
-            f"ws://127.0.0.1:{server.port}{path}?language={language}",
+            f"ws://127.0.0.1:{server.port}{path}?language={language}{query}",
             origin=server.url if origin is True else origin,
-            additional_headers={"Cookie": f"sessionid={self.session}"} if self.session else {},
+            additional_headers=dict(headers) | ({"Cookie": f"sessionid={self.session}"} if self.session else {}),
             proxy=None,
             max_size=None,
             max_queue=None,

@@ -1,68 +1,55 @@
 import ipaddress
-import os
-import socket
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError, connection
+from django.core.management.base import CommandError, CommandParser
+from django.db import connection
 
-from config import static_files
+from config import environment, static_files
+from config.management.site_command import SiteCommand
+from config.server.listeners import listen
+from config.server.workers import supervise
 from duels.services.outages import give_back_outage
 
-BACKLOG = 2048
+MOST_WORKERS = 64
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Bring the database up to date and serve the site, until SIGTERM or Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
+        parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL (default: 1)")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        listener = _listen(host, port)
-        _prepare()
-        name = f"[{host}]" if ":" in host else host
-        settings.ALLOWED_HOSTS.append("*" if _is_every_address(listener) else name)
-
-        address = f"http://{name}:{listener.getsockname()[1]}"
-        settings.PUBLIC_URL = settings.PUBLIC_URL or address
-
-        def announce() -> None:
-            self.stdout.write(f"Duelo is running at {address}/")
-            self.stdout.flush()
-
-        from config import server  # importing Daphne installs its event loop
-
-        server.run(listener, announce)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise CommandError(f"--port must be from 0 to 65535, not {port}.")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise CommandError(
-            f"Cannot listen on {host}:{port} ({cause}). Choose another with --port, or `make run PORT=8001`."
-        ) from None
-
-
-def _is_every_address(listener: socket.socket) -> bool:
-    return ipaddress.ip_address(listener.getsockname()[0]).is_unspecified
-
-
-def _prepare() -> None:
-    try:
-        call_command("migrate", interactive=False, verbosity=0)
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        if not 1 <= workers <= MOST_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}, not {workers}.")
+        if workers > 1 and not settings.REDIS_URL:
+            raise CommandError("Several workers need REDIS_URL: they share moves, presence and limits through Redis.")
+        listeners = listen(host, port, workers)
+        for name in environment.UNKNOWN:
+            self.stderr.write(f"{name} is not a setting, and is ignored.")
+        self.set_up_site()
         static_files.collect()
         give_back_outage()
-    except DatabaseError as error:
-        raise CommandError(f"Cannot use the database: {' '.join(str(error).split())}") from None
-    except OSError as error:
-        raise CommandError(f"Cannot write to the data folder {settings.DATA_DIR}: {error}") from None
-    connection.close()
+        connection.close()
+
+        bound, port = listeners[0].getsockname()[:2]
+        name = f"[{host}]" if ":" in host else host
+        address = f"http://{name}:{port}"
+        if not settings.PUBLIC_URL:
+            settings.PUBLIC_URL = address
+            settings.ALLOWED_HOSTS.append("*" if ipaddress.ip_address(bound).is_unspecified else name)
+
+        def announce() -> None:
+            public = f", for {settings.PUBLIC_URL}/" if address != settings.PUBLIC_URL else ""
+            self.stdout.write(f"Duelo is running at {address}/{public}")
+            self.stdout.flush()
+
+        if workers > 1:
+            supervise(listeners, announce)
+        else:
+            from config.server import process  # importing Daphne makes its event loop
+
+            process.run(listeners[0], announce)

@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from django import db
 from django.contrib.sessions.backends.db import SessionStore
 
-from accounts import mail, notices
+from accounts import mail, notices, sanctions
 from accounts.live import database
 from accounts.live.hub import hub
 from accounts.live.presence import presence
+from accounts.live.relay import relay
 from duels import value_table
 from duels.services.reviews import review_backlog
 from duels.services.sweep import sweep
@@ -25,6 +27,11 @@ async def sweep_duels() -> None:
 
 async def take_attendance() -> None:
     presence.forget_departed()
+    relay.share_census()
+
+
+async def end_suspensions() -> None:
+    await database.chores.run(sanctions.end_served_suspensions)
 
 
 async def review_results() -> None:
@@ -43,7 +50,9 @@ async def tidy_up() -> None:
 SECONDS_BETWEEN: dict[Chore, float] = {
     sweep_duels: 1,
     take_attendance: 1,
+    relay.stay_connected: 1,
     hub.check_rooms: 3,
+    end_suspensions: 5,
     review_results: 2,
     send_mail: 3,
     tidy_up: 3600,
@@ -51,10 +60,15 @@ SECONDS_BETWEEN: dict[Chore, float] = {
 
 
 def start(loop: asyncio.AbstractEventLoop) -> None:
-    hub.start(loop)
+    hub.start(loop, relay.pass_on)
     value_table.build_in_background()
     for chore, seconds in SECONDS_BETWEEN.items():
         hub.spawn(_repeat(chore, seconds))
+
+
+async def stop() -> None:
+    await hub.stop()
+    await relay.disconnect()
 
 
 async def _repeat(chore: Chore, seconds: float) -> None:
@@ -63,8 +77,9 @@ async def _repeat(chore: Chore, seconds: float) -> None:
         try:
             await chore()
             failing = False
-        except Exception:
+        except Exception as error:
             if not failing:  # once for an outage, not once a second
-                logger.exception("%s failed, and will be tried again", chore.__name__)
+                is_a_bug = not isinstance(error, db.OperationalError | db.InterfaceError | OSError)
+                logger.error("%s failed, and will be tried again: %s", chore.__name__, error, exc_info=is_a_bug)
             failing = True
         await asyncio.sleep(seconds)

@@ -20,6 +20,12 @@ class UserManager(auth.UserManager["User"]):
         """Whoever has this name, whatever its case and accents."""
         return self.filter(name_key=names.fold(name), deleted_at=None) if name.isprintable() else self.none()
 
+    def formerly_named(self, name: str) -> models.QuerySet["User"]:
+        """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
+        if not (name and name.isprintable()):
+            return self.none()
+        return self.filter(measures__old_name_key=names.fold(name), measures__in_force=True)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
@@ -28,9 +34,9 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     username = models.CharField(_("name"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name])
     name_key = models.CharField(max_length=2 * names.MAX_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail address"), blank=True)
-    is_active = models.BooleanField(default=True)
+    is_active = models.BooleanField(_("may play"), default=True)
     is_bot = models.BooleanField(default=False, editable=False)
-    is_staff = models.BooleanField(default=False)
+    is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
@@ -119,41 +125,3 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker_id} blocks {self.blocked_id}"
-
-
-class Notice(models.Model):
-    """A line in a player's inbox. It names others by reference, so that a deleted name is gone from here too."""
-
-    class Kind(models.TextChoices):
-        # Each label is the notice's text.
-        WIN = "win", _("You beat %(actor)s, %(total)s to %(opponent_total)s.")
-        DRAW = "draw", _("You drew with %(actor)s, %(total)s each.")
-        LOSS = "loss", _("You lost to %(actor)s, %(total)s to %(opponent_total)s.")
-        VOID = "void", _("A duel of yours is void, and counts for nothing.")
-        UNSEATED = "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing.")
-        SEATED = "seated", _("%(actor)s sat down at your table.")
-        INVITED = "invited", _("%(actor)s invites you to a duel.")
-        INVITATION_LAPSED = "invitation_lapsed", _("The seat that %(actor)s invited you to is no longer free.")
-        ACCEPTED = "accepted", _("%(actor)s accepted your invitation.")
-        DECLINED = "declined", _("%(actor)s declined your invitation.")
-        REMATCH_OFFERED = "rematch_offered", _("%(actor)s offers you a rematch.")
-        REMATCH_ACCEPTED = "rematch_accepted", _("%(actor)s accepted the rematch.")
-        REMATCH_DECLINED = "rematch_declined", _("%(actor)s declined the rematch.")
-
-    player = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
-    kind = models.CharField(max_length=20)
-    actor = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    duel_id = models.CharField(max_length=12, blank=True)
-    details = models.JSONField(default=dict)
-    created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    read = models.BooleanField(default=False)
-    mail_due = models.BooleanField(default=False)
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["player", "read"], name="inbox"),
-            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_due"),
-        ]
-
-    def __str__(self) -> str:
-        return str(Notice.Kind(self.kind).label) % {"actor": self.actor, **self.details}

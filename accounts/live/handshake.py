@@ -1,0 +1,46 @@
+"""What a socket's opening request says."""
+
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+
+from accounts.limits import network_of
+from accounts.models import User
+
+
+class Login(NamedTuple):
+    """What a socket was let in with."""
+
+    player_id: int
+    session_key: str
+    password_hash: str
+
+
+class Handshake:
+    def __init__(self, scope: Any) -> None:
+        self._headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+        query = {name: values[0] for name, values in parse_qs(scope["query_string"].decode("latin-1")).items()}
+        self.address = network_of(scope["client"][0])
+        self.session_key = parse_cookie(self._headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
+        self.language = query["language"] if query.get("language") in dict(settings.LANGUAGES) else "en"
+        self.page_was_for = query.get("player")
+
+    @property
+    def is_from_our_page(self) -> bool:
+        host, origin = (self._headers.get(name, "").lower() for name in (b"host", b"origin"))
+        if settings.CSRF_TRUSTED_ORIGINS:  # the public URL
+            return origin in settings.CSRF_TRUSTED_ORIGINS
+        is_our_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        return is_our_host and origin in (f"http://{host}", f"https://{host}")
+
+    def log_in(self) -> Login | None:
+        """Channels' own middleware would open a database connection for this, on the one thread that it has."""
+        request: Any = SimpleNamespace(session=SessionStore(self.session_key))
+        user = auth.get_user(request)
+        return Login(user.pk, request.session.session_key, user.password) if isinstance(user, User) else None

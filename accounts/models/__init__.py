@@ -1,0 +1,18 @@
+from accounts.models.moderation import Measure, Report, Suspicion
+from accounts.models.notices import Notice
+from accounts.models.players import NEW_MU, NEW_SIGMA, Block, Rating, RatingChange, User
+from accounts.models.site_key import SiteKey
+
+__all__ = [
+    "NEW_MU",
+    "NEW_SIGMA",
+    "Block",
+    "Measure",
+    "Notice",
+    "Rating",
+    "RatingChange",
+    "Report",
+    "SiteKey",
+    "Suspicion",
+    "User",
+]

@@ -1,0 +1,99 @@
+"""What moderators read and write. `config.moderation` has the actions and the admin."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models.players import User
+
+MAX_REASON_LENGTH = 300
+
+
+class Report(models.Model):
+    class Reason(models.TextChoices):
+        CHEATING = "cheating", _("Cheating")
+        FIXING = "fixing", _("Losing on purpose, or fixed results")
+        NAME = "name", _("Offensive name")
+        PESTERING = "pestering", _("Pestering or stalling")
+        OTHER = "other", _("Something else")
+
+    reporter = models.ForeignKey(User, models.CASCADE, related_name="reports", verbose_name=_("reporter"))
+    player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("player"))
+    duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
+    reason = models.CharField(_("reason"), max_length=12, choices=Reason)
+    details = models.TextField(_("details"), max_length=1000, blank=True)
+    made_at = models.DateTimeField(_("date"), default=timezone.now)
+    handled_with = models.ForeignKey(
+        "Measure", models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
+    )
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+
+    def __str__(self) -> str:
+        return f"#{self.pk} · {self.get_reason_display()}"
+
+
+class Measure(models.Model):
+    """The audit trail: who did what to whom, and why. Undoing is an entry of its own."""
+
+    class Kind(models.TextChoices):
+        WARN = "warn", _("Warn")
+        SUSPEND = "suspend", _("Suspend")
+        BAN = "ban", _("Ban")
+        RENAME = "rename", _("Rename")
+        CLOSE = "close", _("Close the table")
+        ANNUL = "annul", _("Annul the duel")
+        DISMISS = "dismiss", _("Dismiss")
+        UNDO = "undo", _("Undo")
+
+    kind = models.CharField(_("action"), max_length=8, choices=Kind)
+    moderator = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("moderator"))
+    player = models.ForeignKey(User, models.PROTECT, null=True, related_name="measures", verbose_name=_("player"))
+    duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
+    reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
+    made_at = models.DateTimeField(_("date"), default=timezone.now)
+    until = models.DateTimeField(_("until"), null=True)
+    old_name = models.CharField(_("former name"), max_length=names.MAX_LENGTH, blank=True)
+    old_name_key = models.CharField(max_length=2 * names.MAX_LENGTH, blank=True, db_index=True)
+    # True while there is something to undo.
+    in_force = models.BooleanField(_("in force"), default=False)
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="+", verbose_name=_("undoes"))
+
+    class Meta:
+        verbose_name = _("audit entry")
+        verbose_name_plural = _("audit trail")
+        indexes = [models.Index(fields=["until"], condition=models.Q(in_force=True), name="running_out")]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} · {self.get_kind_display()}"
+
+
+class Suspicion(models.Model):
+    """A figure that is worth a moderator's look. Nothing follows from it by itself."""
+
+    class Kind(models.TextChoices):
+        PERFECT = "perfect", _("Near-perfect play")
+        FORESIGHT = "foresight", _("As if the dice were known")
+        FEEDING = "feeding", _("Wins fed within a pair")
+
+    kind = models.CharField(_("reason"), max_length=12, choices=Kind)
+    player = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("player"))
+    partner = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("partner"))
+    figure = models.FloatField()
+    duels = models.PositiveSmallIntegerField()
+    noted_at = models.DateTimeField(_("date"), default=timezone.now)
+    dismissed_at = models.DateTimeField(_("dismissed"), null=True)
+
+    class Meta:
+        verbose_name = _("account worth a look")
+        verbose_name_plural = _("accounts worth a look")
+        constraints = [
+            models.UniqueConstraint(fields=["player", "kind", "partner"], name="pair_noted_once"),
+            models.UniqueConstraint(fields=["player", "kind"], condition=models.Q(partner=None), name="noted_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} · {self.get_kind_display()}"

@@ -1,0 +1,11 @@
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
+
+
+class SiteConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        from config.moderation.group import ensure_group
+
+        post_migrate.connect(ensure_group, sender=apps.get_app_config("accounts"))

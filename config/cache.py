@@ -1,0 +1,32 @@
+"""The cache holds only rate limits. Without Redis they count in each process, instead of failing every login."""
+
+import time
+from typing import Any
+
+from django.core.cache import caches
+from django.core.cache.backends.redis import RedisCache
+from redis import RedisError
+
+SECONDS_BEFORE_RETRY = 2
+
+
+def _with_fallback(name: str) -> Any:
+    def method(self: "SharedCache", *args: Any, **kwargs: Any) -> Any:
+        if time.monotonic() >= SharedCache.retry_at:
+            try:
+                return getattr(RedisCache, name)(self, *args, **kwargs)
+            except RedisError:
+                SharedCache.retry_at = time.monotonic() + SECONDS_BEFORE_RETRY
+        return getattr(caches["local"], name)(*args, **kwargs)
+
+    return method
+
+
+class SharedCache(RedisCache):
+    retry_at = 0.0
+
+    add = _with_fallback("add")
+    get = _with_fallback("get")
+    set = _with_fallback("set")
+    incr = _with_fallback("incr")
+    delete = _with_fallback("delete")

@@ -1,0 +1,28 @@
+"""Log lines without secrets. Errors quote what they choked on, which may be a row, an address or a URL."""
+
+import logging
+import re
+
+_SECRETS = [
+    r"()\b[0-9a-fA-F]{64}\b",  # a seed
+    r"(Failing row contains ).*",  # PostgreSQL would show a duel's hidden rounds
+    r"(/accounts/(?:password/reset/key|confirm-email)/)[^/\s]+",
+    r"(://[^/:@\s]*:)[^@\s]+(?=@)",  # the password in a URL
+    r"(session_key\)=\()\w+",
+]
+
+
+def redact(text: str) -> str:
+    for secret in _SECRETS:
+        text = re.sub(secret, r"\1[hidden]", text)
+    return text
+
+
+class Formatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        # Only a record's first line starts at the margin, so that no text can pose as another record.
+        lines = redact(super().format(record)).splitlines()
+        return "\n  ".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)

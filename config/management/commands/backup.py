@@ -1,0 +1,26 @@
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from config.management.site_command import SiteCommand, progress_bar
+from config.operations import backups
+
+
+class Command(SiteCommand):
+    help = "Write the whole site, as of one moment, to a file. It may be running. The file holds its secrets too."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="an earlier backup there is replaced")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        self.require_site(up_to_date=False)
+        if file.exists() and not (file.is_file() and (zipfile.is_zipfile(file) or not file.stat().st_size)):
+            raise CommandError(f"{file} exists, and is not a backup. Choose another name.")
+        try:
+            with progress_bar("Backing up", "rows") as advance:
+                rows = backups.write(file, advance)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}") from None
+        self.stdout.write(f"Wrote {rows} rows to {file}.")

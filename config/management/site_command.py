@@ -1,0 +1,48 @@
+"""What the operators' commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.db import Error as DatabaseError
+from tqdm import tqdm
+
+from config.logs import redact
+from config.operations import Progress, database
+
+
+class SiteCommand(BaseCommand):
+    """Trouble with the database or the disk gets one line and exit code 1."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except DatabaseError as error:
+            named = " of DATABASE_URL" if database.is_postgresql() else ""
+            raise CommandError(f"Cannot use the database{named}: {redact(' '.join(str(error).split()))}") from None
+        except OSError as error:
+            raise CommandError(f"{error.filename or settings.DATA_DIR}: {error.strerror or error}") from None
+
+    def set_up_site(self) -> None:
+        database.migrate()
+        database.adopt_site_key()
+
+    def require_site(self, up_to_date: bool = True) -> None:
+        if not database.exists():
+            raise CommandError("There is no site here yet. Check DUELO_DATA_DIR and DATABASE_URL, or run `serve`.")
+        if up_to_date and database.is_behind():
+            raise CommandError("The database is from an earlier version. Run `serve` or `migrate` first.")
+
+
+@contextmanager
+def progress_bar(label: str, unit: str) -> Iterator[Progress]:
+    """It shows only if the work takes a while."""
+    with tqdm(desc=label, unit=f" {unit}", delay=1) as bar:
+
+        def advance(steps: int, total: int) -> None:
+            bar.total = total
+            bar.update(steps)
+
+        yield advance

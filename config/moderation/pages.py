@@ -1,0 +1,156 @@
+"""What all of the admin's lists and pages share: they only read, and a measure is a button that asks for a reason."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Model, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, reverse
+from django.utils.functional import cached_property
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Measure, Report, Suspicion, User
+from accounts.names import fold
+from accounts.refusals import Refusal
+from config.moderation import measures
+from config.moderation.forms import FORMS
+from config.moderation.group import TAKE_MEASURES
+
+MOST_COUNTED = 1000
+MOST_NAMES = 100
+
+
+class Option(NamedTuple):
+    """A measure that a page offers."""
+
+    kind: Measure.Kind
+    target: Model
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}-{self.target.pk}"
+
+
+class BoundedPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts no further than anybody pages, so that a long list is as quick as a short one."""
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[:MOST_COUNTED].count())
+
+
+def link_to(model: type[Model], pk: object, words: object = None) -> str:
+    if not pk:
+        return "-"
+    page = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_change", args=[pk])
+    return format_html('<a href="{}">{}</a>', page, words or pk)
+
+
+def link(row: Model | None) -> str:
+    return link_to(type(row), row.pk, row) if row else "-"
+
+
+class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    actions = None
+    change_form_template = "admin/case.html"
+    change_list_template = "admin/list.html"
+    list_per_page = 50
+    list_max_show_all = 0
+    paginator = BoundedPaginator
+    search_fields = ["pk"]  # shows the box; `get_search_results` does the work
+    search_help_text = _("The start of a player's name, or a duel's id.")
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    sortable_by = ()
+    view_on_site = False
+    player_fields: tuple[str, ...] = ()
+    duel_field = ""
+
+    def options(self, row: Any) -> Iterator[Option]:
+        raise NotImplementedError
+
+    def evidence(self, row: Any) -> dict[str, Any]:
+        """The `players` and the `duel` to show under the row's own fields."""
+        return {}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django would allow `?seed__startswith=`, which gives a secret away digit by digit.
+        return lookup in {f"{name}__exact" for name in self.list_filter if isinstance(name, str)} or any(
+            lookup == getattr(each, "parameter_name", None) for each in self.list_filter
+        )
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
+        term = search_term.strip()
+        if not (term and term.isprintable()):
+            return queryset.none() if term else queryset, False
+        named = User.objects.filter(name_key__startswith=fold(term)).order_by("name_key")
+        player_ids = list(named.values_list("pk", flat=True)[:MOST_NAMES])
+        matches = [(f"{field}__in", player_ids) for field in self.player_fields]
+        by_duel = Q((self.duel_field, term)) if self.duel_field else Q()
+        return queryset.filter(Q(*matches, _connector=Q.OR) | by_duel), False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return super().changelist_view(request, {"title": title, "most": MOST_COUNTED})
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        row = context["original"]
+        context |= self.evidence(row) | {"title": str(self.opts.verbose_name).capitalize()}
+        if request.user.has_perm(f"accounts.{TAKE_MEASURES}"):
+            context["options"] = [each for each in self.options(row) if _is_within_reach(request, each)]
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_urls(self) -> list[URLPattern]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}"
+        return [
+            path("", self.admin_site.admin_view(self.changelist_view), name=f"{name}_changelist"),
+            path("<slug:object_id>/", self.admin_site.admin_view(self.change_view), name=f"{name}_change"),
+            path("<slug:object_id>/<slug:key>/", self.admin_site.admin_view(self.measure_view)),
+        ]
+
+    def measure_view(self, request: HttpRequest, object_id: str, key: str) -> HttpResponse:
+        moderator, row = request.user, self.get_object(request, object_id)
+        if not (isinstance(moderator, User) and moderator.has_perm(f"accounts.{TAKE_MEASURES}")):
+            raise PermissionDenied
+        if row is None:
+            raise Http404
+        option = next((each for each in self.options(row) if each.key == key), None)
+        if option is None:
+            messages.error(request, _("That is no longer possible. This is how it stands."))
+            return redirect("../")
+        form = FORMS[option.kind](request.POST if request.method == "POST" else None)
+        is_case = isinstance(row, Report | Suspicion)
+        if form.is_valid():
+            try:
+                with transaction.atomic():
+                    measure = form.take(moderator, option.target)
+                    if is_case:
+                        measures.settle_case(row, measure)
+            except Refusal as refusal:
+                form.add_error(None, str(refusal))
+            else:
+                messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
+                return redirect("../../" if is_case else "../")
+        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
+        return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
+
+
+def _is_within_reach(request: HttpRequest, option: Option) -> bool:
+    assert isinstance(request.user, User)
+    return not isinstance(option.target, User) or measures.may_act_on(request.user, option.target)

@@ -1,0 +1,64 @@
+"""Where a player reports another, or a duel."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from accounts import limits
+from accounts.decorators import player_page
+from accounts.models import Report, User
+from accounts.refusals import Refusal
+from accounts.views import player_or_404
+from duels.views.table import duel_or_404
+from lobby.services.tables import lock
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(label=_("What is wrong?"), choices=[("", "—"), *Report.Reason.choices])
+    details = forms.CharField(
+        label=_("What happened? (optional)"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
+    )
+
+
+@player_page
+def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    subject = player_or_404(name)
+    return _report(request, player, subject, "", subject.get_absolute_url())
+
+
+@player_page
+def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    seat = duel.seat_of(player.pk)
+    return _report(request, player, seat.other.player if seat else None, duel.pk, duel.get_absolute_url())
+
+
+def _report(request: HttpRequest, reporter: User, subject: User | None, duel_id: str, back: str) -> HttpResponse:
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            file_report(reporter, subject, duel_id, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
+            return redirect(back)
+    context = {"form": form, "subject": subject, "duel_id": duel_id, "back": back}
+    return render(request, "accounts/report.html", context)
+
+
+@transaction.atomic
+def file_report(reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "") -> Report:
+    """The same report twice, as from a double click, is one."""
+    if subject == reporter:
+        raise Refusal("yourself", _("You cannot report yourself."))
+    lock(reporter.pk)
+    fields = {"reporter": reporter, "player": subject, "duel_id": duel_id, "reason": reason, "details": details}
+    if earlier := Report.objects.filter(handled_with=None, **fields).first():
+        return earlier
+    if not limits.REPORTS.allows(reporter.pk):
+        raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
+    return Report.objects.create(**fields)

@@ -1,0 +1,79 @@
+"""The admin, with the site's own login and second factor in front of it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from allauth.account.authentication import get_authentication_records
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, URLResolver, include, path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from accounts.models import Measure, Report, Suspicion, User
+from config.moderation import lists
+from duels.models import Duel
+
+
+class ModerationSite(admin.AdminSite):
+    site_header = site_title = index_title = _("Moderation")
+    index_template = "admin/queues.html"
+    enable_nav_sidebar = False
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Callable[..., HttpResponse]:  # type: ignore[override]
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not isinstance(request.user, User):
+                return redirect_to_login(request.get_full_path())
+            if not self.has_permission(request):
+                raise PermissionDenied
+            return _ask_for_second_factor(request, request.user) or view(request, **kwargs)
+
+        return never_cache(guarded)
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """Without Django's login and password pages, which know neither rate limits nor a second factor."""
+        return [
+            path("", self.admin_view(self.index), name="index"),
+            path("login/", self.admin_view(lambda request: redirect("admin:index")), name="login"),
+            path("jsi18n/", self.admin_view(self.i18n_javascript), name="jsi18n"),
+            *(
+                path(f"{model._meta.app_label}/{model._meta.model_name}/", include(pages.urls))
+                for model, pages in self._registry.items()
+            ),
+        ]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []  # the header links to every list
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        waiting = {
+            "reports": Report.objects.filter(handled_with=None).count(),
+            "suspicions": Suspicion.objects.filter(dismissed_at=None).count(),
+        }
+        return super().index(request, waiting)
+
+
+def _ask_for_second_factor(request: HttpRequest, moderator: User) -> HttpResponse | None:
+    if is_mfa_enabled(moderator):
+        # A session from before it was turned on has not shown a code yet.
+        if not any(record["method"] == "mfa" for record in get_authentication_records(request)):
+            return redirect_to_login(request.get_full_path(), "mfa_reauthenticate")
+    elif settings.REQUIRE_SECOND_FACTOR:
+        messages.info(request, _("On this site, moderators need a second factor."))
+        return redirect("mfa_activate_totp")
+    return None
+
+
+site = ModerationSite()
+site.register(Report, lists.ReportAdmin)
+site.register(Suspicion, lists.SuspicionAdmin)
+site.register(User, lists.PlayerAdmin)
+site.register(Duel, lists.DuelAdmin)
+site.register(Measure, lists.MeasureAdmin)

@@ -1,0 +1,109 @@
+"""Made-up players and their finished duels. Every name begins with "Demo ", which no person's name can."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from random import Random
+from typing import NamedTuple
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Rating, RatingChange, User
+from accounts.names import fold
+from accounts.ratings import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
+from config.operations import Progress
+from duels import value_table
+from duels.models import Duel, Result, Status
+from duels.rules.card import Card, Rules, play_all
+from duels.rules.record import Record, RecordedSeat
+from duels.seats import SEPARATOR
+from duels.services.results import result_of
+from duels.services.reviews import figures
+from duels.solver.bots import play_cards
+from duels.solver.review import review
+from duels.statistics import count_afresh
+
+NAMES = ["Alba", "Bruno", "Carmen", "Darío", "Elena", "Félix", "Gala", "Hugo", "Inés", "Julián", "Lucía", "Mateo"]
+NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
+MOST_SEEDS = 100  # a large demo deals these again and again, since playing and reviewing are the slow part
+SPAN = timedelta(days=90)
+BATCH = 1000
+
+
+class Played(NamedTuple):
+    notation: str
+    card: Card
+    review: dict[str, float]
+
+
+@transaction.atomic
+def fill(player_count: int, duel_count: int, on_progress: Progress) -> None:
+    rng, start = Random(), timezone.now() - SPAN
+    ratings = _make_players(player_count, start)
+    deals: list[tuple[bytes, list[Played]]] = []
+    opponents: dict[int, set[int]] = defaultdict(set)
+    for first in range(0, duel_count, BATCH):
+        duels: list[Duel] = []
+        changes: list[RatingChange] = []
+        results: list[Result] = []
+        for number in range(first, min(first + BATCH, duel_count)):
+            if len(deals) < MOST_SEEDS:
+                deals.append(_deal(rng))
+            seed, by_skill = deals[number % MOST_SEEDS]
+            pair = rng.sample(ratings, 2)
+            cards = [by_skill[rating.pk % len(NOISES)] for rating in pair]
+            duel = _finished_duel(seed, pair, cards, start + SPAN * (number + 1) / duel_count)
+            duels.append(duel)
+            for seat, card, change in zip(duel.seats, cards, _rate(duel, pair, cards), strict=True):
+                changes.append(change)
+                results.append(result_of(seat, change))
+                vars(results[-1]).update(card.review)
+                opponents[change.player_id].add(change.opponent_id)
+            on_progress(1, duel_count)
+        Duel.objects.bulk_create(duels)
+        RatingChange.objects.bulk_create(changes)
+        Result.objects.bulk_create(results)
+    for rating in ratings:
+        rating.provisional = rating.duels < DUELS_TO_RANK or len(opponents[rating.pk]) < OPPONENTS_TO_RANK
+        count_afresh(rating.pk).save(force_insert=True)
+    Rating.objects.bulk_create(ratings, BATCH)
+
+
+def _make_players(count: int, joined: datetime) -> list[Rating]:
+    """Returns their ratings, unsaved."""
+    names = [f"Demo {NAMES[number % len(NAMES)]} {number // len(NAMES) or ''}".strip() for number in range(count)]
+    players = [
+        User(username=name, name_key=fold(name), password=make_password(None), date_joined=joined) for name in names
+    ]
+    return [Rating(player=player) for player in User.objects.bulk_create(players, BATCH)]
+
+
+def _deal(rng: Random) -> tuple[bytes, list[Played]]:
+    """A seed, and a card on it for each level of skill."""
+    table, rules, seed = value_table.table(), Rules(), rng.randbytes(32)
+    plays = [play_cards(table, rules, [seed], noise, rng)[0] for noise in NOISES]
+    seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
+    reviews = review(table, Record(rules, seed, seats))
+    return seed, [
+        Played(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
+        for seat, each in zip(seats, reviews, strict=True)
+    ]
+
+
+def _finished_duel(seed: bytes, pair: list[Rating], cards: list[Played], ended_at: datetime) -> Duel:
+    opened_at = ended_at - timedelta(minutes=6)
+    duel = Duel(status=Status.FINISHED, seed=seed.hex(), opened_at=opened_at, paired_at=opened_at, ended_at=ended_at)
+    for seat, rating, card in zip(duel.seats, pair, cards, strict=True):
+        seat.player_id, seat.notation, seat.done_at = rating.pk, card.notation, ended_at
+    return duel
+
+
+def _rate(duel: Duel, pair: list[Rating], cards: list[Played]) -> list[RatingChange]:
+    after = rate([(rating.mu, rating.sigma) for rating in pair], [played.card.total for played in cards])
+    changes = []
+    for rating, opponent, (mu, sigma) in zip(pair, pair[::-1], after, strict=True):
+        who = {"player_id": rating.pk, "opponent_id": opponent.pk, "duel_id": duel.pk, "made_at": duel.ended_at}
+        changes.append(RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, **who))
+        rating.mu, rating.sigma, rating.duels = mu, sigma, rating.duels + 1
+    return changes

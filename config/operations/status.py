@@ -1,0 +1,37 @@
+"""The site in a few numbers, for `manage.py status` and the metrics."""
+
+from datetime import timedelta
+
+from django.db.models import Count
+from django.utils import timezone
+
+from accounts.models import Notice, Report, Suspicion, User
+from duels.models import Duel, Pulse, Status
+from duels.services import reviews, sweep
+
+SWEEP_IS_LATE = timedelta(seconds=10)
+
+
+def is_served() -> bool:
+    """Whether some server has lately written to the database."""
+    return Pulse.objects.filter(last_alive__gt=timezone.now() - SWEEP_IS_LATE).exists()
+
+
+def counts() -> dict[str, dict[str, int]]:
+    people = User.objects.filter(is_bot=False, deleted_at=None)
+    by_status = dict(Duel.objects.values_list("status").annotate(Count("status")))
+    return {
+        "players": {
+            "total": people.count(),
+            "moderators": people.filter(is_staff=True).count(),
+            "shut_out": people.filter(is_active=False).count(),
+        },
+        "duels": {status: by_status.get(status, 0) for status in Status.values},
+        "backlog": {
+            "overdue_duels": sweep.overdue().count(),
+            "reviews": reviews.backlog().count(),
+            "mail": Notice.objects.filter(mail_due=True).count(),
+            "reports": Report.objects.filter(handled_with=None).count(),
+            "accounts_to_look_at": Suspicion.objects.filter(dismissed_at=None).count(),
+        },
+    }

@@ -1,0 +1,88 @@
+"""What a request passes before Django sees it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+
+from config.middleware import PROBES
+
+Scope = dict[str, Any]
+App = Callable[[Any, Any, Any], Awaitable[None]]
+
+PAGES_AT_ONCE = 8
+PASSWORDS_AT_ONCE = 2
+MOST_WAITING = 500
+BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupado. Vuelve a probar en un momento.\n"
+
+
+def behind_proxies(app: App) -> App:
+    """Takes the client's address and scheme from the headers, but only from a declared proxy."""
+    is_https = settings.PUBLIC_URL.startswith("https:")
+
+    async def gate(scope: Scope, receive: Any, send: Any) -> None:
+        address, port = scope["client"]
+        scheme = "https" if is_https else "http"
+        if _is_proxy(address):
+            scheme = _header(scope, b"x-forwarded-proto")[-1] or scheme
+            # Each proxy appends whom it heard from. What stands before the first stranger may be made up.
+            forwarded = _header(scope, b"x-forwarded-for")
+            while forwarded and _is_proxy(address) and _is_address(forwarded[-1]):
+                address = forwarded.pop()
+        scope["client"] = (address, port)
+        if scope["type"] == "http":
+            scope["scheme"] = "https" if scheme == "https" else "http"
+        await app(scope, receive, send)
+
+    return gate
+
+
+def _header(scope: Scope, name: bytes) -> list[str]:
+    values = b",".join(value for key, value in scope["headers"] if key == name)
+    return [each.strip() for each in values.decode("latin-1").split(",")]
+
+
+def _is_address(text: str) -> bool:
+    try:
+        ip_address(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_proxy(address: str) -> bool:
+    return any(ip_address(address) in network for network in settings.PROXIES)
+
+
+class _Lane:
+    def __init__(self, width: int) -> None:
+        self.places = asyncio.Semaphore(width)
+        self.requests = 0
+
+
+def taking_turns(app: App) -> App:
+    """Django would give every request a thread and a database connection at once, and starve the sockets.
+
+    Checking a password is slow on purpose, so those requests have a lane of their own.
+    """
+    pages, passwords = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE)
+
+    async def gate(scope: Scope, receive: Any, send: Any) -> None:
+        if scope["path"] in PROBES:
+            return await app(scope, receive, send)
+        lane = passwords if scope["method"] == "POST" and scope["path"].startswith("/account") else pages
+        if lane.requests >= MOST_WAITING:
+            headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5")]
+            await send({"type": "http.response.start", "status": 503, "headers": headers})
+            await send({"type": "http.response.body", "body": BUSY.encode()})
+            return None
+        lane.requests += 1
+        try:
+            async with lane.places:
+                return await app(scope, receive, send)
+        finally:
+            lane.requests -= 1
+
+    return gate

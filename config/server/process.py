@@ -1,0 +1,68 @@
+"""One Daphne process, and the chores that run beside its sockets."""
+
+import asyncio
+import gc
+import multiprocessing
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from daphne.server import Server
+from twisted.internet import defer, reactor
+
+from config.server import chores
+from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
+
+SECONDS_TO_FINISH = 5
+CLOSE_RESTARTING = 1012
+
+
+def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serve on a socket that is already listening, until SIGTERM or SIGINT."""
+    _Server(listener, on_ready).run()
+
+
+class _Server(Server):
+    def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        from config.asgi import application  # lists the static files, so not before they are collected
+
+        super().__init__(
+            application,
+            endpoints=["adopted"],
+            ready_callable=self._start,
+            websocket_timeout=-1,
+            websocket_max_message_size=MAX_FRAME_BYTES,
+            websocket_max_frame_size=MAX_FRAME_BYTES,
+        )
+        self.endpoints: list[str] = []  # Daphne insists on one, but its `fd:` endpoint knows IPv4 only
+        self._listener, self._on_ready = listener, on_ready
+
+    def _start(self) -> None:
+        loop = asyncio.get_event_loop()
+        self.ws_factory.protocol = BoundedSocket
+        self.ws_factory.failByDrop = False  # say why a frame is refused
+        self._listener.setblocking(False)
+        self._port = reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedRequests(self))
+        self._listener.close()
+        if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
+            loop.add_reader(supervisor.sentinel, lambda: loop.remove_reader(supervisor.sentinel) and self.stop())
+        chores.start(loop)
+        gc.freeze()  # what is loaded by now stays, so collections need not walk it
+        reactor.callWhenRunning(self._on_ready)
+
+    def kill_all_applications(self) -> Any:
+        return defer.Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+
+    async def _wind_down(self) -> None:
+        """Take nothing new, tell pages to reconnect, and let requests and moves finish."""
+        self._port.stopListening()
+        for protocol in list(self.connections):
+            if isinstance(protocol, BoundedSocket) and protocol.state == protocol.STATE_OPEN:
+                protocol.sendCloseFrame(CLOSE_RESTARTING)
+                reactor.callLater(0.5, protocol.dropConnection, abort=True)
+        running = [each["application_instance"] for each in self.connections.values() if "application_instance" in each]
+        if running:
+            for unfinished in (await asyncio.wait(running, timeout=SECONDS_TO_FINISH))[1]:
+                unfinished.cancel()
+            await asyncio.sleep(0.05)  # for the last answers to leave
+        await chores.stop()

@@ -1,0 +1,56 @@
+"""Several server processes on one port. One that dies is replaced, and its waiting connections are kept."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import time
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_TO_STOP = 15
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+
+def supervise(listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
+    """Until SIGTERM or SIGINT."""
+    forking = multiprocessing.get_context("fork")  # workers inherit the settings that `serve` has filled in
+    ready, starting = forking.Semaphore(0), len(listeners)
+    stops: list[int] = []
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda number, frame: stops.append(number))
+
+    def start(listener: socket.socket) -> BaseProcess:
+        worker = forking.Process(target=_work, args=(listener, listeners, ready.release))
+        worker.start()
+        return worker
+
+    workers = {listener: start(listener) for listener in listeners}
+    while not stops:
+        if starting and ready.acquire(block=False) and not (starting := starting - 1):
+            on_ready()
+        for listener, worker in workers.items():
+            if worker.exitcode is not None and not stops:
+                logger.error("Worker %s ended with %s, and is being replaced", worker.pid, worker.exitcode)
+                workers[listener] = start(listener)
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    for listener, worker in workers.items():
+        listener.close()
+        worker.terminate()
+    for worker in workers.values():
+        worker.join(SECONDS_TO_STOP)
+        worker.kill()
+
+
+def _work(listener: socket.socket, listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    for other in listeners:
+        if other is not listener:
+            other.close()
+    from config.server import process  # importing Daphne makes its event loop, which must not be shared
+
+    process.run(listener, on_ready)

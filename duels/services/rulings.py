@@ -1,0 +1,45 @@
+"""What a moderator can do to a duel."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts.ratings import reverse_duel
+from accounts.refusals import Refusal
+from duels import refusals, transitions
+from duels.models import Duel, Result, Status
+from duels.services.changes import announce_tables, change
+from duels.statistics import recount_tally
+
+
+def close_table(duel: Duel) -> Duel:
+    """End a duel with no result: void if anybody has rolled."""
+
+    def edit(draft: Duel, now: datetime) -> None:
+        if not draft.is_live:
+            raise refusals.duel_over()
+        draft.called_off = True
+        transitions.call_off(draft, now)
+
+    return change(duel, edit)
+
+
+@transaction.atomic
+def set_annulled(duel: Duel, annulled: bool) -> Duel:
+    """Take a finished duel out of ratings and statistics, or put it back. Later duels stand."""
+
+    def edit(draft: Duel, now: datetime) -> None:
+        if draft.status != Status.FINISHED:
+            raise Refusal("not_finished", _("Only a finished duel can be annulled."))
+        if draft.annulled == annulled:
+            raise Refusal("done_already", _("That has been done already."))
+        draft.annulled = annulled
+
+    duel = change(duel, edit)
+    reverse_duel(duel.pk)
+    Result.objects.filter(duel=duel).update(counts=not annulled)
+    for player_id in sorted(duel.player_ids):
+        recount_tally(player_id)
+    announce_tables()
+    return duel

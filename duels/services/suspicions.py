@@ -1,0 +1,66 @@
+"""Figures that make an account worth a look. docs/moderation.md explains the thresholds."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from math import sqrt
+from statistics import median
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from accounts.models import Suspicion
+from duels.models import Outcome, Result
+
+LATEST_CARDS = 100
+PERFECT_CARDS, PERFECT_BELOW = 20, 4.0
+FORESIGHT_FROM = 4.0
+THROWN_FROM, THROWN_CARDS = 150.0, 5
+DISMISSED_FOR = timedelta(days=30)
+
+
+class Finding(NamedTuple):
+    figure: float
+    duels: int
+
+
+def near_perfect(cards: Sequence[Result]) -> Finding | None:
+    """By the median, which one card that was given up does not hide."""
+    losses = [card.lost or 0 for card in cards[:PERFECT_CARDS]]
+    is_found = len(losses) == PERFECT_CARDS and median(losses) < PERFECT_BELOW
+    return Finding(median(losses), len(losses)) if is_found else None
+
+
+def foresight(cards: Sequence[Result]) -> Finding | None:
+    """Whatever an honest player keeps, the roll's luck averages zero. This is how many deviations theirs is above."""
+    spread = sqrt(sum(card.gamble_squares for card in cards))
+    deviations = sum(card.gamble_luck for card in cards) / spread if spread else 0
+    return Finding(deviations, len(cards)) if deviations >= FORESIGHT_FROM else None
+
+
+def feeding(lost_cards: Sequence[Result]) -> Finding | None:
+    """`lost_cards` are the losers' cards in a pair's duels."""
+    thrown = sum((card.lost or 0) >= THROWN_FROM for card in lost_cards)
+    return Finding(thrown, len(lost_cards)) if thrown >= max(THROWN_CARDS, len(lost_cards) / 2) else None
+
+
+def look_over(one_id: int, other_id: int) -> None:
+    """After the review of a rated duel between these two."""
+    rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
+    rated = rated.only("lost", "gamble_luck", "gamble_squares")
+    lost_cards: list[Result] = []
+    for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
+        cards = list(rated.filter(player=player_id)[:LATEST_CARDS])
+        _note(Suspicion.Kind.PERFECT, near_perfect(cards), player_id)
+        _note(Suspicion.Kind.FORESIGHT, foresight(cards), player_id)
+        lost_cards += rated.filter(player=player_id, opponent=opponent_id, outcome=Outcome.LOSS)[:LATEST_CARDS]
+    _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
+
+
+def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:
+    """A note stays until a moderator dismisses it, and comes back if the figure still holds a month later."""
+    if finding:
+        now = timezone.now()
+        noted, _ = Suspicion.objects.update_or_create(
+            kind=kind, player_id=player_id, partner_id=partner_id, defaults=finding._asdict() | {"noted_at": now}
+        )
+        Suspicion.objects.filter(pk=noted.pk, dismissed_at__lt=now - DISMISSED_FOR).update(dismissed_at=None)

@@ -1,0 +1,44 @@
+"""The operators' commands, as processes."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.support.players import client_of
+from tests.support.server import manage, own_site
+
+
+def test_a_demo_is_marked_passes_the_audit_and_fills_only_an_empty_site(tmp_path):
+    env = own_site(tmp_path)
+    assert "no site here yet" in manage("status", **env).stderr
+    assert manage("demo", "--duels", 15, "--players", 4, **env).returncode == 0
+    status = json.loads(manage("status", "--json", **env).stdout)
+    assert (status["players"]["total"], status["duels"]["finished"], status["backlog"]["reviews"]) == (4, 15, 0)
+    assert manage("audit", **env).returncode == 0
+    again = manage("demo", **env)
+    assert (again.returncode, "not empty" in again.stderr) == (1, True)
+    with closing(sqlite3.connect(tmp_path / "duelo.sqlite3")) as database, database:
+        assert all(name.startswith("Demo ") for (name,) in database.execute("SELECT username FROM accounts_user"))
+        database.execute("UPDATE accounts_rating SET mu = 2000 WHERE player_id = 1")
+    audit = manage("audit", **env)
+    assert (audit.returncode, audit.stdout.startswith("player 1: the rating is 2000")) == (1, True)
+
+
+def test_a_moderator_is_added_and_removed(ana):
+    client = client_of(ana)
+    call_command("moderator", "add", "ana")
+    assert client.get("/admin/accounts/report/").status_code == 200
+    call_command("moderator", "remove", "ana")
+    assert client.get("/admin/accounts/report/").status_code == 403
+    for words, why in [("remove ana", "not a moderator"), ("add nadie", "No player"), ("add", "Give a name")]:
+        with pytest.raises(CommandError, match=why):
+            call_command("moderator", *words.split())
+
+
+def test_a_damaged_database_gets_one_line(tmp_path):
+    (tmp_path / "duelo.sqlite3").write_text("not a database, but long enough to be read as one" * 9)
+    done = manage("status", **own_site(tmp_path))
+    assert (done.returncode, done.stderr.count("\n"), "Cannot use the database" in done.stderr) == (1, 1, True)

@@ -1,0 +1,39 @@
+from accounts.models import Measure, Report
+from tests.support.duels import finished
+from tests.support.players import client_of
+
+REPORT = {"reason": "cheating", "details": "<script>x</script>"}
+
+
+def test_a_report_of_a_duel_names_my_opponent_links_the_evidence_and_is_answered(act, mod, ana, beto):
+    duel = finished(beto, ana)
+    for _ in range(2):
+        client_of(ana).post(f"/duels/{duel.pk}/report/", REPORT)
+    report = Report.objects.get()
+    page = client_of(mod).get(f"/admin/accounts/report/{report.pk}/").text
+    assert (report.player, f"/duels/{duel.pk}/replay/" in page, "<script>x" in page) == (beto, True, False)
+    queue = act(report, "annul", duel)
+    assert (queue.context["cl"].result_count, ana.notices.filter(kind="report_handled").count()) == (0, 1)
+    assert client_of(mod).get("/admin/accounts/report/?done=1").context["cl"].result_count == 1
+
+
+def test_a_dismissed_report_is_answered_too_but_not_by_the_accused(act, mod, ana, beto):
+    for name in ("Beto", "Moda"):
+        client_of(ana).post(f"/players/{name}/report/", REPORT)
+    act(Report.objects.get(player=beto), "dismiss")
+    assert "for another moderator" in act(Report.objects.get(player=mod), "dismiss").text
+    assert (Measure.objects.count(), ana.notices.count(), beto.notices.count()) == (1, 1, 0)
+
+
+def test_a_spectators_report_offers_measures_on_both_players(mod, ana, beto, cleo):
+    client_of(cleo).post(f"/duels/{finished(ana, beto).pk}/report/", REPORT)
+    page = client_of(mod).get(f"/admin/accounts/report/{Report.objects.get().pk}/").text
+    assert all(f'href="ban-{player.pk}/"' in page for player in (ana, beto))
+
+
+def test_reports_are_limited_and_checked(clock, ana, beto):
+    client = client_of(ana)
+    assert "cannot report yourself" in client.post("/players/Ana/report/", REPORT).text
+    assert "at most 1000" in client.post("/players/Beto/report/", REPORT | {"details": "x" * 1001}).text
+    pages = [client.post("/players/Beto/report/", REPORT | {"details": number}) for number in range(21)]
+    assert (Report.objects.count(), "many reports today" in pages[-1].text) == (20, True)

@@ -1,0 +1,162 @@
+"""Every route and socket, as each kind of person. A route that is not listed here fails the test."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+from websockets.exceptions import ConnectionClosed
+
+from accounts.models import Suspicion
+from config.moderation import measures
+from config.moderation.reports import file_report
+from config.routing import CONSUMERS
+from duels.selectors import load
+from tests.support.duels import WINNING, moves, table
+from tests.support.players import client_of, make_moderator, make_player
+from tests.support.sockets import Socket
+
+ROLES = ["visitor", "other", "owner", "moderator", "banned"]
+# What each role gets: a page, the login, a redirect elsewhere, the reason for the ban, or a status.
+OPEN = "page page page page why"
+PRIVATE = "login page page page why"
+BUTTON = "login on on on why"
+ENTRANCE = "page on on on why"
+ADMIN = "login 403 403 page why"
+ADMIN_ON = "login 403 403 on why"
+MISSING = "404 404 404 404 why"
+ALWAYS_ON = "on on on on why"
+DUEL = "duels/<duel_id>/"
+CASES = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
+
+GETS = {
+    OPEN: [
+        *("", DUEL, "fairness/", "leaderboard/", "players/<name>/", "players/<name>/duels/"),
+        *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
+        *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
+        *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
+        "accounts/password/reset/key/<uidb36>-<key>/",
+    ],
+    PRIVATE: [
+        *("account/", "account/data.json", "account/delete/", "inbox/", "names/", "players/<name>/report/"),
+        *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
+        *("accounts/email/", "accounts/password/change/", "accounts/reauthenticate/", "accounts/2fa/"),
+    ],
+    BUTTON: [
+        "accounts/2fa/authenticate/",
+        "accounts/login/code/confirm/",
+        "accounts/password/set/",
+        "accounts/2fa/reauthenticate/",
+        "accounts/2fa/totp/activate/",
+        "accounts/2fa/recovery-codes/generate/",
+        "accounts/reauthenticate/code/",
+        "accounts/reauthenticate/code/confirm/",
+    ],
+    "login 404 404 404 why": [  # nobody here has a second factor
+        f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")
+    ],
+    ALWAYS_ON: [f"{DUEL}replay/"],
+    ENTRANCE: ["accounts/login/", "accounts/signup/"],
+    "on page page page why": ["accounts/logout/"],
+    MISSING: [f"{DUEL}record.json", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
+    ADMIN: [
+        *("admin/", "admin/jsi18n/"),
+        *(f"admin/{case}/{page}" for case in CASES for page in ("", "<object_id>/", "<object_id>/<key>/")),
+    ],
+    ADMIN_ON: ["admin/login/"],
+    "503 503 503 503 503": ["healthz"],  # this process is no server
+    "404 404 404 404 404": ["metrics"],
+}
+POSTS = {
+    BUTTON: [
+        *("tables/quick/", "players/<name>/block/", "players/<name>/unblock/"),
+        *(f"{DUEL}{action}/" for action in ("join", "leave", "give-up", "bots/<bot>")),
+        *(
+            f"{DUEL}{action}/"
+            for action in ("invitation/accept", "invitation/decline", "rematch/agree", "rematch/cancel")
+        ),
+        "tables/",
+    ],
+    PRIVATE: [f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
+    ALWAYS_ON: ["bots/<bot>/"],
+    "on on on on on": ["language/"],
+}
+ROUTES = {route: ("get", outcome) for outcome, routes in GETS.items() for route in routes}
+ROUTES |= {route: ("post", outcome) for outcome, routes in POSTS.items() for route in routes}
+
+
+def routes_of(resolver, prefix=""):
+    for entry in resolver.url_patterns:
+        route = prefix + re.sub(r"\(\?P(<\w+>)[^)]*\)|<\w+:(\w+)>|[$^]", _parameter, str(entry.pattern))
+        yield from routes_of(entry, route) if isinstance(entry, URLResolver) else [route]
+
+
+def _parameter(found):
+    return found[1] or (f"<{found[2]}>" if found[2] else "")
+
+
+@pytest.fixture(scope="module")
+def scene(site):
+    people = {"visitor": None, "moderator": make_moderator()} | {
+        role: make_player() for role in ("other", "owner", "banned")
+    }
+    clients = {role: client_of(player) for role, player in people.items()}
+    owner = people["owner"]
+    duel = moves(table(owner, make_player()), owner, *WINNING[:6])
+    ban = measures.shut_out(people["moderator"], "No", people["banned"])
+    report = file_report(duel.guest, owner, duel.pk, "other")
+    noted = Suspicion.objects.create(kind="perfect", player=owner, figure=1, duels=20)
+    cases = zip(CASES, [report, noted, owner, ban, duel], ["dismiss", "dismiss", "ban", "undo", "close"], strict=True)
+    return clients, duel, {case: (row.pk, f"{kind}-{row.pk}") for case, row, kind in cases}
+
+
+def outcome_of(response):
+    if response.status_code == 302:
+        return "login" if response.url.startswith("/accounts/login/") else "on"
+    if response.status_code == 403 and "is banned" in response.text:
+        return "why"
+    return "page" if response.status_code == 200 else str(response.status_code)
+
+
+def test_every_route_is_listed():
+    assert set(routes_of(get_resolver())) == ROUTES.keys()
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(scene, route):
+    (clients, duel, rows), (method, expected) = scene, ROUTES[route]
+    object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
+    values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
+    path = "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
+    outcomes = []
+    for role in ROLES:
+        with transaction.atomic():
+            response = getattr(clients[role], method)(path)
+            assert role == "owner" or load(duel.pk).version == duel.version
+            transaction.set_rollback(True)
+        assert response.streaming or duel.seed not in response.text
+        outcomes.append(outcome_of(response))
+    assert outcomes == expected.split()
+
+
+def test_every_socket_is_listed():
+    assert CONSUMERS.keys() == {"ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/"}
+
+
+@pytest.mark.parametrize("route", CONSUMERS)
+@pytest.mark.parametrize("role", ROLES)
+def test_on_a_socket_only_the_owner_sees_and_moves_the_card(site, scene, route, role):
+    clients, duel, _ = scene
+    cookie, path = clients[role].cookies.get("sessionid"), "/" + route.replace("<slug:duel_id>", duel.pk)
+    is_seated = role == "owner" and "duels" in route
+    with Socket(site, path, session=cookie and cookie.value) as socket:
+        socket.send(type="move", move="score full_house", seen=6)
+        code = socket.next("error")["code"]
+    assert code == ("box_taken" if is_seated else "not_seated" if "duels" in route else "malformed")
+    assert ('data-state="scored"' in socket.html, duel.seed in socket.html) == (is_seated, False)
+    if role == "banned":
+        with (
+            Socket(site, path, session=cookie.value, query="&player=1") as page,
+            pytest.raises(ConnectionClosed, match="4401"),
+        ):
+            page.next("never")
