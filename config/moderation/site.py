@@ -63,7 +63,7 @@ class ModerationSite(admin.AdminSite):
 def _ask_for_second_factor(request: HttpRequest, moderator: User) -> HttpResponse | None:
     if is_mfa_enabled(moderator):
         # A session from before it was turned on has not shown a code yet.
-        if not any(record["method"] == "mfa" for record in get_authentication_records(request)):
+        if not any(record["method"] == "mfa" for record in get_authentication_records(request, moderator)):
             return redirect_to_login(request.get_full_path(), "mfa_reauthenticate")
     elif settings.REQUIRE_SECOND_FACTOR:
         messages.info(request, _("On this site, moderators need a second factor."))

@@ -79,7 +79,7 @@ def test_the_admins_login_is_the_sites_own(mod, client):
     assert (answer.url.startswith("/accounts/login/"), "_auth_user_id" in client.session) == (True, False)
 
 
-def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(mod, settings):
+def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(clock, mod, settings):
     settings.REQUIRE_SECOND_FACTOR = True
     credentials = {"login": "Moda", "password": PASSWORD}
     earlier, client, later = (client_of(None) for _ in range(3))
@@ -91,7 +91,7 @@ def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(mod,
     def code(step):
         return {"code": format_hotp_value(hotp_value(secret, int(time.time()) // 30 + step))}
 
-    assert "Recovery codes" in client.post("/accounts/2fa/totp/activate/", code(0), follow=True).text
+    assert "Recovery codes" in client.post("/accounts/2fa/totp/activate/", code(-1), follow=True).text
     assert earlier.get("/admin/").url.startswith("/accounts/2fa/reauthenticate/")
     assert "Reports waiting" in client.post("/accounts/2fa/reauthenticate/?next=/admin/", code(0), follow=True).text
     assert later.post("/accounts/login/", credentials).url == "/accounts/2fa/authenticate/"

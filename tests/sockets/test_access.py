@@ -49,13 +49,12 @@ GETS = {
         "accounts/2fa/reauthenticate/",
         "accounts/2fa/totp/activate/",
         "accounts/2fa/recovery-codes/generate/",
-        "accounts/reauthenticate/code/",
-        "accounts/reauthenticate/code/confirm/",
     ],
     "login 404 404 404 why": [  # nobody here has a second factor
         f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")
     ],
     ALWAYS_ON: [f"{DUEL}replay/"],
+    "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
     "on page page page why": ["accounts/logout/"],
     MISSING: [f"{DUEL}record.json", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
