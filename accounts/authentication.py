@@ -1,5 +1,7 @@
 """Teaches django-allauth that a name is the same whatever its case and accents."""
 
+from typing import Any
+
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -7,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from accounts import mail
 from accounts.models import User
 from accounts.names import fold, validate_name
 from accounts.sanctions import sanctions_of, tell_why
@@ -28,6 +31,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        mail.send_in_background(self.render_mail(template_prefix, email, context))
 
     def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
         sanction = sanctions_of(user.pk).first()

@@ -4,7 +4,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Block, Report, Suspicion, User
+from accounts.models import Block, Notice, Report, Suspicion, User
+from accounts.notices import notify
 
 
 @transaction.atomic
@@ -14,6 +15,8 @@ def erase(player: User) -> None:
     Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
     player.notices.all().delete()
     Authenticator.objects.filter(user=player).delete()
+    for reporter_id in Report.objects.filter(player=player, handled_with=None).values_list("reporter", flat=True):
+        notify(reporter_id, Notice.Kind.REPORT_HANDLED)
     Report.objects.filter(player=player).delete()
     Suspicion.objects.filter(Q(player=player) | Q(partner=player)).delete()
     player.measures.update(reason="", old_name="", old_name_key="", in_force=False)

@@ -11,6 +11,7 @@ from accounts import limits
 from accounts.mail import verified_address
 from accounts.middleware import time_zones
 from accounts.models import User
+from accounts.names import fold
 
 
 class SignupForm(allauth.SignupForm):
@@ -28,7 +29,7 @@ class SignupForm(allauth.SignupForm):
         self.order_fields(["code", "username", "password1", "password2", "email"])
 
     def clean_code(self) -> None:
-        if not constant_time_compare(self.cleaned_data["code"], settings.SIGNUP_CODE):
+        if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):
             raise forms.ValidationError(_("That is not this club's code."))
 
 

@@ -1,11 +1,12 @@
-"""Notices by e-mail, sent by a chore so that no move waits for a mail server."""
+"""E-mail. No move and no page waits for a mail server."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor, wait
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage, send_mail
 from django.template.loader import render_to_string
 from django.utils import translation
 
@@ -15,10 +16,24 @@ logger = logging.getLogger(__name__)
 
 BATCH = 50
 
+_senders = ThreadPoolExecutor(max_workers=4, thread_name_prefix="smtp")
+
 
 def verified_address(player: User) -> str | None:
     addresses = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary")
     return addresses.values_list("email", flat=True).first()
+
+
+def send_in_background(message: EmailMessage) -> None:
+    """For links that can be asked for again. The short wait lets a quick server have it before the page says so."""
+
+    def send() -> None:
+        try:
+            message.send()
+        except OSError as error:
+            logger.error("A mail was not sent: %s", type(error).__name__)
+
+    wait([_senders.submit(send)], timeout=0.2)
 
 
 def send_due() -> None:

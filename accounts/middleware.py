@@ -9,6 +9,7 @@ from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
 from accounts.sanctions import sanctions_of, tell_why
+from accounts.second_factor import ask_if_not_shown
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -47,5 +48,17 @@ def shut_out(get_response: View) -> View:
         if response.status_code == 302:  # it passed the CSRF check
             request.session.flush()
         return response
+
+    return middleware
+
+
+def second_factor(get_response: View) -> View:
+    """Or the password alone would be enough to read the recovery codes, or to turn it off."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        player = viewer_of(request)
+        if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
+            return ask_if_not_shown(request, player) or get_response(request)
+        return get_response(request)
 
     return middleware

@@ -1,14 +1,17 @@
-"""Django and allauth end sessions in many places. Each of them makes the player's sockets check theirs."""
+"""What Django and allauth do to accounts. They end sessions in many places, and the player's sockets must notice."""
 
 from typing import Any
 
+from allauth.mfa.signals import authenticator_added
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 
 from accounts.models import User
 from accounts.notices import wake
+from accounts.second_factor import SET_UP_HERE
 
 
 @receiver(post_delete, sender=Session)
@@ -20,3 +23,8 @@ def session_ended(instance: Session, **kwargs: Any) -> None:
 @receiver(post_save, sender=User)
 def account_changed(instance: User, **kwargs: Any) -> None:
     wake(instance.pk)
+
+
+@receiver(authenticator_added)
+def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
+    request.session[SET_UP_HERE] = True

@@ -95,7 +95,9 @@ PROXIES: Networks = _setting("DUELO_PROXIES", _networks, [], "addresses or netwo
 SECRET_KEY = _setting("DUELO_SECRET_KEY", _matching(".{50,}"), "", "at least 50 characters long")
 SIGNUP_CODE = _setting("DUELO_SIGNUP_CODE", _matching(".{1,200}"), "", "one line of at most 200 characters")
 REQUIRE_SECOND_FACTOR = _setting("DUELO_REQUIRE_SECOND_FACTOR", _switch, False, "yes or no")
-METRICS_TOKEN = _setting("DUELO_METRICS_TOKEN", _matching("[!-~]+"), "", "printable ASCII without spaces")
+METRICS_TOKEN = _setting(
+    "DUELO_METRICS_TOKEN", _matching("[!-~]{12,}"), "", "12 or more ASCII characters, without spaces"
+)
 MAIL_SERVER: dict[str, Any] = _setting("DUELO_EMAIL_URL", _mail_server, {}, "like smtp+tls://user:password@host:587")
 MAIL_FROM = _setting("DUELO_EMAIL_FROM", _matching(r".*[^@\s]@[^@\s]+"), "", "an e-mail address")
 SOCKETS_PER_ADDRESS = _setting("DUELO_SOCKETS_PER_ADDRESS", _count, 2000, "a whole number above 0")

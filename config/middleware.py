@@ -1,7 +1,10 @@
 from collections.abc import Callable
 
+from django import db
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import resolve
+from django.utils.deprecation import MiddlewareMixin
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -35,3 +38,19 @@ def probes_first(get_response: View) -> View:
         return view(request)
 
     return middleware
+
+
+class DatabaseOutage(MiddlewareMixin):
+    """A database that is down, locked or full is no bug: the page says so, and the log gets no traceback."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            request.user.pk  # noqa: B018 - the first query, which would otherwise fail in a later middleware
+        except db.Error as error:
+            return self.process_exception(request, error)
+        return None
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, db.OperationalError | db.InterfaceError):
+            return None
+        return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})

@@ -32,7 +32,7 @@ class DuelRoom(Room["TableConsumer"]):
                 await socket.hear(event["player"], event["reaction"])
         elif attachment:
             await self.show(attachment)
-        elif self._is_behind(event["version"]):
+        elif "renamed" in event or self._is_behind(event["version"]):
             await self.reload()
 
     @classmethod

@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name_key", models.CharField(editable=False, max_length=40, unique=True)),
                 ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail address")),
-                ("is_active", models.BooleanField(default=True, verbose_name="may play")),
+                ("is_active", models.BooleanField(default=True, verbose_name="access")),
                 ("is_bot", models.BooleanField(default=False, editable=False)),
                 ("is_staff", models.BooleanField(default=False, verbose_name="moderator")),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="joined")),
@@ -120,7 +120,7 @@ class Migration(migrations.Migration):
                 ("until", models.DateTimeField(null=True, verbose_name="until")),
                 ("old_name", models.CharField(blank=True, max_length=20, verbose_name="former name")),
                 ("old_name_key", models.CharField(blank=True, db_index=True, max_length=40)),
-                ("in_force", models.BooleanField(default=False, verbose_name="in force")),
+                ("in_force", models.BooleanField(default=False, verbose_name="validity")),
                 (
                     "moderator",
                     models.ForeignKey(
@@ -153,7 +153,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "audit entry",
-                "verbose_name_plural": "audit trail",
+                "verbose_name_plural": "audit entries",
             },
         ),
         migrations.CreateModel(

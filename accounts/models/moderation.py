@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
@@ -59,16 +60,22 @@ class Measure(models.Model):
     old_name = models.CharField(_("former name"), max_length=names.MAX_LENGTH, blank=True)
     old_name_key = models.CharField(max_length=2 * names.MAX_LENGTH, blank=True, db_index=True)
     # True while there is something to undo.
-    in_force = models.BooleanField(_("in force"), default=False)
+    in_force = models.BooleanField(_("validity"), default=False)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="+", verbose_name=_("undoes"))
 
     class Meta:
         verbose_name = _("audit entry")
-        verbose_name_plural = _("audit trail")
+        verbose_name_plural = _("audit entries")
         indexes = [models.Index(fields=["until"], condition=models.Q(in_force=True), name="running_out")]
 
     def __str__(self) -> str:
-        return f"#{self.pk} · {self.get_kind_display()}"
+        return f"#{self.pk} · {self.get_kind_display()}" + (f" #{self.undoes_id}" if self.undoes_id else "")
+
+    @property
+    def standing(self) -> str:
+        if self.kind in (self.Kind.CLOSE, self.Kind.DISMISS, self.Kind.UNDO):
+            return ""
+        return gettext("in force") if self.in_force else gettext("no longer in force")
 
 
 class Suspicion(models.Model):

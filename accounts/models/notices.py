@@ -29,6 +29,7 @@ class Notice(models.Model):
         TABLE_CLOSED = "table_closed", _("A moderator closed a table of yours: %(reason)s")
         ANNULLED = "annulled", _("A moderator annulled a duel of yours: %(reason)s")
         WARNING_LIFTED = "warning_lifted", _("A moderator withdrew your warning: %(reason)s")
+        SANCTION_LIFTED = "sanction_lifted", _("A moderator lifted your suspension or ban: %(reason)s")
         NAME_RESTORED = "name_restored", _("A moderator gave you back your name: %(reason)s")
         DUEL_RESTORED = "duel_restored", _("An annulled duel of yours counts again: %(reason)s")
 

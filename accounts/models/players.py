@@ -34,7 +34,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     username = models.CharField(_("name"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name])
     name_key = models.CharField(max_length=2 * names.MAX_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail address"), blank=True)
-    is_active = models.BooleanField(_("may play"), default=True)
+    is_active = models.BooleanField(_("access"), default=True)
     is_bot = models.BooleanField(default=False, editable=False)
     is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)

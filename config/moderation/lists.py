@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, Report, Suspicion, User
+from accounts.sanctions import sanctions_of
 from config.moderation.evidence import dossiers, duel_file
 from config.moderation.pages import ModerationAdmin, Option, link, link_to
 from duels.models import Duel, Status
@@ -26,7 +27,11 @@ _EXPLANATIONS = {
 
 def on_player(player: User | None) -> Iterator[Option]:
     if player and not (player.is_bot or player.deleted_at):
-        yield from (Option(kind, player) for kind in (Kind.WARN, Kind.SUSPEND, Kind.BAN, Kind.RENAME))
+        sanctions = list(sanctions_of(player.pk))
+        is_banned = any(each.kind == Kind.BAN for each in sanctions)
+        kinds = [Kind.WARN, Kind.RENAME] if is_banned else [Kind.WARN, Kind.RENAME, Kind.SUSPEND, Kind.BAN]
+        yield from (Option(kind, player) for kind in kinds)
+        yield from (Option(Kind.UNDO, each) for each in sanctions)
 
 
 def on_duel(duel: Duel | None) -> Iterator[Option]:
@@ -71,15 +76,21 @@ class ReportAdmin(AboutAPlayer):
     fields = ["reason", "details", "reporter", "made_at", "handled_with"]
     player_fields, duel_field = ("player", "reporter"), "duel_id"
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        """Without those about the moderator, which are for a colleague."""
+        me = request.user.pk
+        mine = Duel.objects.filter(Q(host=me) | Q(guest=me)).values("pk")
+        return Report.objects.exclude(player=me).exclude(player=None, duel_id__in=mine)
+
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk" if Queue.parameter_name in request.GET else "pk"]  # the longest wait first
 
     def options(self, row: Report) -> Iterator[Option]:
+        duel = Duel.objects.filter(pk=row.duel_id).first()
+        for player in _accused(row, duel):
+            yield from on_player(player)
+        yield from on_duel(duel)
         if row.handled_with_id is None:
-            duel = Duel.objects.filter(pk=row.duel_id).first()
-            for player in _accused(row, duel):
-                yield from on_player(player)
-            yield from on_duel(duel)
             yield Option(Kind.DISMISS, row)
 
     def evidence(self, row: Report) -> dict[str, Any]:
@@ -100,20 +111,24 @@ class SuspicionAdmin(AboutAPlayer):
     fields = ["kind", "explanation", "noted_at", "dismissed_at"]
     player_fields = ("player", "partner")
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Suspicion]:
+        return Suspicion.objects.exclude(player=request.user.pk).exclude(partner=request.user.pk)
+
     @admin.display(description=_("details"))
     def explanation(self, row: Suspicion) -> str:
         return _EXPLANATIONS[Suspicion.Kind(row.kind)] % {"figure": row.figure, "duels": row.duels}
 
     def options(self, row: Suspicion) -> Iterator[Option]:
+        yield from (*on_player(row.player), *on_player(row.partner))
         if row.dismissed_at is None:
-            yield from (*on_player(row.player), *on_player(row.partner), Option(Kind.DISMISS, row))
+            yield Option(Kind.DISMISS, row)
 
     def evidence(self, row: Suspicion) -> dict[str, Any]:
         return {"players": dossiers([row.player, row.partner])}
 
 
 class MeasureAdmin(AboutAPlayer):
-    list_display = ["__str__", "player_link", "duel_link", "reason", "moderator", "made_at", "in_force"]
+    list_display = ["__str__", "player_link", "duel_link", "reason", "moderator", "made_at", "standing"]
     list_filter = ["kind", "in_force"]
     list_select_related = ["player", "moderator"]
     ordering = ["-pk"]
@@ -124,7 +139,11 @@ class MeasureAdmin(AboutAPlayer):
             name: name for name in ("until", "old_name", "undoes")
         }
         filled = [shown for name, shown in sometimes.items() if getattr(obj, name)]
-        return ["kind", *filled, "reason", "moderator", "made_at", "in_force"]
+        return ["kind", *filled, "reason", "moderator", "made_at", "standing"]
+
+    @admin.display(description=_("validity"))
+    def standing(self, row: Measure) -> str:
+        return row.standing
 
     def options(self, row: Measure) -> Iterator[Option]:
         if row.in_force:

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.live.hub import hub
 from accounts.models import Measure, Notice, Report, Suspicion, User
 from accounts.notices import notify
 from accounts.refusals import Refusal
 from accounts.sanctions import SHUTTING_OUT, update_access
 from duels.models import Duel
-from duels.selectors import load
+from duels.selectors import live_duels_of, load
 from duels.services import rulings
 from duels.services.changes import announce_tables
 from lobby.services.departures import depart
@@ -47,7 +48,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     until = timezone.now() + duration if duration else None
     measure = _on_player(Kind.SUSPEND if duration else Kind.BAN, moderator, reason, player, until=until)
     update_access(player.pk)
-    transaction.on_commit(lambda: depart(player))
+    transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a chore finishes it
     return measure
 
 
@@ -79,26 +80,18 @@ def annul(moderator: User, reason: str, duel: Duel) -> Measure:
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 
 
-@transaction.atomic
 def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     """Decide that a case calls for nothing."""
-    involved = [case.player, case.partner] if isinstance(case, Suspicion) else [case.player]
-    duel_id = case.duel_id if isinstance(case, Report) else ""
-    if moderator in involved or (duel_id and load(duel_id).seat_of(moderator.pk)):
-        raise Refusal("own_case", _("This case concerns you, so it is for another moderator."))
-    return Measure.objects.create(
-        kind=Kind.DISMISS, moderator=moderator, reason=reason, player=case.player, duel_id=duel_id
-    )
+    about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
+    return Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
 
 
 def settle_case(case: Report | Suspicion, measure: Measure) -> None:
-    """Take a case off the queue, in the transaction of the measure that answers it."""
+    """The first measure that answers a case takes it off the queue."""
     if isinstance(case, Suspicion):
-        claimed = Suspicion.objects.filter(pk=case.pk, dismissed_at=None).update(dismissed_at=timezone.now())
-    elif claimed := Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure):
+        Suspicion.objects.filter(pk=case.pk, dismissed_at=None).update(dismissed_at=timezone.now())
+    elif Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure):
         notify(case.reporter_id, Notice.Kind.REPORT_HANDLED)
-    if not claimed:
-        raise Refusal("done_already", _("That has been done already."))
 
 
 @transaction.atomic
@@ -113,6 +106,7 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
         _tell_the_players(moderator, duel, Notice.Kind.DUEL_RESTORED, reason)
     elif measure.kind in SHUTTING_OUT:
         update_access(player.pk)
+        notify(player.pk, Notice.Kind.SANCTION_LIFTED, reason=reason)
     elif measure.kind == Kind.RENAME:
         if player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk).exists():
             raise Refusal("renamed_since", _("This player was renamed again. Undo that first."))
@@ -146,3 +140,5 @@ def _set_name(player: User, name: str) -> None:
     player.username = name
     player.save(update_fields=["username", "name_key"])
     announce_tables()
+    for duel in live_duels_of([player.pk]):
+        hub.publish_on_commit("duel", duel.pk, {"renamed": True})

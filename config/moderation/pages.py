@@ -91,9 +91,8 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would allow `?seed__startswith=`, which gives a secret away digit by digit.
-        return lookup in {f"{name}__exact" for name in self.list_filter if isinstance(name, str)} or any(
-            lookup == getattr(each, "parameter_name", None) for each in self.list_filter
-        )
+        offered = {getattr(each, "parameter_name", f"{each}__exact") for each in self.list_filter}
+        return lookup in offered and value.isprintable()
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
         term = search_term.strip()
@@ -135,18 +134,17 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.error(request, _("That is no longer possible. This is how it stands."))
             return redirect("../")
         form = FORMS[option.kind](request.POST if request.method == "POST" else None)
-        is_case = isinstance(row, Report | Suspicion)
         if form.is_valid():
             try:
                 with transaction.atomic():
                     measure = form.take(moderator, option.target)
-                    if is_case:
+                    if isinstance(row, Report | Suspicion):
                         measures.settle_case(row, measure)
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
-                return redirect("../../" if is_case else "../")
+                return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
         context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from allauth.account.authentication import get_authentication_records
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import admin, messages
@@ -17,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Measure, Report, Suspicion, User
+from accounts.second_factor import ask_if_not_shown
 from config.moderation import lists
 from duels.models import Duel
 
@@ -54,21 +54,17 @@ class ModerationSite(admin.AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         waiting = {
-            "reports": Report.objects.filter(handled_with=None).count(),
-            "suspicions": Suspicion.objects.filter(dismissed_at=None).count(),
+            "reports": self.get_model_admin(Report).get_queryset(request).filter(handled_with=None).count(),
+            "suspicions": self.get_model_admin(Suspicion).get_queryset(request).filter(dismissed_at=None).count(),
         }
         return super().index(request, waiting)
 
 
 def _ask_for_second_factor(request: HttpRequest, moderator: User) -> HttpResponse | None:
-    if is_mfa_enabled(moderator):
-        # A session from before it was turned on has not shown a code yet.
-        if not any(record["method"] == "mfa" for record in get_authentication_records(request, moderator)):
-            return redirect_to_login(request.get_full_path(), "mfa_reauthenticate")
-    elif settings.REQUIRE_SECOND_FACTOR:
+    if settings.REQUIRE_SECOND_FACTOR and not is_mfa_enabled(moderator):
         messages.info(request, _("On this site, moderators need a second factor."))
         return redirect("mfa_activate_totp")
-    return None
+    return ask_if_not_shown(request, moderator)
 
 
 site = ModerationSite()

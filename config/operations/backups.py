@@ -14,15 +14,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.duration import duration_iso_string
 
 from config.operations import Progress, database
@@ -50,7 +51,8 @@ def write(path: Path, on_progress: Progress) -> int:
                 for name, model in models.items()
             }
             total = sum(table["rows"] for table in tables.values())  # type: ignore[misc]
-            manifest = {"format": FORMAT, "made_at": timezone.now(), "migrations": migrations, "tables": tables}
+            manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now()}
+            manifest |= {"migrations": migrations, "tables": tables}
             archive.writestr(MANIFEST, json.dumps(manifest, default=_as_text, indent=1))
             for name, model in models.items():
                 rows = model._base_manager.order_by("pk").values_list(*_columns(model)).iterator(BATCH)
@@ -64,6 +66,18 @@ def write(path: Path, on_progress: Progress) -> int:
         os.link(draft.name, finished)  # the draft's own name goes with the `with`
         finished.replace(path)
     return total
+
+
+def is_of_this_site(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return bool(json.loads(archive.read(MANIFEST))["site"] == _site_mark())
+    except _DAMAGE:
+        return False
+
+
+def _site_mark() -> str:
+    return salted_hmac("backup", "site").hexdigest()[:16]
 
 
 def check(path: Path) -> None:
@@ -123,8 +137,8 @@ def _applied() -> Migrations:
 
 def _models(migrations: Migrations) -> dict[str, type[Model]]:
     """By table, as they were after these migrations."""
-    apps = MigrationLoader(None).project_state(migrations).apps
-    return {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+    then = MigrationLoader(None).project_state(migrations).apps
+    return {model._meta.db_table: model for model in then.get_models(include_auto_created=True)}
 
 
 def _columns(model: type[Model]) -> list[str]:
@@ -132,10 +146,12 @@ def _columns(model: type[Model]) -> list[str]:
 
 
 def _drop_tables() -> None:
-    """Ours only: the database may hold others."""
-    for table in [*_models(_applied()), MigrationRecorder.Migration._meta.db_table]:
-        cascade = " CASCADE" if database.is_postgresql() else ""
-        connection.cursor().execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
+    """Ours, a later version's too, but no others that the database may hold."""
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    cascade = " CASCADE" if database.is_postgresql() else ""
+    for table in connection.introspection.table_names():
+        if table.startswith(prefixes):
+            connection.cursor().execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
 
 
 def _build_schema(migrations: Migrations) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -25,6 +25,33 @@ def exists() -> bool:
     if not (is_postgresql() or Path(connection.settings_dict["NAME"]).exists()):
         return False  # connecting would create it
     return SiteKey._meta.db_table in connection.introspection.table_names()
+
+
+def is_damaged() -> bool:
+    """PostgreSQL has tools of its own for that."""
+    try:
+        return (
+            not is_postgresql() and exists() and connection.cursor().execute("PRAGMA quick_check").fetchone() != ("ok",)
+        )
+    except OperationalError:  # locked, or out of reach
+        raise
+    except DatabaseError:
+        return True
+
+
+@contextmanager
+def set_aside() -> Iterator[None]:
+    """Make way for a new SQLite database, and put the old one back if that fails."""
+    connection.close()
+    files = [Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm")]
+    moved = {file: file.replace(f"{file}.damaged") for file in files if file.exists()}
+    try:
+        yield
+    except BaseException:
+        connection.close()
+        for file, aside in moved.items():
+            aside.replace(file)
+        raise
 
 
 def is_behind() -> bool:

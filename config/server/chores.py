@@ -15,6 +15,7 @@ from accounts.live.relay import relay
 from duels import value_table
 from duels.services.reviews import review_backlog
 from duels.services.sweep import sweep
+from lobby.services.departures import finish_departures
 
 logger = logging.getLogger(__name__)
 
@@ -30,8 +31,9 @@ async def take_attendance() -> None:
     relay.share_census()
 
 
-async def end_suspensions() -> None:
+async def enforce_sanctions() -> None:
     await database.chores.run(sanctions.end_served_suspensions)
+    await database.chores.run(finish_departures)
 
 
 async def review_results() -> None:
@@ -52,7 +54,7 @@ SECONDS_BETWEEN: dict[Chore, float] = {
     take_attendance: 1,
     relay.stay_connected: 1,
     hub.check_rooms: 3,
-    end_suspensions: 5,
+    enforce_sanctions: 5,
     review_results: 2,
     send_mail: 3,
     tidy_up: 3600,

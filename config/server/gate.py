@@ -14,6 +14,7 @@ App = Callable[[Any, Any, Any], Awaitable[None]]
 
 PAGES_AT_ONCE = 8
 PASSWORDS_AT_ONCE = 2
+PROBES_AT_ONCE = 2
 MOST_WAITING = 500
 BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupado. Vuelve a probar en un momento.\n"
 
@@ -32,6 +33,7 @@ def behind_proxies(app: App) -> App:
             while forwarded and _is_proxy(address) and _is_address(forwarded[-1]):
                 address = forwarded.pop()
         scope["client"] = (address, port)
+        scope["root_path"] = ""  # Daphne takes it from any client's header, and Django puts it before every link
         if scope["type"] == "http":
             scope["scheme"] = "https" if scheme == "https" else "http"
         await app(scope, receive, send)
@@ -67,21 +69,20 @@ def taking_turns(app: App) -> App:
 
     Checking a password is slow on purpose, so those requests have a lane of their own.
     """
-    pages, passwords = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE)
+    pages, passwords, probes = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE), _Lane(PROBES_AT_ONCE)
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:
-        if scope["path"] in PROBES:
-            return await app(scope, receive, send)
-        lane = passwords if scope["method"] == "POST" and scope["path"].startswith("/account") else pages
+        checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
+        lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
         if lane.requests >= MOST_WAITING:
             headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5")]
             await send({"type": "http.response.start", "status": 503, "headers": headers})
             await send({"type": "http.response.body", "body": BUSY.encode()})
-            return None
+            return
         lane.requests += 1
         try:
             async with lane.places:
-                return await app(scope, receive, send)
+                await app(scope, receive, send)
         finally:
             lane.requests -= 1
 

@@ -24,7 +24,8 @@ def conclude(duel: Duel) -> None:
         if result.counts:
             add_to_tally(result)
         totals = {"total": result.total, "opponent_total": result.opponent_total}
-        notify(player_id, Notice.Kind(result.outcome), result.opponent_id, duel.pk, **totals)
+        if not duel.called_off:  # the moderator's own notice says more
+            notify(player_id, Notice.Kind(result.outcome), result.opponent_id, duel.pk, **totals)
 
 
 def result_of(seat: Seat, change: RatingChange | None) -> Result:

@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User
 from accounts.refusals import Refusal
+from duels.models import LIVE, Duel
+from duels.seats import Side
 from duels.services import play
 from duels.services.changes import announce_tables
 from lobby.models import Invitation, Rematch
@@ -35,6 +37,14 @@ def depart(player: User) -> None:
     """
     _drop_offers(Q(host=player) | Q(invitee=player), Q(offered_by=player) | Q(offered_to=player))
     play.withdraw(player.pk)
+
+
+def finish_departures() -> None:
+    """For those whose `depart` was cut short by a crash or an outage."""
+    for side in Side:
+        stayed = Duel.objects.filter(**{f"{side}__is_active": False, f"{side}_done_at": None}, status__in=LIVE)
+        for player in User.objects.filter(pk__in=stayed.values(side)):
+            depart(player)
 
 
 def _drop_offers(which_invitations: Q, which_rematches: Q) -> None:

@@ -11,6 +11,7 @@ from duels.selectors import load
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.services import free_port, wait_for
 
 
 def link_in(mail):
@@ -97,3 +98,11 @@ def test_a_deleted_name_is_gone_everywhere_and_opponents_keep_their_history(beto
     assert client.get(f"/duels/{over.pk}/record.json").json()["seats"][0]["player"] == "(deleted)"
     assert client.get("/players/Zacarías/").status_code == client.get(f"/players/~{gone.pk}/").status_code == 404
     assert make_player("Zacarías").rating.strength == 1500
+
+
+def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, settings, caplog):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    form = {"username": "Nueva", "password1": PASSWORD, "password2": PASSWORD, "email": "nueva@example.org"}
+    assert client.post("/accounts/signup/", form).status_code == 302
+    wait_for(lambda: "A mail was not sent" in caplog.text)

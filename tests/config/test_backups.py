@@ -1,9 +1,12 @@
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import httpx
 import pytest
 
+from config.operations import backups
 from tests.support.duels import LOSING, WINNING, finished, table
 from tests.support.players import make_player
 from tests.support.server import Server, manage, own_site
@@ -78,5 +81,21 @@ def test_a_damaged_file_is_refused_before_anything_is_touched(taken, tmp_path):
 
 def test_a_running_site_is_not_restored_over_and_other_files_are_not_backed_up_over(taken, tmp_path):
     assert "Stop it first" in manage("restore", taken[0], "--force").stderr
-    (tmp_path / "notes").write_text("mine")
-    assert (manage("backup", tmp_path / "notes").returncode, (tmp_path / "notes").read_text()) == (1, "mine")
+    other = rewritten(
+        taken[0], tmp_path / "other", "manifest.json", lambda text: text.replace(b'site": "', b'site": "x')
+    )
+    before = other.read_bytes()
+    assert (manage("backup", other).returncode, other.read_bytes()) == (1, before)
+    assert backups.is_of_this_site(taken[0])
+
+
+def test_a_damaged_database_is_set_aside_and_a_later_versions_table_is_dropped(taken, tmp_path):
+    env, database = own_site(tmp_path), tmp_path / "duelo.sqlite3"
+    database.write_bytes(b"rubbish" * 1000)
+    assert manage("restore", taken[0], "--force", **env).returncode == 0
+    assert (tmp_path / "duelo.sqlite3.damaged").read_bytes() == b"rubbish" * 1000
+    with closing(sqlite3.connect(database)) as sqlite:
+        sqlite.executescript("CREATE TABLE lobby_club (id); CREATE TABLE somebody_elses (id)")
+        assert manage("restore", taken[0], "--force", **env).returncode == 0
+        tables = {name for (name,) in sqlite.execute("SELECT name FROM sqlite_master")}
+    assert tables & {"lobby_club", "somebody_elses"} == {"somebody_elses"}

@@ -35,3 +35,8 @@ def test_an_unwritable_folder_gets_one_line(tmp_path):
     done = manage("serve", DUELO_DATA_DIR=tmp_path / "file/data")
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "DUELO_DATA_DIR" in done.stderr
+
+
+def test_several_workers_without_redis_are_refused_with_the_reason():
+    done = manage("serve", "--workers", 2, REDIS_URL="")
+    assert (done.returncode, "need REDIS_URL" in done.stderr) == (1, True)

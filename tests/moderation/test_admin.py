@@ -29,7 +29,12 @@ def test_no_page_shows_a_live_seed_or_a_hidden_round_and_no_filter_probes_them(m
         page = client.get(f"/admin/{path}/").text
         assert "Ana" in page
         assert not [secret for secret in (EXAMPLE["seed"], "full_house", ">328", ana.password) if secret in page]
-    for probe in ["duels/duel/?seed__startswith=0", "duels/duel/?host_moves__contains=r", "accounts/user/?password=x"]:
+    for probe in [
+        "duels/duel/?seed__startswith=0",
+        "duels/duel/?host_moves__contains=r",
+        "accounts/user/?password=x",
+        "duels/duel/?status__exact=%00",
+    ]:
         assert client.get(f"/admin/{probe}").status_code == 400
 
 
@@ -79,8 +84,10 @@ def test_the_admins_login_is_the_sites_own(mod, client):
     assert (answer.url.startswith("/accounts/login/"), "_auth_user_id" in client.session) == (True, False)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(clock, mod, settings):
     settings.REQUIRE_SECOND_FACTOR = True
+    guarded = ["/admin/", "/accounts/2fa/recovery-codes/", "/accounts/2fa/totp/deactivate/"]
     credentials = {"login": "Moda", "password": PASSWORD}
     earlier, client, later = (client_of(None) for _ in range(3))
     for session in (earlier, client):
@@ -91,9 +98,11 @@ def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(cloc
     def code(step):
         return {"code": format_hotp_value(hotp_value(secret, int(time.time()) // 30 + step))}
 
-    assert "Recovery codes" in client.post("/accounts/2fa/totp/activate/", code(-1), follow=True).text
-    assert earlier.get("/admin/").url.startswith("/accounts/2fa/reauthenticate/")
-    assert "Reports waiting" in client.post("/accounts/2fa/reauthenticate/?next=/admin/", code(0), follow=True).text
+    client.post("/accounts/2fa/totp/activate/", code(-1))
+    assert [client.get(page).status_code for page in guarded] == [200] * 3
+    earlier.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert all(earlier.get(page).url.startswith("/accounts/2fa/reauthenticate/") for page in guarded)
+    assert "Reports waiting" in earlier.post("/accounts/2fa/reauthenticate/?next=/admin/", code(0), follow=True).text
     assert later.post("/accounts/login/", credentials).url == "/accounts/2fa/authenticate/"
     assert later.get("/admin/").status_code == 302
     later.post("/accounts/2fa/authenticate/", code(1))

@@ -3,10 +3,12 @@ import pytest
 from accounts.erasure import erase
 from accounts.models import Measure, User
 from accounts.sanctions import end_served_suspensions
+from config.moderation.measures import shut_out
 from config.operations.audit import findings
 from duels.models import Status
 from duels.selectors import load
 from duels.statistics import tally_of
+from lobby.services.departures import finish_departures
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, strength_of
 
@@ -111,3 +113,10 @@ def test_a_moderator_cannot_act_on_a_superuser_a_colleague_or_themselves(act, mo
     assert not Measure.objects.exists()
     act(colleague, "warn", by=boss)
     assert "Nobody can act on themselves" in act(Measure.objects.get(), "undo", by=colleague).text
+
+
+def test_a_ban_that_was_cut_short_is_finished_by_a_chore(mod, ana, beto):
+    duel = moves(table(beto, ana), ana, "roll")
+    shut_out(mod, "No", ana)  # in a test's transaction, what waits for the commit never runs
+    finish_departures()
+    assert (load(duel.pk).guest_moves, load(duel.pk).host) == ("roll,close", beto)

@@ -1,5 +1,5 @@
 from accounts.models import Measure, Report
-from tests.support.duels import finished
+from tests.support.duels import finished, table
 from tests.support.players import client_of
 
 REPORT = {"reason": "cheating", "details": "<script>x</script>"}
@@ -12,7 +12,10 @@ def test_a_report_of_a_duel_names_my_opponent_links_the_evidence_and_is_answered
     report = Report.objects.get()
     page = client_of(mod).get(f"/admin/accounts/report/{report.pk}/").text
     assert (report.player, f"/duels/{duel.pk}/replay/" in page, "<script>x" in page) == (beto, True, False)
-    queue = act(report, "annul", duel)
+    act(report, "annul", duel)
+    act(report, "ban", beto)
+    queue = client_of(mod).get("/admin/accounts/report/")
+    assert Measure.objects.count() == 2
     assert (queue.context["cl"].result_count, ana.notices.filter(kind="report_handled").count()) == (0, 1)
     assert client_of(mod).get("/admin/accounts/report/?done=1").context["cl"].result_count == 1
 
@@ -21,8 +24,15 @@ def test_a_dismissed_report_is_answered_too_but_not_by_the_accused(act, mod, ana
     for name in ("Beto", "Moda"):
         client_of(ana).post(f"/players/{name}/report/", REPORT)
     act(Report.objects.get(player=beto), "dismiss")
-    assert "for another moderator" in act(Report.objects.get(player=mod), "dismiss").text
-    assert (Measure.objects.count(), ana.notices.count(), beto.notices.count()) == (1, 1, 0)
+    client_of(beto).post(f"/duels/{table(ana, mod).pk}/report/", REPORT)
+    for own_case in Report.objects.filter(handled_with=None):
+        assert [act(own_case, "dismiss").status_code, act(own_case, "warn", ana).status_code] == [404, 404]
+    assert client_of(mod).get("/admin/accounts/report/").context["cl"].result_count == 0
+    assert (Measure.objects.count(), ana.notices.filter(kind="report_handled").count(), beto.notices.count()) == (
+        1,
+        1,
+        0,
+    )
 
 
 def test_a_spectators_report_offers_measures_on_both_players(mod, ana, beto, cleo):

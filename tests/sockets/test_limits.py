@@ -20,7 +20,7 @@ SETTINGS = {"DUELO_PUBLIC_URL": PUBLIC, "DUELO_PROXIES": "127.0.0.1", "DUELO_SOC
 
 @pytest.fixture(scope="module")
 def public(site):
-    with Server.on_test_database(DUELO_METRICS_TOKEN="a-token", **SETTINGS) as server:
+    with Server.on_test_database(DUELO_METRICS_TOKEN="a-longer-token", **SETTINGS) as server:
         yield server
 
 
@@ -58,7 +58,7 @@ def test_health_and_metrics_answer_on_the_servers_own_address(public, site):
     assert httpx.get(f"{site.url}/metrics").status_code == 404
     assert httpx.get(f"{public.url}/metrics", headers={"Authorization": "Bearer other"}).status_code == 401
     table(make_player())
-    text = httpx.get(f"{public.url}/metrics", headers={"Authorization": "Bearer a-token"}).text
+    text = httpx.get(f"{public.url}/metrics", headers={"Authorization": "Bearer a-longer-token"}).text
     families = {family.name: family.samples for family in text_string_to_metric_families(text)}
     assert [sample.value >= 1 for sample in families["duelo_duels"] if sample.labels["kind"] == "waiting"] == [True]
     assert {"duelo_sockets", "duelo_message_seconds", "duelo_backlog"} < families.keys()
@@ -108,3 +108,8 @@ def test_sigterm_tells_pages_to_reconnect_and_exits_cleanly(site):
         with pytest.raises(ConnectionClosed, match="1012"):
             page.next("never")
     assert server.log.count("\n") == 1
+
+
+def test_no_header_changes_where_links_lead(site):
+    page = httpx.get(f"{site.url}/accounts/login/", headers={"Daphne-Root-Path": "https://other.invalid"})
+    assert (page.status_code, "other.invalid" in page.text) == (200, False)

@@ -1,4 +1,3 @@
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,12 @@ class Command(SiteCommand):
     help = "Write the whole site, as of one moment, to a file. It may be running. The file holds its secrets too."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE", help="an earlier backup there is replaced")
+        parser.add_argument("file", type=Path, metavar="FILE", help="an earlier backup of this site is replaced")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         self.require_site(up_to_date=False)
-        if file.exists() and not (file.is_file() and (zipfile.is_zipfile(file) or not file.stat().st_size)):
-            raise CommandError(f"{file} exists, and is not a backup. Choose another name.")
+        if file.exists() and not (file.is_file() and (not file.stat().st_size or backups.is_of_this_site(file))):
+            raise CommandError(f"{file} exists, and is not a backup of this site. Choose another name.")
         try:
             with progress_bar("Backing up", "rows") as advance:
                 rows = backups.write(file, advance)

@@ -27,6 +27,8 @@ class Command(SiteCommand):
         if player is None:
             raise CommandError(f"No player is called {name!r}. They must sign up first.")
         if action == "add":
+            if not (player.is_active and player.has_usable_password()):
+                raise CommandError(f"{player} cannot log in.")
             group.appoint(player)
             self.stdout.write(f"{player} is a moderator, and can open /admin/.")
         elif action == "remove":

@@ -1,4 +1,5 @@
 import time
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,17 +23,25 @@ class Command(SiteCommand):
     def handle(self, *args: Any, file: Path, force: bool, **options: Any) -> None:
         try:
             backups.check(file)
-            if database.exists():
-                if User.objects.exists() and not force:
-                    raise CommandError("This site has players. To replace all of it, add --force.")
-                if _is_running():
-                    raise CommandError("A server is running on this site. Stop it first.")
-            with progress_bar("Restoring", "rows") as advance:
+            with _making_way(force), progress_bar("Restoring", "rows") as advance:
                 rows = backups.restore(file, advance)
         except backups.BadBackup as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
         self.stdout.write(f"Restored {rows} rows. `audit` checks them, and `serve` gives every clock its time back.")
+
+
+def _making_way(force: bool) -> AbstractContextManager[None]:
+    if database.is_damaged():
+        if not force:
+            raise CommandError("This site's database is damaged. To set it aside and replace it, add --force.")
+        return database.set_aside()
+    if database.exists():
+        if User.objects.exists() and not force:
+            raise CommandError("This site has players. To replace all of it, add --force.")
+        if _is_running():
+            raise CommandError("A server is running on this site. Stop it first.")
+    return nullcontext()
 
 
 def _is_running() -> bool:

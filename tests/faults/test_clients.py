@@ -1,0 +1,58 @@
+import json
+import socket
+import time
+
+import pytest
+from websockets.client import ClientProtocol
+from websockets.uri import parse_uri
+
+from tests.support.services import wait_for
+from tests.support.stage import stage
+
+
+def test_a_client_that_never_reads_is_dropped(open_site):
+    site = open_site()
+    (pair,) = stage(site.env, pairs=1)["pairs"]
+    site.start_duels(duels=8)
+    origin = site.servers[0].url
+    protocol = ClientProtocol(parse_uri(f"ws{origin[4:]}/ws/duels/{pair['duels'][0]['id']}/"), origin=origin)
+    request = protocol.connect()
+    request.headers["Cookie"] = f"sessionid={pair['sessions'][0]}"
+    protocol.send_request(request)
+
+    def say(**message):
+        protocol.send_text(json.dumps(message).encode())
+        deaf.sendall(b"".join(protocol.data_to_send()))
+
+    def ask_for_updates_and_read_none():
+        for number in range(1500):
+            say(type="preview", joker=[turn["dice"][0], number % 6 + 1], seen=3)
+            time.sleep(0.055)  # within the limit on messages
+
+    with socket.socket() as deaf:
+        deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+        deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)  # so that the kernel holds little for it
+        deaf.connect(("127.0.0.1", site.servers[0].port))
+        deaf.sendall(b"".join(protocol.data_to_send()))
+        turn = {"moves": -1}
+        while turn["moves"] < 3:
+            protocol.receive_data(deaf.recv(65536))
+            for event in protocol.events_received():
+                if hasattr(event, "opcode") and "turn" in (frame := json.loads(event.data)):
+                    turn = frame["turn"]
+                    if turn["moves"] < 3:
+                        say(type="move", move="roll", seen=turn["moves"])
+        with pytest.raises(ConnectionError):
+            ask_for_updates_and_read_none()
+    site.check_nothing_is_lost()
+
+
+def test_every_client_reconnects_at_once(either_site):
+    site = either_site
+    site.start_duels(pairs=100, duels=2, pause=2)
+    for _ in range(2):
+        before = [player.connections for player in site.players]
+        site.loop.call_soon_threadsafe(lambda: [player.socket.transport.abort() for player in site.players])
+        wait_for(lambda: all(player.connections > then for player, then in zip(site.players, before, strict=True)), 10)  # noqa: B023
+        site.wait_for_moves()
+    site.check_nothing_is_lost()

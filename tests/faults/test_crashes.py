@@ -1,0 +1,36 @@
+import signal
+import time
+from random import Random
+
+import psutil
+
+from tests.support.services import is_listening, wait_for
+
+
+def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
+    site, rng = either_site, Random(20)
+    site.start_duels(duels=9, pause=0.15)
+    for _ in range(20):
+        time.sleep(rng.random() * 0.7)
+        victim = rng.choice(site.servers)
+        victim.stop(signal.SIGKILL)
+        victim.start()
+        site.wait_for_moves()
+    assert min(player.connections for player in site.players) > 3
+    site.check_nothing_is_lost()
+
+
+def test_a_killed_worker_is_replaced_and_none_outlives_its_supervisor(open_site):
+    site = open_site(scaled=True)
+    site.servers = [server] = [site.serve("--workers", "2")]
+    site.start_duels()
+    workers = psutil.Process(server.process.pid).children()
+    assert [len(worker.net_connections()) > 6 for worker in workers] == [True, True]
+    workers[0].kill()
+    wait_for(lambda: "is being replaced" in server.log)
+    site.wait_for_moves()
+    server.stop(signal.SIGKILL)
+    wait_for(lambda: not is_listening(server.port))
+    server.start()
+    site.check_nothing_is_lost()
+    assert server.stop() == 0

@@ -1,0 +1,77 @@
+"""Two servers, with a data folder each, are one site."""
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support.server import manage, own_site
+from tests.support.services import wait_for
+from tests.support.sockets import Socket
+from tests.support.stage import stage
+
+
+@pytest.fixture
+def site(open_site, tmp_path):
+    site = open_site(scaled=True)
+    site.servers[1].stop()
+    site.servers[1] = site.serve(DUELO_DATA_DIR=own_site(tmp_path / "other")["DUELO_DATA_DIR"])
+    return site
+
+
+def in_shell(site, code):
+    done = manage("shell", "--command", code, **site.env)
+    assert done.returncode == 0, done.stderr
+
+
+def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_restarts(site):
+    (pair,) = stage(site.env, pairs=1)["pairs"]
+    path, (one, other) = f"/ws/duels/{pair['duels'][0]['id']}/", site.servers
+    site.redis.stop()
+    site.redis.start()
+    for server in site.servers:
+        wait_for(lambda: httpx.get(f"{server.url}/healthz").status_code == 200)  # noqa: B023
+    with (
+        Socket(one, path, session=pair["sessions"][0]) as host,
+        Socket(other, path, session=pair["sessions"][1]) as guest,
+        Socket(other, path),
+        Socket(other, "/ws/lobby/") as lobby,
+    ):
+        guest.move("roll", "score chance")
+        host.move("roll")
+        guest.until("roll 1 of 3")
+        host.send(type="react", reaction="nice")
+        guest.next("reaction")  # which only Redis carries
+        host.until('data-spectators="1"')
+        lobby.until(lambda frame: all(f"/players/{name}/" in frame.get("html", "") for name in pair["names"]))
+        one.stop(9)
+        lobby.until(lambda frame: 'id="online"' in frame["html"] and f"/{pair['names'][0]}/" not in frame["html"])
+
+
+def test_limits_bans_and_clocks_hold_across_them(site):
+    def ask(server):
+        return httpx.get(f"{server.url}/api/players/x/duels/").status_code
+
+    def is_refused_there_once_refused_here():
+        wait_for(lambda: ask(site.servers[0]) == 429)
+        return ask(site.servers[1]) == 429
+
+    assert is_refused_there_once_refused_here() or is_refused_there_once_refused_here()  # a minute may just have ended
+
+    staged = stage(site.env, pairs=1, bystanders=1)
+    (pair,), (one, other) = staged["pairs"], site.servers
+    path = f"/ws/duels/{pair['duels'][0]['id']}/"
+    assert manage("moderator", "add", "player2", **site.env).returncode == 0
+    with (
+        Socket(one, path, session=pair["sessions"][0]) as host,
+        Socket(other, path, session=pair["sessions"][1]) as guest,
+    ):
+        host.move("roll")
+        guest.move("roll", "score chance")
+        cookies = {"sessionid": staged["bystanders"][0], "csrftoken": "a" * 32}
+        form = {"reason": "No", "csrfmiddlewaretoken": "a" * 32}
+        httpx.post(f"{other.url}/admin/accounts/user/1/ban-1/", data=form, cookies=cookies)
+        with pytest.raises(ConnectionClosed, match="4401"):
+            host.next("never")
+        in_shell(site, "Duel.objects.update(guest_deadline=Duel.objects.get().opened_at)")
+        guest.until('data-result="win"')
+    assert manage("audit", **site.env).returncode == 0
