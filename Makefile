@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 SLOW := tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test test-scaled test-slow bench-solver lint lock wheel
+.PHONY: run test test-scaled test-slow bench bench-solver lint lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -19,6 +19,9 @@ test-scaled:
 
 test-slow: .venv/dev.installed
 	$(PYTEST) $(SLOW) $(ARGS)
+
+bench: .venv/dev.installed
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 bench-solver: .venv/bench.installed
 	$(BIN)/python -m tests.benchmarks.solver

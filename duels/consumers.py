@@ -4,7 +4,6 @@ import time
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.live import database
 from accounts.live.consumer import Message, PageConsumer
 from accounts.live.fragments import fragment
 from accounts.live.hub import hub
@@ -13,13 +12,13 @@ from accounts.refusals import Refusal
 from duels import refusals
 from duels.labels import REACTIONS
 from duels.models import Duel
+from duels.move_queue import Request, move_queue
 from duels.presenters.table import NOT_PLAYING, SHOWN_AT_THE_TABLE, table, turn
 from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Joker, parse_move
-from duels.services.play import play
-from duels.sight import view_of
+from duels.sight import DuelView, view_of
 
 CLOSE_NO_SUCH_DUEL = 4404
 SECONDS_BETWEEN_REACTIONS = 2
@@ -31,6 +30,7 @@ class TableConsumer(PageConsumer):
     def __init__(self) -> None:
         super().__init__()
         self._quiet_until = 0.0
+        self._view: DuelView | None = None  # what the page shows
         self._turn: Message | None = None
         self._joker: Joker | None = None  # one that the player is trying out; it is never stored
 
@@ -61,7 +61,6 @@ class TableConsumer(PageConsumer):
                 await super().handle(message)
 
     async def _move(self, text: str, seen: int) -> None:
-        assert self.room.duel
         try:
             move = parse_move(text)
         except MalformedMove:
@@ -69,7 +68,7 @@ class TableConsumer(PageConsumer):
         if self.player_id is None:
             raise refusals.not_seated()
         try:
-            await self.room.show(await database.moves.run(play, self.room.duel, self.player_id, move, seen))
+            await self.room.show(await move_queue.play(Request(self.room, self.player_id, move, seen)))
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)
@@ -85,7 +84,7 @@ class TableConsumer(PageConsumer):
             view.own.card.dice_with(joker)
         except IllegalMove as error:
             raise refusals.foul(error) from None
-        self._joker = joker
+        self._joker, self._view = joker, None
         await self.update()
 
     def _react(self, reaction: str) -> None:
@@ -115,9 +114,9 @@ class TableConsumer(PageConsumer):
             current = turn(view)
             if current != self._turn:
                 self._joker = None
-            fragments = table(view, self.language, self._joker)
+            fragments, self._view = table(view, self.language, self._joker, since=self._view), view
         else:
-            current, fragments = NOT_PLAYING, self.room.for_spectators(self.language)
+            current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language), None
         if repeat_turn or current != self._turn:
             self._turn = current
             await self.send_json({"type": "update", "html": self.unseen(fragments), "turn": current})

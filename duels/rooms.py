@@ -1,9 +1,12 @@
 """The sockets of one process that are at one table."""
 
+import asyncio
+from copy import copy
 from typing import TYPE_CHECKING, Self
 
 from accounts.badges import Badge
 from accounts.live import database
+from accounts.live.batches import Batch, in_turns
 from accounts.live.fragments import Fragments
 from accounts.live.hub import Event, Room
 from accounts.live.presence import presence
@@ -25,6 +28,7 @@ class DuelRoom(Room["TableConsumer"]):
         self.duel: Duel | None = None
         self.spectators = 0
         self._for_spectators: dict[str, Fragments] = {}
+        self._spectators_update = Batch(self._update_spectators)
 
     async def receive(self, event: Event, attachment: Duel | None) -> None:
         if "reaction" in event:
@@ -32,6 +36,10 @@ class DuelRoom(Room["TableConsumer"]):
                 await socket.hear(event["player"], event["reaction"])
         elif attachment:
             await self.show(attachment)
+        elif self.duel and "moves" in event and event["version"] == self.duel.version + 1:
+            draft = copy(self.duel)  # the next move, from another process: no need to read it
+            vars(draft).update(event["moves"], version=event["version"])
+            await self.show(draft)
         elif "renamed" in event or self._is_behind(event["version"]):
             await self.reload()
 
@@ -39,6 +47,7 @@ class DuelRoom(Room["TableConsumer"]):
     async def check(cls, rooms: list[Self]) -> None:
         current = Duel.objects.filter(pk__in=[room.key for room in rooms]).values_list("pk", "version")
         versions = await database.reads.run(lambda: dict(current))
+        await asyncio.sleep(0.2)  # for the events of moves that were saved just now
         for room in rooms:
             if room._is_behind(versions.get(room.key, -1)):
                 await room.reload()
@@ -64,13 +73,21 @@ class DuelRoom(Room["TableConsumer"]):
         presence.count_spectators(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
         if self.spectators != (count := presence.spectators_of(self.key)):
             self.spectators = count
-            for socket in list(self.sockets):
+            async for socket in in_turns(self.sockets):
                 await socket.show_spectators()
 
     async def _replace(self, duel: Duel) -> None:
         self.duel, self._for_spectators = duel, {}
-        # Players first: they are waiting for their dice.
-        for socket in sorted(self.sockets, key=lambda socket: duel.seat_of(socket.player_id) is None):
+        seated = duel.player_ids
+        players = [socket for socket in self.sockets if socket.player_id in seated]
+        for socket in players:
+            await socket.update()
+        if len(players) < len(self.sockets):
+            self._spectators_update.ask()
+
+    async def _update_spectators(self) -> None:
+        """In the background, so that no player waits for a crowd. A late spectator gets several moves in one."""
+        async for socket in in_turns(self.sockets):
             await socket.update()
 
     def for_spectators(self, language: str) -> Fragments:

@@ -1,23 +1,35 @@
 """The lobby's socket. Changes are gathered, and sent to everyone in one batch."""
 
-import asyncio
+import heapq
+import time
 from typing import Self
 
 from accounts.live import database
+from accounts.live.batches import Batch, in_turns
 from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import Fragments
-from accounts.live.hub import Event, Room, hub
-from lobby.presenters import lists
-from lobby.selectors import read_lobby
+from accounts.live.hub import Event, Room
+from lobby.presenters import HallLists, Viewer, own_lists
+from lobby.selectors import read_affairs, read_hall
 
 SECONDS_BETWEEN_BATCHES = 0.5
-
-Viewer = tuple[int | None, str]  # a player's id, and a language
+REST_RATIO = 20  # a crowded lobby updates less often, and leaves the time to the duels
+MOST_CHECKED_AT_ONCE = 200
 
 
 class LobbyConsumer(PageConsumer):
+    room: "LobbyRoom"
+    viewer: Viewer
+    read_at = 0.0  # when the player's own lists were last read
+    is_invited = False
+
     async def enter(self) -> None:
-        self.join(LobbyRoom).refresh_soon()
+        self.viewer = Viewer(self.language)
+        self.room = self.join(LobbyRoom)
+        self.room.read_again([self])
+
+    async def hear_news(self) -> None:
+        self.room.read_again([self])
 
 
 class LobbyRoom(Room[LobbyConsumer]):
@@ -25,36 +37,47 @@ class LobbyRoom(Room[LobbyConsumer]):
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        self._outdated = False
-        self._refreshing = False
+        self._lists: HallLists | None = None
+        self._outdated_sockets: set[LobbyConsumer] = set()
+        self._outdated_players: set[int] = set()
+        self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
 
     async def receive(self, event: Event, attachment: None) -> None:
-        self.refresh_soon()
+        self._outdated_players.update(event["players"])
+        self._refresh.ask()
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
         for room in rooms:
-            room.refresh_soon()
+            if len(room._outdated_sockets) < MOST_CHECKED_AT_ONCE:
+                room.read_again(heapq.nsmallest(MOST_CHECKED_AT_ONCE, room.sockets, key=lambda each: each.read_at))
+            room._refresh.ask()
 
-    def refresh_soon(self) -> None:
-        self._outdated = True
-        if not self._refreshing:
-            self._refreshing = True
-            hub.spawn(self._refresh())
+    def read_again(self, sockets: list[LobbyConsumer]) -> None:
+        self._outdated_sockets.update(sockets)
+        self._refresh.ask()
 
-    async def _refresh(self) -> None:
-        try:
-            while self._outdated and self.sockets:
-                self._outdated = False
-                viewers = {socket: (socket.player_id, socket.language) for socket in self.sockets}
-                pages = await database.lists.run(_render, set(viewers.values()))
-                for socket, viewer in viewers.items():
-                    await socket.show(pages[viewer])
-                await asyncio.sleep(SECONDS_BETWEEN_BATCHES)
-        finally:
-            self._refreshing = False
+    async def _send_changes(self) -> None:
+        sockets, players = self._outdated_sockets, self._outdated_players
+        self._outdated_sockets, self._outdated_players = set(), set()
+        # An invitation can end by what others do to its table.
+        outdated = [each for each in self.sockets if each in sockets or each.player_id in players or each.is_invited]
+        hall, own = await database.lists.run(lambda: (read_hall(), _read_own(outdated)))
+        everyone = outdated
+        if not (self._lists and self._lists.hall == hall):
+            self._lists, everyone = HallLists(hall), list(self.sockets)
+        async for socket in in_turns(everyone):
+            if socket.read_at:  # or it has only just come, and the next batch knows who it is
+                await socket.show(self._lists.seen_by(socket.viewer) | own.get(socket, {}))
 
 
-def _render(viewers: set[Viewer]) -> dict[Viewer, Fragments]:
-    lobby = read_lobby({player_id for player_id, _ in viewers if player_id})
-    return {viewer: lists(lobby, *viewer) for viewer in viewers}
+def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
+    affairs_of = read_affairs({socket.player_id for socket in sockets if socket.player_id})
+    lists = {}
+    for socket in sockets:
+        if socket.player_id and (affairs := affairs_of.get(socket.player_id)):
+            socket.viewer = Viewer(socket.language, socket.player_id, affairs.strength, affairs.apart)
+            socket.is_invited = bool(affairs.invitations)
+            lists[socket] = own_lists(affairs, socket.player_id, socket.language)
+        socket.read_at = time.monotonic()
+    return lists

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -35,35 +34,47 @@ class OpenTable(NamedTuple):
     invited: bool
 
 
-@dataclass(frozen=True)
-class Lobby:
+class Hall(NamedTuple):
+    """What is the same for everyone."""
+
     tables: list[OpenTable]  # the oldest first
-    in_play: list[Duel]
+    in_play: tuple[tuple[str, Badge, Badge], ...]
     online: dict[int, Badge]  # the latest to arrive
     online_count: int
-    # The rest is by the id of each viewer.
-    strengths: dict[int, int]
-    apart: dict[int, set[int]]
-    duels: dict[int, list[Duel]]
-    invitations: dict[int, list[Invitation]]
-    results: dict[int, list[Result]]
 
 
-def read_lobby(viewer_ids: Collection[int]) -> Lobby:
+class Affairs(NamedTuple):
+    """What is one player's own."""
+
+    strength: int
+    apart: frozenset[int]
+    duels: list[Duel]
+    invitations: list[Invitation]
+    results: list[Result]
+
+
+def read_hall() -> Hall:
     online_ids = presence.online()
     online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
     in_play = with_players().filter(status=Status.PLAYING, guest__is_bot=False).exclude(host_moves="", guest_moves="")
-    return Lobby(
+    latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
+    return Hall(
         tables=open_tables(),
-        in_play=list(in_play.order_by("-opened_at")[:MAX_IN_PLAY]),
+        in_play=tuple(
+            (duel.pk, Badge.of(duel.host), Badge.of(duel.guest)) for duel in latest if duel.host and duel.guest
+        ),
         online={player.pk: Badge.of(player) for player in online.order_by("name_key")},
         online_count=len(online_ids),
-        strengths={rating.pk: rating.strength for rating in Rating.objects.filter(pk__in=viewer_ids)},
-        apart=kept_apart(viewer_ids),
-        duels=_unfinished_duels(viewer_ids),
-        invitations=_invitations(viewer_ids),
-        results=_latest_results(viewer_ids),
     )
+
+
+def read_affairs(player_ids: Collection[int]) -> dict[int, Affairs]:
+    apart, duels = kept_apart(player_ids), _unfinished_duels(player_ids)
+    invitations, results = _invitations(player_ids), _latest_results(player_ids)
+    return {
+        pk: Affairs(round(mu), frozenset(apart[pk]), duels[pk], invitations[pk], results[pk])
+        for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
+    }
 
 
 def _unfinished_duels(player_ids: Collection[int]) -> dict[int, list[Duel]]:

@@ -39,8 +39,7 @@ def malformed() -> Refusal:
 
 
 class PageConsumer(AsyncWebsocketConsumer):
-    # Events come through the hub, so a socket needs no channel of its own.
-    channel_layer_alias = "none"
+    """Events come through the hub, so a socket has no channel of its own."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,18 +62,21 @@ class PageConsumer(AsyncWebsocketConsumer):
         """Whether the page tells this news by itself, so that it needs no toast and counts as read."""
         return False
 
+    async def hear_news(self) -> None:
+        """Something has happened to the player, so what the page loads by htmx may have changed."""
+        await self.send_json({"type": "news"})
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop would make a task, and visit its database thread, for every message."""
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(scope, receive, send)
-        finally:  # `disconnect` is not called after an error
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
             for room in self._rooms:
                 hub.leave(room, self)
             if self._address:
                 traffic.release(self._address, self.player_id)
-
-    async def dispatch(self, message: Any) -> None:
-        # Channels would visit its database thread before every message, to close old connections.
-        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         handshake = Handshake(self.scope)

@@ -1,5 +1,7 @@
 """The sockets of one player: they get the player's notices, and close when their session ends."""
 
+import heapq
+import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
+MOST_CHECKED_AT_ONCE = 500  # events bring the news; the check only makes up for one that was lost
 
 
 class Unread(NamedTuple):
@@ -40,6 +43,7 @@ class PlayerRoom(Room["PageConsumer"]):
         self.player_id = int(key)
         self._unread: Unread | None = None
         self._announced = 0  # the id of the newest notice that needs no toast
+        self._checked_at = 0.0
         presence.arrive(self.player_id)
 
     def close(self) -> None:
@@ -51,12 +55,13 @@ class PlayerRoom(Room["PageConsumer"]):
 
     async def receive(self, event: Event, attachment: None) -> None:
         await self.check([self])
-        # What the page loads by htmx, such as invitations, may have changed too.
         for socket in list(self.sockets):
-            await socket.send_json({"type": "news"})
+            await socket.hear_news()
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
+        if len(rooms) > MOST_CHECKED_AT_ONCE:
+            rooms = heapq.nsmallest(MOST_CHECKED_AT_ONCE, rooms, key=lambda room: room._checked_at)
         logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
         keys = {login.session_key for login in logins.values()}
         standing = await database.reads.run(_read, [room.player_id for room in rooms], keys)
@@ -65,6 +70,7 @@ class PlayerRoom(Room["PageConsumer"]):
             if login.session_key not in standing.sessions or login.password_hash != password_hash:
                 await socket.close(CLOSE_SESSION_ENDED)
         for room in rooms:
+            room._checked_at = time.monotonic()
             await room._update_inbox(standing.unread.get(room.player_id, Unread()))
 
     async def _update_inbox(self, unread: Unread) -> None:

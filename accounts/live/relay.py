@@ -15,6 +15,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.conf import settings
 
+from accounts.live.batches import Batch
 from accounts.live.hub import Event, hub
 from accounts.live.presence import Census, presence
 
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 GROUP = "events"
 SECONDS_TO_ANSWER = 2
+SECONDS_BETWEEN_SENDS = 0.05  # every process reads every message, so a busy one sends its events in batches
 
 
 class Relay:
@@ -30,7 +32,7 @@ class Relay:
         self._channel: str | None = None
         self._listener: asyncio.Task[None] | None = None
         self._outbox: list[tuple[str, Event]] = []
-        self._sending = False
+        self._sending = Batch(self._send, SECONDS_BETWEEN_SENDS)
         self._failing = False
         self._echoes: dict[str, asyncio.Event] = {}
 
@@ -41,20 +43,15 @@ class Relay:
     def pass_on(self, room: str, event: Event) -> None:
         if self._channel and settings.REDIS_URL:  # without Redis there are no others
             self._outbox.append((room, event))
-            if not self._sending:
-                self._sending = True
-                hub.spawn(self._send_batches())
+            self._sending.ask()
 
     def share_census(self) -> None:
         self.pass_on("census", presence.census()._asdict())
 
-    async def _send_batches(self) -> None:
-        """What gathers during one send goes in the next, so a busy process sends few messages."""
-        while self._outbox:
-            events, self._outbox = self._outbox, []
-            with suppress(Exception):  # `stay_connected` reports an outage
-                await self._layer.group_send(GROUP, {"type": "events", "from": self.name, "events": events})
-        self._sending = False
+    async def _send(self) -> None:
+        events, self._outbox = self._outbox, []
+        with suppress(Exception):  # `stay_connected` reports an outage
+            await self._layer.group_send(GROUP, {"type": "events", "from": self.name, "events": events})
 
     async def _listen(self, channel: str) -> None:
         while True:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from django import db
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.cache import cache
 
 from accounts import mail, notices, sanctions
 from accounts.live import database
@@ -37,7 +38,15 @@ async def enforce_sanctions() -> None:
 
 
 async def review_results() -> None:
-    await database.reviews.run(review_backlog)
+    await database.reviews.run(_review_unless_another_process_does)
+
+
+def _review_unless_another_process_does() -> None:
+    if cache.add("reviewing", True, timeout=30):
+        try:
+            review_backlog()
+        finally:
+            cache.delete("reviewing")
 
 
 async def send_mail() -> None:

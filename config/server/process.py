@@ -4,6 +4,7 @@ import asyncio
 import gc
 import multiprocessing
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -31,6 +32,7 @@ class _Server(Server):
             endpoints=["adopted"],
             ready_callable=self._start,
             websocket_timeout=-1,
+            ping_interval=45,  # pages ping sooner, so this reaches only those that have fallen silent
             websocket_max_message_size=MAX_FRAME_BYTES,
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )
@@ -48,6 +50,8 @@ class _Server(Server):
             loop.add_reader(supervisor.sentinel, lambda: loop.remove_reader(supervisor.sentinel) and self.stop())
         chores.start(loop)
         gc.freeze()  # what is loaded by now stays, so collections need not walk it
+        gc.set_threshold(20_000)  # most garbage is freed by counting; the default collects on nearly every move
+        sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over
         reactor.callWhenRunning(self._on_ready)
 
     def kill_all_applications(self) -> Any:

@@ -1,13 +1,16 @@
 """The paper card: a column of cells for each seat."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment
+from accounts.live.fragments import Fragments, fragment, render_fragment
 from duels.labels import BOX_NAMES
 from duels.rules.card import Card
 from duels.rules.dice import Dice
-from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, score
+from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
 from duels.rules.visibility import Sight
 
 
@@ -31,22 +34,29 @@ class Cell(NamedTuple):
 def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable: bool = False) -> Fragments:
     """One seat's cells, with offers for `dice` if there are any."""
     card = sight.card
+    filled, offers = card.points, scores(dice) if dice else {}
     jokers = {played.box for played in card.rounds if played.joker}
     unfilled = "hidden" if sight.hides_boxes else "open"
-    fragments = {}
+    cells = []
     for box in BOXES:
-        if (points := card.points.get(box)) is not None:
-            cell = Cell(seat, box, "scored" if points else "struck", points, playable, box in jokers)
-        elif dice and (offer := score(box, dice)):
-            cell = Cell(seat, box, "offer", offer, playable)
+        if (points := filled.get(box)) is not None:
+            cells.append(_cell(language, seat, box, "scored" if points else "struck", points, playable, box in jokers))
         else:
-            cell = Cell(seat, box, unfilled, None, playable)
-        fragments[f"{seat}_{box}"] = fragment("duels/card/cell.html", language, cell=cell)
+            offer = offers.get(box)
+            cells.append(_cell(language, seat, box, "offer" if offer else unfilled, offer, playable, False))
+    fragments = dict(cells)
     fragments[f"{seat}_bonus"] = fragment(
         "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, missed=_missed_bonus(card)
     )
     fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, seat=seat, total=card.total)
     return fragments
+
+
+@cache
+def _cell(language: str, *values: Any) -> tuple[str, SafeString]:
+    """Its name and its HTML. There are only a few thousand different ones."""
+    cell = Cell(*values)
+    return f"{cell.seat}_{cell.box}", render_fragment("duels/card/cell.html", language, cell=cell)
 
 
 def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool = False) -> Fragments:

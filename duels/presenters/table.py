@@ -1,4 +1,4 @@
-"""The table around the card: the players, what to do next, the dice to watch, and the result."""
+"""The whole table: both seats, what to do next, and the result."""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from accounts.live.fragments import Fragments, fragment
 from accounts.models import Notice
 from duels.models import Status
 from duels.presenters.card import column, headings
-from duels.rules.card import ROUNDS
+from duels.presenters.seat import plaque, watched_dice
 from duels.rules.moves import Joker
 from duels.sight import DuelView, SeatView
 
@@ -28,20 +28,37 @@ class Standing(NamedTuple):
     change: int | None
 
 
-def table(view: DuelView, language: str, joker: Joker | None = None) -> Fragments:
-    """Every part of the page that can change. `joker` is one that the viewer is trying out."""
-    fragments = {"prompt": _prompt(view, language), "actions": _actions(view, language)}
-    fragments["result"] = _result(view, language)
-    for name, seat in (("own", view.own), ("other", view.other)):
-        is_mine = view.playing and name == "own"
-        in_play = view.is_live and not seat.card.done and bool(seat.card.throws)
-        # Offers in the other column would be a distraction from one's own.
-        dice = seat.card.dice_with(joker) if in_play and (is_mine or not view.playing) else ()
-        fragments |= column(name, seat.sight, language, dice=dice, playable=is_mine)
-        fragments |= headings(name, seat.player, language, is_viewer=view.seated and name == "own")
-        fragments[f"{name}_plaque"] = _plaque(view, name, seat, language)
-        fragments[f"{name}_dice"] = _dice(view, name, seat, language)
+def table(view: DuelView, language: str, joker: Joker | None = None, since: DuelView | None = None) -> Fragments:
+    """Every part of the page that can change. `joker` is one that the viewer is trying out.
+
+    `since` is a view that the page already shows. Most moves change one seat or none, and the rest is left out.
+    """
+    fragments = {}
+    if not (since and _setting(since) == _setting(view)):
+        since, fragments = None, {"actions": _actions(view, language), "result": _result(view, language)}
+        fragments |= headings("own", view.own.player, language, is_viewer=view.seated)
+        fragments |= headings("other", view.other.player, language)
+    if not (since and since.own == view.own):
+        fragments["prompt"] = _prompt(view, language)
+        fragments |= _seat(view, "own", view.own, language, joker)
+    if not (since and since.other == view.other):
+        fragments |= _seat(view, "other", view.other, language, None)
     return fragments
+
+
+def _setting(view: DuelView) -> tuple[object, ...]:
+    """What bears on more than one seat's fragments."""
+    people = view.own.player, view.other.player
+    return view.status, view.terms, view.invited, view.annulled, view.playing, view.own.card.started, people
+
+
+def _seat(view: DuelView, name: str, seat: SeatView, language: str, joker: Joker | None) -> Fragments:
+    is_mine = view.playing and name == "own"
+    in_play = view.is_live and not seat.card.done and bool(seat.card.throws)
+    # Offers in the other column would be a distraction from one's own.
+    dice = seat.card.dice_with(joker) if in_play and (is_mine or not view.playing) else ()
+    fragments = column(name, seat.sight, language, dice=dice, playable=is_mine)
+    return fragments | plaque(view, name, seat, language) | watched_dice(view, name, seat, language)
 
 
 def turn(view: DuelView) -> dict[str, Any]:
@@ -58,45 +75,6 @@ def turn(view: DuelView) -> dict[str, Any]:
         "rollsLeft": card.rolls_left,
         "jokersLeft": card.jokers_left,
     }
-
-
-def _plaque(view: DuelView, name: str, seat: SeatView, language: str) -> SafeString:
-    return fragment(
-        "duels/table/plaque.html",
-        language,
-        seat=name,
-        player=seat.player,
-        is_live=view.is_live,
-        round=seat.sight.round_number,
-        jokers=0 if seat.sight.done else seat.card.jokers_left,
-        deadline=seat.deadline_ms,
-        is_viewer=view.seated and name == "own",
-        invited=view.seated and view.invited,
-    )
-
-
-def _dice(view: DuelView, name: str, seat: SeatView, language: str) -> SafeString:
-    template, card, sight = "duels/table/watched_dice.html", seat.card, seat.sight
-    is_viewer = view.seated and name == "own"
-    is_ahead = view.playing and sight.hidden_from
-    is_bots_last = view.seated and seat.player and seat.player.is_bot and len(view.own.card.rounds) == ROUNDS
-    if not is_viewer and card.rounds and (is_ahead or is_bots_last):
-        return fragment(
-            "duels/table/last_round.html",
-            language,
-            seat=name,
-            player=seat.player,
-            played=card.rounds[-1],
-            number=len(card.rounds),
-        )
-    if is_viewer or not (seat.player and view.is_live) or (sight.done and not sight.hidden_from):
-        return fragment(template, language, seat=name)
-    if sight.hidden_from:
-        return fragment(
-            template, language, seat=name, player=seat.player, hidden_from=sight.hidden_from, to_opponent=view.seated
-        )
-    dice = card.throws[-1].with_kept if card.throws else ()
-    return fragment(template, language, seat=name, player=seat.player, dice=dice, roll=len(card.throws))
 
 
 def _prompt(view: DuelView, language: str) -> SafeString:

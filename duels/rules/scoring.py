@@ -1,5 +1,6 @@
 """The thirteen boxes, and what five dice are worth in each."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 
@@ -29,7 +30,11 @@ BONUS = 35
 
 
 def score(box: Box, dice: Dice) -> int:
-    return _scores(tuple(sorted(dice)))[box]
+    return scores(dice)[box]
+
+
+def scores(dice: Dice) -> Mapping[Box, int]:
+    return _scores(tuple(sorted(dice)))
 
 
 @cache

@@ -5,7 +5,7 @@ from copy import copy
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.live.hub import hub
@@ -22,6 +22,11 @@ Edit = Callable[[Duel, datetime], None]
 
 _COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
 _SHOWN_IN_LISTS = {"status", "host_id", "host_done_at", "guest_done_at"}
+# The same UPDATE as for any change, written out: the ORM takes longer to build it than the database to run it.
+_MOVE_SQL = {
+    column: f"UPDATE {Duel._meta.db_table} SET {column} = %s, version = version + 1 WHERE id = %s AND version = %s"
+    for column in ("host_moves", "guest_moves")
+}
 
 
 def change(duel: Duel, edit: Edit) -> Duel:
@@ -64,16 +69,17 @@ def _tell_the_unseated(before: Duel, after: Duel) -> None:
             notify(seat.player_id, Notice.Kind.UNSEATED, duel_id=after.pk)
 
 
-def announce_tables() -> None:
-    """For whoever lists tables."""
-    hub.publish_on_commit("tables", "", {})
+def announce_tables(*player_ids: int) -> None:
+    """For whoever lists tables, and these players' own duels."""
+    hub.publish_on_commit("tables", "", {"players": player_ids})
 
 
 def _save(before: Duel, after: Duel) -> Duel | None:
-    changed = {name: vars(after)[name] for name in _COLUMNS if vars(after)[name] != vars(before)[name]}
+    old, new = vars(before), vars(after)
+    changed = {name: new[name] for name in _COLUMNS if new[name] != old[name]}
     if not changed:
         return before
-    after.version = changed["version"] = before.version + 1
+    after.version = before.version + 1
     if before.is_live and not after.is_live:
         # The UPDATE is the claim: only one caller gets past it, and ends the duel in the same transaction.
         with transaction.atomic():
@@ -83,11 +89,22 @@ def _save(before: Duel, after: Duel) -> Duel | None:
             after = load(after.pk)
     elif not _update(before, changed):
         return None
-    hub.publish_on_commit("duel", after.pk, {"version": after.version}, after)
+    event = {"version": after.version} | ({"moves": changed} if _is_plain_move(changed) else {})
+    hub.publish_on_commit("duel", after.pk, event, after)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
-        announce_tables()
+        announce_tables(*before.player_ids, *after.player_ids)
     return after
 
 
+def _is_plain_move(changed: dict[str, Any]) -> bool:
+    return len(changed) == 1 and changed.keys() <= _MOVE_SQL.keys()
+
+
 def _update(before: Duel, changed: dict[str, Any]) -> bool:
-    return bool(Duel.objects.filter(pk=before.pk, version=before.version).update(**changed))
+    if not _is_plain_move(changed):
+        unchanged_since = Duel.objects.filter(pk=before.pk, version=before.version)
+        return bool(unchanged_since.update(version=before.version + 1, **changed))
+    ((column, moves),) = changed.items()
+    with connection.cursor() as cursor:
+        cursor.execute(_MOVE_SQL[column], [moves, before.pk, before.version])
+        return bool(cursor.rowcount)

@@ -41,5 +41,5 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
     Result.objects.filter(duel=duel).update(counts=not annulled)
     for player_id in sorted(duel.player_ids):
         recount_tally(player_id)
-    announce_tables()
+    announce_tables(*duel.player_ids)
     return duel

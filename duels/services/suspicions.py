@@ -46,13 +46,13 @@ def feeding(lost_cards: Sequence[Result]) -> Finding | None:
 def look_over(one_id: int, other_id: int) -> None:
     """After the review of a rated duel between these two."""
     rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
-    rated = rated.only("lost", "gamble_luck", "gamble_squares")
+    rated = rated.only("opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
     lost_cards: list[Result] = []
     for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
         cards = list(rated.filter(player=player_id)[:LATEST_CARDS])
         _note(Suspicion.Kind.PERFECT, near_perfect(cards), player_id)
         _note(Suspicion.Kind.FORESIGHT, foresight(cards), player_id)
-        lost_cards += rated.filter(player=player_id, opponent=opponent_id, outcome=Outcome.LOSS)[:LATEST_CARDS]
+        lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
     _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
 
 

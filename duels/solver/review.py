@@ -53,17 +53,23 @@ class Review:
 
 def review(table: Values, record: Record) -> list[Review]:
     """One for each seat."""
-    start = Card(record.rules)
-    histories = [
-        list(accumulate(seat.moves, lambda card, move: card.play(move, record.seed), initial=start))
-        for seat in record.seats
-    ]
+    return review_all(table, [record])
+
+
+def review_all(table: Values, records: Sequence[Record]) -> list[Review]:
+    """One for each seat of each record, in order. Together they cost less than apart."""
+    seats = [(record, seat) for record in records for seat in record.seats]
+    histories = [_history(record, seat.moves) for record, seat in seats]
     rounds = [[card for card in cards if not (card.throws or card.done)] for cards in histories]
     solved = iter(outlooks(table, [card for starts in rounds for card in starts]))
     return [
         _review_card(table, seat.moves, cards, [next(solved) for _ in starts])
-        for seat, cards, starts in zip(record.seats, histories, rounds, strict=True)
+        for (_, seat), cards, starts in zip(seats, histories, rounds, strict=True)
     ]
+
+
+def _history(record: Record, moves: Sequence[Move]) -> list[Card]:
+    return list(accumulate(moves, lambda card, move: card.play(move, record.seed), initial=Card(record.rules)))
 
 
 def _review_card(table: Values, moves: Sequence[Move], cards: list[Card], by_round: list[Outlook]) -> Review:

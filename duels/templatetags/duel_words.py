@@ -1,9 +1,11 @@
 from django import template
 
 from duels.labels import BOX_NAMES
+from duels.presenters.dice import dice_row
 from duels.rules.scoring import Box
 
 register = template.Library()
+register.simple_tag(dice_row)
 
 
 @register.filter

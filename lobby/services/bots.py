@@ -36,7 +36,7 @@ def start(player: User, bot: Bot) -> Duel:
         transitions.seat_host(duel, player, now)
         transitions.seat_bot(duel, opponent, moves, now)
         duel.save(force_insert=True)
-        announce_tables()
+        announce_tables(player.pk)
     return duel
 
 

@@ -23,11 +23,12 @@ def block(player: User, other: User) -> None:
     Block.objects.get_or_create(blocker=player, blocked=other)
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
+    announce_tables(player.pk, other.pk)
 
 
 def unblock(player: User, other: User) -> None:
     player.blocks.filter(blocked=other).delete()
-    announce_tables()
+    announce_tables(player.pk, other.pk)
 
 
 def depart(player: User) -> None:

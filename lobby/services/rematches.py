@@ -73,5 +73,5 @@ def _seat_both(host: User, guest: User, terms: Terms) -> Duel:
     transitions.seat_host(duel, host, now)
     transitions.seat_guest(duel, guest, now)
     duel.save(force_insert=True)
-    announce_tables()
+    announce_tables(host.pk, guest.pk)
     return duel

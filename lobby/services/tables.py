@@ -39,7 +39,7 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
     duel = Duel(request_key=key, **asdict(terms))
     transitions.seat_host(duel, host, service_time())
     duel.save(force_insert=True)
-    announce_tables()
+    announce_tables(host.pk)
     return duel
 
 

@@ -15,8 +15,8 @@ from duels.terms import Terms
 from duels.views.table import duel_or_404
 from lobby.admission import TableOffer
 from lobby.forms import NewGameForm
-from lobby.presenters import lists
-from lobby.selectors import read_lobby
+from lobby.presenters import HallLists, Viewer, own_lists
+from lobby.selectors import read_affairs, read_hall
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
 from lobby.views.offers import seating_action
@@ -68,7 +68,11 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
 
 
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
-    viewer_id = request.user.pk
-    parts = lists(read_lobby([viewer_id] if viewer_id else []), viewer_id, request.LANGUAGE_CODE)
+    viewer, parts = Viewer(request.LANGUAGE_CODE), {}
+    if player_id := request.user.pk:
+        affairs = read_affairs([player_id])[player_id]
+        viewer = Viewer(viewer.language, player_id, affairs.strength, affairs.apart)
+        parts = own_lists(affairs, player_id, viewer.language)
+    parts |= HallLists(read_hall()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS})

@@ -1,7 +1,7 @@
 // The page's one socket. It mends itself, whatever closed it, and the server then sends the full state.
 import { one } from "./dom.js";
 
-const PING_EVERY = 15000;
+const QUIET_BEFORE_PING = document.getElementById("table") ? 5000 : 30000; // sooner at a table
 const PONG_WITHIN = 5000;
 const LONGEST_WAIT = 3000;
 const WAIT_WHEN_REFUSED = 15000;
@@ -17,6 +17,7 @@ let socket = null;
 let address = "";
 let isLeaving = false;
 let failures = 0;
+let pingTimer = 0;
 let pongTimer = 0;
 let bannerTimer = 0;
 
@@ -48,7 +49,6 @@ export function start(path) {
   if (document.body.dataset.player) url.searchParams.set("player", document.body.dataset.player);
   address = url.href;
   connect();
-  setInterval(ping, PING_EVERY);
   addEventListener("submit", ({ defaultPrevented }) => (isLeaving = !defaultPrevented));
   addEventListener("online", ping);
   addEventListener("offline", ping);
@@ -65,6 +65,8 @@ function connect() {
   socket.onmessage = ({ data }) => {
     clearTimeout(pongTimer);
     pongTimer = 0;
+    clearTimeout(pingTimer);
+    pingTimer = setTimeout(ping, QUIET_BEFORE_PING);
     const frame = JSON.parse(data);
     if (frame.type === "pong") found();
     tell(frame);

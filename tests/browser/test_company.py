@@ -53,7 +53,7 @@ def test_a_visitor_watches_whoever_is_behind_and_is_told_why_the_rest_is_hidden(
     expect(fan.find("#own-dice")).to_contain_text("la ronda 1 de")
     expect(guest.find("#spectators")).to_have_text("1 espectador")
     guest.roll()
-    expect(fan.find("#other-dice .dice")).to_have_attribute("aria-label", re.compile(" ".join(map(str, guest.faces()))))
+    expect(fan.find("#other-dice .dice")).to_have_attribute("aria-label", " ".join(map(str, guest.faces())))
     guest.score("chance")
     expect(fan.cell("full_house")).to_have_text("25")
     expect(fan.cell("threes")).to_have_attribute("data-state", "hidden")

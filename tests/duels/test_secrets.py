@@ -1,7 +1,7 @@
 """Nothing that is hidden reaches a viewer."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import Rating, User
@@ -17,13 +17,17 @@ from tests.support.players import client_of
 HOST, GUEST = 1, 2
 
 
-def sent_to(viewer_id, seed, host_moves, guest_moves):
+def duel_with(seed, host_moves, guest_moves):
     duel = Duel(id="x", status=Status.PLAYING, seed=seed.hex(), version=len(host_moves))
     for seat, pk, played in zip(duel.seats, (HOST, GUEST), (host_moves, guest_moves), strict=True):
         seat.player = User(pk=pk, username=f"player{pk}")
         seat.player.rating = Rating()
         seat.notation = ",".join(map(str, played))
-    view = view_of(duel, viewer_id)
+    return duel
+
+
+def sent_to(viewer_id, *play):
+    view = view_of(duel_with(*play), viewer_id)
     return fragments(view, "en"), turn(view)
 
 
@@ -67,3 +71,18 @@ def test_when_the_duel_is_over_everything_is_public(ana, beto, client):
     assert EXAMPLE["seed"] in client.get(duel.get_absolute_url()).text
     record = client.get(f"/duels/{duel.pk}/record.json").json()
     assert [(seat["player"], seat["moves"]) for seat in record["seats"]] == [("Ana", WINNING), ("Beto", LOSING)]
+
+
+@settings(max_examples=15)
+@given(seeds, randoms)
+def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng):
+    left, played = [random_play(Rules(), seed, rng, closing=0.02)[0] for _ in range(2)], [[], []]
+    views, pages = {HOST: None, GUEST: None}, {HOST: {}, GUEST: {}}
+    while any(left):
+        seat = rng.choice([seat for seat in (0, 1) if left[seat]])
+        played[seat].append(left[seat].pop(0))
+        for viewer in (HOST, GUEST):
+            view = view_of(duel_with(seed, *played), viewer)
+            pages[viewer] |= fragments(view, "en", since=views[viewer])
+            views[viewer] = view
+            assert pages[viewer] == fragments(view, "en")

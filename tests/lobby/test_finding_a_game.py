@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from duels.models import Duel
 from duels.terms import Terms
 from lobby.presenters import MAX_TILES
-from lobby.selectors import read_lobby
+from lobby.selectors import read_affairs
 from lobby.services.invitations import invite
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import remember
@@ -53,6 +53,6 @@ def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, djang
     for viewer in viewers:
         quick_win(viewer, ana)
         table(viewer, ana)
-    with django_assert_max_num_queries(8):
-        lobby = read_lobby([viewer.pk for viewer in viewers])
-    assert all(len(lobby.duels[viewer.pk]) == len(lobby.results[viewer.pk]) == 1 for viewer in viewers)
+    with django_assert_max_num_queries(5):
+        affairs = read_affairs([viewer.pk for viewer in viewers])
+    assert [(len(each.duels), len(each.results)) for each in affairs.values()] == [(1, 1)] * 8

@@ -25,7 +25,7 @@ def test_hidden_rolls_send_others_no_frame_at_all_and_the_seed_comes_only_with_t
             other.until("Round 1/13")
         host.move(*WINNING[1:3])
         assert not [frame for frame in guest.drain() if "other-" in frame["html"]]
-        assert not [frame for frame in fan.drain() if "-dice" in frame["html"]]
+        assert not [frame for frame in fan.drain() if "-throws" in frame["html"]]
         host.move(*WINNING[3:])
         guest.move(*LOSING[:-1])
         for socket in (host, guest, fan):

@@ -13,7 +13,7 @@ from websockets.exceptions import WebSocketException
 RESEND_AFTER = 2.5
 LONGEST_WAIT = 3
 _FILLED = re.compile(r'data-seat="other" data-box="(\w+)" data-state="(?:scored|struck)"')
-_OTHERS_DICE = re.compile(r'id="other-dice"[^>]*> <p>[^<]*roll \d of 3')
+_OTHERS_DICE = re.compile(r'id="other-caption"[^>]*>[^<]*roll \d of 3')
 
 
 def open_socket(port, path, session=None):
@@ -38,7 +38,7 @@ class Player:
         self.socket = None
         self.answered = 0
         self.latencies = []  # (the move, seconds until its answer)
-        self.refusals, self.violations, self.connections = [], [], 0
+        self.refusals, self.violations, self.connections, self.drops = [], [], 0, 0
         self.finished = False
 
     async def play(self):
@@ -49,6 +49,7 @@ class Player:
             while not await self._visit():
                 await asyncio.sleep(min(LONGEST_WAIT, 0.25 * 2**failures) * random.uniform(0.5, 1))
                 failures += 1
+                self.drops += 1
         self.finished = True
 
     async def _visit(self):

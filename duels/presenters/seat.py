@@ -1,0 +1,72 @@
+"""What stands at one seat beside its column: the plaque, and the dice that others watch.
+
+The fragments are small, so that nearly all of them are found in the cache.
+"""
+
+from collections.abc import Hashable
+from contextlib import nullcontext
+
+from django.utils import translation
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from accounts.badges import Badge
+from accounts.live.fragments import Fragments, fragment
+from duels.presenters.dice import dice_row
+from duels.rules.card import ROUNDS
+from duels.sight import DuelView, SeatView
+
+
+def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
+    number = seat.sight.round_number
+    progress = fragment(
+        "duels/table/progress.html",
+        language,
+        seat=name,
+        is_live=view.is_live,
+        is_taken=seat.player is not None,
+        round=number,
+        must_start=number == 0 and seat.deadline_ms is not None,
+        jokers=0 if seat.sight.done else seat.card.jokers_left,
+        invited=view.seated and view.invited,
+    )
+    clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
+    return {
+        f"{name}_sitter": fragment("duels/table/sitter.html", language, seat=name, player=seat.player),
+        f"{name}_progress": progress,
+        f"{name}_clock": fragment("duels/table/clock.html", language, seat=name, **clock),
+    }
+
+
+def watched_dice(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
+    caption, rows = _watched(view, name, seat, language)
+    throws = SafeString(f'<span id="{name}-throws" class="throws">{"".join(rows)}</span>')
+    return {f"{name}_caption": caption, f"{name}_throws": throws}
+
+
+def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[SafeString, list[SafeString]]:
+    card, sight, player = seat.card, seat.sight, seat.player
+
+    def caption(**values: Hashable) -> SafeString:
+        # The name goes in afterwards, so that all players share what is cached.
+        html = fragment("duels/table/caption.html", language, seat=name, name="{name}" if values else "", **values)
+        return SafeString(html.replace("{name}", _name_of(player, language))) if player and values else html
+
+    if player is None or (view.seated and name == "own"):
+        return caption(), []
+    is_ahead = view.playing and sight.hidden_from
+    is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
+    if card.rounds and (is_ahead or is_bots_last):
+        played = card.rounds[-1]
+        scored = {"number": len(card.rounds), "box": played.box, "points": played.points, "joker": played.joker}
+        return caption(**scored), [dice_row(throw.with_kept) for throw in played.throws]
+    if not view.is_live or (sight.done and not sight.hidden_from):
+        return caption(), []
+    if sight.hidden_from:
+        return caption(hidden_from=sight.hidden_from, to_opponent=view.seated), []
+    return caption(roll=len(card.throws)), [dice_row(card.throws[-1].with_kept if card.throws else ())]
+
+
+def _name_of(player: Badge, language: str) -> str:
+    with nullcontext() if player.username else translation.override(language):
+        return escape(player.name)

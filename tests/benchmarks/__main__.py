@@ -1,0 +1,113 @@
+"""`make bench`, or `make bench ARGS="moves crowd"` for some parts. docs/performance.md has the method."""
+
+import asyncio
+import os
+import resource
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+from tests.benchmarks import load, pages  # noqa: E402
+from tests.support.server import ROOT, Server, own_site  # noqa: E402
+from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
+from tests.support.stage import stage  # noqa: E402
+
+SECONDS = 30
+MANY_SOCKETS = {"DUELO_SOCKETS_PER_ADDRESS": 10_000}
+
+
+def baseline(env):
+    server = Server(command=[sys.executable, "-m", "tests.benchmarks.baselines"], PYTHONPATH=ROOT, **env)
+    server.port = free_port()
+    return server
+
+
+def against_the_textbook(env, processes, pause, target):
+    costs = {}
+    for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
+        pairs = stage(env, pairs=60, duels=3, head_start=True)["pairs"]
+        with ExitStack() as stack:
+            servers = [stack.enter_context(make()) for _ in range(processes)]
+            costs[name] = asyncio.run(load.duels(servers, pairs, pause, SECONDS))
+        yield name, costs[name]
+    yield "ratio", f"{costs['Duelo'].cpu_ms / costs['textbook'].cpu_ms:.2f} (target {target})"
+
+
+def moves(folder):
+    """CPU per move on SQLite: 60 duels, each player moving every second"""
+    env = own_site(folder)
+    yield from against_the_textbook(env, 1, 1, "0.33")
+
+    async def echo(server):
+        async with load.running([load.Echoer(server.port, 1) for _ in range(120)]) as echoers:
+            return await load.measure([server], echoers, SECONDS / 2)
+
+    with baseline(env) as server:
+        yield "echo", asyncio.run(echo(server))
+
+
+def scaled(folder):
+    """CPU per move on PostgreSQL and Redis: 60 duels, a move every 2 s, the two players on different processes"""
+    with PostgreSQL(durable=True) as postgresql, Redis() as redis:
+        yield from against_the_textbook(own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url), 2, 2, "0.5")
+
+
+def crowd(folder):
+    """One process, 500 duels, each player moving every 3 s; then beside 5,000 more players' open pages"""
+
+    async def beside(server, staged, path):
+        before = load.megabytes([server])
+        async with load.running([load.Bystander(server.port, path, each) for each in staged["bystanders"]]) as idle:
+            each = (load.megabytes([server]) - before) * 1000 / max(1, len(idle))
+            return await load.duels([server], staged["pairs"], 3, SECONDS), each
+
+    alone = None
+    for name, path, count in [("alone", "", 0), ("idle pages", "/ws/", 5000), ("lobbies", "/ws/lobby/", 5000)]:
+        env = own_site(folder / name, **MANY_SOCKETS)
+        staged = stage(env, pairs=500, duels=2, head_start=True, bystanders=count)
+        with Server(**env) as server:
+            cost, kilobytes = asyncio.run(beside(server, staged, path))
+        alone = alone or cost
+        yield name, cost
+        if count:
+            yield "", f"{cost.cpu_ms / alone.cpu_ms:.2f} times the CPU (target 1.2), {kilobytes:.0f} kB a socket (100)"
+
+
+def spectators(folder):
+    """One duel with 500 spectators, each player moving every second"""
+    env = own_site(folder)
+    pairs = stage(env, pairs=1)["pairs"]
+
+    async def watched(server):
+        path = f"/ws/duels/{pairs[0]['duels'][0]['id']}/"
+        async with load.running([load.Bystander(server.port, path) for _ in range(500)]) as fans:
+            return await load.duels([server], pairs, 1, SECONDS), min(fan.frames for fan in fans)
+
+    with Server(**env) as server:
+        cost, frames = asyncio.run(watched(server))
+    yield "players", cost
+    yield "spectators", f"each got at least {frames} frames"
+
+
+def lists(folder):
+    """Pages at 100,000 duels, against 10,000"""
+    return pages.compare(folder)
+
+
+PARTS = {part.__name__: part for part in (moves, scaled, crowd, spectators, lists)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"No such part: {', '.join(unknown)}. There are: {', '.join(PARTS)}.")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n{PARTS[name].__doc__}")
+        with tempfile.TemporaryDirectory(prefix="duelo-bench-") as folder:
+            for label, figures in PARTS[name](Path(folder)):
+                print(f"  {label:22} {figures}", flush=True)
