@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from django.utils import timezone
@@ -44,9 +44,9 @@ def mark_read(player_id: int, **which: Any) -> None:
         wake(player_id)
 
 
-def wake(player_id: int) -> None:
-    """Have the player's open pages look at their session and inbox."""
-    hub.publish_on_commit("player", player_id, {})
+def wake(player_id: int, about: Literal["inbox", "session"] = "inbox") -> None:
+    """Have the player's open pages look at it again."""
+    hub.publish_on_commit("player", player_id, {"about": about})
 
 
 def forget_old() -> None:

@@ -17,12 +17,12 @@ from accounts.second_factor import SET_UP_HERE
 @receiver(post_delete, sender=Session)
 def session_ended(instance: Session, **kwargs: Any) -> None:
     if player_id := instance.get_decoded().get(SESSION_KEY):
-        wake(int(player_id))
+        wake(int(player_id), "session")
 
 
 @receiver(post_save, sender=User)
 def account_changed(instance: User, **kwargs: Any) -> None:
-    wake(instance.pk)
+    wake(instance.pk, "session")
 
 
 @receiver(authenticator_added)

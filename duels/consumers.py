@@ -67,6 +67,10 @@ class TableConsumer(PageConsumer):
             raise Refusal("malformed_move", _("That is not a move.")) from None
         if self.player_id is None:
             raise refusals.not_seated()
+        if self._view and self._view.own_moves is not None and seen < self._view.own_moves:
+            # A repeat costs no query, or a late server would be buried by its pages' resends.
+            await self.update(repeat_turn=True)
+            return
         try:
             await self.room.show(await move_queue.play(Request(self.room, self.player_id, move, seen)))
         except refusals.Stale:

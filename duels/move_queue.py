@@ -17,7 +17,8 @@ from duels.rooms import DuelRoom
 from duels.rules.moves import Move
 from duels.services.play import play
 
-SECONDS_BETWEEN_BATCHES = 0.015
+SECONDS_BETWEEN_BATCHES = 0.01
+LARGEST_BATCH = 50
 
 
 class Request(NamedTuple):
@@ -39,7 +40,9 @@ class MoveQueue:
         return await answer
 
     async def _save_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, {}
+        waiting = {answer: self._waiting.pop(answer) for answer in list(self._waiting)[:LARGEST_BATCH]}
+        if self._waiting:
+            self._batch.ask()
         try:
             outcomes = await database.moves.run(_save, list(waiting.values()))
         except Exception as error:  # any that was saved all the same is a repeat when its page sends it again

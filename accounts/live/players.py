@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from accounts.live import database
 from accounts.live.fragments import fragment, render_fragment
+from accounts.live.handshake import Login
 from accounts.live.hub import Event, Room
 from accounts.live.presence import presence
 from accounts.models import Notice, User
-from accounts.notices import mark_read
 
 if TYPE_CHECKING:
     from accounts.live.consumer import PageConsumer
@@ -27,12 +27,6 @@ MOST_CHECKED_AT_ONCE = 500  # events bring the news; the check only makes up for
 class Unread(NamedTuple):
     total: int = 0
     newest: int = 0
-
-
-class Standing(NamedTuple):
-    sessions: set[str]
-    password_hashes: dict[int, str]
-    unread: dict[int, Unread]
 
 
 class PlayerRoom(Room["PageConsumer"]):
@@ -50,28 +44,38 @@ class PlayerRoom(Room["PageConsumer"]):
         presence.depart(self.player_id)
 
     async def welcome(self, socket: "PageConsumer") -> None:
-        await self.check([self])
+        await self._check_inboxes([self])
         await self._show_count(socket)
 
     async def receive(self, event: Event, attachment: None) -> None:
-        await self.check([self])
+        if event["about"] == "session":
+            await self._check_sessions([self])
+            return
+        await self._check_inboxes([self])
         for socket in list(self.sockets):
             await socket.hear_news()
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
-        if len(rooms) > MOST_CHECKED_AT_ONCE:
-            rooms = heapq.nsmallest(MOST_CHECKED_AT_ONCE, rooms, key=lambda room: room._checked_at)
-        logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
-        keys = {login.session_key for login in logins.values()}
-        standing = await database.reads.run(_read, [room.player_id for room in rooms], keys)
-        for socket, login in logins.items():
-            password_hash = standing.password_hashes.get(login.player_id)
-            if login.session_key not in standing.sessions or login.password_hash != password_hash:
-                await socket.close(CLOSE_SESSION_ENDED)
+        rooms = heapq.nsmallest(MOST_CHECKED_AT_ONCE, rooms, key=lambda room: room._checked_at)
+        await cls._check_sessions(rooms)
+        await cls._check_inboxes(rooms)
         for room in rooms:
             room._checked_at = time.monotonic()
-            await room._update_inbox(standing.unread.get(room.player_id, Unread()))
+
+    @classmethod
+    async def _check_sessions(cls, rooms: list[Self]) -> None:
+        logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
+        ended = await database.reads.run(_ended, set(logins.values()))
+        for socket, login in logins.items():
+            if login in ended:
+                await socket.close(CLOSE_SESSION_ENDED)
+
+    @classmethod
+    async def _check_inboxes(cls, rooms: list[Self]) -> None:
+        unread = await database.reads.run(_unread, [room.player_id for room in rooms])
+        for room in rooms:
+            await room._update_inbox(unread.get(room.player_id, Unread()))
 
     async def _update_inbox(self, unread: Unread) -> None:
         if unread == self._unread:
@@ -88,7 +92,7 @@ class PlayerRoom(Room["PageConsumer"]):
         if any(socket.already_shows(notice) for socket in self.sockets):
             assert self._unread
             self._unread = self._unread._replace(total=self._unread.total - 1)
-            await database.chores.run(mark_read, self.player_id, pk=notice.pk)
+            await database.chores.run(Notice.objects.filter(pk=notice.pk).update, read=True)
         for socket in list(self.sockets):
             if not socket.already_shows(notice):
                 html = render_fragment("accounts/toast.html", socket.language, notice=notice)
@@ -99,15 +103,16 @@ class PlayerRoom(Room["PageConsumer"]):
         await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
 
 
-def _read(player_ids: Collection[int], session_keys: Collection[str]) -> Standing:
-    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
-    players = User.objects.filter(pk__in=player_ids, is_active=True)
+def _ended(logins: set[Login]) -> set[Login]:
+    sessions = Session.objects.filter(pk__in=[each.session_key for each in logins], expire_date__gt=timezone.now())
+    players = User.objects.filter(pk__in=[each.player_id for each in logins], is_active=True)
+    keys, hashes = set(sessions.values_list("pk", flat=True)), dict(players.values_list("pk", "password"))
+    return {each for each in logins if each.session_key not in keys or hashes.get(each.player_id) != each.password_hash}
+
+
+def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
     unread = Notice.objects.filter(player__in=player_ids, read=False).values_list("player")
-    return Standing(
-        set(sessions.values_list("pk", flat=True)),
-        dict(players.values_list("pk", "password")),
-        {player_id: Unread(*rest) for player_id, *rest in unread.annotate(Count("pk"), Max("pk"))},
-    )
+    return {player_id: Unread(*rest) for player_id, *rest in unread.annotate(Count("pk"), Max("pk"))}
 
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:

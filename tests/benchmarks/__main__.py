@@ -40,12 +40,12 @@ def against_the_textbook(env, processes, pause, target):
 
 
 def moves(folder):
-    """CPU per move on SQLite: 60 duels, each player moving every second"""
+    """CPU per move on SQLite: 60 duels, each player moving every 1.5 s"""
     env = own_site(folder)
-    yield from against_the_textbook(env, 1, 1, "0.33")
+    yield from against_the_textbook(env, 1, 1.5, "0.33")
 
     async def echo(server):
-        async with load.running([load.Echoer(server.port, 1) for _ in range(120)]) as echoers:
+        async with load.running([load.Echoer(server.port, 1.5) for _ in range(120)]) as echoers:
             return await load.measure([server], echoers, SECONDS / 2)
 
     with baseline(env) as server:

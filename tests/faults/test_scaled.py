@@ -1,6 +1,12 @@
 """Two servers, with a data folder each, are one site."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from urllib.request import urlopen
+
 import httpx
+import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -75,3 +81,39 @@ def test_limits_bans_and_clocks_hold_across_them(site):
         in_shell(site, "Duel.objects.update(guest_deadline=Duel.objects.get().opened_at)")
         guest.until('data-result="win"')
     assert manage("audit", **site.env).returncode == 0
+
+
+def test_sockets_keep_their_connections_and_a_rush_of_requests_takes_few(open_site):
+    site = open_site(scaled=True)
+    site.start_duels()
+    count = "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid != pg_backend_pid()"
+    with psycopg.connect(site.postgresql.url, autocommit=True) as watcher, ThreadPoolExecutor(60) as pool:
+        started = watcher.execute("SELECT now()").fetchone()
+        site.wait_for_moves()
+        moved = watcher.execute(
+            f"{count} AND backend_start < %s AND query_start > %s AND query LIKE '%%_moves = %%'", started * 2
+        )
+        assert moved.fetchone()[0] >= 1
+        asked = [pool.submit(urlopen, site.servers[0].url + path) for path in ["/", "/healthz"] * 60]
+        peaks = []
+        while not all(each.done() for each in asked):
+            peaks += watcher.execute(count).fetchone()
+        assert ({each.result().status for each in asked}, max(peaks) <= 18 + 6) == ({200}, True)
+        wait_for(lambda: watcher.execute(count).fetchone()[0] <= 2 * 6)
+
+
+def test_events_cross_over_after_a_long_quiet_and_hundreds_at_once(site):
+    pairs = stage(site.env, pairs=120)["pairs"]
+    with ExitStack() as stack:
+
+        def sit(seat):
+            paths = [(f"/ws/duels/{pair['duels'][0]['id']}/", pair["sessions"][seat]) for pair in pairs]
+            return [stack.enter_context(Socket(site.servers[seat], path, session=key)) for path, key in paths]
+
+        hosts, guests = sit(0), sit(1)
+        for socket in hosts + guests:
+            socket.next("update")
+        time.sleep(6)
+        for host in hosts:
+            host.send(type="react", reaction="nice")
+        assert {guest.next("reaction")["seat"] for guest in guests} == {"other"}

@@ -9,6 +9,7 @@ import pytest
 import redis
 
 from tests.support.services import wait_for
+from tests.support.sockets import Socket
 
 
 def test_redis_is_flushed_stopped_restarted_and_frozen(open_site):
@@ -20,6 +21,9 @@ def test_redis_is_flushed_stopped_restarted_and_frozen(open_site):
     site.redis.stop()
     for _ in range(3):
         site.wait_for_moves()
+    site.servers[1].stop()
+    site.servers[1].start()  # starting and connecting need no Redis either
+    site.wait_for_moves()
     assert site.health().json() == {"database": "ok", "channel_layer": "no answer"}
     token = "a" * 32
     form = {"login": "nobody", "password": "wrong", "csrfmiddlewaretoken": token}
@@ -59,6 +63,8 @@ def test_sqlite_is_locked_by_another_process(open_site):
         wait_for(lambda: site.refusals() == {"unavailable"})
         wait_for(lambda: site.health().json()["database"] == "not being written")
         assert httpx.get(site.servers[0].url).status_code == 200
+        with Socket(site.servers[0], f"/ws/duels/{site.pairs[0]['duels'][0]['id']}/") as spectator:
+            spectator.until("own-sitter", seconds=3)  # reads do not queue behind the waiting moves
     site.check_nothing_is_lost()
 
 

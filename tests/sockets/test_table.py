@@ -3,6 +3,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from duels.rooms import DuelRoom
 from duels.selectors import load
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, table
 from tests.support.players import make_player
@@ -110,3 +111,13 @@ def test_spectators_who_close_during_a_move_do_not_hold_up_the_players(site, due
                 fan.send(type="ping")
             host.move(text)
     assert load(duel.pk).seats[0].move_count == 12
+
+
+def test_a_table_is_rendered_once_for_all_its_spectators(duel, monkeypatch):
+    renderings = []
+    monkeypatch.setattr("duels.rooms.table", lambda view, language: renderings.append(language) or {})
+    room = DuelRoom(duel.pk)
+    room.duel = duel
+    for language in ["es", "en"] * 250:
+        room.for_spectators(language)
+    assert renderings == ["es", "en"]

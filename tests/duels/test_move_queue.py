@@ -1,0 +1,34 @@
+import pytest
+from django.db import OperationalError
+
+from duels import move_queue
+from duels.move_queue import Request
+from duels.rooms import DuelRoom
+from duels.rules.moves import Roll
+from duels.selectors import load
+from tests.support.duels import moves, table
+
+
+@pytest.fixture
+def room(ana, beto):
+    room = DuelRoom("")
+    room.duel = moves(moves(table(ana, beto), ana, "roll"), beto, "roll")
+    return room
+
+
+def test_a_refusal_in_a_batch_concerns_one_player(room, ana, beto, cleo):
+    first, refused, last = move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, cleo, beto)])
+    assert (first.guest_moves, refused.code, last.host_moves) == ("roll", "not_seated", "roll,roll")
+    assert load(last.pk).guest_moves == "roll,roll"
+
+
+def test_a_database_error_answers_none_of_the_batch(room, ana, beto, monkeypatch):
+    def fail_for_the_guest(duel, player_id, *move):
+        if player_id == beto.pk:
+            raise OperationalError
+        return play(duel, player_id, *move)
+
+    play = move_queue.play
+    monkeypatch.setattr(move_queue, "play", fail_for_the_guest)
+    with pytest.raises(OperationalError):
+        move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, beto)])

@@ -1,0 +1,68 @@
+"""The ways round Channels' traps, without a server."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from threading import Timer
+
+from asgiref.testing import ApplicationCommunicator
+from channels.layers import get_channel_layer
+
+from accounts.live.batches import Batch
+from accounts.live.consumer import PageConsumer
+from accounts.live.hub import Hub, Room
+
+
+def run(work):
+    """On a thread of its own, since Playwright may have a loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, asyncio.wait_for(work, 10)).result()
+
+
+def test_a_socket_has_no_channel_for_the_layer_to_scan(settings):
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    headers = [(b"host", b"localhost"), (b"origin", b"http://localhost")]
+    scope = {"type": "websocket", "headers": headers, "query_string": b"", "client": ("127.0.0.1", 1)}
+
+    async def connect():
+        socket = ApplicationCommunicator(PageConsumer.as_asgi(), scope)
+        await socket.send_input({"type": "websocket.connect"})
+        return (await socket.receive_output())["type"], list(get_channel_layer().channels)
+
+    assert run(connect()) == ("websocket.accept", [])
+
+
+def test_events_from_a_plain_thread_wake_the_loop_and_none_is_dropped():
+    async def listen():
+        hub, heard = Hub(), asyncio.Queue()
+
+        class Listener(Room):
+            kind = "test"
+
+            async def receive(self, event, attachment):
+                heard.put_nowait(event["number"])
+
+        hub.start(asyncio.get_running_loop(), lambda room, event: None)
+        hub.join(Listener, "", object())
+        Timer(0.05, lambda: [hub.publish("test", "", {"number": number}) for number in range(500)]).start()
+        return [await heard.get() for _ in range(500)]
+
+    assert run(listen()) == list(range(500))
+
+
+def test_a_batch_that_is_asked_many_times_while_it_runs_runs_once_more(monkeypatch):
+    async def count_runs():
+        hub, runs = Hub(), []
+        hub.start(asyncio.get_running_loop(), lambda room, event: None)
+        monkeypatch.setattr("accounts.live.batches.hub", hub)
+
+        async def work():
+            runs.append(1)
+            for _ in range(5 if len(runs) == 1 else 0):
+                batch.ask()
+
+        batch = Batch(work)
+        batch.ask()
+        await asyncio.sleep(0.05)
+        return len(runs)
+
+    assert run(count_runs()) == 2
