@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 SLOW := tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test test-scaled test-slow bench bench-solver lint lock wheel
+.PHONY: run test test-scaled test-slow screenshots bench bench-solver lint lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -20,18 +20,23 @@ test-scaled:
 test-slow: .venv/dev.installed
 	$(PYTEST) $(SLOW) $(ARGS)
 
+screenshots: .venv/dev.installed
+	$(BIN)/pytest tests/browser/screenshots.py $(ARGS)
+
 bench: .venv/dev.installed
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 bench-solver: .venv/bench.installed
 	$(BIN)/python -m tests.benchmarks.solver
 
-lint: .venv/dev.installed
+lint: .venv/dev.installed node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/djlint templates --lint
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc --project jsconfig.json
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 lock: .venv/dev.installed
@@ -41,6 +46,9 @@ lock: .venv/dev.installed
 
 wheel: .venv/dev.installed
 	$(BIN)/python -m build --wheel
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --ignore-scripts
 
 $(BIN)/pip:
 	@test -w . || { echo "Cannot write to $(CURDIR): run make in a folder of your own." >&2; exit 1; }

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from config import my_data
+from config import home_screen, my_data
 from config.moderation import reports
 from config.moderation.site import site
 from config.operations import probes
@@ -15,6 +15,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/report/", reports.report_duel, name="report_duel"),
     path("accounts/", include("allauth.urls")),
     path("admin/", site.urls),
+    path("manifest.webmanifest", home_screen.manifest, name="manifest"),
     path("healthz", probes.health),
     path("metrics", probes.metrics),
 ]

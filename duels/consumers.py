@@ -72,7 +72,7 @@ class TableConsumer(PageConsumer):
             await self.update(repeat_turn=True)
             return
         try:
-            await self.room.show(await move_queue.play(Request(self.room, self.player_id, move, seen)))
+            await move_queue.play(Request(self.room, self.player_id, move, seen))  # the room then tells every page
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)

@@ -33,11 +33,11 @@ class MoveQueue:
         self._waiting: dict[asyncio.Future[Duel], Request] = {}
         self._batch = Batch(self._save_waiting, SECONDS_BETWEEN_BATCHES)
 
-    async def play(self, request: Request) -> Duel:
+    async def play(self, request: Request) -> None:
         answer: asyncio.Future[Duel] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = request
         self._batch.ask()
-        return await answer
+        await answer
 
     async def _save_waiting(self) -> None:
         waiting = {answer: self._waiting.pop(answer) for answer in list(self._waiting)[:LARGEST_BATCH]}

@@ -35,11 +35,11 @@ class DuelRoom(Room["TableConsumer"]):
             for socket in list(self.sockets):
                 await socket.hear(event["player"], event["reaction"])
         elif attachment:
-            await self.show(attachment)
+            await self._show(attachment)
         elif self.duel and "moves" in event and event["version"] == self.duel.version + 1:
             draft = copy(self.duel)  # the next move, from another process: no need to read it
             vars(draft).update(event["moves"], version=event["version"])
-            await self.show(draft)
+            await self._show(draft)
         elif "renamed" in event or self._is_behind(event["version"]):
             await self.reload()
 
@@ -58,9 +58,9 @@ class DuelRoom(Room["TableConsumer"]):
         # A name or a strength can change without the duel changing.
         if self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel):
             await self._replace(duel)
-        await self.show(duel)
+        await self._show(duel)
 
-    async def show(self, duel: Duel) -> None:
+    async def _show(self, duel: Duel) -> None:
         if self._is_behind(duel.version):
             await self._replace(duel)
 

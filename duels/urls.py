@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.views import api, players, replay, retry, table
+from duels.views import api, players, replay, retry, rules, table
 
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/give-up/", table.give_up, name="give_up"),
     path("duels/<slug:duel_id>/replay/", replay.replay, name="replay"),
     path("duels/<slug:duel_id>/retry/<slug:side>/<int:number>/", retry.retry, name="retry"),
+    path("rules/", rules.rules, name="rules"),
     path("fairness/", replay.fairness, name="fairness"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/duels/", players.history, name="history"),

@@ -2,6 +2,8 @@
 import { announce } from "./announcer.js";
 import { all } from "./dom.js";
 
+/** @type {{swap: (target: Element, html: string, how: object) => void}} */
+const htmx = Reflect.get(window, "htmx");
 /** Each fragment as the server last sent it, before scripts and htmx added to it. */
 const sent = new Map(all("body [id]").map((element) => [element.id, element.outerHTML]));
 /** @type {Map<string, Element>} */
@@ -36,7 +38,7 @@ function swap(fragment) {
 /** @param {Element} fragment */
 function spoken(fragment) {
   const part = fragment.matches("[data-announce]") ? fragment : fragment.querySelector("[data-announce]");
-  return part && (part.ariaLabel ?? part.textContent).replace(/\s+/g, " ").trim();
+  return part && (part.getAttribute("data-announce") || part.ariaLabel || part.textContent).replace(/\s+/g, " ").trim();
 }
 
 function release() {

@@ -1,13 +1,35 @@
-// Choices that belong to this device: a checkbox with data-preference is remembered in the browser.
+// Choices that belong to this device. A checkbox with data-preference is remembered in the browser.
 import { all } from "./dom.js";
+
+const YEAR = 365 * 24 * 3600;
+const boxes = /** @type {HTMLInputElement[]} */ (all("input[data-preference]"));
 
 /** @param {string} name */
 export function prefers(name) {
-  return localStorage.getItem(name) === "true";
+  const stored = localStorage.getItem(name);
+  return stored ? stored === "true" : boxes.some((box) => box.dataset.preference === name && box.defaultChecked);
 }
 
-for (const box of /** @type {HTMLInputElement[]} */ (all("input[data-preference]"))) {
-  const name = box.dataset.preference ?? "";
-  box.checked = prefers(name);
-  box.addEventListener("change", () => localStorage.setItem(name, String(box.checked)));
+function tickBoxes() {
+  for (const box of boxes) box.checked = prefers(box.dataset.preference ?? "");
 }
+
+for (const box of boxes) {
+  box.addEventListener("change", () => {
+    localStorage.setItem(box.dataset.preference ?? "", String(box.checked));
+    tickBoxes();
+  });
+}
+addEventListener("storage", tickBoxes);
+tickBoxes();
+
+// In a cookie, so that the next page arrives in its colours.
+for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]"))) {
+  choice.checked = choice.value === document.documentElement.dataset.theme;
+  choice.addEventListener("change", () => {
+    document.documentElement.dataset.theme = choice.value;
+    document.cookie = `theme=${choice.value}; path=/; max-age=${YEAR}; samesite=lax`;
+  });
+}
+
+document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;

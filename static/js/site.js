@@ -22,8 +22,6 @@ on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 document.addEventListener("duelo:swapped", markTitle);
 markTitle();
 
-document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
-
 // Not before the page's other modules have said what they listen for.
 document.addEventListener("DOMContentLoaded", () => {
   if (document.body.dataset.socket) start(document.body.dataset.socket);

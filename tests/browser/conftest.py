@@ -26,7 +26,7 @@ def visit(browser, site):
 
     def open_window(player=None, path="/", **options):
         visitors.append(Visitor(browser, site, player, **options))
-        return visitors[-1].go(path)
+        return visitors[-1].go(path) if path else visitors[-1]
 
     yield open_window
     for visitor in visitors:

@@ -1,5 +1,6 @@
 // 1-5 keep, R rolls, J is the joker, and the arrows move over the card's open boxes.
 import { all } from "../dom.js";
+import { prefers } from "../preferences.js";
 
 /** @param {{press: (place: number) => void, roll: () => void, joker: () => void}} actions */
 export function watchKeys({ press, roll, joker }) {
@@ -8,7 +9,7 @@ export function watchKeys({ press, roll, joker }) {
     if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (step && focusBox(step)) event.preventDefault();
-    if (event.repeat) return;
+    if (event.repeat || !prefers("shortcuts")) return;
     if (/^[1-5]$/.test(event.key)) press(Number(event.key) - 1);
     else if (event.key.toLowerCase() === "r") roll();
     else if (event.key.toLowerCase() === "j") joker();

@@ -21,13 +21,17 @@ export function post(move, seen) {
   if (queue.length === 1) flush();
 }
 
-/** @param {{moves: number, last: string}} card How many moves the card has now, and the last of them. */
+/**
+ * Returns false if another tab moved instead. Whatever was to follow our move would then mean something else.
+ * @param {{moves: number, last: string}} card How many moves the card has now, and the last of them.
+ */
 export function confirm({ moves, last }) {
   const [head, ...rest] = queue;
-  if (!head || moves <= head.seen) return;
-  // If another tab moved instead, what was queued behind our move would mean something else.
-  queue = moves === head.seen + 1 && last === head.move ? rest : [];
+  if (!head || moves <= head.seen) return true;
+  const isOurs = moves === head.seen + 1 && last === head.move;
+  queue = isOurs ? rest : [];
   flush();
+  return isOurs;
 }
 
 export function abandon() {

@@ -5,12 +5,16 @@ import { on, send } from "../socket.js";
 import { watchDice } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
+import "./moments.js";
 import { abandon, confirm, post, unanswered } from "./outbox.js";
 import "./reactions.js";
+import { sound } from "./sounds.js";
 import { showTip } from "./tips.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
 
 const ROLLS = 3;
+// Further ahead than this, the player is not choosing but clicking at a table that does not answer.
+const LONGEST_HEAD_START = 1500;
 
 const hand = Hand.restore();
 /** @type {import("./hand.js").Turn} */
@@ -19,70 +23,105 @@ let turn = JSON.parse(one("#turn").textContent);
 let armed = "";
 let hint = "";
 let byFinger = false;
+/** @type {{act: () => void, at: number, box?: string}[]} What was pressed while the dice were in the air. */
+let early = [];
+let hasActedSinceRoll = false;
 
 const scoring = () => unanswered().find((move) => move.startsWith("score"));
 const rolling = () => unanswered().some((move) => move.startsWith("roll"));
 const rollsLeft = () => (scoring() ? ROLLS : turn.rollsLeft) - Number(rolling());
 const jokersToPlay = () => (turn.playing && !turn.rollsLeft && !scoring() ? turn.jokersLeft : 0);
 const canHandleDice = () => turn.playing && (hand.faces[0] > 0 || rolling());
+const cellOf = (/** @type {string} */ box) => one(`#own-${box}`);
 
 function draw() {
   one("#table").dataset.playing = String(turn.playing);
+  one("#card").classList.toggle("outdated", unanswered().length > 0);
   drawDice(hand);
   drawButtons({
     rollsLeft: rollsLeft(),
-    canRoll: !rolling() && rollsLeft() > 0 && hand.slots.includes(null),
+    canRoll: rollsLeft() > 0 && hand.slots.includes(null),
     jokers: jokersToPlay(),
     jokerMode: hand.jokerMode,
   });
   for (const cell of all("button[data-box]")) {
-    cell.toggleAttribute("data-armed", cell.dataset.box === armed);
-    cell.toggleAttribute("data-sent", cell.dataset.box === scoring()?.split(" ")[1]);
+    const { box } = cell.dataset;
+    cell.toggleAttribute("data-armed", box === armed);
+    cell.toggleAttribute("data-sent", box === scoring()?.split(" ")[1]);
+    cell.toggleAttribute("data-early", early.some((each) => each.box === box));
   }
-  one("#hint").textContent = hint || (hand.jokerMode ? text("joker_mode") : "");
-  one("#hint").hidden = !one("#hint").textContent;
-  showTip(turn, Boolean(one("#hint").textContent));
+  const words = currentHint();
+  one("#hint").textContent = words;
+  one("#hint").hidden = !words;
+  showTip(turn, Boolean(words));
   hand.save();
+}
+
+/** Worked out afresh, since a joker's offers may arrive after the box was pressed. */
+function currentHint() {
+  if (!armed) return hint || (hand.jokerMode ? text("joker_mode") : "");
+  const { dataset, textContent } = cellOf(armed);
+  return text(dataset.state === "offer" ? "confirm" : "strike", { box: dataset.name, points: textContent });
 }
 
 /** Shows the outcome of an action, with a hint if it needs one. */
 function show(newHint = "", newArmed = "") {
   [hint, armed] = [newHint, newArmed];
-  if (hint) announce(hint);
+  if (hint || armed) announce(currentHint());
+  draw();
+}
+
+/**
+ * @param {() => void} act
+ * @param {string} [box]
+ */
+function whenDiceLand(act, box) {
+  early.push({ act, at: performance.now(), box });
+  hasActedSinceRoll = true;
   draw();
 }
 
 function roll() {
-  if (!turn.playing || rolling()) return;
+  if (!turn.playing) return;
+  if (rolling()) {
+    // With nothing done in between it is a repeat, and would throw away dice that nobody has seen.
+    if (hasActedSinceRoll) whenDiceLand(roll);
+    hasActedSinceRoll = false;
+    return;
+  }
   if (!rollsLeft()) return show(text("no_rolls"));
   if (!hand.slots.includes(null)) return show(text("all_kept"));
   post(["roll", ...hand.keptFaces().sort()].join(" "), turn.moves);
   hand.throwFreeDice();
+  hasActedSinceRoll = false;
+  sound("roll");
   show();
 }
 
-/** @param {HTMLElement} cell */
-function chooseBox(cell) {
-  const { box, name, state } = cell.dataset;
-  if (cell.ariaDisabled || unanswered().length) return;
-  if (!turn.dice.length) return show(text("roll_first"));
-  const isStrike = state !== "offer";
-  if (armed !== box && (byFinger || (isStrike && turn.rollsLeft))) {
-    return show(text(isStrike ? "strike" : "confirm", { box: name, points: cell.textContent }), box);
-  }
+/** @param {string} box */
+function chooseBox(box) {
+  const cell = cellOf(box);
+  if (cell.ariaDisabled || !turn.playing || box === scoring()?.split(" ")[1]) return;
+  if (rolling()) return whenDiceLand(() => chooseBox(box), box);
+  if (scoring() || !turn.dice.length) return show(text("roll_first"));
+  const isStrike = cell.dataset.state !== "offer";
+  if (armed !== box && (byFinger || (isStrike && turn.rollsLeft))) return show("", box);
   const joker = hand.joker();
   post(`score ${box}${joker ? ` joker ${joker.join(" ")}` : ""}`, turn.moves);
   hand.clear();
+  sound(isStrike ? "strike" : "score");
   show();
 }
 
 /** @param {number} place */
 function pressDie(place) {
+  if (early.length) return whenDiceLand(() => pressDie(place));
   if (!canHandleDice()) return turn.playing ? show(text("roll_first")) : undefined;
   if (!hand.jokerMode) return dropDie(place, hand.slots[place] === null ? place : null);
   hand.turn(place);
   announce(text("die", { number: place + 1, face: hand.faceOf(place) }));
   previewJoker();
+  sound("keep");
   show();
 }
 
@@ -91,14 +130,18 @@ function pressDie(place) {
  * @param {number | null} slot
  */
 function dropDie(place, slot) {
+  if (early.length) return whenDiceLand(() => dropDie(place, slot));
   if (slot === null) hand.release(place);
   else hand.keep(place, slot);
+  hasActedSinceRoll = true;
   const kept = hand.keptFaces();
-  announce(kept.length ? text("kept", { faces: kept.join(", ") }) : text("none_kept"));
+  if (!rolling()) announce(kept.length ? text("kept", { faces: kept.join(", ") }) : text("none_kept"));
+  sound("keep");
   show();
 }
 
 function toggleJoker() {
+  if (rolling()) return whenDiceLand(toggleJoker);
   if (!jokersToPlay()) return;
   hand.toggleJokerMode();
   if (hand.jokerMode) announce(text("joker_mode"));
@@ -116,10 +159,11 @@ function receive(next) {
   turn = next;
   if (!turn.playing) {
     abandon();
+    early = [];
     hand.clear();
     return show();
   }
-  confirm(turn);
+  if (!confirm(turn)) early = [];
   if (unanswered().length) return draw(); // the hand is already a move ahead
   const rolled = hand.receive(turn);
   tumble(rolled);
@@ -127,12 +171,21 @@ function receive(next) {
   if (hand.turned) previewJoker();
   if (hasMoved) show();
   else draw();
+  catchUp();
+}
+
+function catchUp() {
+  const pressed = early;
+  early = [];
+  if (pressed.length && performance.now() - pressed[0].at > LONGEST_HEAD_START) return show(text("choose_again"));
+  for (const { act } of pressed) act();
 }
 
 on("update", (frame) => (frame.turn ? receive(frame.turn) : draw()));
 on("error", ({ code }) => {
-  if (code === "unavailable" || code === "too_fast") return; // the outbox tries again
+  if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
   abandon();
+  early = [];
   hand.rolling = null;
   receive(turn);
 });
@@ -146,7 +199,7 @@ addEventListener("click", ({ target }) => armed && target instanceof Element && 
 // A double click on the button must not spend a second roll.
 rollButton.addEventListener("click", ({ detail }) => detail < 2 && roll());
 jokerButton.addEventListener("click", toggleJoker);
-onClick("button[data-box]", chooseBox);
+onClick("button[data-box]", ({ dataset }) => chooseBox(dataset.box ?? ""));
 watchDice({
   canDrag: () => canHandleDice() && !hand.jokerMode,
   everyClickCounts: () => hand.jokerMode,

@@ -1,0 +1,57 @@
+// A Yatzy, the bonus and a win each get their moment. It lies over the table, and takes no click.
+import { one, text } from "../dom.js";
+import { sound } from "./sounds.js";
+
+const CONFETTI = 28;
+const LASTS = 1700;
+/** @type {["yatzy" | "bonus" | "win", string][]} The greatest first. */
+const MOMENTS = [
+  ["win", "#result.win"],
+  ["yatzy", "#own-yatzy[data-state=scored]"],
+  ["bonus", "#own-bonus.earned"],
+];
+const had = new Set(reached());
+let isOver = isShown("[data-result]");
+let timer = 0;
+
+/** @param {string} selector */
+function isShown(selector) {
+  return document.querySelector(selector) !== null;
+}
+
+function reached() {
+  return MOMENTS.filter(([, selector]) => isShown(selector)).map(([name]) => name);
+}
+
+/** @param {"yatzy" | "bonus" | "win"} name */
+function celebrate(name) {
+  const moment = one("#moment");
+  const words = document.createElement("strong");
+  words.textContent = name === "win" ? "" : text(name); // the result speaks for itself
+  moment.replaceChildren(words, ...Array.from({ length: CONFETTI }, scrap));
+  moment.dataset.moment = name;
+  moment.hidden = false;
+  sound(name);
+  clearTimeout(timer);
+  timer = setTimeout(() => (moment.hidden = true), LASTS);
+}
+
+function scrap() {
+  const piece = document.createElement("i");
+  piece.style.setProperty("--angle", `${Math.random()}turn`);
+  piece.style.setProperty("--reach", `${20 + Math.random() * 25}vmin`);
+  piece.style.setProperty("--hue", String(Math.random() * 360));
+  return piece;
+}
+
+document.addEventListener("duelo:swapped", () => {
+  const fresh = reached().filter((name) => !had.has(name));
+  for (const name of fresh) had.add(name);
+  const hasJustEnded = !isOver && isShown("[data-result]");
+  isOver ||= hasJustEnded;
+  if (!isShown("#table[data-seated]")) return;
+  if (fresh.length) celebrate(fresh[0]);
+  else if (hasJustEnded) sound("end");
+  // The last box was a button until now, and the keyboard would be left nowhere.
+  if (hasJustEnded && !document.activeElement?.closest("header, dialog")) one("#verdict").focus();
+});

@@ -1,0 +1,103 @@
+"""Every page in its notable states, for the accessibility test and for `make screenshots`."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
+
+from accounts.models import Rating, Suspicion, User
+from config.moderation import measures
+from config.moderation.reports import file_report
+from duels.bots import BOTS
+from duels.services.reviews import review_backlog
+from lobby.services import bots
+from lobby.services.invitations import invite
+from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
+from tests.support.players import client_of, make_moderator, make_player
+
+
+class Scene(NamedTuple):
+    path: str
+    viewer: User | None = None
+    clicks: tuple[str, ...] = ()
+
+
+def set_up():
+    """The scenes by name, and the session of each viewer."""
+    me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
+    newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
+    sessions = {each: client_of(each).cookies["sessionid"].value for each in (me, newcomer, outcast, guarded, moderator)}
+    won, lost = finished(me, rival), finished(rival, me)
+    for name, strength, terms in [("Lucía", 1620, {}), ("W" * 20, 1380, {"max_strength": 1400}), ("Bruno", 1510, {"jokers": 0})]:
+        open_table = table(make_player(name, strength), **terms)
+    Rating.objects.filter(player__in=[me, rival, open_table.host]).update(provisional=False)
+    review_backlog()
+    invite(open_table, open_table.host, me)
+    playing = moves(moves(table(me, rival), rival, *LOSING[:14]), me, *WINNING[:23])
+    done = moves(moves(table(me, rival), rival, *LOSING[:10]), me, *WINNING)
+    waiting, first = table(me), moves(bots.start(newcomer, BOTS["lola"]), newcomer, "roll")
+    against_bot = moves(bots.start(me, BOTS["max"]), me, *PLAIN[:5])
+    report = file_report(me, rival, lost.pk, "cheating", "Juega demasiado bien. " * 4)
+    noted = Suspicion.objects.create(kind="feeding", player=me, partner=rival, figure=5, duels=6)
+    suspension = measures.shut_out(moderator, "Losing on purpose.", outcast, timedelta(days=7))
+    TOTP.activate(guarded, "A" * 32)
+    RecoveryCodes.activate(guarded)
+    scenes = {
+        "welcome": Scene("/"),
+        "lobby": Scene("/", me),
+        "new-game": Scene("/", me, ("[data-open=new-game]",)),
+        "options": Scene("/inbox/", newcomer, ("[data-open=options]",)),
+        "report-and-menu": Scene(f"/duels/{lost.pk}/report/", me, ("summary",)),
+        "refusal": Scene("/?new&invite=Nadie", me, ("dialog[open] [type=submit]",)),
+        "table": Scene(playing.get_absolute_url(), me),
+        "table-joker": Scene(playing.get_absolute_url(), me, ("[data-action=joker]", "[data-die='0']")),
+        "table-strike": Scene(against_bot.get_absolute_url(), me, ("#own-yatzy",)),
+        "table-first": Scene(first.get_absolute_url(), newcomer),
+        "table-waiting": Scene(waiting.get_absolute_url(), me),
+        "table-share": Scene(waiting.get_absolute_url(), me, ("#ask-invite",)),
+        "table-done": Scene(done.get_absolute_url(), me),
+        "table-invited": Scene(open_table.get_absolute_url(), me),
+        "spectator": Scene(playing.get_absolute_url()),
+        "result": Scene(won.get_absolute_url(), me),
+        "review": Scene(f"/duels/{lost.pk}/replay/?round=5", me),
+        "retry": Scene(f"/duels/{lost.pk}/replay/", me, ("[data-open=retry]", ".scores button")),
+        "fairness": Scene(f"/fairness/?duel={won.pk}"),
+        "fairness-unknown": Scene("/fairness/?duel=nothing"),
+        "rules": Scene("/rules/"),
+        "profile": Scene(rival.get_absolute_url(), me),
+        "profile-empty": Scene(newcomer.get_absolute_url(), newcomer),
+        "history": Scene(f"{me.get_absolute_url()}duels/", me),
+        "leaderboard": Scene("/leaderboard/", me),
+        "inbox": Scene("/inbox/", me),
+        "account": Scene("/account/", me),
+        "delete": Scene("/account/delete/", me),
+        "signup": Scene("/accounts/signup/"),
+        "login": Scene("/accounts/login/"),
+        "reset": Scene("/accounts/password/reset/"),
+        "reset-expired": Scene("/accounts/password/reset/key/1-x/"),
+        "password": Scene("/accounts/password/change/", me),
+        "email": Scene("/accounts/email/", me),
+        "second-factor": Scene("/accounts/2fa/", guarded),
+        "second-factor-code": Scene("/accounts/2fa/reauthenticate/", guarded),
+        "suspended": Scene("/", outcast),
+        "403": Scene("/admin/", me),
+        "404": Scene("/nowhere/"),
+        "admin": Scene("/admin/", moderator),
+        "admin-reports": Scene("/admin/accounts/report/", moderator),
+        "admin-report": Scene(f"/admin/accounts/report/{report.pk}/", moderator),
+        "admin-suspend": Scene(f"/admin/accounts/suspicion/{noted.pk}/suspend-{me.pk}/", moderator),
+        "admin-duels": Scene("/admin/duels/duel/", moderator),
+        "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
+    }
+    return scenes, sessions
+
+
+def show(visitor, scene, sessions):
+    visitor.context.clear_cookies()
+    if scene.viewer:
+        visitor.context.add_cookies([{"name": "sessionid", "value": sessions[scene.viewer], "url": visitor.site.url}])
+    visitor.go(scene.path)
+    for selector in scene.clicks:
+        visitor.find(selector).first.click()
+    visitor.page.wait_for_function("() => !document.querySelector('.htmx-request')")
