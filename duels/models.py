@@ -80,6 +80,8 @@ class Duel(models.Model):
             models.Index(fields=["host", "status"], name="duel_by_host"),
             models.Index(fields=["guest", "status"], name="duel_by_guest"),
             models.Index(fields=["-opened_at"], name="duel_by_opening"),
+            models.Index(fields=["-opened_at"], condition=models.Q(annulled=True), name="annulled_duels"),
+            models.Index(fields=["-opened_at"], condition=models.Q(rated=False), name="casual_duels"),
         ]
         constraints = [
             models.CheckConstraint(condition=~models.Q(host=models.F("guest")), name="two_different_players")

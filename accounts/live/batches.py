@@ -22,6 +22,7 @@ class Batch:
     def __init__(self, work: Callable[[], Awaitable[None]], pause: float = 0, rest_ratio: float = 0) -> None:
         self._work, self._pause, self._rest_ratio = work, pause, rest_ratio
         self._asked = self._running = False
+        self._rested_at = 0.0
 
     def ask(self) -> None:
         self._asked = True
@@ -32,11 +33,12 @@ class Batch:
     async def _run(self) -> None:
         try:
             while self._asked:
+                if (rest := self._rested_at - time.monotonic()) > 0:
+                    await asyncio.sleep(rest)
                 self._asked, started = False, time.monotonic()
                 await self._work()
-                await asyncio.sleep(
-                    max(self._pause, min(LONGEST_REST, (time.monotonic() - started) * self._rest_ratio))
-                )
+                now = time.monotonic()
+                self._rested_at = now + max(self._pause, min(LONGEST_REST, (now - started) * self._rest_ratio))
         finally:
             self._running = False
 

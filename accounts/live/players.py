@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
-MOST_CHECKED_AT_ONCE = 500  # events bring the news; the check only makes up for one that was lost
+MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for one that was lost
 
 
 class Unread(NamedTuple):

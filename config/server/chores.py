@@ -64,7 +64,7 @@ SECONDS_BETWEEN: dict[Chore, float] = {
     relay.stay_connected: 1,
     hub.check_rooms: 3,
     enforce_sanctions: 5,
-    review_results: 2,
+    review_results: 1,
     send_mail: 3,
     tidy_up: 3600,
 }

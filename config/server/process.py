@@ -18,12 +18,7 @@ SECONDS_TO_FINISH = 5
 CLOSE_RESTARTING = 1012
 
 
-def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Serve on a socket that is already listening, until SIGTERM or SIGINT."""
-    _Server(listener, on_ready).run()
-
-
-class _Server(Server):
+class Process(Server):
     def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         from config.asgi import application  # lists the static files, so not before they are collected
 

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 
+from config.server import serve
+
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LOOKS = 0.2
@@ -51,6 +53,4 @@ def _work(listener: socket.socket, listeners: list[socket.socket], on_ready: Cal
     for other in listeners:
         if other is not listener:
             other.close()
-    from config.server import process  # importing Daphne makes its event loop, which must not be shared
-
-    process.run(listener, on_ready)
+    serve(listener, on_ready)

@@ -200,6 +200,14 @@ class Migration(migrations.Migration):
             model_name="duel",
             index=models.Index(fields=["-opened_at"], name="duel_by_opening"),
         ),
+        migrations.AddIndex(
+            model_name="duel",
+            index=models.Index(condition=models.Q(("annulled", True)), fields=["-opened_at"], name="annulled_duels"),
+        ),
+        migrations.AddIndex(
+            model_name="duel",
+            index=models.Index(condition=models.Q(("rated", False)), fields=["-opened_at"], name="casual_duels"),
+        ),
         migrations.AddConstraint(
             model_name="duel",
             constraint=models.CheckConstraint(

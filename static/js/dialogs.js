@@ -25,7 +25,8 @@ onClick("[data-open]", ({ dataset }) => {
 });
 onClick("[data-copy]", copy);
 onClick("body", (_, { target }) => {
-  for (const menu of all("details.menu[open]")) if (!menu.contains(/** @type {Node} */ (target))) menu.removeAttribute("open");
+  for (const menu of all("details.menu[open]"))
+    if (!menu.contains(/** @type {Node} */ (target))) menu.removeAttribute("open");
 });
 onClick("[data-close]", (button) => button.closest("dialog")?.close());
 

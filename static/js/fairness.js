@@ -65,11 +65,18 @@ async function check() {
   const deals = await Promise.all(
     Array.from({ length: ROUNDS }, (_, index) => Promise.all(ROLLS.map((roll) => deal(key, index + 1, roll)))),
   );
-  const wrong = throws.filter(({ round, roll, faces }) => faces.some((face, at) => face !== deals[round - 1][roll - 1][at]));
-  report("rolls", !wrong.length, text(wrong.length ? "rolls_bad" : "rolls_good", { wrong: wrong.length, count: throws.length }));
+  const wrong = throws.filter(({ round, roll, faces }) =>
+    faces.some((face, at) => face !== deals[round - 1][roll - 1][at]),
+  );
+  report(
+    "rolls",
+    !wrong.length,
+    text(wrong.length ? "rolls_bad" : "rolls_good", { wrong: wrong.length, count: throws.length }),
+  );
   draw(deals);
 }
 
 // One check at a time, so that the last verdict is about the last input.
 let checking = check();
-for (const field of [seedField, commitmentField]) field.addEventListener("input", () => (checking = checking.then(check)));
+for (const field of [seedField, commitmentField])
+  field.addEventListener("input", () => (checking = checking.then(check)));

@@ -16,13 +16,25 @@ const targets = {
   later: () => rounds.lastIndexOf(rounds[step]) + 1,
 };
 /** @type {Record<string, string>} */
-const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", PageUp: "earlier", PageDown: "later" };
+const keys = {
+  Home: "first",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  End: "last",
+  PageUp: "earlier",
+  PageDown: "later",
+};
 
 /** @param {number} wanted */
 function goTo(wanted) {
   const shown = scenes[step];
   step = Math.min(Math.max(wanted, 0), scenes.length - 1);
-  swapIn(scenes[step].filter((each) => !shown.includes(each)).map((each) => fragments[each]).join(""));
+  swapIn(
+    scenes[step]
+      .filter((each) => !shown.includes(each))
+      .map((each) => fragments[each])
+      .join(""),
+  );
   if (String(rounds[step]) !== new URLSearchParams(location.search).get("round")) {
     history.replaceState(null, "", `?round=${rounds[step]}`);
   }

@@ -31,7 +31,10 @@ function show(toast) {
 /** @param {HTMLElement} toast */
 function expire(toast) {
   const isInUse = () => toast.matches(":hover, :focus-within");
-  setTimeout(() => (isInUse() ? expire(toast) : toast.remove()), toast.querySelector("[form]") ? SHOW_QUESTION_FOR : SHOW_FOR);
+  setTimeout(
+    () => (isInUse() ? expire(toast) : toast.remove()),
+    toast.querySelector("[form]") ? SHOW_QUESTION_FOR : SHOW_FOR,
+  );
 }
 
 onClick(".toast .dismiss", (button) => button.parentElement?.remove());

@@ -18,7 +18,7 @@ from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
 
-SECONDS = 30
+SECONDS = 20
 MANY_SOCKETS = {"DUELO_SOCKETS_PER_ADDRESS": 10_000}
 
 
@@ -29,14 +29,16 @@ def baseline(env):
 
 
 def against_the_textbook(env, processes, pause, target):
-    costs = {}
-    for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
-        pairs = stage(env, pairs=60, duels=3, head_start=True)["pairs"]
-        with ExitStack() as stack:
-            servers = [stack.enter_context(make()) for _ in range(processes)]
-            costs[name] = asyncio.run(load.duels(servers, pairs, pause, SECONDS))
-        yield name, costs[name]
-    yield "ratio", f"{costs['Duelo'].cpu_ms / costs['textbook'].cpu_ms:.2f} (target {target})"
+    """At a pace that both can keep, and flat out, where each player moves as soon as answered."""
+    for pace, each_pause, duels in [("paced", pause, 2), ("flat out", 0, 8)]:
+        costs = []
+        for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
+            pairs = stage(env, pairs=60, duels=duels, head_start=True)["pairs"]
+            with ExitStack() as stack:
+                servers = [stack.enter_context(make()) for _ in range(processes)]
+                costs.append(asyncio.run(load.duels(servers, pairs, each_pause, SECONDS)))
+            yield f"{name}, {pace}", costs[-1]
+        yield "ratio", f"{costs[0].cpu_ms / costs[1].cpu_ms:.2f} (target {target})"
 
 
 def moves(folder):

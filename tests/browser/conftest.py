@@ -6,6 +6,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.visitor import Visitor
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+# Chromium would start processes for its own address bar with each window, which doubles what a window costs.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
+QUICK = ["--disable-gpu", "--mute-audio", f"--disable-features={UNUSED}"]
 
 expect.set_options(timeout=15_000)
 
@@ -16,7 +19,7 @@ def browser():
     if not chromium:
         pytest.skip("BROWSER TESTS NOT RUN: there is no `chromium` on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + QUICK)
 
 
 @pytest.fixture

@@ -27,14 +27,21 @@ def set_up():
     """The scenes by name, and the session of each viewer."""
     me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
-    sessions = {each: client_of(each).cookies["sessionid"].value for each in (me, newcomer, outcast, guarded, moderator)}
+    sessions = {
+        each: client_of(each).cookies["sessionid"].value for each in (me, newcomer, outcast, guarded, moderator)
+    }
     won, lost = finished(me, rival), finished(rival, me)
-    for name, strength, terms in [("Lucía", 1620, {}), ("W" * 20, 1380, {"max_strength": 1400}), ("Bruno", 1510, {"jokers": 0})]:
+    for name, strength, terms in [
+        ("Lucía", 1620, {}),
+        ("W" * 20, 1380, {"max_strength": 1400}),
+        ("Bruno", 1510, {"jokers": 0}),
+    ]:
         open_table = table(make_player(name, strength), **terms)
     Rating.objects.filter(player__in=[me, rival, open_table.host]).update(provisional=False)
     review_backlog()
     invite(open_table, open_table.host, me)
-    playing = moves(moves(table(me, rival), rival, *LOSING[:14]), me, *WINNING[:23])
+    before_joker = [number for number, move in enumerate(WINNING) if "joker" in move][1]
+    playing = moves(moves(table(me, rival), rival, *LOSING[:14]), me, *WINNING[:before_joker])
     done = moves(moves(table(me, rival), rival, *LOSING[:10]), me, *WINNING)
     waiting, first = table(me), moves(bots.start(newcomer, BOTS["lola"]), newcomer, "roll")
     against_bot = moves(bots.start(me, BOTS["max"]), me, *PLAIN[:5])

@@ -153,7 +153,9 @@ def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_
     me.wait_for_box("chance")
     # All before the first answer: roll, keep, roll, keep, roll, a joker turned twice, a box, and the next roll.
     keys = "for (const key of 'r1r2rj33') document.dispatchEvent(new KeyboardEvent('keydown', { key }));"
-    me.page.evaluate(f"{keys} document.querySelector('#own-sixes').click(); document.querySelector('[data-action=roll]').click()")
+    me.page.evaluate(
+        f"{keys} document.querySelector('#own-sixes').click(); document.querySelector('[data-action=roll]').click()"
+    )
     me.wait_for_box("sixes")
     me.wait_for_dice()
     card = load(duel.pk).seats[0].card

@@ -31,7 +31,16 @@ CASES = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/mea
 
 GETS = {
     OPEN: [
-        *("", DUEL, "fairness/", "rules/", "manifest.webmanifest", "leaderboard/", "players/<name>/", "players/<name>/duels/"),
+        *(
+            "",
+            DUEL,
+            "fairness/",
+            "rules/",
+            "manifest.webmanifest",
+            "leaderboard/",
+            "players/<name>/",
+            "players/<name>/duels/",
+        ),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
         *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),

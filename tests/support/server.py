@@ -19,7 +19,7 @@ MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def environment(**extra):
-    dropped = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
+    dropped = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if name not in dropped}
     return kept | {"PYTHONUNBUFFERED": "1"} | {name: str(value) for name, value in extra.items()}
 

@@ -7,6 +7,7 @@ from django.db import connection
 
 from config import environment, static_files
 from config.management.site_command import SiteCommand
+from config.server import serve
 from config.server.listeners import listen
 from config.server.workers import supervise
 from duels.services.outages import give_back_outage
@@ -50,6 +51,4 @@ class Command(SiteCommand):
         if workers > 1:
             supervise(listeners, announce)
         else:
-            from config.server import process  # importing Daphne makes its event loop
-
-            process.run(listeners[0], announce)
+            serve(listeners[0], announce)

@@ -1,4 +1,5 @@
 // Mouse, pen and finger on the dice: a press, a double press, or a drag.
+import { onClick } from "../dom.js";
 import { dice, slots } from "./tray.js";
 
 const DRAG_THRESHOLD = 6;
@@ -18,6 +19,8 @@ let lastClick = null;
 
 /** @param {Gestures} gestures */
 export function watchDice(gestures) {
+  // With a roll in between, a second click on the same spot is meant.
+  onClick("button:not([data-die])", () => (lastClick = null));
   dice.forEach((die, place) => watch(die, place, gestures));
 }
 

@@ -48,7 +48,10 @@ function draw() {
     const { box } = cell.dataset;
     cell.toggleAttribute("data-armed", box === armed);
     cell.toggleAttribute("data-sent", box === scoring()?.split(" ")[1]);
-    cell.toggleAttribute("data-early", early.some((each) => each.box === box));
+    cell.toggleAttribute(
+      "data-early",
+      early.some((each) => each.box === box),
+    );
   }
   const words = currentHint();
   one("#hint").textContent = words;

@@ -9,7 +9,8 @@ export const jokerButton = one("[data-action=joker]");
 /** @param {import("./hand.js").Hand} hand */
 export function drawDice(hand) {
   one("#tray").classList.toggle("joker-mode", hand.jokerMode);
-  const isFiveAlike = !hand.rolling && dice.every((_, place) => hand.faceOf(place) && hand.faceOf(place) === hand.faceOf(0));
+  const isFiveAlike =
+    !hand.rolling && dice.every((_, place) => hand.faceOf(place) && hand.faceOf(place) === hand.faceOf(0));
   one("#tray").classList.toggle("five-alike", isFiveAlike);
   dice.forEach((die, place) => {
     const [face, slot] = [hand.faceOf(place), hand.slots[place]];
