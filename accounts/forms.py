@@ -19,7 +19,6 @@ class SignupForm(allauth.SignupForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].label = _("Name")
         self.fields["username"].help_text = _("3 to 20 letters, digits, _ or -. Everyone will see it.")
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         self.fields["email"].label = _("E-mail address (optional)")
         self.fields["email"].help_text = _("Without it, a forgotten password cannot be reset.")
         if settings.SIGNUP_CODE:
@@ -31,6 +30,12 @@ class SignupForm(allauth.SignupForm):
     def clean_code(self) -> None:
         if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):
             raise forms.ValidationError(_("That is not this club's code."))
+
+
+class LoginForm(allauth.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].label = _("Name")
 
 
 class PreferencesForm(forms.Form):

@@ -28,6 +28,7 @@ for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]")
   choice.checked = choice.value === document.documentElement.dataset.theme;
   choice.addEventListener("change", () => {
     document.documentElement.dataset.theme = choice.value;
+    localStorage.setItem("theme", choice.value); // where the admin looks for it
     document.cookie = `theme=${choice.value}; path=/; max-age=${YEAR}; samesite=lax`;
   });
 }

@@ -1,3 +1,4 @@
+import pytest
 import re
 
 from allauth.account.models import EmailAddress
@@ -106,3 +107,12 @@ def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, setting
     form = {"username": "Nueva", "password1": PASSWORD, "password2": PASSWORD, "email": "nueva@example.org"}
     assert client.post("/accounts/signup/", form).status_code == 302
     wait_for(lambda: "A mail was not sent" in caplog.text)
+
+
+@pytest.mark.parametrize(
+    ("password", "why"),
+    [("x7q", "too short"), ("password", "too common"), ("90817263545", "more than digits"), ("Valentina1", "too like")],
+)
+def test_a_weak_password_is_refused_with_one_reason(db, client, password, why):
+    form = {"username": "Valentina", "password1": password, "password2": password}
+    assert why in client.post("/accounts/signup/", form).text

@@ -16,6 +16,6 @@ def test_photograph_and_check_every_page(visit, exhibition, size, locale, theme)
         me.page.emulate_media(color_scheme=theme)
         gallery.show(me, scene, sessions)
         me.page.wait_for_timeout(250)  # for the clocks and the lists that come by socket
-        me.page.screenshot(path=ROOT / f"screenshots/{size}-{locale}/{name}.png")
+        me.page.screenshot(path=ROOT / f"screenshots/{size}-{locale}/{name}.png", caret="initial")
         found[name] = violations(me.page)
     assert {name: faults for name, faults in found.items() if faults} == {}

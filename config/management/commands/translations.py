@@ -1,10 +1,11 @@
 from typing import Any
 
 from babel.messages.pofile import read_po, write_po
+from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from config.messages import find_messages
-from config.translations import catalogues
+from config.translations import SOURCES
 
 
 class Command(BaseCommand):
@@ -12,9 +13,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         found = find_messages()
-        for language, path in catalogues().items():
+        for language in dict(settings.LANGUAGES).keys() - {settings.LANGUAGE_CODE}:
+            path = SOURCES / f"{language}.po"
+            path.touch()
             with path.open("rb") as file:
-                catalog = read_po(file, locale=language)
+                catalog = read_po(file, locale=language, charset="utf-8")
+            catalog.fuzzy = False
             catalog.update(found, no_fuzzy_matching=True, update_creation_date=False)
             with path.open("wb") as file:
                 write_po(file, catalog, width=110, no_location=True, ignore_obsolete=True, sort_output=True)
