@@ -1,4 +1,4 @@
-"""The cache holds only rate limits. Without Redis they count in each process, instead of failing every login."""
+"""The cache holds rate limits and a chore's turn. Without Redis each process has its own, and logins go on."""
 
 import time
 from typing import Any

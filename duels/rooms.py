@@ -40,7 +40,7 @@ class DuelRoom(Room["TableConsumer"]):
             draft = copy(self.duel)  # the next move, from another process: no need to read it
             vars(draft).update(event["moves"], version=event["version"])
             await self._show(draft)
-        elif "renamed" in event or self._is_behind(event["version"]):
+        elif self._is_behind(event["version"]):
             await self.reload()
 
     @classmethod

@@ -37,7 +37,7 @@ class PlayerRoom(Room["PageConsumer"]):
         self.player_id = int(key)
         self._unread: Unread | None = None
         self._announced = 0  # the id of the newest notice that needs no toast
-        self._checked_at = 0.0
+        self._checked_at = time.monotonic()
         presence.arrive(self.player_id)
 
     def close(self) -> None:

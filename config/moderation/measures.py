@@ -10,13 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.live.hub import hub
 from accounts.models import Measure, Notice, Report, Suspicion, User
 from accounts.notices import notify
 from accounts.refusals import Refusal
 from accounts.sanctions import SHUTTING_OUT, update_access
 from duels.models import Duel
-from duels.selectors import live_duels_of, load
+from duels.selectors import load
 from duels.services import rulings
 from duels.services.changes import announce_tables
 from lobby.services.departures import depart
@@ -140,5 +139,4 @@ def _set_name(player: User, name: str) -> None:
     player.username = name
     player.save(update_fields=["username", "name_key"])
     announce_tables()
-    for duel in live_duels_of([player.pk]):
-        hub.publish_on_commit("duel", duel.pk, {"renamed": True})
+    rulings.show_new_name(player.pk)

@@ -11,6 +11,7 @@ from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.seat import plaque, watched_dice
 from duels.rules.moves import Joker
+from duels.rules.scoring import scores
 from duels.sight import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
@@ -72,6 +73,7 @@ def turn(view: DuelView) -> dict[str, Any]:
         "last": view.own_last_move,
         "dice": card.dice,
         "kept": card.throws[-1].kept if card.throws else (),
+        "offers": [box for box, points in scores(card.dice).items() if points] if card.throws else [],
         "rollsLeft": card.rolls_left,
         "jokersLeft": card.jokers_left,
     }

@@ -30,7 +30,7 @@ def baseline(env):
 
 def against_the_textbook(env, processes, pause, target):
     """At a pace that both can keep, and flat out, where each player moves as soon as answered."""
-    for pace, each_pause, duels in [("paced", pause, 2), ("flat out", 0, 8)]:
+    for pace, each_pause, duels in [("paced", pause, 3), ("flat out", 0, 9)]:
         costs = []
         for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
             pairs = stage(env, pairs=60, duels=duels, head_start=True)["pairs"]
@@ -84,7 +84,7 @@ def crowd(folder):
 def spectators(folder):
     """One duel with 500 spectators, each player moving every second"""
     env = own_site(folder)
-    pairs = stage(env, pairs=1)["pairs"]
+    pairs = stage(env, pairs=1, duels=2)["pairs"]
 
     async def watched(server):
         path = f"/ws/duels/{pairs[0]['duels'][0]['id']}/"

@@ -52,7 +52,7 @@ async def measure(servers, work, seconds):
     gc.enable()
     timed = [pair for each in work for pair in each.latencies]
     cuts = quantiles([seconds * 1000 for move, seconds in timed if move.startswith("roll")], n=100, method="inclusive")
-    errors = sum(len(each.refusals) + len(each.violations) + each.drops for each in work)
+    errors = sum(len(each.refusals) + len(each.violations) + each.drops + each.resends for each in work)
     return Cost(
         len(timed), len(timed) / elapsed, cpu * 1000 / len(timed), cuts[49], cuts[98], errors, megabytes(servers)
     )
@@ -71,6 +71,7 @@ async def running(clients):
             await asyncio.sleep(0.1)
         await asyncio.sleep(3)
         yield clients
+        assert not any(task.done() for task in tasks), "a client was dropped, or ran out of duels"
     finally:
         for task in tasks:
             task.cancel()
@@ -85,7 +86,8 @@ async def duels(servers, pairs, pause, seconds):
 class Echoer:
     def __init__(self, port, pause):
         self.port, self.pause, self.may_move = port, pause, asyncio.Event()
-        self.latencies, self.refusals, self.violations, self.connections, self.drops = [], [], [], 0, 0
+        self.latencies, self.refusals, self.violations, self.connections = [], [], [], 0
+        self.drops = self.resends = 0
 
     async def play(self):
         async with open_socket(self.port, "/echo/") as socket:

@@ -164,6 +164,17 @@ def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_
     assert ((second.joker.new - second.joker.old) % 6, len(card.throws)) == (2, 1)
 
 
+def test_a_box_pressed_before_the_dice_land_can_be_changed_and_is_never_struck_unasked(visit, duel):
+    me = sit(visit, duel, DELAY)
+    roll, press_all = (
+        "[data-action=roll]",
+        "each => each.forEach((selector) => document.querySelector(selector).click())",
+    )
+    me.page.evaluate(press_all, [roll, "#own-chance", "#own-yatzy", "#own-yatzy", roll])
+    expect(me.find("#hint")).to_contain_text("¿Tachar «Yatzy»")
+    assert (load(duel.pk).host_moves, me.find(".shaking, [data-sent]").count()) == ("roll", 0)
+
+
 def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel):
     me = sit(visit, duel, COUNT_NOTES, color_scheme="light")
     me.roll()

@@ -1,5 +1,5 @@
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from duels import move_queue
 from duels.move_queue import Request
@@ -32,3 +32,5 @@ def test_a_database_error_answers_none_of_the_batch(room, ana, beto, monkeypatch
     monkeypatch.setattr(move_queue, "play", fail_for_the_guest)
     with pytest.raises(OperationalError):
         move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, beto)])
+    # On PostgreSQL each move has its own commit, and the first is a repeat when its page sends it again.
+    assert load(room.duel.pk).host_moves == ("roll" if connection.vendor == "sqlite" else "roll,roll")

@@ -51,14 +51,17 @@ class Site:
         self.wait_for_moves(seconds=60)
 
     def wait_for_moves(self, seconds=SECONDS_TO_CATCH_UP):
-        """Every duel goes on, with nobody's help."""
-
-        def progress():
-            return [host.answered + guest.answered for host, guest in zip(*[iter(self.players)] * 2, strict=True)]
-
-        before = progress()
+        """With nobody's help, every player moves again, unless they are waiting for the opponent to finish."""
         assert not any(player.finished for player in self.players), "the duels ended before the fault"
-        wait_for(lambda: all(now > then for now, then in zip(progress(), before, strict=True)), seconds)
+        behind = {player: player.answered for player in self.players}
+
+        def all_moved():
+            for player, before in list(behind.items()):
+                if player.answered > before or (player.connections and not player.has_moves_left):
+                    del behind[player]
+            return not behind
+
+        wait_for(all_moved, seconds)
 
     def refusals(self):
         return {code for player in self.players for code in player.refusals}

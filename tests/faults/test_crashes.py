@@ -16,7 +16,7 @@ def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
         victim.stop(signal.SIGKILL)
         victim.start()
         site.wait_for_moves()
-    assert min(player.connections for player in site.players) > 3
+    assert sum(player.drops for player in site.players) >= 20 * len(site.pairs)
     site.check_nothing_is_lost()
 
 

@@ -14,13 +14,14 @@ from tests.support.sockets import Socket
 
 def test_redis_is_flushed_stopped_restarted_and_frozen(open_site):
     site = open_site(scaled=True)
-    site.start_duels(duels=4)
+    site.start_duels(duels=6)
     redis.from_url(site.redis.url).flushall()
     site.wait_for_moves()
 
     site.redis.stop()
-    for _ in range(3):
-        site.wait_for_moves()
+    site.wait_for_moves()
+    seen = {player: player.seen_of_other for player in site.players}
+    wait_for(lambda: all(player.seen_of_other > before for player, before in seen.items()), 10)
     site.servers[1].stop()
     site.servers[1].start()  # starting and connecting need no Redis either
     site.wait_for_moves()

@@ -7,11 +7,12 @@ import pytest
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
+from config.moderation.measures import rename
 from duels.models import Duel, Status
 from duels.selectors import load
 from duels.services.play import leave
 from tests.support.duels import PLAIN, moves, table
-from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table
 
@@ -90,3 +91,11 @@ def test_reactions_are_presets_between_the_players_with_a_pause(site):
         assert host.next("error")["code"] == "too_chatty"
         fan.drain()
         assert "reaction" not in [frame["type"] for frame in fan.frames]
+
+
+def test_a_new_name_reaches_an_open_table(site):
+    duel = table(make_player(), make_player())
+    with at_table(site, duel) as fan:
+        fan.next("update")
+        rename(make_moderator(), "Rude", duel.host, "Educado")
+        assert duel.host.username not in fan.until("Educado")["html"].replace(duel.guest.username, "")

@@ -10,10 +10,13 @@ from contextlib import suppress
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from duels.rules.card import Rules, play_all
+from duels.rules.moves import parse_move
+
 RESEND_AFTER = 2.5
 LONGEST_WAIT = 3
 _FILLED = re.compile(r'data-seat="other" data-box="(\w+)" data-state="(?:scored|struck)"')
-_OTHERS_DICE = re.compile(r'id="other-caption"[^>]*>[^<]*roll \d of 3')
+_OTHERS_DICE = re.compile(r'id="other-throws" class="throws"><span class="dice" role="img" aria-label="([\d ]+)"')
 
 
 def open_socket(port, path, session=None):
@@ -36,14 +39,14 @@ class Player:
         self.pause = pause  # the mean time from one move to the next
         self.may_move = asyncio.Event()
         self.socket = None
-        self.answered = 0
+        self.answered = self.resends = self.seen_of_other = 0
         self.latencies = []  # (the move, seconds until its answer)
         self.refusals, self.violations, self.connections, self.drops = [], [], 0, 0
         self.finished = False
 
     async def play(self):
         for duel in self.duels:
-            self.duel = duel
+            self.duel, self._others_card = duel, None
             self._script, self._acknowledged, self._sent, self._others = self.duel["scripts"][self.seat], 0, 0, set()
             failures = 0
             while not await self._visit():
@@ -82,6 +85,7 @@ class Player:
                             while self._acknowledged == seen:
                                 await self._news.wait()
                                 self._news.clear()
+                    self.resends += self._acknowledged == seen
                 waited = time.perf_counter() - started
                 self.latencies.append((self._script[seen], waited))
                 await asyncio.sleep(max(0, self.pause * random.uniform(0.5, 1.5) - waited))
@@ -105,6 +109,17 @@ class Player:
         self._acknowledged, self._sent = moves, max(self._sent, moves) if self._sent else 0
         self._news.set()
 
+    def _others_dice(self, rounds):
+        """Every roll of the opponent's first rounds."""
+        moves = map(parse_move, self.duel["scripts"][1 - self.seat])
+        if self._others_card is None:
+            self._others_card = play_all(Rules(), bytes.fromhex(self.duel["seed"]), moves)
+        return {" ".join(map(str, each.dice)) for played in self._others_card.rounds[:rounds] for each in played.throws}
+
+    @property
+    def has_moves_left(self):
+        return self._acknowledged < len(self._script)
+
     def _check_secrets(self, html):
         if "other-" not in html and "data-seed" not in html:
             return
@@ -112,7 +127,9 @@ class Player:
         self._others.update(_FILLED.findall(html))
         if not self._others <= set(_boxes(self.duel["scripts"][1 - self.seat])[:scored]):
             self.violations.append(f"a hidden box was sent after {scored} rounds")
-        if _OTHERS_DICE.search(html) and len(self._others) >= scored:
+        self.seen_of_other += "other-" in html
+        dice = _OTHERS_DICE.search(html)
+        if dice and dice[1] not in self._others_dice(scored):
             self.violations.append(f"hidden dice were sent after {scored} rounds")
         if self.duel["seed"] in html and scored < 13:
             self.violations.append("the seed was sent early")

@@ -7,6 +7,7 @@
  * @property {string} last
  * @property {number[]} dice
  * @property {boolean[]} kept
+ * @property {string[]} offers The boxes in which these dice give points.
  * @property {number} rollsLeft
  * @property {number} jokersLeft
  */

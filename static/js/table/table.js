@@ -33,6 +33,9 @@ const rollsLeft = () => (scoring() ? ROLLS : turn.rollsLeft) - Number(rolling())
 const jokersToPlay = () => (turn.playing && !turn.rollsLeft && !scoring() ? turn.jokersLeft : 0);
 const canHandleDice = () => turn.playing && (hand.faces[0] > 0 || rolling());
 const cellOf = (/** @type {string} */ box) => one(`#own-${box}`);
+// A cell that is being pressed may still show the last roll's offer. Only a joker's offers come by the cells alone.
+const isStrike = (/** @type {string} */ box) =>
+  hand.turned ? cellOf(box).dataset.state !== "offer" : !turn.offers.includes(box);
 
 function draw() {
   one("#table").dataset.playing = String(turn.playing);
@@ -64,7 +67,7 @@ function draw() {
 function currentHint() {
   if (!armed) return hint || (hand.jokerMode ? text("joker_mode") : "");
   const { dataset, textContent } = cellOf(armed);
-  return text(dataset.state === "offer" ? "confirm" : "strike", { box: dataset.name, points: textContent });
+  return text(isStrike(armed) ? "strike" : "confirm", { box: dataset.name, points: textContent });
 }
 
 /** Shows the outcome of an action, with a hint if it needs one. */
@@ -79,6 +82,7 @@ function show(newHint = "", newArmed = "") {
  * @param {string} [box]
  */
 function whenDiceLand(act, box) {
+  if (box) while (early.at(-1)?.box && early.at(-1)?.box !== box) early.pop(); // a change of mind
   early.push({ act, at: performance.now(), box });
   hasActedSinceRoll = true;
   draw();
@@ -103,16 +107,14 @@ function roll() {
 
 /** @param {string} box */
 function chooseBox(box) {
-  const cell = cellOf(box);
-  if (cell.ariaDisabled || !turn.playing || box === scoring()?.split(" ")[1]) return;
+  if (cellOf(box).ariaDisabled || !turn.playing || box === scoring()?.split(" ")[1]) return;
   if (rolling()) return whenDiceLand(() => chooseBox(box), box);
   if (scoring() || !turn.dice.length) return show(text("roll_first"));
-  const isStrike = cell.dataset.state !== "offer";
-  if (armed !== box && (byFinger || (isStrike && turn.rollsLeft))) return show("", box);
+  if (armed !== box && (byFinger || (isStrike(box) && turn.rollsLeft))) return show("", box);
+  sound(isStrike(box) ? "strike" : "score");
   const joker = hand.joker();
   post(`score ${box}${joker ? ` joker ${joker.join(" ")}` : ""}`, turn.moves);
   hand.clear();
-  sound(isStrike ? "strike" : "score");
   show();
 }
 
@@ -181,10 +183,14 @@ function catchUp() {
   const pressed = early;
   early = [];
   if (pressed.length && performance.now() - pressed[0].at > LONGEST_HEAD_START) return show(text("choose_again"));
-  for (const { act } of pressed) act();
+  for (const { act } of pressed) {
+    act();
+    if (armed && isStrike(armed)) return; // a question that nobody has seen yet cannot have been answered
+  }
 }
 
-on("update", (frame) => (frame.turn ? receive(frame.turn) : draw()));
+on("update", (frame) => frame.turn && receive(frame.turn));
+document.addEventListener("duelo:swapped", draw);
 on("error", ({ code }) => {
   if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
   abandon();
@@ -196,7 +202,9 @@ on("error", ({ code }) => {
 addEventListener("pointerdown", ({ pointerType }) => (byFinger = pointerType === "touch"), true);
 addEventListener("keydown", ({ key }) => {
   byFinger = false;
-  if (key === "Escape") show();
+  if (key !== "Escape") return;
+  early = [];
+  show();
 });
 addEventListener("click", ({ target }) => armed && target instanceof Element && !target.closest("button") && show());
 // A double click on the button must not spend a second roll.
@@ -205,7 +213,7 @@ jokerButton.addEventListener("click", toggleJoker);
 onClick("button[data-box]", ({ dataset }) => chooseBox(dataset.box ?? ""));
 watchDice({
   canDrag: () => canHandleDice() && !hand.jokerMode,
-  everyClickCounts: () => hand.jokerMode,
+  everyClickCounts: () => hand.jokerMode || early.some(({ act }) => act === toggleJoker),
   press: pressDie,
   drop: dropDie,
 });
