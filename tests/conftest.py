@@ -78,6 +78,7 @@ def clock(db):
 @pytest.fixture(scope="module")
 def site(django_db_setup, django_db_blocker):
     """`manage.py serve` on the test database, which the module's tests share and can also reach directly."""
+    cache.clear()  # a module's own fixtures come before `_fresh_start`
     with django_db_blocker.unblock():
         with Server.on_test_database() as server:
             yield server

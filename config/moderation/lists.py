@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -79,8 +79,8 @@ class ReportAdmin(AboutAPlayer):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         """Without those about the moderator, which are for a colleague."""
         me = request.user.pk
-        mine = Duel.objects.filter(Q(host=me) | Q(guest=me)).values("pk")
-        return Report.objects.exclude(player=me).exclude(player=None, duel_id__in=mine)
+        mine = Duel.objects.filter(Q(host=me) | Q(guest=me), pk=OuterRef("duel_id"))
+        return Report.objects.exclude(player=me).exclude(Q(player=None) & Exists(mine))
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk" if Queue.parameter_name in request.GET else "pk"]  # the longest wait first

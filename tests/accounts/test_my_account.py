@@ -1,6 +1,6 @@
-import pytest
 import re
 
+import pytest
 from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.core import serializers
@@ -111,7 +111,12 @@ def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, setting
 
 @pytest.mark.parametrize(
     ("password", "why"),
-    [("x7q", "too short"), ("password", "too common"), ("90817263545", "more than digits"), ("Valentina1", "too like")],
+    [
+        ("x7q", "too short"),
+        ("password", "too common"),
+        ("90817263545", "more than digits"),
+        ("Valentina-x9", "too like"),
+    ],
 )
 def test_a_weak_password_is_refused_with_one_reason(db, client, password, why):
     form = {"username": "Valentina", "password1": password, "password2": password}

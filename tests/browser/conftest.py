@@ -34,4 +34,5 @@ def visit(browser, site):
     yield open_window
     for visitor in visitors:
         visitor.context.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
+    errors = [error for visitor in visitors for error in visitor.errors]
+    assert not errors, "\n".join(errors)

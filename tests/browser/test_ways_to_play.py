@@ -86,6 +86,7 @@ def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(vis
 
 def test_by_touch_alone_on_a_phone(visit, duel):
     me = sit(visit, duel, phone=True, reduced_motion="reduce")
+    tapped = []
 
     def tap(selector):
         """Where a finger can reach without scrolling."""
@@ -95,8 +96,11 @@ def test_by_touch_alone_on_a_phone(visit, duel):
             return [x + width / 2, y + height / 2];
         }}""")
         me.page.touchscreen.tap(x, y)
+        tapped.append(selector)
 
     def roll():
+        if tapped[-1:] == ["[data-action=roll]"]:
+            me.page.wait_for_timeout(600)  # any sooner is a double tap, and one roll
         tap("[data-action=roll]")
         me.wait_for_dice()
         return me.faces()

@@ -25,7 +25,7 @@ class Visitor:
     def _note(self, message):
         # The browser itself reports a socket that cannot connect, and a page's 4xx status.
         if message.type == "error" and not re.search("WebSocket conn|status of 4", message.text):
-            self.errors.append(message.text)
+            self.errors.append(f"{message.location['url'] or self.page.url}: {message.text}")
 
     def go(self, path):
         self.page.goto(self.site.url + str(path))
