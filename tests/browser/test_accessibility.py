@@ -10,7 +10,7 @@ from tests.browser import gallery
 
 AXE = (Path(axe_playwright_python.__file__).parent / "axe.min.js").read_text()
 CHECK = """async (rules) => {
-    const { violations } = await axe.run({ runOnly: rules, resultTypes: ["violations"] });
+    const { violations } = await axe.run({ runOnly: rules, resultTypes: ["violations"], preload: false });
     return violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target).slice(0, 3).join(", ")}`);
 }"""
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
