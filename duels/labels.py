@@ -19,6 +19,16 @@ BOX_NAMES = {
     Box.CHANCE: pgettext_lazy("box", "Chance"),
 }
 
+# Spanish cards show just the face, which would be a riddle in a sentence.
+ROW_NAMES = BOX_NAMES | {
+    Box.ONES: pgettext_lazy("row of the card", "Ones"),
+    Box.TWOS: pgettext_lazy("row of the card", "Twos"),
+    Box.THREES: pgettext_lazy("row of the card", "Threes"),
+    Box.FOURS: pgettext_lazy("row of the card", "Fours"),
+    Box.FIVES: pgettext_lazy("row of the card", "Fives"),
+    Box.SIXES: pgettext_lazy("row of the card", "Sixes"),
+}
+
 # All that players can say to each other.
 REACTIONS = {
     "good_luck": _("Good luck!"),

@@ -53,7 +53,8 @@ class Hub:
     async def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=1)  # the Redis client can swallow a cancellation
 
     def join(self, room_type: type[R], key: str, socket: object) -> R:
         name = f"{room_type.kind}.{key}"

@@ -145,7 +145,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
                 return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
-        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
+        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option, "back": "../"}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
 

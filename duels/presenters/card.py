@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment, render_fragment
-from duels.labels import BOX_NAMES
+from duels.labels import BOX_NAMES, ROW_NAMES
 from duels.rules.card import Card
 from duels.rules.dice import Dice
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
@@ -76,7 +76,7 @@ def sections(fragments: Fragments) -> dict[str, list[dict[str, object]]]:
 
     def row(box: Box, face: int | None) -> dict[str, object]:
         own, other = fragments[f"own_{box}"], fragments[f"other_{box}"]
-        return {"name": BOX_NAMES[box], "face": face, "own": own, "other": other}
+        return {"name": ROW_NAMES[box], "face": face, "own": own, "other": other}
 
     return {
         "upper": [row(box, face) for face, box in enumerate(UPPER_BOXES, 1)],

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Timer
 
 from asgiref.testing import ApplicationCommunicator
@@ -66,3 +67,20 @@ def test_a_batch_that_is_asked_many_times_while_it_runs_runs_once_more(monkeypat
         return len(runs)
 
     assert run(count_runs()) == 2
+
+
+def test_stopping_does_not_wait_for_a_task_that_ignores_it():
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(60)
+        await asyncio.sleep(60)
+
+    async def stop():
+        hub = Hub()
+        hub.start(asyncio.get_running_loop(), lambda room, event: None)
+        task = hub.spawn(stubborn())
+        await asyncio.sleep(0)
+        await hub.stop()
+        return task.done()
+
+    assert run(stop()) is False

@@ -19,7 +19,7 @@ class Command(SiteCommand):
         if options["json"]:
             self.stdout.write(json.dumps({"serving": is_served, **counts}))
             return
-        self.stdout.write(f"Served in the last 10 seconds: {'yes' if is_served else 'no'}")
+        self.stdout.write(f"A server wrote to this data in the last 10 seconds: {'yes' if is_served else 'no'}")
         for subject, figures in counts.items():
             parts = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in figures.items())
             self.stdout.write(f"{subject.capitalize()}: {parts}")

@@ -18,11 +18,11 @@ class Command(BaseCommand):
             path.touch()
             with path.open("rb") as file:
                 catalog = read_po(file, locale=language, charset="utf-8")
-            catalog.fuzzy = False
+            catalog.fuzzy, catalog.project, catalog.copyright_holder = False, "Duelo", "Duelo"
             catalog.update(found, no_fuzzy_matching=True, update_creation_date=False)
             with path.open("wb") as file:
                 write_po(file, catalog, width=110, no_location=True, ignore_obsolete=True, sort_output=True)
             for message in catalog:
                 forms = message.string if isinstance(message.string, tuple | list) else [message.string]
                 if not all(forms):
-                    self.stdout.write(f"{language}: {message.id!r}")
+                    self.stdout.write(f"{language} lacks {message.id!r}")

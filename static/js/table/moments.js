@@ -27,7 +27,7 @@ function reached() {
 function celebrate(name) {
   const moment = one("#moment");
   const words = document.createElement("strong");
-  words.textContent = name === "win" ? "" : text(name); // the result speaks for itself
+  words.textContent = text(name);
   moment.replaceChildren(words, ...Array.from({ length: CONFETTI }, scrap));
   moment.dataset.moment = name;
   moment.hidden = false;
