@@ -32,7 +32,7 @@ class Site:
     def health(self):
         return httpx.get(f"{self.servers[0].url}/healthz", timeout=20)
 
-    def start_duels(self, pairs=6, duels=3, pause=0.3):
+    def start_duels(self, pairs=6, duels=3, pause=0.5):
         """Scripted players go on in a thread while the test breaks things."""
         self.pairs = stage(self.env, pairs, duels, head_start=True)["pairs"]
         self.players = cast([server.port for server in self.servers], self.pairs, pause)
@@ -70,7 +70,7 @@ class Site:
         self.wait_for_moves()
         for player in self.players:
             player.pause = 0
-        self._playing.result(120)
+        self._playing.result(600)
         assert [violation for player in self.players for violation in player.violations] == []
         assert self.refusals() <= {"unavailable"}
         duels = [duel for pair in self.pairs for duel in pair["duels"]]

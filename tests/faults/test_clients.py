@@ -13,7 +13,7 @@ from tests.support.stage import stage
 def test_a_client_that_never_reads_is_dropped(open_site):
     site = open_site()
     (pair,) = stage(site.env, pairs=1)["pairs"]
-    site.start_duels(duels=8)
+    site.start_duels(duels=6, pause=1)
     origin = site.servers[0].url
     protocol = ClientProtocol(parse_uri(f"ws{origin[4:]}/ws/duels/{pair['duels'][0]['id']}/"), origin=origin)
     request = protocol.connect()
@@ -25,7 +25,7 @@ def test_a_client_that_never_reads_is_dropped(open_site):
         deaf.sendall(b"".join(protocol.data_to_send()))
 
     def ask_for_updates_and_read_none():
-        for number in range(1500):
+        for number in range(3000):
             say(type="preview", joker=[turn["dice"][0], number % 6 + 1], seen=3)
             time.sleep(0.055)  # within the limit on messages
 

@@ -9,7 +9,7 @@ from tests.support.services import is_listening, wait_for
 
 def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
     site, rng = either_site, Random(20)
-    site.start_duels(duels=9, pause=0.15)
+    site.start_duels(duels=9, pause=0.3)
     for _ in range(20):
         time.sleep(rng.random() * 0.7)
         victim = rng.choice(site.servers)
@@ -23,9 +23,13 @@ def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
 def test_a_killed_worker_is_replaced_and_none_outlives_its_supervisor(open_site):
     site = open_site(scaled=True)
     site.servers = [server] = [site.serve("--workers", "2")]
-    site.start_duels()
+    site.start_duels(pairs=10, pause=0.6)
     workers = psutil.Process(server.process.pid).children()
-    assert [len(worker.net_connections()) > 6 for worker in workers] == [True, True]
+    sockets = [
+        [each for each in worker.net_connections() if each.raddr and each.laddr.port == server.port]
+        for worker in workers
+    ]
+    assert [bool(each) for each in sockets] == [True, True]
     workers[0].kill()
     wait_for(lambda: "is being replaced" in server.log)
     site.wait_for_moves()

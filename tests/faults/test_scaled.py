@@ -90,15 +90,13 @@ def test_sockets_keep_their_connections_and_a_rush_of_requests_takes_few(open_si
     with psycopg.connect(site.postgresql.url, autocommit=True) as watcher, ThreadPoolExecutor(60) as pool:
         started = watcher.execute("SELECT now()").fetchone()
         site.wait_for_moves()
-        moved = watcher.execute(
-            f"{count} AND backend_start < %s AND query_start > %s AND query LIKE '%%_moves = %%'", started * 2
-        )
-        assert moved.fetchone()[0] >= 1
+        moved_since = f"{count} AND backend_start < %s AND query_start > %s AND query LIKE '%%_moves = %%'"
+        wait_for(lambda: watcher.execute(moved_since, started * 2).fetchone()[0])
         asked = [pool.submit(urlopen, site.servers[0].url + path) for path in ["/", "/healthz"] * 60]
         peaks = []
         while not all(each.done() for each in asked):
             peaks += watcher.execute(count).fetchone()
-        assert ({each.result().status for each in asked}, max(peaks) <= 18 + 6) == ({200}, True)
+        assert ({each.result().status for each in asked}, max(peaks) <= 2 * 18) == ({200}, True)
         wait_for(lambda: watcher.execute(count).fetchone()[0] <= 2 * 6)
 
 

@@ -20,7 +20,7 @@ export function watchKeys({ press, roll, joker }) {
 function focusBox(step) {
   const boxes = all("button[data-box]").filter((box) => !box.ariaDisabled || box === document.activeElement);
   if (!boxes.length) return false;
-  const current = boxes.indexOf(document.activeElement);
+  const current = boxes.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   boxes.at((current < 0 ? Math.min(step, 0) : current + step) % boxes.length)?.focus();
   return true;
 }
