@@ -2,7 +2,7 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 SLOW := tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
@@ -12,13 +12,13 @@ run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev.installed
-	$(PYTEST) $(addprefix --ignore ,$(SLOW)) $(ARGS)
+	$(PYTEST) --numprocesses 3 $(addprefix --ignore ,$(SLOW)) $(ARGS)
 
 test-scaled:
 	TEST_MODE=scaled $(MAKE) --no-print-directory test
 
 test-slow: .venv/dev.installed
-	$(PYTEST) $(SLOW) $(ARGS)
+	$(PYTEST) --numprocesses 2 $(SLOW) $(ARGS)
 
 screenshots: .venv/dev.installed
 	$(BIN)/pytest tests/browser/screenshots.py $(ARGS)
