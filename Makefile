@@ -2,7 +2,6 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 SLOW := tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
@@ -12,13 +11,14 @@ run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev.installed
-	$(PYTEST) --numprocesses 3 $(addprefix --ignore ,$(SLOW)) $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(addprefix --ignore ,$(SLOW)) $(ARGS)
 
 test-scaled:
 	TEST_MODE=scaled $(MAKE) --no-print-directory test
 
+# One at a time: these have 10 s to recover, which they should not have to share.
 test-slow: .venv/dev.installed
-	$(PYTEST) --numprocesses 2 $(SLOW) $(ARGS)
+	$(BIN)/pytest $(SLOW) $(ARGS)
 
 screenshots: .venv/dev.installed
 	$(BIN)/pytest tests/browser/screenshots.py $(ARGS)

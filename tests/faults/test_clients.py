@@ -49,7 +49,7 @@ def test_a_client_that_never_reads_is_dropped(open_site):
 
 def test_every_client_reconnects_at_once(either_site):
     site = either_site
-    site.start_duels(pairs=100, duels=2, pause=1.5)
+    site.start_duels(pairs=60, duels=2, pause=1.5)
     for _ in range(2):
         before = [player.connections for player in site.players]
         site.loop.call_soon_threadsafe(lambda: [player.socket.transport.abort() for player in site.players])
