@@ -2,7 +2,7 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
-SLOW := tests/faults tests/deployment
+SLOW := tests/browser/test_accessibility.py tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .PHONY: run test test-scaled test-slow screenshots bench bench-solver lint lock wheel

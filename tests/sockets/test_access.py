@@ -126,6 +126,11 @@ def outcome_of(response):
     return "page" if response.status_code == 200 else str(response.status_code)
 
 
+def state_of(duel):
+    """Not its version, which the server raises too, when it gives back a pause."""
+    return duel.status, duel.player_ids, duel.host_moves, duel.guest_moves, duel.invited
+
+
 def test_every_route_is_listed():
     assert set(routes_of(get_resolver())) == ROUTES.keys()
 
@@ -140,7 +145,7 @@ def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(sce
     for role in ROLES:
         with transaction.atomic():
             response = getattr(clients[role], method)(path)
-            assert role == "owner" or load(duel.pk).version == duel.version
+            assert role == "owner" or state_of(load(duel.pk)) == state_of(duel)
             transaction.set_rollback(True)
         assert response.streaming or duel.seed not in response.text
         outcomes.append(outcome_of(response))
