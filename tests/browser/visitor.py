@@ -45,6 +45,7 @@ class Visitor:
             self.page.fill(f"[name={field}]", value)
         self.find("main [type=submit]").click()
         expect(self.find("header")).to_contain_text(name)
+        self.page.wait_for_load_state()  # a page shows before its scripts have run
 
     def new_game(self, max_strength="", invite=""):
         """Returns the duel's id."""
@@ -60,6 +61,7 @@ class Visitor:
 
     def duel_id(self):
         expect(self.find("#table")).to_be_visible()
+        self.page.wait_for_load_state()
         return self.page.url.split("/")[-2]
 
     def die(self, place):
