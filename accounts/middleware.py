@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -7,11 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from accounts.decorators import viewer_of
+from accounts.decorators import View, viewer_of
 from accounts.sanctions import sanctions_of, tell_why
 from accounts.second_factor import ask_if_not_shown
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 @cache

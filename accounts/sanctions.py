@@ -7,7 +7,8 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
-from accounts.models import Measure, User
+from accounts.locks import lock
+from accounts.models import Measure
 
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
@@ -20,7 +21,7 @@ def sanctions_of(player_id: int) -> QuerySet[Measure]:
 
 @transaction.atomic
 def update_access(player_id: int) -> None:
-    player = User.objects.select_for_update(no_key=True).get(pk=player_id)
+    (player,) = lock(player_id)
     player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
     player.save(update_fields=["is_active"])
 
@@ -29,7 +30,7 @@ def end_served_suspensions() -> None:
     served = Measure.objects.filter(in_force=True, until__lte=timezone.now())
     for pk, player_id in served.values_list("pk", "player"):
         with transaction.atomic():
-            User.objects.select_for_update(no_key=True).get(pk=player_id)  # the player first, as an undo does
+            lock(player_id)  # the player first, as an undo does
             Measure.objects.filter(pk=pk).update(in_force=False)
             update_access(player_id)
 

@@ -63,9 +63,8 @@ def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
     start = request.GET.get("invite", "").strip()
     found = User.objects.none()
     if start and start.isprintable():
-        found = User.objects.filter(name_key__startswith=fold(start), is_active=True, is_bot=False).exclude(
-            pk=player.pk
-        )
+        others = User.objects.filter(is_active=True, is_bot=False).exclude(pk=player.pk)
+        found = others.filter(name_key__startswith=fold(start))
     return render(request, "accounts/name_suggestions.html", {"players": found.order_by("name_key")[:8]})
 
 

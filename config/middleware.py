@@ -1,12 +1,10 @@
-from collections.abc import Callable
-
 from django import db
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
 
-View = Callable[[HttpRequest], HttpResponse]
+from accounts.decorators import View
 
 PROBES = ("/healthz", "/metrics")
 POLICY = "; ".join(

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from duels import value_table
 from duels.models import Duel
-from duels.rules.card import Rules
 from duels.rules.moves import Move
 from duels.solver.bots import play_cards
 
@@ -28,8 +27,7 @@ class Bot:
 
     def play(self, duel: Duel) -> list[Move]:
         """Its whole card. The visibility rule then reveals it round by round."""
-        rules, seed = Rules(duel.bonus_from, duel.jokers), bytes.fromhex(duel.seed)
-        return play_cards(value_table.table(), rules, [seed], self.noise, Random())[0]
+        return play_cards(value_table.table(), duel.rules, [duel.seed_bytes], self.noise, Random())[0]
 
 
 BOTS = {

@@ -72,7 +72,7 @@ class TableConsumer(PageConsumer):
             await self.update(repeat_turn=True)
             return
         try:
-            await move_queue.play(Request(self.room, self.player_id, move, seen))  # the room then tells every page
+            await move_queue.play(Request(self.room, self.player_id, move, seen))
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)

@@ -30,11 +30,12 @@ class Request(NamedTuple):
 
 class MoveQueue:
     def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[Duel], Request] = {}
+        self._waiting: dict[asyncio.Future[None], Request] = {}
         self._batch = Batch(self._save_waiting, SECONDS_BETWEEN_BATCHES)
 
     async def play(self, request: Request) -> None:
-        answer: asyncio.Future[Duel] = asyncio.get_running_loop().create_future()
+        """Returns after the commit, or raises why there was none. Pages hear of the move from their room."""
+        answer: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = request
         self._batch.ask()
         await answer
@@ -44,20 +45,20 @@ class MoveQueue:
         if self._waiting:
             self._batch.ask()
         try:
-            outcomes = await database.moves.run(_save, list(waiting.values()))
+            errors = await database.moves.run(_save, list(waiting.values()))
         except Exception as error:  # any that was saved all the same is a repeat when its page sends it again
-            outcomes = [error] * len(waiting)
-        for answer, outcome in zip(waiting, outcomes, strict=True):
+            errors = [error] * len(waiting)
+        for answer, failure in zip(waiting, errors, strict=True):
             if answer.cancelled():
                 continue
-            if isinstance(outcome, Exception):
-                answer.set_exception(outcome)
+            if failure:
+                answer.set_exception(failure)
             else:
-                answer.set_result(outcome)
+                answer.set_result(None)
 
 
-def _save(requests: list[Request]) -> list[Duel | Exception]:
-    outcomes: list[Duel | Exception] = []
+def _save(requests: list[Request]) -> list[Exception | None]:
+    errors: list[Exception | None] = []
     saved: dict[DuelRoom, Duel] = {}  # the opponent's move may be in the same batch
     # On PostgreSQL, two processes that each held several duels could deadlock.
     together = len(requests) > 1 and db.connection.vendor == "sqlite"
@@ -66,12 +67,12 @@ def _save(requests: list[Request]) -> list[Duel | Exception]:
             assert room.duel
             try:
                 saved[room] = play(saved.get(room, room.duel), player_id, move, seen)
-                outcomes.append(saved[room])
+                errors.append(None)
             except db.Error:
                 raise
             except Exception as error:  # a refusal, or a damaged duel, concerns its own player only
-                outcomes.append(error)
-    return outcomes
+                errors.append(error)
+    return errors
 
 
 move_queue = MoveQueue()

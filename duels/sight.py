@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.badges import Badge
-from duels.models import Duel, Result, Status
+from duels.models import LIVE, Duel, Result, Status
 from duels.rules import visibility
-from duels.rules.card import Card, Rules, play_all
+from duels.rules.card import Card, play_all
 from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import Sight
@@ -49,7 +49,7 @@ class DuelView:
 
     @property
     def is_live(self) -> bool:
-        return self.status in (Status.WAITING, Status.PLAYING)
+        return self.status in LIVE
 
     @property
     def playing(self) -> bool:
@@ -75,7 +75,7 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         annulled=duel.annulled,
         called_off=duel.called_off,
         seed=duel.seed if is_public else None,
-        commitment=commitment_of(bytes.fromhex(duel.seed)),
+        commitment=commitment_of(duel.seed_bytes),
         own=_seat_view(own, is_public or mine is not None, results),
         other=_seat_view(own.other, is_public, results),
         own_moves=mine.move_count if mine else None,
@@ -97,7 +97,7 @@ def record_of(duel: Duel) -> Record | None:
     """The record of a finished duel, the host's seat first. Any other duel has none."""
     if duel.status != Status.FINISHED:
         return None
-    rules, seed = Rules(duel.bonus_from, duel.jokers), bytes.fromhex(duel.seed)
+    rules, seed = duel.rules, duel.seed_bytes
     # Played afresh: an export of many duels would push the live cards out of their cache.
     seats = (RecordedSeat(_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
     return Record(rules, seed, tuple(seats))

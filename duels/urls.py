@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.views import api, players, replay, retry, rules, table
+from duels.views import api, fairness, players, replay, retry, rules, table
 
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
@@ -10,7 +10,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/replay/", replay.replay, name="replay"),
     path("duels/<slug:duel_id>/retry/<slug:side>/<int:number>/", retry.retry, name="retry"),
     path("rules/", rules.rules, name="rules"),
-    path("fairness/", replay.fairness, name="fairness"),
+    path("fairness/", fairness.fairness, name="fairness"),
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/duels/", players.history, name="history"),
     path("api/players/<str:name>/", api.player),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import bots, invitations, players, tables
+from lobby.views import blocks, bots, invitations, rematches, tables
 
 _at_a_table = [
     path("join/", tables.join, name="join"),
@@ -11,9 +11,9 @@ _at_a_table = [
     path("invitation/", invitations.banner, name="invitation_banner"),
     path("invitation/accept/", invitations.accept, name="accept_invitation"),
     path("invitation/decline/", invitations.decline, name="decline_invitation"),
-    path("rematch/", players.rematch_buttons, name="rematch_buttons"),
-    path("rematch/agree/", players.agree_to_rematch, name="agree_to_rematch"),
-    path("rematch/cancel/", players.cancel_rematch, name="cancel_rematch"),
+    path("rematch/", rematches.buttons, name="rematch_buttons"),
+    path("rematch/agree/", rematches.agree, name="agree_to_rematch"),
+    path("rematch/cancel/", rematches.cancel, name="cancel_rematch"),
 ]
 
 urlpatterns = [
@@ -22,6 +22,6 @@ urlpatterns = [
     path("tables/quick/", tables.play_now, name="quick_play"),
     path("bots/<slug:bot>/", bots.start, name="play_bot"),
     path("duels/<slug:duel_id>/", include(_at_a_table)),
-    path("players/<str:name>/block/", players.block, name="block"),
-    path("players/<str:name>/unblock/", players.unblock, name="unblock"),
+    path("players/<str:name>/block/", blocks.block, name="block"),
+    path("players/<str:name>/unblock/", blocks.unblock, name="unblock"),
 ]

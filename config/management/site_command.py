@@ -37,9 +37,9 @@ class SiteCommand(BaseCommand):
 
 
 @contextmanager
-def progress_bar(label: str, unit: str) -> Iterator[Progress]:
+def progress_bar(label: str, unit: str, after_seconds: float = 1) -> Iterator[Progress]:
     """It shows only if the work takes a while."""
-    with tqdm(desc=label, unit=f" {unit}", delay=1) as bar:
+    with tqdm(desc=label, unit=f" {unit}", delay=after_seconds) as bar:
 
         def advance(steps: int, total: int) -> None:
             bar.total = total

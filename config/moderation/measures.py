@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.locks import lock
 from accounts.models import Measure, Notice, Report, Suspicion, User
 from accounts.notices import notify
 from accounts.refusals import Refusal
@@ -19,7 +20,6 @@ from duels.selectors import load
 from duels.services import rulings
 from duels.services.changes import announce_tables
 from lobby.services.departures import depart
-from lobby.services.tables import lock
 
 Kind = Measure.Kind
 

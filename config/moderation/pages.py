@@ -1,7 +1,7 @@
 """What all of the admin's lists and pages share: they only read, and a measure is a button that asks for a reason."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -21,20 +21,11 @@ from accounts.refusals import Refusal
 from config.moderation import measures
 from config.moderation.forms import FORMS
 from config.moderation.group import TAKE_MEASURES
+from config.moderation.options import Option
+from duels.models import Duel
 
 MOST_COUNTED = 1000
 MOST_NAMES = 100
-
-
-class Option(NamedTuple):
-    """A measure that a page offers."""
-
-    kind: Measure.Kind
-    target: Model
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind}-{self.target.pk}"
 
 
 class BoundedPaginator(Paginator):  # type: ignore[type-arg]
@@ -147,6 +138,16 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
         context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option, "back": "../"}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
+
+
+class AboutAPlayer(ModerationAdmin):
+    @admin.display(description=_("player"))
+    def player_link(self, row: Report | Measure | Suspicion) -> str:
+        return link(row.player)
+
+    @admin.display(description=_("duel"))
+    def duel_link(self, row: Report | Measure) -> str:
+        return link_to(Duel, row.duel_id)
 
 
 def _is_within_reach(request: HttpRequest, option: Option) -> bool:

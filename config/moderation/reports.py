@@ -9,11 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
 from accounts.decorators import player_page
+from accounts.locks import lock
 from accounts.models import Report, User
 from accounts.refusals import Refusal
 from accounts.views import player_or_404
 from duels.views.table import duel_or_404
-from lobby.services.tables import lock
 
 
 class ReportForm(forms.Form):

@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.models import Measure, Report, Suspicion, User
 from accounts.second_factor import ask_if_not_shown
-from config.moderation import lists
+from config.moderation import lists, queues
 from duels.models import Duel
 
 
@@ -68,8 +68,8 @@ def _ask_for_second_factor(request: HttpRequest, moderator: User) -> HttpRespons
 
 
 site = ModerationSite()
-site.register(Report, lists.ReportAdmin)
-site.register(Suspicion, lists.SuspicionAdmin)
+site.register(Report, queues.ReportAdmin)
+site.register(Suspicion, queues.SuspicionAdmin)
 site.register(User, lists.PlayerAdmin)
 site.register(Duel, lists.DuelAdmin)
 site.register(Measure, lists.MeasureAdmin)

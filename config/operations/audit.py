@@ -9,7 +9,7 @@ from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
 from accounts.ratings import rate
 from config.operations import Progress, database
 from duels.models import Duel, Result, Status, Tally
-from duels.rules.card import Card, Rules
+from duels.rules.card import Card
 from duels.rules.dice import SEED_BYTES
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import parse_move
@@ -78,7 +78,7 @@ def _check_duel(duel: Duel, entries: list[RatingChange], sigmas: Sigmas) -> Iter
 
 def _replay(seat: Seat) -> str | None:
     try:
-        seed = bytes.fromhex(seat.duel.seed)
+        seed = seat.duel.seed_bytes
     except ValueError:
         seed = b""
     if len(seed) != SEED_BYTES:
@@ -91,7 +91,7 @@ def _replay(seat: Seat) -> str | None:
 
 
 def _first_bad_move(seat: Seat, seed: bytes) -> int:
-    card, number = Card(Rules(seat.duel.bonus_from, seat.duel.jokers)), 1
+    card, number = Card(seat.duel.rules), 1
     for text in seat.notation.split(SEPARATOR):
         try:
             card, number = card.play(parse_move(text), seed), number + 1

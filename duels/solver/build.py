@@ -16,13 +16,13 @@ WIDTH = 2048
 _UPPER = len(UPPER_BOXES)
 
 
-def build(on_progress: Callable[[int, int], None] = lambda done, total: None) -> Values:
-    """The value of every state that a card can reach. `on_progress` gets the states solved and their number."""
+def build(on_progress: Callable[[int, int], None] = lambda steps, total: None) -> Values:
+    """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
     table = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])
     to_solve, hopeless = (by_upper[masks % 2**_UPPER] for by_upper in _classify_needs())
     rounds = Rounds(table, WIDTH)
-    done, total = 0, int(to_solve[:-1].sum())
+    total = int(to_solve[:-1].sum())
     for filled in reversed(range(ROUNDS)):
         in_layer = (np.bitwise_count(masks) == filled)[:, None]
         used, needs = np.nonzero(to_solve & in_layer)
@@ -31,8 +31,7 @@ def build(on_progress: Callable[[int, int], None] = lambda done, total: None) ->
             states = np.resize(used[chunk], WIDTH), np.resize(needs[chunk], WIDTH)
             for jokers in rounds.solve(*states):
                 table[(*states, jokers)] = rounds.before_rolling()
-            done += len(used[chunk])
-            on_progress(done, total)
+            on_progress(len(used[chunk]), total)
         # A bonus that is out of reach is worth as little as one already won.
         used, needs = np.nonzero(hopeless & in_layer)
         table[used, needs] = table[used, 0]

@@ -39,7 +39,6 @@ class Lattice:
     def __init__(self, width: int) -> None:
         self.values: Values = np.zeros((len(SETS), width), np.float32)
         self.keeps, self.rolls = self.values[KEEPS], self.values[ROLLS]
-        self._levels = [self.values[level] for level in LEVELS]
         # Views of (some sets, the same sets with one more die), made once.
         self._steps = [[(self.values[fewer], self.values[more]) for fewer, more in runs] for runs in _RUNS]
 

@@ -1,5 +1,3 @@
-import re
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -7,11 +5,10 @@ from django.views.decorators.http import require_safe
 from duels.models import Duel
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
-from duels.presenters.replay import pack, scene, step_of, steps_of, throws_of
+from duels.presenters.replay import pack, scene, step_of, steps_of
 from duels.presenters.review import ReviewedSeat, costliest, verdict
 from duels.rules.card import ROUNDS
 from duels.seats import Side
-from duels.selectors import load
 from duels.services.reviews import reviews_of
 from duels.sight import DuelView, view_of
 from duels.views.table import duel_or_404
@@ -53,29 +50,3 @@ def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[R
     own = duel.seat_of(viewer_id) or duel.seats[0]
     pairs = [(own.side, view.own), (own.other.side, view.other)]
     return [ReviewedSeat(side, seat, reviews[side]) for side, seat in pairs if reviews]
-
-
-@require_safe
-def fairness(request: HttpRequest) -> HttpResponse:
-    asked = request.GET.get("duel", "").strip()[:200]
-    view = _find(asked)
-    context = {"asked": asked, "view": view, "throws": _throws(view) if view and view.seed else None}
-    return render(request, "duels/fairness.html", context)
-
-
-def _find(id_or_link: str) -> DuelView | None:
-    found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
-    try:
-        return view_of(load(found[1]), None) if found else None
-    except Duel.DoesNotExist:
-        return None
-
-
-def _throws(view: DuelView) -> list[dict[str, object]]:
-    """The faces that the players were given, for the browser to compare with its own dealing."""
-    return [
-        {"round": number, "roll": roll, "faces": list(throw.fresh)}
-        for seat in (view.own, view.other)
-        for number in range(1, ROUNDS + 1)
-        for roll, throw in enumerate(throws_of(seat.card, number), 1)
-    ]

@@ -31,7 +31,7 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
         return render(request, "duels/replay/retry.html", context)
     try:
         move = _read_move(request.GET)
-        card.play(move, bytes.fromhex(duel.seed))
+        card.play(move, duel.seed_bytes)
     except MalformedMove:
         context["error"] = _("That is not a move.")
     except IllegalMove as error:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
+from accounts.locks import lock
 from accounts.models import User
 from accounts.refusals import Refusal
 from duels import transitions
@@ -17,7 +18,7 @@ from duels.services.changes import announce_tables, change
 from duels.services.outages import service_time
 from duels.terms import Clock, Terms
 from lobby import admission
-from lobby.services.tables import lapse_invitations, lock
+from lobby.services.tables import lapse_invitations
 
 
 def start(player: User, bot: Bot) -> Duel:

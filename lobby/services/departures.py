@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from accounts.locks import lock
 from accounts.models import Block, User
 from accounts.refusals import Refusal
 from duels.models import LIVE, Duel
@@ -12,7 +13,6 @@ from duels.services import play
 from duels.services.changes import announce_tables
 from lobby.models import Invitation, Rematch
 from lobby.services import invitations, rematches
-from lobby.services.tables import lock
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
+from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
@@ -15,7 +16,7 @@ from duels.selectors import load
 from duels.services.changes import announce_tables, change
 from lobby import admission
 from lobby.models import Answer, Invitation
-from lobby.services.tables import join, lock
+from lobby.services.tables import join
 
 
 @transaction.atomic

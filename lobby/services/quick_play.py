@@ -5,13 +5,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.blocks import kept_apart
+from accounts.locks import lock
 from accounts.models import User
 from accounts.refusals import Refusal
 from duels.models import Duel, Status
 from duels.selectors import load
 from duels.terms import Terms
 from lobby.selectors import OpenTable, open_tables
-from lobby.services.tables import join, lock, open_table
+from lobby.services.tables import join, open_table
 
 MAX_TRIES = 20
 DOUBLE_CLICK = timedelta(seconds=3)

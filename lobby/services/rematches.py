@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
@@ -16,7 +17,6 @@ from duels.terms import Terms
 from lobby import admission
 from lobby.models import Rematch
 from lobby.services.invitations import spend_an_invitation
-from lobby.services.tables import lock
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract, wake
 from duels import transitions
@@ -15,13 +16,6 @@ from duels.services.outages import service_time
 from duels.terms import Terms
 from lobby import admission
 from lobby.models import Answer
-
-
-def lock(*player_ids: int) -> list[User]:
-    """The players as they are now. Until the commit nobody else can seat them, so that limits hold."""
-    players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
-    found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
-    return [found[player_id] for player_id in player_ids]
 
 
 def remember(player: User, terms: Terms) -> None:

@@ -1,16 +1,13 @@
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.decorators import player_action
+from accounts.decorators import View, player_action
 from accounts.models import User
 from lobby.admission import TableOffer
 from lobby.forms import NewGameForm
-
-View = Callable[..., HttpResponse]
 
 
 def seating_action(view: View) -> View:

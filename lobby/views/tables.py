@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action, viewer_of
+from accounts.locks import lock
 from accounts.models import User
 from accounts.refusals import Refusal
 from duels.bots import BOTS
@@ -37,7 +38,7 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
     invitee = form.cleaned_data["invite"]
     try:
         with transaction.atomic():  # a refused invitation opens no table
-            tables.lock(player.pk, *([invitee.pk] if invitee else []))
+            lock(player.pk, *([invitee.pk] if invitee else []))
             duel = tables.open_table(player, form.terms, form.cleaned_data["request_key"])
             if invitee:
                 invitations.invite(duel, player, invitee)

@@ -18,8 +18,8 @@ def room(ana, beto):
 
 def test_a_refusal_in_a_batch_concerns_one_player(room, ana, beto, cleo):
     first, refused, last = move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, cleo, beto)])
-    assert (first.guest_moves, refused.code, last.host_moves) == ("roll", "not_seated", "roll,roll")
-    assert load(last.pk).guest_moves == "roll,roll"
+    assert (first, refused.code, last) == (None, "not_seated", None)
+    assert [seat.notation for seat in load(room.duel.pk).seats] == ["roll,roll", "roll,roll"]
 
 
 def test_a_database_error_answers_none_of_the_batch(room, ana, beto, monkeypatch):

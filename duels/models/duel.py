@@ -36,7 +36,7 @@ LIVE = (Status.WAITING, Status.PLAYING)
 
 
 class Duel(models.Model):
-    """A table with its two seats. Only `duels.services.changes` updates it."""
+    """A table with its two seats. Whoever updates the row raises `version`: see `duels.services.changes`."""
 
     id = models.CharField(primary_key=True, max_length=12, default=new_duel_id, editable=False)
     version = models.PositiveIntegerField(default=0)
@@ -98,6 +98,14 @@ class Duel(models.Model):
         return Terms(self.max_strength, self.rated, self.clock, self.bonus_from, self.jokers)
 
     @property
+    def rules(self) -> Rules:
+        return Rules(self.bonus_from, self.jokers)
+
+    @property
+    def seed_bytes(self) -> bytes:
+        return bytes.fromhex(self.seed)
+
+    @property
     def is_live(self) -> bool:
         return self.status in LIVE
 
@@ -115,95 +123,3 @@ class Duel(models.Model):
         if player_id == self.host_id:
             return Seat(self, Side.HOST)
         return Seat(self, Side.GUEST) if player_id == self.guest_id else None
-
-
-class Outcome(models.TextChoices):
-    WIN = "win", _("Won")
-    DRAW = "draw", _("Drawn")
-    LOSS = "loss", _("Lost")
-    VOID = "void", _("Void")
-
-
-class Result(models.Model):
-    """One player's side of a duel that is over: what histories and statistics sort and add up."""
-
-    duel = models.ForeignKey(Duel, models.CASCADE, related_name="results", db_index=False)
-    player = models.ForeignKey(User, models.PROTECT, related_name="results", db_index=False)
-    opponent = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-    ended_at = models.DateTimeField()
-    outcome = models.CharField(max_length=4, choices=Outcome)
-    counts = models.BooleanField()  # false if the duel is void or annulled
-    total = models.PositiveSmallIntegerField()
-    opponent_total = models.PositiveSmallIntegerField(null=True)
-    bonus = models.BooleanField()
-    yatzy = models.BooleanField()
-    # Both null unless the duel was rated.
-    strength_before = models.IntegerField(null=True)
-    strength_after = models.IntegerField(null=True)
-    # From the review, a moment after the result.
-    lost = models.FloatField(null=True)
-    luck = models.FloatField(null=True)
-    # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
-    gamble_luck = models.FloatField(default=0)
-    gamble_squares = models.FloatField(default=0)
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["player", "-ended_at"], name="history"),
-            models.Index(fields=["player", "opponent", "-ended_at"], name="head_to_head"),
-            models.Index(fields=["id"], condition=models.Q(lost=None), name="unreviewed"),
-        ]
-        constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_result")]
-
-    def __str__(self) -> str:
-        return f"{self.duel_id}: {self.outcome}"
-
-    @property
-    def change(self) -> int | None:
-        if self.strength_before is None or self.strength_after is None:
-            return None
-        return self.strength_after - self.strength_before
-
-
-class Tally(models.Model):
-    """The sums of a player's results that count, kept so that a profile need not read them all."""
-
-    player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-    wins = models.PositiveIntegerField(default=0)
-    draws = models.PositiveIntegerField(default=0)
-    losses = models.PositiveIntegerField(default=0)
-    points = models.PositiveBigIntegerField(default=0)
-    best = models.PositiveSmallIntegerField(default=0)
-    bonuses = models.PositiveIntegerField(default=0)
-    yatzys = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"+{self.wins} ={self.draws} -{self.losses}"
-
-    @property
-    def duels(self) -> int:
-        return self.wins + self.draws + self.losses
-
-    @property
-    def average(self) -> float | None:
-        return self._per_duel(self.points)
-
-    @property
-    def bonus_rate(self) -> float | None:
-        return self._per_duel(self.bonuses)
-
-    @property
-    def yatzy_rate(self) -> float | None:
-        return self._per_duel(self.yatzys)
-
-    def _per_duel(self, amount: int) -> float | None:
-        return round(amount / self.duels, 3) if self.duels else None
-
-
-class Pulse(models.Model):
-    """One row: when a server last ran its sweep. A gap is an outage, whose time is given back."""
-
-    last_alive = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.last_alive.isoformat()

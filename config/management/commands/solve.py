@@ -1,14 +1,14 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
-from tqdm import tqdm
+from django.core.management.base import CommandError, CommandParser
 
+from config.management.site_command import SiteCommand, progress_bar
 from duels import value_table
 from duels.rules.card import Card, Rules
 from duels.solver.outlook import expected_total
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Build the table of perfect play in the data folder, unless a sound one is there. `serve` does this too."
     requires_system_checks: list[str] = []
 
@@ -16,19 +16,10 @@ class Command(BaseCommand):
         parser.add_argument("--force", action="store_true", help="build it again even if it is sound")
 
     def handle(self, *args: Any, force: bool, **options: Any) -> None:
-        try:
-            if force:
-                value_table.path().unlink(missing_ok=True)
-            if (table := value_table.load()) is None:
-                with tqdm(desc="Solving", unit=" states", unit_scale=True) as bar:
-
-                    def advance(done: int, total: int) -> None:
-                        bar.total = total
-                        bar.update(done - bar.n)
-
-                    table = value_table.table(advance)
-        except OSError as error:
-            raise CommandError(f"Cannot write {value_table.path()}: {error.strerror}") from None
+        if force:
+            value_table.path().unlink(missing_ok=True)
+        with progress_bar("Solving", "states", after_seconds=0.1) as advance:
+            table = value_table.table(advance)
         if value_table.load() is None:
             raise CommandError("The table was built, but not saved.")
         average = expected_total(table, Card(Rules()))

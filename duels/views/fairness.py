@@ -1,0 +1,39 @@
+"""The page on which a browser deals a finished duel again, and compares."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from duels.models import Duel
+from duels.presenters.replay import throws_of
+from duels.rules.card import ROUNDS
+from duels.selectors import load
+from duels.sight import DuelView, view_of
+
+
+@require_safe
+def fairness(request: HttpRequest) -> HttpResponse:
+    asked = request.GET.get("duel", "").strip()[:200]
+    view = _find(asked)
+    context = {"asked": asked, "view": view, "throws": _throws(view) if view and view.seed else None}
+    return render(request, "duels/fairness.html", context)
+
+
+def _find(id_or_link: str) -> DuelView | None:
+    found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
+    try:
+        return view_of(load(found[1]), None) if found else None
+    except Duel.DoesNotExist:
+        return None
+
+
+def _throws(view: DuelView) -> list[dict[str, object]]:
+    """The faces that the players were given, for the browser to compare with its own dealing."""
+    return [
+        {"round": number, "roll": roll, "faces": list(throw.fresh)}
+        for seat in (view.own, view.other)
+        for number in range(1, ROUNDS + 1)
+        for roll, throw in enumerate(throws_of(seat.card, number), 1)
+    ]

@@ -1,0 +1,23 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts.decorators import player_action, previous_page
+from accounts.models import User
+from accounts.views import player_or_404
+from lobby.services import departures
+
+
+@player_action
+def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    other = player_or_404(name)
+    departures.block(player, other)
+    messages.success(request, _("%(name)s is blocked. You will share no new table.") % {"name": other})
+    return redirect(previous_page(request))
+
+
+@player_action
+def unblock(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    departures.unblock(player, player_or_404(name))
+    return redirect(previous_page(request))
