@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
+from django.contrib.auth.models import AnonymousUser
+from django.template.loader import render_to_string
+from django.test import RequestFactory
+from django.utils import translation
 
 from accounts.models import Rating, Suspicion, User
 from config.moderation import measures
@@ -21,15 +25,16 @@ class Scene(NamedTuple):
     path: str
     viewer: User | None = None
     clicks: tuple[str, ...] = ()
+    template: str = ""  # an error page that no click brings about, served at `path`
 
 
 def set_up():
     """The scenes by name, and the session of each viewer."""
     me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
-    sessions = {
-        each: client_of(each).cookies["sessionid"].value for each in (me, newcomer, outcast, guarded, moderator)
-    }
+    trusted = User.objects.create_user("Teresa")  # with no password, so that she is not asked for it again
+    viewers = (me, newcomer, outcast, guarded, moderator, trusted)
+    sessions = {each: client_of(each).cookies["sessionid"].value for each in viewers}
     won, lost = finished(me, rival), finished(rival, me)
     for name, strength, terms in [
         ("Lucía", 1620, {}),
@@ -86,10 +91,12 @@ def set_up():
         "password": Scene("/accounts/password/change/", me),
         "email": Scene("/accounts/email/", me),
         "second-factor": Scene("/accounts/2fa/", guarded),
+        "second-factor-set-up": Scene("/accounts/2fa/totp/activate/", trusted),
         "second-factor-code": Scene("/accounts/2fa/reauthenticate/", guarded),
         "suspended": Scene("/", outcast),
         "403": Scene("/admin/", me),
         "404": Scene("/nowhere/"),
+        **{name: Scene(f"/{name}", template=f"{name}.html") for name in ("400", "403_csrf", "429", "500")},
         "admin": Scene("/admin/", moderator),
         "admin-reports": Scene("/admin/accounts/report/", moderator),
         "admin-report": Scene(f"/admin/accounts/report/{report.pk}/", moderator),
@@ -104,6 +111,12 @@ def show(visitor, scene, sessions):
     visitor.context.clear_cookies()
     if scene.viewer:
         visitor.context.add_cookies([{"name": "sessionid", "value": sessions[scene.viewer], "url": visitor.site.url}])
+    if scene.template:
+        request = RequestFactory().get(scene.path)
+        request.user = AnonymousUser()
+        with translation.override(visitor.locale):
+            html = render_to_string(scene.template, request=request)
+        visitor.page.route(f"**{scene.path}", lambda route: route.fulfill(content_type="text/html", body=html))
     visitor.go(scene.path)
     for selector in scene.clicks:
         visitor.find(selector).first.click()

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import axe_playwright_python
 import pytest
-from django.template.loader import render_to_string
 
 from tests.browser import gallery
 
@@ -38,8 +37,6 @@ def test_no_page_has_a_violation_in_either_theme(visit, exhibition):
     for name, scene in scenes.items():
         gallery.show(me, scene, sessions)
         found[name] = violations(me.page)
-    me.page.route("**/500", lambda route: route.fulfill(content_type="text/html", body=render_to_string("500.html")))
-    found["500"] = violations(me.go("/500").page)
     assert {name: faults for name, faults in found.items() if faults} == {}
 
     me.page.evaluate("document.querySelector('main').append(document.createElement('button'))")

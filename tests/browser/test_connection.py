@@ -88,3 +88,19 @@ def test_moves_queued_offline_are_dropped_if_another_tab_moved_instead(visit, du
     me.wait_for_dice()
     me.score("chance")
     assert load(duel.pk).host_moves == "roll,roll 6,score chance"
+
+
+def test_a_roll_as_soon_as_the_table_shows_is_not_lost_to_a_script_that_comes_late(visit, duel, site):
+    me, held = visit(duel.host, None), []
+    me.page.route("**/gestures.*", lambda route: held.append(route))
+    me.page.add_init_script("""requestAnimationFrame(function press() {
+        const button = document.querySelector("[data-action=roll]");
+        button ? button.click() : requestAnimationFrame(press);
+    })""")
+    me.page.goto(site.url + duel.get_absolute_url(), wait_until="commit")
+    while not held:
+        me.page.wait_for_timeout(50)
+    me.page.wait_for_timeout(500)
+    held[0].continue_()
+    me.wait_for_dice()
+    assert load(duel.pk).host_moves == "roll"

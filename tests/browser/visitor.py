@@ -13,7 +13,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 
 class Visitor:
     def __init__(self, browser, site, player=None, *, phone=False, locale="es", **options):
-        self.site = site
+        self.site, self.locale = site, locale
         self.errors = []
         self.context = browser.new_context(locale=locale, **(PHONE if phone else DESKTOP), **options)
         if player:
@@ -45,7 +45,6 @@ class Visitor:
             self.page.fill(f"[name={field}]", value)
         self.find("main [type=submit]").click()
         expect(self.find("header")).to_contain_text(name)
-        self.page.wait_for_load_state()  # a page shows before its scripts have run
 
     def new_game(self, max_strength="", invite=""):
         """Returns the duel's id."""
@@ -61,7 +60,6 @@ class Visitor:
 
     def duel_id(self):
         expect(self.find("#table")).to_be_visible()
-        self.page.wait_for_load_state()
         return self.page.url.split("/")[-2]
 
     def die(self, place):

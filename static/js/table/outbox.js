@@ -7,9 +7,17 @@ const RESEND_AFTER = 2500;
 let queue = [];
 let timer = 0;
 
-/** The notation of the moves that are not answered yet, oldest first. */
-export function unanswered() {
-  return queue.map(({ move }) => move);
+export function isWaiting() {
+  return queue.length > 0;
+}
+
+export function isRolling() {
+  return queue.some(({ move }) => move.startsWith("roll"));
+}
+
+/** The box of a score that is not answered yet. */
+export function sentBox() {
+  return queue.find(({ move }) => move.startsWith("score"))?.move.split(" ")[1];
 }
 
 /**

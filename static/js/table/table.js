@@ -1,20 +1,20 @@
 // The player's own turn: what each action does, and what the server's answer changes.
 import { announce } from "../announcer.js";
-import { all, onClick, one, text } from "../dom.js";
+import { onClick, one, text } from "../dom.js";
 import { on, send } from "../socket.js";
+import { cellOf, drawCard, question } from "./card.js";
+import * as early from "./early.js";
 import { watchDice } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
 import "./moments.js";
-import { abandon, confirm, post, unanswered } from "./outbox.js";
+import { abandon, confirm, isRolling, isWaiting, post, sentBox } from "./outbox.js";
 import "./reactions.js";
 import { sound } from "./sounds.js";
 import { showTip } from "./tips.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
 
 const ROLLS = 3;
-// Further ahead than this, the player is not choosing but clicking at a table that does not answer.
-const LONGEST_HEAD_START = 1500;
 
 const hand = Hand.restore();
 /** @type {import("./hand.js").Turn} */
@@ -23,23 +23,18 @@ let turn = JSON.parse(one("#turn").textContent);
 let armed = "";
 let hint = "";
 let byFinger = false;
-/** @type {{act: () => void, at: number, box?: string}[]} What was pressed while the dice were in the air. */
-let early = [];
 let hasActedSinceRoll = false;
 
-const scoring = () => unanswered().find((move) => move.startsWith("score"));
-const rolling = () => unanswered().some((move) => move.startsWith("roll"));
-const rollsLeft = () => (scoring() ? ROLLS : turn.rollsLeft) - Number(rolling());
-const jokersToPlay = () => (turn.playing && !turn.rollsLeft && !scoring() ? turn.jokersLeft : 0);
-const canHandleDice = () => turn.playing && (hand.faces[0] > 0 || rolling());
-const cellOf = (/** @type {string} */ box) => one(`#own-${box}`);
+const rollsLeft = () => (sentBox() ? ROLLS : turn.rollsLeft) - Number(isRolling());
+const jokersToPlay = () => (turn.playing && !turn.rollsLeft && !sentBox() ? turn.jokersLeft : 0);
+const canHandleDice = () => turn.playing && (hand.faces[0] > 0 || isRolling());
 // A cell that is being pressed may still show the last roll's offer. Only a joker's offers come by the cells alone.
 const isStrike = (/** @type {string} */ box) =>
   hand.turned ? cellOf(box).dataset.state !== "offer" : !turn.offers.includes(box);
 
 function draw() {
   one("#table").dataset.playing = String(turn.playing);
-  one("#card").classList.toggle("outdated", unanswered().length > 0);
+  drawCard({ armed, sent: sentBox(), early: early.boxes(), isOutdated: isWaiting() });
   drawDice(hand);
   drawButtons({
     rollsLeft: rollsLeft(),
@@ -47,15 +42,6 @@ function draw() {
     jokers: jokersToPlay(),
     jokerMode: hand.jokerMode,
   });
-  for (const cell of all("button[data-box]")) {
-    const { box } = cell.dataset;
-    cell.toggleAttribute("data-armed", box === armed);
-    cell.toggleAttribute("data-sent", box === scoring()?.split(" ")[1]);
-    cell.toggleAttribute(
-      "data-early",
-      early.some((each) => each.box === box),
-    );
-  }
   const words = currentHint();
   one("#hint").textContent = words;
   one("#hint").hidden = !words;
@@ -65,9 +51,8 @@ function draw() {
 
 /** Worked out afresh, since a joker's offers may arrive after the box was pressed. */
 function currentHint() {
-  if (!armed) return hint || (hand.jokerMode ? text("joker_mode") : "");
-  const { dataset, textContent } = cellOf(armed);
-  return text(isStrike(armed) ? "strike" : "confirm", { box: dataset.name, points: textContent });
+  if (armed) return question(armed, isStrike(armed));
+  return hint || (hand.jokerMode ? text("joker_mode") : "");
 }
 
 /** Shows the outcome of an action, with a hint if it needs one. */
@@ -82,15 +67,14 @@ function show(newHint = "", newArmed = "") {
  * @param {string} [box]
  */
 function whenDiceLand(act, box) {
-  if (box) while (early.at(-1)?.box && early.at(-1)?.box !== box) early.pop(); // a change of mind
-  early.push({ act, at: performance.now(), box });
+  early.hold(act, box);
   hasActedSinceRoll = true;
   draw();
 }
 
 function roll() {
   if (!turn.playing) return;
-  if (rolling()) {
+  if (isRolling()) {
     // With nothing done in between it is a repeat, and would throw away dice that nobody has seen.
     if (hasActedSinceRoll) whenDiceLand(roll);
     hasActedSinceRoll = false;
@@ -107,9 +91,9 @@ function roll() {
 
 /** @param {string} box */
 function chooseBox(box) {
-  if (cellOf(box).ariaDisabled || !turn.playing || box === scoring()?.split(" ")[1]) return;
-  if (rolling()) return whenDiceLand(() => chooseBox(box), box);
-  if (scoring() || !turn.dice.length) return show(text("roll_first"));
+  if (cellOf(box).ariaDisabled || !turn.playing || box === sentBox()) return;
+  if (isRolling()) return whenDiceLand(() => chooseBox(box), box);
+  if (sentBox() || !turn.dice.length) return show(text("roll_first"));
   if (armed !== box && (byFinger || (isStrike(box) && turn.rollsLeft))) return show("", box);
   sound(isStrike(box) ? "strike" : "score");
   const joker = hand.joker();
@@ -120,7 +104,7 @@ function chooseBox(box) {
 
 /** @param {number} place */
 function pressDie(place) {
-  if (early.length) return whenDiceLand(() => pressDie(place));
+  if (early.acts().length) return whenDiceLand(() => pressDie(place));
   if (!canHandleDice()) return turn.playing ? show(text("roll_first")) : undefined;
   if (!hand.jokerMode) return dropDie(place, hand.slots[place] === null ? place : null);
   hand.turn(place);
@@ -135,18 +119,18 @@ function pressDie(place) {
  * @param {number | null} slot
  */
 function dropDie(place, slot) {
-  if (early.length) return whenDiceLand(() => dropDie(place, slot));
+  if (early.acts().length) return whenDiceLand(() => dropDie(place, slot));
   if (slot === null) hand.release(place);
   else hand.keep(place, slot);
   hasActedSinceRoll = true;
   const kept = hand.keptFaces();
-  if (!rolling()) announce(kept.length ? text("kept", { faces: kept.join(", ") }) : text("none_kept"));
+  if (!isRolling()) announce(kept.length ? text("kept", { faces: kept.join(", ") }) : text("none_kept"));
   sound("keep");
   show();
 }
 
 function toggleJoker() {
-  if (rolling()) return whenDiceLand(toggleJoker);
+  if (isRolling()) return whenDiceLand(toggleJoker);
   if (!jokersToPlay()) return;
   hand.toggleJokerMode();
   if (hand.jokerMode) announce(text("joker_mode"));
@@ -164,12 +148,12 @@ function receive(next) {
   turn = next;
   if (!turn.playing) {
     abandon();
-    early = [];
+    early.forget();
     hand.clear();
     return show();
   }
-  if (!confirm(turn)) early = [];
-  if (unanswered().length) return draw(); // the hand is already a move ahead
+  if (!confirm(turn)) early.forget();
+  if (isWaiting()) return draw(); // the hand is already a move ahead
   const rolled = hand.receive(turn);
   tumble(rolled);
   if (rolled.length) announce(text("rolled", { faces: hand.faces.join(", "), rolls: turn.rollsLeft }));
@@ -180,10 +164,10 @@ function receive(next) {
 }
 
 function catchUp() {
-  const pressed = early;
-  early = [];
-  if (pressed.length && performance.now() - pressed[0].at > LONGEST_HEAD_START) return show(text("choose_again"));
-  for (const { act } of pressed) {
+  const [acts, areTooOld] = [early.acts(), early.areTooOld()];
+  early.forget();
+  if (areTooOld) return show(text("choose_again"));
+  for (const act of acts) {
     act();
     if (armed && isStrike(armed)) return; // a question that nobody has seen yet cannot have been answered
   }
@@ -194,7 +178,7 @@ document.addEventListener("duelo:swapped", draw);
 on("error", ({ code }) => {
   if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
   abandon();
-  early = [];
+  early.forget();
   hand.rolling = null;
   receive(turn);
 });
@@ -203,7 +187,7 @@ addEventListener("pointerdown", ({ pointerType }) => (byFinger = pointerType ===
 addEventListener("keydown", ({ key }) => {
   byFinger = false;
   if (key !== "Escape") return;
-  early = [];
+  early.forget();
   show();
 });
 addEventListener("click", ({ target }) => armed && target instanceof Element && !target.closest("button") && show());
@@ -213,7 +197,7 @@ jokerButton.addEventListener("click", toggleJoker);
 onClick("button[data-box]", ({ dataset }) => chooseBox(dataset.box ?? ""));
 watchDice({
   canDrag: () => canHandleDice() && !hand.jokerMode,
-  everyClickCounts: () => hand.jokerMode || early.some(({ act }) => act === toggleJoker),
+  everyClickCounts: () => hand.jokerMode || early.acts().includes(toggleJoker),
   press: pressDie,
   drop: dropDie,
 });
