@@ -1,10 +1,11 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from allauth.account import forms as allauth
 from django import forms
 from django.conf import settings
 from django.http import QueryDict
 from django.utils.crypto import constant_time_compare
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
@@ -14,12 +15,44 @@ from accounts.models import User
 from accounts.names import fold
 
 
-class SignupForm(allauth.SignupForm):
+class OwnLabels:
+    """django-allauth's fields, in the site's words."""
+
+    labels: ClassVar[dict[str, "str | Promise"]]
+    fields: dict[str, forms.Field]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].label = _("Name")
+        for name, label in self.labels.items():
+            self.fields[name].label = str(label)
+
+
+class LoginForm(OwnLabels, allauth.LoginForm):
+    labels = {"login": _("Name")}
+
+
+class AddEmailForm(OwnLabels, allauth.AddEmailForm):
+    labels = {"email": _("E-mail address")}
+
+
+class ResetPasswordForm(OwnLabels, allauth.ResetPasswordForm):
+    labels = AddEmailForm.labels
+
+
+class ResetPasswordKeyForm(OwnLabels, allauth.ResetPasswordKeyForm):
+    labels = {"password1": _("New password"), "password2": _("New password (again)")}
+
+
+class ChangePasswordForm(OwnLabels, allauth.ChangePasswordForm):
+    labels = {"oldpassword": _("Current password"), **ResetPasswordKeyForm.labels}
+
+
+class SignupForm(OwnLabels, allauth.SignupForm):
+    labels = {"username": _("Name"), "email": _("E-mail address (optional)")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("3 to 20 letters, digits, _ or -. Everyone will see it.")
-        self.fields["email"].label = _("E-mail address (optional)")
         self.fields["email"].help_text = _("Without it, a forgotten password cannot be reset.")
         if settings.SIGNUP_CODE:
             self.fields["code"] = forms.CharField(
@@ -30,12 +63,6 @@ class SignupForm(allauth.SignupForm):
     def clean_code(self) -> None:
         if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):
             raise forms.ValidationError(_("That is not this club's code."))
-
-
-class LoginForm(allauth.LoginForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["login"].label = _("Name")
 
 
 class PreferencesForm(forms.Form):

@@ -32,7 +32,7 @@ def path() -> Path:
     return Path(settings.DATA_DIR) / "value-table"
 
 
-def table(on_progress: Callable[[int, int], None] = lambda steps, total: None) -> Values:
+def table(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
     """Waits a few seconds if the file is missing or damaged, so the event loop must not call this."""
     if (values := _at_hand()) is None:
         with FileLock(path().with_suffix(".lock")):

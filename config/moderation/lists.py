@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
@@ -39,10 +40,10 @@ class MeasureAdmin(AboutAPlayer):
 
 
 class PlayerAdmin(ModerationAdmin):
-    list_display = ["username", "strength", "date_joined", "is_active", "is_staff"]
+    list_display = ["username", "strength", "date_joined", "standing"]
     list_filter = ["is_active", "is_staff"]
     ordering = ["-pk"]
-    fields = ["username", "date_joined", "is_active", "is_staff"]
+    fields = ["username", "date_joined", "standing"]
     search_help_text = _("The start of a player's name.")
     player_fields = ("pk",)
 
@@ -53,6 +54,12 @@ class PlayerAdmin(ModerationAdmin):
     def strength(self, row: User) -> int:
         return row.rating.strength
 
+    @admin.display(description=_("status"))
+    def standing(self, row: User) -> str:
+        if not row.is_active:
+            return gettext("Deleted player") if row.deleted_at else gettext("Shut out by a moderator")
+        return gettext("moderator").capitalize() if row.is_staff else gettext("Player")
+
     def options(self, row: User) -> Iterator[Option]:
         return on_player(row)
 
@@ -61,12 +68,17 @@ class PlayerAdmin(ModerationAdmin):
 
 
 class DuelAdmin(ModerationAdmin):
-    list_display = ["id", "host", "guest", "status", "rated", "annulled", "opened_at"]
+    list_display = ["id", "host", "guest", "status", "kind", "opened_at"]
     list_filter = ["status", "rated", "annulled"]
     list_select_related = ["host", "guest"]
     ordering = ["-opened_at"]
-    fields = ["host", "guest", "status", "rated", "clock", "annulled", "opened_at", "ended_at"]
+    fields = ["host", "guest", "status", "kind", "clock", "opened_at", "ended_at"]
     player_fields, duel_field = ("host", "guest"), "pk"
+
+    @admin.display(description=_("Kind of duel"))
+    def kind(self, row: Duel) -> str:
+        kind = gettext("Rated") if row.rated else gettext("Casual")
+        return f"{kind}, {gettext('annulled')}" if row.annulled else kind
 
     def options(self, row: Duel) -> Iterator[Option]:
         return on_duel(row)

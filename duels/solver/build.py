@@ -16,7 +16,7 @@ WIDTH = 2048
 _UPPER = len(UPPER_BOXES)
 
 
-def build(on_progress: Callable[[int, int], None] = lambda steps, total: None) -> Values:
+def build(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
     """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
     table = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])

@@ -6,6 +6,12 @@ function open(dialog) {
   const key = dialog.querySelector("[name=request_key]");
   if (key instanceof HTMLInputElement) key.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
   if (dialog instanceof HTMLDialogElement) dialog.showModal();
+  const [wrong] = all("[aria-invalid=true]", dialog);
+  if (wrong) wrong.focus();
+  else if (matchMedia("(pointer: coarse)").matches) {
+    dialog.tabIndex = -1;
+    dialog.focus(); // not its first field, or a phone's keyboard would cover the rest
+  }
 }
 
 /** @param {HTMLElement} button */

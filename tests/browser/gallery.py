@@ -1,13 +1,13 @@
 """Every page in its notable states, for the accessibility test and for `make screenshots`."""
 
+import time
 from datetime import timedelta
 from typing import NamedTuple
 
+import time_machine
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
-from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
-from django.test import RequestFactory
 from django.utils import translation
 
 from accounts.models import Rating, Suspicion, User
@@ -18,7 +18,7 @@ from duels.services.reviews import review_backlog
 from lobby.services import bots
 from lobby.services.invitations import invite
 from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
-from tests.support.players import client_of, make_moderator, make_player
+from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
 
 class Scene(NamedTuple):
@@ -28,13 +28,19 @@ class Scene(NamedTuple):
     template: str = ""  # an error page that no click brings about, served at `path`
 
 
+def _fresh_session(player):
+    """As if the password had just been given, however long the gallery takes."""
+    client = client_of(player)
+    with time_machine.travel(time.time() + 3600):
+        client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    return client.cookies["sessionid"].value
+
+
 def set_up():
     """The scenes by name, and the session of each viewer."""
     me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
-    trusted = User.objects.create_user("Teresa")  # with no password, so that she is not asked for it again
-    viewers = (me, newcomer, outcast, guarded, moderator, trusted)
-    sessions = {each: client_of(each).cookies["sessionid"].value for each in viewers}
+    sessions = {each: _fresh_session(each) for each in (me, newcomer, outcast, guarded, moderator)}
     won, lost = finished(me, rival), finished(rival, me)
     for name, strength, terms in [
         ("Lucía", 1620, {}),
@@ -91,7 +97,7 @@ def set_up():
         "password": Scene("/accounts/password/change/", me),
         "email": Scene("/accounts/email/", me),
         "second-factor": Scene("/accounts/2fa/", guarded),
-        "second-factor-set-up": Scene("/accounts/2fa/totp/activate/", trusted),
+        "second-factor-set-up": Scene("/accounts/2fa/totp/activate/", newcomer),
         "second-factor-code": Scene("/accounts/2fa/reauthenticate/", guarded),
         "suspended": Scene("/", outcast),
         "403": Scene("/admin/", me),
@@ -112,10 +118,8 @@ def show(visitor, scene, sessions):
     if scene.viewer:
         visitor.context.add_cookies([{"name": "sessionid", "value": sessions[scene.viewer], "url": visitor.site.url}])
     if scene.template:
-        request = RequestFactory().get(scene.path)
-        request.user = AnonymousUser()
         with translation.override(visitor.locale):
-            html = render_to_string(scene.template, request=request)
+            html = render_to_string(scene.template)
         visitor.page.route(f"**{scene.path}", lambda route: route.fulfill(content_type="text/html", body=html))
     visitor.go(scene.path)
     for selector in scene.clicks:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from duels.selectors import load
+from lobby.services.tables import join
 from tests.support.duels import moves, table
 from tests.support.players import make_player
 
@@ -109,3 +110,13 @@ def test_escape_cancels_a_strike(visit, duel):
     me.page.keyboard.press("Escape")
     me.cell("yatzy").click()
     expect(me.cell("yatzy")).to_have_attribute("data-armed", "")
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_the_dice_stay_put_when_an_opponent_sits_down_and_plays(visit, site, phone):
+    duel, guest = table(make_player()), make_player()
+    me = seated(visit, duel, "roll", "score chance", "roll", phone=phone)
+    place = me.find("#tray").bounding_box()
+    moves(join(duel, guest), guest, "roll")
+    expect(me.find("#other-dice .die:not([data-face='0'])")).to_have_count(5)
+    assert me.find("#tray").bounding_box() == place

@@ -28,6 +28,7 @@ function celebrate(name) {
   const moment = one("#moment");
   const words = document.createElement("strong");
   words.textContent = text(name);
+  words.hidden = name === "win"; // the result says so itself
   moment.replaceChildren(words, ...Array.from({ length: CONFETTI }, scrap));
   moment.dataset.moment = name;
   moment.hidden = false;
