@@ -5,7 +5,7 @@ BIN := .venv/bin
 SLOW := tests/browser/test_accessibility.py tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test test-scaled test-slow screenshots bench bench-solver lint lock wheel
+.PHONY: run test test-scaled test-slow screenshots bench bench-solver lint format lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -38,6 +38,11 @@ lint: .venv/dev.installed node_modules/.package-lock.json
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc --project jsconfig.json
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+format: .venv/dev.installed node_modules/.package-lock.json
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	node_modules/.bin/biome check --write
 
 lock: .venv/dev.installed
 	$(COMPILE) pyproject.toml -o requirements/run.txt

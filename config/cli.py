@@ -2,6 +2,11 @@
 
 import os
 import sys
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+COMMANDS = ["serve", "status", "backup", "restore", "moderator", "audit", "demo", "solve", "replay", "review"]
 
 
 def main() -> None:
@@ -17,4 +22,28 @@ def main() -> None:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors deserve one line
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    execute_from_command_line(sys.argv)
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"Duelo {_version()}")
+    elif sys.argv[1:] in ([], ["--help"], ["-h"]):
+        print(_overview())
+    else:
+        execute_from_command_line(sys.argv)
+
+
+def _version() -> str:
+    checkout = Path(__file__).parent.parent / "pyproject.toml"
+    if (checkout.parent / "templates").is_dir() and checkout.exists():
+        return str(tomllib.loads(checkout.read_text(encoding="utf-8"))["project"]["version"])
+    return metadata.version("duelo")
+
+
+def _overview() -> str:
+    """Django's own would bury these among thirty that an operator does not need."""
+    import django
+    from django.core.management import get_commands, load_command_class
+
+    django.setup()
+    program = Path(sys.argv[0]).name
+    lines = [f"  {name:10} {load_command_class(get_commands()[name], name).help.split('. ')[0]}" for name in COMMANDS]
+    more = f"`{program} COMMAND --help` says more, and `{program} help` lists Django's commands too."
+    return "\n".join([f"Usage: {program} COMMAND", "", *(line.rstrip(".") for line in lines), "", more])

@@ -87,7 +87,9 @@ class DuelRoom(Room["TableConsumer"]):
 
     async def _update_spectators(self) -> None:
         """In the background, so that no player waits for a crowd. A late spectator gets several moves in one."""
-        async for socket in in_turns(self.sockets):
+        assert self.duel
+        seated = self.duel.player_ids
+        async for socket in in_turns(each for each in self.sockets if each.player_id not in seated):
             await socket.update()
 
     def for_spectators(self, language: str) -> Fragments:

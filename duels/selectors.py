@@ -19,3 +19,9 @@ def load(duel_id: str) -> Duel:
 
 def live_duels_of(player_ids: Collection[int]) -> QuerySet[Duel]:
     return with_players().filter(Q(host__in=player_ids, status__in=LIVE) | Q(guest__in=player_ids, status__in=LIVE))
+
+
+def has_its_players(duel: Duel) -> bool:
+    """Whether they and their ratings are at hand, as after `load`."""
+    players = [duel._state.fields_cache.get(seat.side) for seat in duel.seats if seat.player_id]
+    return all(player and "rating" in player._state.fields_cache for player in players)

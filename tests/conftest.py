@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 from hypothesis import settings
 
 from tests.support.clock import Clock
+from tests.support.duels import table
 from tests.support.players import make_moderator, make_player
 from tests.support.server import Server
 
@@ -86,3 +87,9 @@ def site(django_db_setup, django_db_blocker):
         connection.close()
     if "Traceback" in server.log:
         pytest.fail(f"The server logged an error:\n{server.log[-3000:]}", pytrace=False)
+
+
+@pytest.fixture
+def duel(site):
+    """Two new players at a table of the running site, with the example's dice."""
+    return table(make_player(), make_player())

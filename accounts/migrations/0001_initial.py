@@ -45,7 +45,6 @@ class Migration(migrations.Migration):
                     "language",
                     models.CharField(
                         blank=True,
-                        choices=[("es", "Español"), ("en", "English")],
                         max_length=8,
                         verbose_name="language",
                     ),

@@ -1,7 +1,6 @@
 import unicodedata
 from typing import Any, ClassVar
 
-from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.urls import reverse
@@ -38,7 +37,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     is_bot = models.BooleanField(default=False, editable=False)
     is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
-    language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)
+    language = models.CharField(_("language"), max_length=8, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     wants_mail = models.BooleanField(default=False)
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen

@@ -19,6 +19,9 @@ class MeasureForm(forms.Form):
     def clean_reason(self) -> str:
         return " ".join(self.cleaned_data["reason"].split())
 
+    def effect_on(self, target: Any) -> "str | Promise":
+        return self.effect
+
     def take(self, moderator: User, target: Any) -> Measure:
         raise NotImplementedError
 
@@ -77,7 +80,15 @@ class Dismiss(MeasureForm):
 
 
 class Undo(MeasureForm):
-    effect = _("The measure ends now. Cards that it closed stay closed. The player may be shown your reason.")
+    effect = _("The player can log in again, unless another sanction is in force. Cards that were closed stay closed.")
+    _OTHER_EFFECTS = {
+        Measure.Kind.WARN: _("The player is told that the warning is withdrawn, with your reason."),
+        Measure.Kind.RENAME: _("The player gets the former name back, and is shown your reason."),
+        Measure.Kind.ANNUL: _("The duel counts again, with both rating changes, and its players see your reason."),
+    }
+
+    def effect_on(self, target: Any) -> "str | Promise":
+        return self._OTHER_EFFECTS.get(target.kind, self.effect)
 
     def take(self, moderator: User, target: Any) -> Measure:
         return measures.undo(moderator, self.cleaned_data["reason"], target)

@@ -16,9 +16,21 @@ from config.moderation.pages import AboutAPlayer, ModerationAdmin
 from duels.models import Duel
 
 
+class InForce(admin.SimpleListFilter):
+    title = _("validity")
+    parameter_name = "in_force"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("1", _("in force"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(in_force=True) if self.value() else queryset
+
+
 class MeasureAdmin(AboutAPlayer):
+    list_title = _("Audit trail")
     list_display = ["__str__", "player_link", "duel_link", "reason", "moderator", "made_at", "standing"]
-    list_filter = ["kind", "in_force"]
+    list_filter = ["kind", InForce]
     list_select_related = ["player", "moderator"]
     ordering = ["-pk"]
     player_fields, duel_field = ("player", "moderator"), "duel_id"

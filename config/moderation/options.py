@@ -22,6 +22,10 @@ class Option(NamedTuple):
     def key(self) -> str:
         return f"{self.kind}-{self.target.pk}"
 
+    @property
+    def subject(self) -> str:
+        return f"{str(self.target._meta.verbose_name).capitalize()}: {self.target}"
+
 
 def on_player(player: User | None) -> Iterator[Option]:
     if player and not (player.is_bot or player.deleted_at):

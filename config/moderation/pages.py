@@ -11,7 +11,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
-from django.utils.functional import cached_property
+from django.utils.functional import Promise, cached_property
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
@@ -63,6 +63,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     view_on_site = False
     player_fields: tuple[str, ...] = ()
     duel_field = ""
+    list_title: "str | Promise" = ""
 
     def options(self, row: Any) -> Iterator[Option]:
         raise NotImplementedError
@@ -96,7 +97,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return queryset.filter(Q(*matches, _connector=Q.OR) | by_duel), False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        title = str(self.opts.verbose_name_plural).capitalize()
+        title = self.list_title or str(self.opts.verbose_name_plural).capitalize()
         return super().changelist_view(request, {"title": title, "most": MOST_COUNTED})
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -136,7 +137,8 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
                 return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
-        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option, "back": "../"}
+        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
+        context["effect"] = form.effect_on(option.target)
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
 

@@ -14,7 +14,7 @@ from accounts.notices import notify
 from accounts.refusals import Refusal
 from duels import transitions
 from duels.models import Duel
-from duels.selectors import load
+from duels.selectors import has_its_players, load
 from duels.services.outages import give_back_outage, service_time
 from duels.services.results import conclude
 
@@ -90,7 +90,8 @@ def _save(before: Duel, after: Duel) -> Duel | None:
     elif not _update(before, changed):
         return None
     event = {"version": after.version} | ({"moves": changed} if _is_plain_move(changed) else {})
-    hub.publish_on_commit("duel", after.pk, event, after)
+    # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
+    hub.publish_on_commit("duel", after.pk, event, after if before.is_live and has_its_players(after) else None)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
         announce_tables(*before.player_ids, *after.player_ids)
     return after

@@ -23,8 +23,10 @@ async function copy(button) {
   button.textContent = button.dataset.copied ?? "";
 }
 
-onClick("[data-open]", ({ dataset }) => {
+onClick("[data-open]", ({ dataset, id }) => {
   const dialog = one(`#${dataset.open}`);
+  // By its id, since the server may replace the button meanwhile.
+  dialog.addEventListener("close", () => document.getElementById(id)?.focus(), { once: true });
   const invitee = dialog.querySelector("[name=invite]");
   if (invitee instanceof HTMLInputElement) invitee.value = dataset.invite ?? "";
   open(dialog);

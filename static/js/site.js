@@ -9,6 +9,7 @@ import { toastError, toastNotice } from "./toasts.js";
 const title = document.title;
 
 function markTitle() {
+  if (!document.hidden) document.querySelector("[data-waits=until-seen]")?.removeAttribute("data-waits");
   document.title = document.querySelector("[data-waits]") ? `● ${title}` : title;
 }
 
@@ -19,7 +20,7 @@ on("notice", ({ html }) => {
   document.body.dispatchEvent(new Event("duelo:notice"));
 });
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
-document.addEventListener("duelo:swapped", markTitle);
+for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
 
 // Not before the page's other modules have said what they listen for.

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import time_machine
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
+from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
+from django.test import RequestFactory
 from django.utils import translation
 
 from accounts.models import Rating, Suspicion, User
@@ -118,8 +120,10 @@ def show(visitor, scene, sessions):
     if scene.viewer:
         visitor.context.add_cookies([{"name": "sessionid", "value": sessions[scene.viewer], "url": visitor.site.url}])
     if scene.template:
+        request = RequestFactory().get(scene.path)
+        request.user = AnonymousUser()
         with translation.override(visitor.locale):
-            html = render_to_string(scene.template)
+            html = render_to_string(scene.template, request=request)
         visitor.page.route(f"**{scene.path}", lambda route: route.fulfill(content_type="text/html", body=html))
     visitor.go(scene.path)
     for selector in scene.clicks:

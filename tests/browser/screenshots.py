@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import gallery
 from tests.browser.test_accessibility import exhibition, violations  # noqa: F401 - a fixture
+from tests.browser.visitor import SIDEWAYS, TABLET
 from tests.support.duels import LOSING, WINNING, moves, table
 from tests.support.players import make_player
 from tests.support.server import ROOT
@@ -43,6 +44,16 @@ def test_photograph_and_check_every_page(window, photograph, exhibition, theme):
         photograph(me, name)
         found[name] = violations(me.page)
     assert {name: faults for name, faults in found.items() if faults} == {}
+
+
+def test_photograph_the_table_on_other_screens(visit, photograph, exhibition, size, locale, theme):  # noqa: F811
+    scenes, sessions = exhibition
+    label, screen = ("sideways", SIDEWAYS) if size == "phone" else ("tablet", TABLET)
+    me = visit(path=None, locale=locale, color_scheme=theme, reduced_motion="reduce", **screen)
+    for name in ("table", "table-first", "table-strike", "spectator", "result", "review"):
+        gallery.show(me, scenes[name], sessions)
+        me.page.wait_for_timeout(250)
+        photograph(me, f"{label}-{name}")
 
 
 def test_photograph_the_moments(window, photograph):

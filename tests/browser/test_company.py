@@ -42,7 +42,7 @@ def test_a_shared_link_survives_signing_up(visit):
     assert newcomer.duel_id() == duel.pk
     newcomer.button("Jugar").click()
     newcomer.roll()
-    assert len(newcomer.faces()) == 5
+    assert Duel.objects.get(pk=duel.pk).guest_moves == "roll"
 
 
 def test_a_visitor_watches_whoever_is_behind_and_is_told_why_the_rest_is_hidden(visit):

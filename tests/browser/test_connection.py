@@ -6,13 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from duels.selectors import load
-from tests.support.duels import moves, table
+from tests.support.duels import PLAIN, moves, table
 from tests.support.players import make_player
-
-
-@pytest.fixture
-def duel(site):
-    return table(make_player(), make_player())
+from tests.support.sockets import post
 
 
 def test_a_reload_keeps_the_dice_as_they_were_arranged(visit, duel):
@@ -53,8 +49,7 @@ def test_a_move_whose_answer_is_lost_is_made_once_and_the_page_catches_up(visit,
     me.page.route_web_socket("**/ws/duels/**", lose_the_first_move)
     me.go(duel.get_absolute_url())
     me.find("[data-action=roll]").click()
-    while load(duel.pk).seats[0].move_count < 3:
-        me.page.wait_for_timeout(50)
+    me.wait_until(lambda: load(duel.pk).seats[0].move_count == 3)
     moves(duel, duel.guest, "roll", "score sixes")
     cut[0].close(code=1000)
     me.wait_for_dice()
@@ -98,9 +93,32 @@ def test_a_roll_as_soon_as_the_table_shows_is_not_lost_to_a_script_that_comes_la
         button ? button.click() : requestAnimationFrame(press);
     })""")
     me.page.goto(site.url + duel.get_absolute_url(), wait_until="commit")
-    while not held:
-        me.page.wait_for_timeout(50)
+    me.wait_until(lambda: held)
     me.page.wait_for_timeout(500)
     held[0].continue_()
     me.wait_for_dice()
     assert load(duel.pk).host_moves == "roll"
+
+
+def test_a_watchers_page_becomes_a_players_when_the_seat_is_taken_in_another_tab(visit):
+    duel, guest = table(make_player()), make_player()
+    me = visit(guest, duel.get_absolute_url())
+    post(me.site, f"/duels/{duel.pk}/join/", guest)
+    expect(me.find("#table[data-seated]")).to_be_visible()
+    me.button("Reaccionar").click()
+    expect(me.find("#reactions")).to_be_visible()
+
+
+def test_a_hidden_tabs_title_is_marked_until_the_result_is_seen(visit, duel):
+    moves(moves(duel, duel.host, *PLAIN), duel.guest, "roll")
+    me = visit(duel.host, duel.get_absolute_url())
+    hide = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    me.page.evaluate(hide, True)
+    expect(me.page).to_have_title("Mesa · Duelo")
+    post(me.site, f"/duels/{duel.pk}/give-up/", duel.guest)
+    expect(me.page).to_have_title("● Mesa · Duelo")
+    me.page.evaluate(hide, False)
+    expect(me.page).to_have_title("Mesa · Duelo")

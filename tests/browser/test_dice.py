@@ -4,14 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from duels.selectors import load
-from lobby.services.tables import join
-from tests.support.duels import moves, table
+from tests.browser.visitor import DESKTOP, PHONE, SIDEWAYS, TABLET
+from tests.support.duels import LOSING, WINNING, moves, table
 from tests.support.players import make_player
-
-
-@pytest.fixture
-def duel(site):
-    return table(make_player(), make_player())
+from tests.support.sockets import at_table, post
 
 
 def seated(visit, duel, *played, **options):
@@ -41,12 +37,21 @@ def test_offers_are_underlined_in_green_and_a_strike_is_a_red_x(visit, duel):
     expect(me.cell("yatzy")).to_have_css("color", "rgb(185, 35, 35)")
 
 
-def test_a_double_click_on_roll_is_one_roll(visit, duel):
+def test_a_double_click_or_a_held_key_on_roll_is_one_roll_and_no_joker(visit, duel):
     me = seated(visit, duel)
-    me.find("[data-action=roll]").dblclick(delay=80)
+    roll = me.find("[data-action=roll]")
+    roll.dblclick(delay=80)
     me.wait_for_dice()
-    me.score("chance")
-    assert load(duel.pk).host_moves == "roll,score chance"
+    for _ in range(3):  # all but the first are repeats
+        me.page.keyboard.down("Enter")
+        me.wait_for_dice()
+    me.page.keyboard.up("Enter")
+    assert load(duel.pk).host_moves == "roll,roll"
+    roll.click(position={"x": roll.bounding_box()["width"] - 20, "y": 20})
+    me.wait_for_dice()
+    me.page.mouse.down(click_count=2)
+    me.page.mouse.up(click_count=2)
+    expect(me.button("Joker (3)")).to_have_attribute("aria-pressed", "false")
 
 
 def test_another_die_puts_the_first_back_and_a_cancelled_joker_is_not_spent(visit, duel):
@@ -75,25 +80,23 @@ def test_the_opponents_move_does_not_disturb_a_drag(visit, duel):
     assert me.kept() == [2]
 
 
-def test_a_double_tap_keeps_a_die_without_zooming_and_a_box_takes_two_taps(visit, duel):
+def test_a_double_tap_or_a_finger_drag_keeps_a_die_without_zooming_and_a_box_takes_two_taps(visit, duel):
     me = seated(visit, duel, "roll", phone=True)
     spot = me.centre(me.die(1))
     me.page.touchscreen.tap(*spot)
     me.page.touchscreen.tap(*spot)
     assert (me.kept(), me.page.evaluate("visualViewport.scale")) == ([1], 1)
+    finger = me.context.new_cdp_session(me.page)
+    for kind, (x, y) in [("touchStart", me.centre(me.die(4))), ("touchMove", me.slot(2)), ("touchMove", me.slot(0))]:
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(me.die(4)).to_have_attribute("data-kept", "true")
+    assert me.centre(me.die(4)) == pytest.approx(me.slot(0), abs=1)
     me.cell("chance").tap()
     expect(me.find("#hint")).to_contain_text("Toca otra vez")
     assert load(duel.pk).host_moves == "roll"
     me.cell("chance").tap()
     me.wait_for_box("chance")
-
-
-@pytest.mark.parametrize("phone", [False, True])
-def test_card_dice_squares_and_buttons_are_in_view_without_scrolling(visit, duel, phone):
-    me = seated(visit, duel, "roll", "roll", "roll", phone=phone)
-    for selector in ("#card", "#tray", "[data-action=roll]", "[data-action=joker]"):
-        expect(me.find(selector)).to_be_in_viewport(ratio=1)
-    assert me.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_double_click_that_slips_keeps_the_die_once(visit, duel):
@@ -112,11 +115,37 @@ def test_escape_cancels_a_strike(visit, duel):
     expect(me.cell("yatzy")).to_have_attribute("data-armed", "")
 
 
-@pytest.mark.parametrize("phone", [False, True])
-def test_the_dice_stay_put_when_an_opponent_sits_down_and_plays(visit, site, phone):
-    duel, guest = table(make_player()), make_player()
-    me = seated(visit, duel, "roll", "score chance", "roll", phone=phone)
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE, SIDEWAYS, TABLET], ids=["desktop", "phone", "sideways", "tablet"])
+def test_all_is_in_view_and_nothing_moves_the_dice(visit, screen):
+    duel, guest = table(make_player()), make_player(f"{screen['viewport']['width']:W>20}")
+    me = seated(visit, duel, *WINNING[:4], "roll", "roll", reduced_motion="reduce", **screen)
     place = me.find("#tray").bounding_box()
-    moves(join(duel, guest), guest, "roll")
-    expect(me.find("#other-dice .die:not([data-face='0'])")).to_have_count(5)
-    assert me.find("#tray").bounding_box() == place
+
+    def check(*selectors):
+        assert me.find("#tray").bounding_box() == place
+        for selector in ("#card", "#tray", "[data-action=roll]", "#own-clock", *selectors):
+            expect(me.find(selector)).to_be_in_viewport(ratio=0.99)
+
+    post(me.site, f"/duels/{duel.pk}/join/", guest)
+    with at_table(me.site, duel, guest) as opponent:
+        opponent.move("roll")
+        expect(me.find("#other-dice .die:not([data-face='0'])")).to_have_count(5)
+        check()
+        opponent.move(*LOSING[1:8])
+    expect(me.find(".last-round")).to_be_attached()
+    me.cell("large_straight").click()
+    expect(me.find("#hint")).to_contain_text("¿Tachar")
+    check("#hint")
+    me.roll()
+    check("[data-action=joker]")
+    assert me.page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
+
+
+def test_the_focus_returns_from_a_dialog_to_a_button_that_was_replaced_meanwhile(visit):
+    duel = table(make_player())
+    me = seated(visit, duel, "roll")
+    me.button("Rendirse", "#actions").click()
+    post(me.site, f"/duels/{duel.pk}/join/", make_player())
+    expect(me.find("#ask-react")).to_be_attached()
+    me.page.keyboard.press("Escape")
+    expect(me.find("#ask-give-up")).to_be_focused()

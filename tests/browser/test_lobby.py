@@ -9,7 +9,7 @@ def test_a_tile_comes_and_goes_live_and_says_when_i_am_too_strong(visit):
     visitor = visit()
     duel_id = host.new_game(max_strength=1500)
     tile = f'[data-table="{duel_id}"]'
-    expect(strong.find(tile)).to_contain_text("demasiada fuerza")
+    expect(strong.find(tile)).to_contain_text("supera el límite")
     expect(visitor.find(tile)).to_contain_text("Fuerza hasta 1500")
     guest.join(duel_id)
     for watcher in (strong, visitor):

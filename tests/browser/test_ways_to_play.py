@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 from duels.labels import BOX_NAMES
 from duels.rules.moves import Roll, parse_move
 from duels.selectors import load
-from tests.support.duels import LOSING, WINNING, moves, table
-from tests.support.players import make_player
+from tests.support.duels import LOSING, WINNING, moves
 
 SCRIPT = [parse_move(text) for text in WINNING]  # with keeps, releases, jokers, a Yatzy and the bonus
 # Notes all that enters a live region, as a screen reader would say it.
@@ -31,8 +30,7 @@ COUNT_NOTES = "window.notes = 0; OscillatorNode.prototype.start = OscillatorNode
 
 
 @pytest.fixture
-def duel(site):
-    duel = table(make_player(), make_player())
+def duel(duel):
     return moves(duel, duel.guest, *LOSING)
 
 
@@ -73,7 +71,9 @@ def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(vis
         return me.faces()
 
     def choose(box):
-        while me.page.evaluate("document.activeElement.dataset.box") != box:
+        for _ in BOX_NAMES:
+            if me.page.evaluate("document.activeElement.dataset.box") == box:
+                break
             key("ArrowDown")
         key("Enter")
         me.wait_for_box(box)
@@ -168,15 +168,14 @@ def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_
     assert ((second.joker.new - second.joker.old) % 6, len(card.throws)) == (2, 1)
 
 
-def test_a_box_pressed_before_the_dice_land_can_be_changed_and_is_never_struck_unasked(visit, duel):
-    me = sit(visit, duel, DELAY)
-    roll, press_all = (
-        "[data-action=roll]",
-        "each => each.forEach((selector) => document.querySelector(selector).click())",
-    )
+@pytest.mark.parametrize("earlier", [[], ["roll", "roll"]])
+def test_a_box_pressed_before_the_dice_land_can_be_changed_and_is_never_struck_unasked(visit, duel, earlier):
+    me = sit(visit, moves(duel, duel.host, *earlier), DELAY)
+    roll = "[data-action=roll]"
+    press_all = "each => each.forEach((selector) => document.querySelector(selector).click())"
     me.page.evaluate(press_all, [roll, "#own-chance", "#own-yatzy", "#own-yatzy", roll])
     expect(me.find("#hint")).to_contain_text("¿Tachar «Yatzy»")
-    assert (load(duel.pk).host_moves, me.find(".shaking, [data-sent]").count()) == ("roll", 0)
+    assert (load(duel.pk).host_moves, me.find(".shaking, [data-sent]").count()) == (",".join([*earlier, "roll"]), 0)
 
 
 def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel):
@@ -197,7 +196,6 @@ def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel
 def test_the_first_load_of_a_table_is_under_150_kb_and_it_can_go_on_a_home_screen(visit, duel):
     me = sit(visit, duel)
     loaded = me.page.evaluate("performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)")
-    print(f"{loaded} bytes")
     assert 30_000 < loaded < 150_000
     devtools = me.context.new_cdp_session(me.page)
     errors = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]

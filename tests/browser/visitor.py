@@ -5,17 +5,20 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.players import PASSWORD
+from tests.support.services import wait_for
 from tests.support.sockets import session_of
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
+TABLET = PHONE | {"viewport": {"width": 768, "height": 1024}}
 
 
 class Visitor:
     def __init__(self, browser, site, player=None, *, phone=False, locale="es", **options):
         self.site, self.locale = site, locale
         self.errors = []
-        self.context = browser.new_context(locale=locale, **(PHONE if phone else DESKTOP), **options)
+        self.context = browser.new_context(locale=locale, **(PHONE if phone else DESKTOP) | options)
         if player:
             self.context.add_cookies([{"name": "sessionid", "value": session_of(player), "url": site.url}])
         self.page = self.context.new_page()
@@ -39,6 +42,10 @@ class Visitor:
 
     def link(self, name, within="main"):
         return self.find(within).get_by_role("link", name=name, exact=True)
+
+    def wait_until(self, condition):
+        """Playwright hears of nothing during a plain sleep."""
+        wait_for(lambda: self.page.wait_for_timeout(1) or condition())
 
     def sign_up(self, name):
         for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():

@@ -3,6 +3,7 @@ import socket
 
 import httpx
 
+from config import cli
 from tests.support.server import Server, manage
 
 
@@ -40,3 +41,10 @@ def test_an_unwritable_folder_gets_one_line(tmp_path):
 def test_several_workers_without_redis_are_refused_with_the_reason():
     done = manage("serve", "--workers", 2, REDIS_URL="")
     assert (done.returncode, "need REDIS_URL" in done.stderr) == (1, True)
+
+
+def test_the_version_and_the_overview_are_duelos_own(monkeypatch, capsys):
+    for flag, expected in [("--version", r"Duelo \d+\.\d+"), ("--help", r"(?s)Usage.*  backup +Write the whole")]:
+        monkeypatch.setattr("sys.argv", ["duelo", flag])
+        cli.main()
+        assert re.match(expected, capsys.readouterr().out)

@@ -26,8 +26,9 @@ def test_every_text_is_translated_with_the_same_blanks(language):
         found = catalog.get(message.id, message.context)
         assert found, message.id
         assert not found.fuzzy, message.id
-        pairs = zip(message.id, found.string, strict=True) if message.pluralizable else [(message.id, found.string)]
-        for source, translated in pairs:
+        source, forms = (message.id[1], found.string) if message.pluralizable else (message.id, [found.string])
+        assert len(forms) == (catalog.num_plurals if message.pluralizable else 1), source
+        for translated in forms:
             assert translated, source
             assert blanks(translated) == blanks(source), source
 

@@ -36,7 +36,9 @@ def test_a_client_that_never_reads_is_dropped(open_site):
         deaf.sendall(b"".join(protocol.data_to_send()))
         turn = {"moves": -1}
         while turn["moves"] < 3:
-            protocol.receive_data(deaf.recv(65536))
+            received = deaf.recv(65536)
+            assert received, "the server hung up"
+            protocol.receive_data(received)
             for event in protocol.events_received():
                 if hasattr(event, "opcode") and "turn" in (frame := json.loads(event.data)):
                     turn = frame["turn"]

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import httpx
 import pytest
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
@@ -14,7 +13,7 @@ from duels.services.play import leave
 from tests.support.duels import PLAIN, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 from tests.support.services import wait_for
-from tests.support.sockets import Socket, at_table
+from tests.support.sockets import Socket, at_table, post
 
 
 def assert_session_ends(socket):
@@ -25,9 +24,7 @@ def assert_session_ends(socket):
 def test_logging_out_ends_that_sessions_sockets_only(site):
     player = make_player()
     with Socket(site, "/ws/", player) as here, Socket(site, "/ws/", player) as elsewhere:
-        token = "a" * 32
-        cookies = {"sessionid": here.session, "csrftoken": token}
-        httpx.post(f"{site.url}/accounts/logout/", data={"csrfmiddlewaretoken": token}, cookies=cookies)
+        post(site, "/accounts/logout/", session=here.session)
         assert_session_ends(here)
         elsewhere.send(type="ping")
         assert elsewhere.next("pong")["now"] > 0

@@ -3,16 +3,14 @@
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from duels.bots import BOTS
 from duels.rooms import DuelRoom
 from duels.selectors import load
-from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, table
-from tests.support.players import make_player
-from tests.support.sockets import Socket, at_table
+from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
+from tests.support.players import make_moderator, make_player
+from tests.support.sockets import Socket, at_table, post
 
-
-@pytest.fixture
-def duel(site):
-    return table(make_player(), make_player())
+BESIDE_THE_DUEL = ('<span id="spectators"', '<a id="inbox"')
 
 
 def test_hidden_rolls_send_others_no_frame_at_all_and_the_seed_comes_only_with_the_result(site, duel):
@@ -24,9 +22,10 @@ def test_hidden_rolls_send_others_no_frame_at_all_and_the_seed_comes_only_with_t
         host.move(WINNING[0])
         for other in (guest, fan):
             other.until("Round 1/13")
+            other.drain()
         host.move(*WINNING[1:3])
-        assert not [frame for frame in guest.drain() if "other-" in frame["html"]]
-        assert not [frame for frame in fan.drain() if "-throws" in frame["html"]]
+        for other in (guest, fan):
+            assert [frame for frame in other.drain() if not frame["html"].startswith(BESIDE_THE_DUEL)] == []
         host.move(*WINNING[3:])
         guest.move(*LOSING[:-1])
         for socket in (host, guest, fan):
@@ -121,3 +120,20 @@ def test_a_table_is_rendered_once_for_all_its_spectators(duel, monkeypatch):
     for language in ["es", "en"] * 250:
         room.for_spectators(language)
     assert renderings == ["es", "en"]
+
+
+def test_an_open_result_says_at_once_that_the_duel_was_annulled(site):
+    duel = finished(make_player(), make_player())
+    with at_table(site, duel, duel.host) as host:
+        host.until("1579")
+        post(site, f"/admin/duels/duel/{duel.pk}/annul-{duel.pk}/", make_moderator(), reason="Fixed")
+        assert "1579" not in host.until("A moderator annulled this duel")["html"]
+
+
+def test_an_open_table_shows_the_bot_that_takes_its_free_seat(site):
+    BOTS["pip"].player()
+    duel = table(make_player())
+    with at_table(site, duel) as fan:
+        fan.until("Empty seat")
+        post(site, f"/duels/{duel.pk}/bots/pip/", duel.host)
+        assert "Empty seat" not in fan.until("Bot Pip")["html"]

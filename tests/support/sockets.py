@@ -3,6 +3,7 @@
 import json
 import re
 
+import httpx
 from websockets.sync.client import connect
 
 from tests.support.players import client_of
@@ -10,6 +11,14 @@ from tests.support.players import client_of
 
 def session_of(player):
     return client_of(player).cookies["sessionid"].value
+
+
+def post(server, path, player=None, *, session=None, **fields):
+    """A button pressed on another page, so that the change happens in the server's own process."""
+    token = "a" * 32
+    cookie = {"Cookie": f"sessionid={session or session_of(player)}; csrftoken={token}"}
+    answer = httpx.post(server.url + path, data={"csrfmiddlewaretoken": token, **fields}, headers=cookie)
+    assert answer.status_code == 302
 
 
 class Socket:

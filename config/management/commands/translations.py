@@ -1,5 +1,6 @@
 from typing import Any
 
+from babel.messages.catalog import Message
 from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 from django.core.management.base import BaseCommand
@@ -7,9 +8,11 @@ from django.core.management.base import BaseCommand
 from config.messages import find_messages
 from config.translations import SOURCES
 
+MOST_LISTED = 10
+
 
 class Command(BaseCommand):
-    help = "Bring the catalogues in config/locale up to date, and list the texts that lack a translation."
+    help = "Bring the catalogues in config/locale up to date, and count the texts that lack a translation."
 
     def handle(self, *args: Any, **options: Any) -> None:
         found = find_messages()
@@ -22,7 +25,11 @@ class Command(BaseCommand):
             catalog.update(found, no_fuzzy_matching=True, update_creation_date=False)
             with path.open("wb") as file:
                 write_po(file, catalog, width=110, no_location=True, ignore_obsolete=True, sort_output=True)
-            for message in catalog:
-                forms = message.string if isinstance(message.string, tuple | list) else [message.string]
-                if not all(forms):
-                    self.stdout.write(f"{language} lacks {message.id!r}")
+            lacking = [message.id for message in catalog if not _is_translated(message)]
+            if lacking:
+                self.stdout.write(f"Texts to fill in, in {path}: {len(lacking)}")
+                self.stdout.write("".join(f"  {text!r}\n" for text in lacking[:MOST_LISTED]), ending="")
+
+
+def _is_translated(message: Message) -> bool:
+    return all(message.string if isinstance(message.string, tuple | list) else [message.string])

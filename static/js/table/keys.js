@@ -7,6 +7,7 @@ export function watchKeys({ press, roll, joker }) {
   document.addEventListener("keydown", (event) => {
     const isElsewhere = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
     if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.repeat && event.key === "Enter") return event.preventDefault(); // held down, it would click on and on
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (step && focusBox(step)) event.preventDefault();
     if (event.repeat || !prefers("shortcuts")) return;

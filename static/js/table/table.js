@@ -89,12 +89,15 @@ function roll() {
   show();
 }
 
-/** @param {string} box */
-function chooseBox(box) {
+/**
+ * @param {string} box
+ * @param {boolean} [isUnseen] Whether it was pressed before the dice landed.
+ */
+function chooseBox(box, isUnseen) {
   if (cellOf(box).ariaDisabled || !turn.playing || box === sentBox()) return;
-  if (isRolling()) return whenDiceLand(() => chooseBox(box), box);
+  if (isRolling()) return whenDiceLand(() => chooseBox(box, true), box);
   if (sentBox() || !turn.dice.length) return show(text("roll_first"));
-  if (armed !== box && (byFinger || (isStrike(box) && turn.rollsLeft))) return show("", box);
+  if (armed !== box && (byFinger || (isStrike(box) && (turn.rollsLeft || isUnseen)))) return show("", box);
   sound(isStrike(box) ? "strike" : "score");
   const joker = hand.joker();
   post(`score ${box}${joker ? ` joker ${joker.join(" ")}` : ""}`, turn.moves);
@@ -144,6 +147,8 @@ function previewJoker() {
 
 /** @param {import("./hand.js").Turn} next */
 function receive(next) {
+  // The seat was taken in another tab, and this page has only a spectator's parts.
+  if (next.playing && !("seated" in one("#table").dataset)) return location.reload();
   const hasMoved = next.moves !== hand.moves;
   turn = next;
   if (!turn.playing) {
@@ -191,9 +196,9 @@ addEventListener("keydown", ({ key }) => {
   show();
 });
 addEventListener("click", ({ target }) => armed && target instanceof Element && !target.closest("button") && show());
-// A double click on the button must not spend a second roll.
+// A double click must neither spend a second roll, nor hit the joker that appears under it.
 rollButton.addEventListener("click", ({ detail }) => detail < 2 && roll());
-jokerButton.addEventListener("click", toggleJoker);
+jokerButton.addEventListener("click", ({ detail }) => detail < 2 && toggleJoker());
 onClick("button[data-box]", ({ dataset }) => chooseBox(dataset.box ?? ""));
 watchDice({
   canDrag: () => canHandleDice() && !hand.jokerMode,
