@@ -138,7 +138,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
                 return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
         context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
-        context["effect"] = form.effect_on(option.target)
+        context |= {"effect": form.effect_on(option.target), "back": "../"}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
 
