@@ -3,10 +3,12 @@
 import asyncio
 import os
 import resource
+import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 
 import django
 
@@ -19,6 +21,7 @@ from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
 
 SECONDS = 20
+CROWD_ROUNDS = 3  # a shared machine's drift is larger than the difference that is looked for
 MANY_SOCKETS = {"DUELO_SOCKETS_PER_ADDRESS": 10_000}
 
 
@@ -69,16 +72,19 @@ def crowd(folder):
             each = (load.megabytes([server]) - before) * 1000 / max(1, len(idle))
             return await load.duels([server], staged["pairs"], 3, SECONDS), each
 
-    alone = None
-    for name, path, count in [("alone", "", 0), ("idle pages", "/ws/", 5000), ("lobbies", "/ws/lobby/", 5000)]:
-        env = own_site(folder / name, **MANY_SOCKETS)
-        staged = stage(env, pairs=500, duels=2, head_start=True, bystanders=count)
+    loads = {"alone": ("", 0), "idle pages": ("/ws/", 5000), "lobbies": ("/ws/lobby/", 5000)}
+    staged = stage(own_site(folder / "staged"), pairs=500, duels=2, head_start=True, bystanders=5000)
+    costs = {name: [] for name in loads}
+    for turn, (name, (path, count)) in enumerate(CROWD_ROUNDS * list(loads.items())):
+        env = own_site(shutil.copytree(folder / "staged", folder / str(turn)), **MANY_SOCKETS)
         with Server(**env) as server:
-            cost, kilobytes = asyncio.run(beside(server, staged, path))
-        alone = alone or cost
-        yield name, cost
-        if count:
-            yield "", f"{cost.cpu_ms / alone.cpu_ms:.2f} times the CPU (target 1.2), {kilobytes:.0f} kB a socket (100)"
+            cost, kilobytes = asyncio.run(beside(server, staged | {"bystanders": staged["bystanders"][:count]}, path))
+        costs[name].append(cost)
+        yield name, f"{cost}, {kilobytes:.0f} kB a socket (target 100)" if count else cost
+    yield "median p99, alone", f"{median(cost.p99_ms for cost in costs['alone']):.0f} ms (target 100)"
+    alone, *others = (median(cost.cpu_ms for cost in each) for each in costs.values())
+    for name, cpu_ms in zip(list(loads)[1:], others, strict=True):
+        yield f"median, {name}", f"{cpu_ms / alone:.2f} times the CPU (target 1.2)"
 
 
 def spectators(folder):

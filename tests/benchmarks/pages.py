@@ -10,7 +10,7 @@ import httpx
 from tests.support.server import Server, manage, own_site
 
 SIZES = (10_000, 100_000)
-RUNS = 25
+RUNS = 75
 PAGES = {
     "lobby": "/",
     "profile": "/players/Demo Bruno/",
