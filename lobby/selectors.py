@@ -55,7 +55,8 @@ class Affairs(NamedTuple):
 
 def read_hall() -> Hall:
     online_ids = presence.online()
-    online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    listed = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    online = {player.pk: Badge.of(player) for player in listed.order_by("name_key")}
     in_play = with_players().filter(status=Status.PLAYING, guest__is_bot=False).exclude(host_moves="", guest_moves="")
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
     return Hall(
@@ -63,8 +64,8 @@ def read_hall() -> Hall:
         in_play=tuple(
             (duel.pk, Badge.of(duel.host), Badge.of(duel.guest)) for duel in latest if duel.host and duel.guest
         ),
-        online={player.pk: Badge.of(player) for player in online.order_by("name_key")},
-        online_count=len(online_ids),
+        online=online,
+        online_count=len(online) + len(online_ids[:-MAX_ONLINE]),
     )
 
 

@@ -44,7 +44,7 @@ class MeasureAdmin(AboutAPlayer):
 
     @admin.display(description=_("validity"))
     def standing(self, row: Measure) -> str:
-        return row.standing
+        return row.standing or "-"
 
     def options(self, row: Measure) -> Iterator[Option]:
         if row.in_force:

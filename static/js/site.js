@@ -16,8 +16,8 @@ function markTitle() {
 on("update", ({ html }) => swapIn(html));
 on("error", ({ message }) => toastError(message));
 on("notice", ({ html }) => {
-  toastNotice(html);
-  document.body.dispatchEvent(new Event("duelo:notice"));
+  const kind = toastNotice(html);
+  for (const name of ["notice", kind]) document.body.dispatchEvent(new Event(`duelo:${name}`));
 });
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);

@@ -11,7 +11,10 @@ export function toastError(message) {
   show(toast);
 }
 
-/** @param {string} html */
+/**
+ * Returns the notice's kind.
+ * @param {string} html
+ */
 export function toastNotice(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
@@ -19,6 +22,7 @@ export function toastNotice(html) {
   // The page that it is about has the same buttons already.
   if (toast.dataset.about === location.pathname) one(".buttons", toast).remove();
   show(toast);
+  return toast.dataset.notice;
 }
 
 /** @param {HTMLElement} toast */
