@@ -32,9 +32,19 @@ def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_
 
 
 def retract(player_id: int, kind: Notice.Kind, duel_id: str) -> None:
-    """Take back a question that needs no answer any more."""
-    Notice.objects.filter(player_id=player_id, kind=kind, duel_id=duel_id).delete()
+    """Take back a question that needs no answer any more, an invitation even if it has lapsed."""
+    kinds = [kind, Notice.Kind.INVITATION_LAPSED] if kind == Notice.Kind.INVITED else [kind]
+    Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id).delete()
     wake(player_id)
+
+
+def tell_the_invited_too_late(duel_id: str) -> None:
+    """Their invitation turns into the offer of another table."""
+    invitations = Notice.objects.filter(kind=Notice.Kind.INVITED, duel_id=duel_id)
+    invitee_ids = list(invitations.values_list("player", flat=True))
+    invitations.update(kind=Notice.Kind.INVITATION_LAPSED, mail_due=False)
+    for invitee_id in invitee_ids:
+        wake(invitee_id)
 
 
 def mark_read(player_id: int, **which: Any) -> None:

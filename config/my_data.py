@@ -18,6 +18,7 @@ from accounts.forms import DeletionForm
 from accounts.models import Measure, User
 from duels.models import Duel
 from duels.selectors import with_players
+from duels.services.names import show_new_name
 from duels.sight import record_json
 from lobby.models import Invitation
 from lobby.services.departures import depart
@@ -42,6 +43,7 @@ def delete_account(request: HttpRequest, player: User) -> HttpResponse:
         return render(request, "accounts/delete.html", {"form": form})
     erase(player)
     depart(player)
+    show_new_name(player.pk)
     auth.logout(request)
     with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
         messages.success(request, _("Your account is deleted. Thank you for playing."))

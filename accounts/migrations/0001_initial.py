@@ -367,6 +367,10 @@ class Migration(migrations.Migration):
             model_name="notice",
             index=models.Index(condition=models.Q(("mail_due", True)), fields=["id"], name="mail_due"),
         ),
+        migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(condition=models.Q(("kind", "invited")), fields=["duel_id"], name="open_invitations"),
+        ),
         migrations.AddConstraint(
             model_name="ratingchange",
             constraint=models.UniqueConstraint(fields=("player", "duel_id", "entry"), name="rated_once"),

@@ -46,6 +46,7 @@ class Notice(models.Model):
         indexes = [
             models.Index(fields=["player", "read"], name="inbox"),
             models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_due"),
+            models.Index(fields=["duel_id"], condition=models.Q(kind="invited"), name="open_invitations"),
         ]
 
     def __str__(self) -> str:

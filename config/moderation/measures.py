@@ -18,7 +18,7 @@ from accounts.sanctions import SHUTTING_OUT, update_access
 from duels.models import Duel
 from duels.selectors import load
 from duels.services import rulings
-from duels.services.changes import announce_tables
+from duels.services.names import show_new_name
 from lobby.services.departures import depart
 
 Kind = Measure.Kind
@@ -138,5 +138,4 @@ def _tell_the_players(moderator: User, duel: Duel, kind: Notice.Kind, reason: st
 def _set_name(player: User, name: str) -> None:
     player.username = name
     player.save(update_fields=["username", "name_key"])
-    announce_tables()
-    rulings.show_new_name(player.pk)
+    show_new_name(player.pk)

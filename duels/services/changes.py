@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.live.hub import hub
 from accounts.models import Notice
-from accounts.notices import notify
+from accounts.notices import notify, tell_the_invited_too_late
 from accounts.refusals import Refusal
 from duels import transitions
 from duels.models import Duel
@@ -89,6 +89,8 @@ def _save(before: Duel, after: Duel) -> Duel | None:
             after = load(after.pk)
     elif not _update(before, changed):
         return None
+    if before.invited and not after.invited:
+        tell_the_invited_too_late(after.pk)
     event = {"version": after.version} | ({"moves": changed} if _is_plain_move(changed) else {})
     # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
     hub.publish_on_commit("duel", after.pk, event, after if before.is_live and has_its_players(after) else None)

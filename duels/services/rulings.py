@@ -3,15 +3,12 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
-from accounts.live.hub import hub
 from accounts.ratings import reverse_duel
 from accounts.refusals import Refusal
 from duels import refusals, transitions
 from duels.models import Duel, Result, Status
-from duels.selectors import live_duels_of
 from duels.services.changes import announce_tables, change
 from duels.statistics import recount_tally
 
@@ -46,11 +43,3 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
         recount_tally(player_id)
     announce_tables(*duel.player_ids)
     return duel
-
-
-def show_new_name(player_id: int) -> None:
-    """A new version makes every room read these duels again, and so their players' names."""
-    duels = Duel.objects.filter(pk__in=live_duels_of([player_id]).values("pk"))
-    duels.update(version=F("version") + 1)
-    for duel_id, version in duels.values_list("pk", "version"):
-        hub.publish_on_commit("duel", duel_id, {"version": version})

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.locks import lock
 from accounts.models import Notice, User
-from accounts.notices import notify, retract, wake
+from accounts.notices import notify, retract
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
@@ -66,9 +66,4 @@ def _tell_the_host(duel: Duel, guest: User) -> None:
 
 def lapse_invitations(duel: Duel) -> None:
     """The seat is taken, so those still invited are offered another table instead."""
-    left_out = duel.invitations.filter(answer=Answer.NONE)
-    for invitee_id in left_out.values_list("invitee", flat=True):
-        question = Notice.objects.filter(player=invitee_id, kind=Notice.Kind.INVITED, duel_id=duel.pk)
-        question.update(kind=Notice.Kind.INVITATION_LAPSED, mail_due=False)
-        wake(invitee_id)
-    left_out.update(answer=Answer.LAPSED)
+    duel.invitations.filter(answer=Answer.NONE).update(answer=Answer.LAPSED)

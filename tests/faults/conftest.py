@@ -20,14 +20,15 @@ class Site:
 
     def __init__(self, stack, folder, scaled):
         self._stack, self.folder = stack, folder
-        self.env = own_site(folder)
+        self.env, self.every_server = own_site(folder), []
         if scaled:
             self.postgresql, self.redis = stack.enter_context(PostgreSQL(durable=True)), stack.enter_context(Redis())
             self.env |= {"DATABASE_URL": self.postgresql.url, "REDIS_URL": self.redis.url}
         self.servers = [self.serve() for _ in range(2 if scaled else 1)]
 
     def serve(self, *args, **env):
-        return self._stack.enter_context(Server(*args, **self.env | env))
+        self.every_server.append(Server(*args, **self.env | env))
+        return self._stack.enter_context(self.every_server[-1])
 
     def health(self):
         return httpx.get(f"{self.servers[0].url}/healthz", timeout=20)
@@ -94,7 +95,7 @@ def open_site(tmp_path):
             return sites[-1]
 
         yield start
-        logs = "".join(server.log for site in sites for server in site.servers)
+    logs = "".join(server.log for site in sites for server in site.every_server)
     assert "Traceback" not in logs, logs[-3000:]
 
 

@@ -4,7 +4,14 @@ from random import Random
 
 import psutil
 
-from tests.support.services import is_listening, wait_for
+from tests.support.services import wait_for
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
@@ -33,8 +40,9 @@ def test_a_killed_worker_is_replaced_and_none_outlives_its_supervisor(open_site)
     workers[0].kill()
     wait_for(lambda: "is being replaced" in server.log)
     site.wait_for_moves()
+    workers = psutil.Process(server.process.pid).children()
     server.stop(signal.SIGKILL)
-    wait_for(lambda: not is_listening(server.port))
+    wait_for(lambda: all(map(has_ended, workers)))
     server.start()
     site.check_nothing_is_lost()
     assert server.stop() == 0

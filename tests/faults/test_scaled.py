@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.server import manage, own_site
 from tests.support.services import wait_for
-from tests.support.sockets import Socket
+from tests.support.sockets import Socket, post
 from tests.support.stage import stage
 
 
@@ -73,9 +73,7 @@ def test_limits_bans_and_clocks_hold_across_them(site):
     ):
         host.move("roll")
         guest.move("roll", "score chance")
-        cookies = {"sessionid": staged["bystanders"][0], "csrftoken": "a" * 32}
-        form = {"reason": "No", "csrfmiddlewaretoken": "a" * 32}
-        httpx.post(f"{other.url}/admin/accounts/user/1/ban-1/", data=form, cookies=cookies)
+        post(other, "/admin/accounts/user/1/ban-1/", session=staged["bystanders"][0], reason="No")
         with pytest.raises(ConnectionClosed, match="4401"):
             host.next("never")
         in_shell(site, "Duel.objects.update(guest_deadline=Duel.objects.get().opened_at)")

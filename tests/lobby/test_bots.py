@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts import limits
 from accounts.models import RatingChange
 from duels.bots import BOTS
 from duels.models import Duel, Status
@@ -67,3 +68,10 @@ def test_bot_duels_are_outside_the_limit_on_cards(ana):
     moves(start(ana, PIP), ana, "roll")
     assert len([table(ana) for _ in range(10)]) == 10
     assert start(ana, PIP).status == Status.PLAYING
+
+
+def test_duels_against_bots_are_limited_by_the_hour(clock, ana):
+    for _ in range(limits.BOT_DUELS.times):
+        limits.BOT_DUELS.allows(ana.pk)
+    with refused("too_many_bot_duels"):
+        start(ana, BOTS["pip"])

@@ -1,9 +1,11 @@
 import pytest
 
+from accounts import limits
 from accounts.models import Notice
 from duels.models import Duel
 from duels.selectors import load
 from duels.services.play import leave
+from lobby.services.departures import block
 from lobby.services.invitations import accept, decline, invite
 from lobby.services.tables import join
 from tests.support.duels import quick_win, refused, table
@@ -41,6 +43,7 @@ def test_only_the_host_can_invite_or_withdraw(ana, beto, cleo):
     withdraw = f"/duels/{duel.pk}/invitations/{beto.pk}/withdraw/"
     client_of(cleo).post(withdraw)
     assert kinds(beto) == ["invited"]
+    assert client_of(ana).post(f"/duels/{duel.pk}/invitations/{10**30}/withdraw/").status_code == 200
     client_of(ana).post(withdraw)
     assert kinds(beto) == []
     with refused("not_invited"):
@@ -61,6 +64,7 @@ def test_an_invited_player_who_comes_too_late_is_offered_a_table_with_the_same_h
     duel = table(ana, jokers=0)
     invite(duel, ana, beto)
     join(duel, cleo) if seat_taken else leave(load(duel.pk), ana.pk)
+    assert kinds(beto) == ["invitation_lapsed"]
     client = client_of(beto)
     assert "New table with Ana" in client.get(f"/duels/{duel.pk}/invitation/").text
     offer = client.post(f"/duels/{duel.pk}/invitation/accept/")
@@ -102,4 +106,23 @@ def test_when_another_takes_the_seat_the_inbox_and_a_late_click_offer_a_new_tabl
     assert "New table with Ana" in client.post(f"/duels/{duel.pk}/join/").text
     leave(load(duel.pk), cleo.pk)
     assert "invites you" in client.get(f"/duels/{duel.pk}/invitation/").text
-    assert client.post(f"/duels/{duel.pk}/invitations/{10**30}/withdraw/").status_code == 200
+
+
+@pytest.mark.parametrize("then", ["sits down after all", "blocks the host"])
+def test_the_offer_of_another_table_is_taken_back(ana, beto, cleo, then):
+    duel = table(ana)
+    invite(duel, ana, beto)
+    leave(join(duel, cleo), cleo.pk)
+    accept(load(duel.pk), beto) if then.startswith("sits") else block(beto, ana)
+    assert kinds(beto) == []
+
+
+def test_invitations_are_limited_by_the_hour(clock, ana, beto):
+    for _ in range(limits.INVITATIONS.times):
+        limits.INVITATIONS.allows(ana.pk)
+    duel = table(ana, clock=3 * 24 * 3600)
+    with refused("too_many_invitations"):
+        invite(duel, ana, beto)
+    clock.run(hours=1)
+    invite(duel, ana, beto)
+    assert kinds(beto) == ["invited"]

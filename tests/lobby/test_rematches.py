@@ -53,3 +53,12 @@ def test_if_one_leaves_the_table_waits_under_the_others_last_limit(ana, beto):
     duel = quick_win(ana, beto)
     agree(duel, ana)
     assert leave(load(agree(duel, beto).next_duel_id), beto.pk).max_strength == 1450
+
+
+def test_an_offer_cannot_be_accepted_while_its_maker_has_ten_cards(ana, beto):
+    duel = quick_win(ana, beto)
+    agree(duel, ana)
+    for _ in range(10):
+        table(ana)
+    with refused("opponent_busy"):
+        agree(duel, beto)

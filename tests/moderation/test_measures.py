@@ -71,6 +71,13 @@ def test_a_renamed_player_logs_in_with_either_name_and_nobody_takes_the_old_one(
     assert User.objects.named("ana").get() == ana
 
 
+def test_renames_are_undone_from_the_latest(act, ana):
+    for name in ("Segunda", "Tercera"):
+        act(ana, "rename", name=name)
+    assert "renamed again" in act(Measure.objects.earliest("pk"), "undo").text
+    assert User.objects.get(pk=ana.pk).username == "Tercera"
+
+
 def test_a_deleted_players_former_name_is_gone_too(act, ana):
     act(ana, "rename", name="Jugadora7", reason="Ana is rude")
     erase(ana)

@@ -1,8 +1,6 @@
 """Any text is a move or a `MalformedMove`, and any file a record or a `BadRecord`."""
 
-import copy
 import json
-from contextlib import suppress
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +9,7 @@ from duels.rules.errors import MalformedMove
 from duels.rules.moves import parse_move
 from duels.rules.record import BadRecord, read_record
 from tests.support.duels import EXAMPLE
-from tests.support.fuzz import any_json, move_like, places_in
+from tests.support.fuzz import any_json, edited, move_like, places_in
 
 FILE = json.dumps(EXAMPLE).encode()
 
@@ -19,26 +17,26 @@ FILE = json.dumps(EXAMPLE).encode()
 @settings(max_examples=400)
 @given(move_like | st.text())
 def test_a_text_is_refused_or_is_the_move_that_it_spells(text):
-    with suppress(MalformedMove):
+    try:
         move = parse_move(text)
-        assert (sorted(str(move).split()), parse_move(str(move))) == (sorted(text.split()), move)
+    except MalformedMove:
+        return
+    assert (sorted(str(move).split()), parse_move(str(move))) == (sorted(text.split()), move)
 
 
 def check(content):
-    with suppress(BadRecord):
+    try:
         record = read_record(content)
-        assert read_record(json.dumps(record.to_json()).encode()) == record
-        assert [seat.card.total for seat in record.seats] == [328, 300]
+    except BadRecord:
+        return
+    assert read_record(json.dumps(record.to_json()).encode()) == record
+    assert [seat.card.total for seat in record.seats] == [328, 300]
 
 
 @settings(max_examples=300)
 @given(st.sampled_from(list(places_in(EXAMPLE))), any_json | move_like)
 def test_a_record_with_any_value_in_any_place(place, value):
-    record = target = copy.deepcopy(EXAMPLE)
-    for key in place[:-1]:
-        target = target[key]
-    target[place[-1]] = value
-    check(json.dumps(record).encode())
+    check(edited(place, value))
 
 
 @settings(max_examples=300)

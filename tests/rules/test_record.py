@@ -1,20 +1,12 @@
-import copy
 import json
 
 import pytest
 
 from duels.rules.record import BadRecord, read_record
 from tests.support.duels import EXAMPLE
+from tests.support.fuzz import edited
 
 TEXT = json.dumps(EXAMPLE, indent=1).replace("uno", "Íñigo")
-
-
-def edited(path, value):
-    record = target = copy.deepcopy(EXAMPLE)
-    for key in path[:-1]:
-        target = target[key]
-    target[path[-1]] = value
-    return json.dumps(record).encode()
 
 
 def test_the_example_is_written_back_as_it_was_read():

@@ -6,12 +6,10 @@ import pytest
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
-from config.moderation.measures import rename
 from duels.models import Duel, Status
 from duels.selectors import load
-from duels.services.play import leave
-from tests.support.duels import PLAIN, moves, table
-from tests.support.players import PASSWORD, client_of, make_moderator, make_player
+from tests.support.duels import PLAIN, moves, quick_win, table
+from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table, post
 
@@ -31,11 +29,11 @@ def test_logging_out_ends_that_sessions_sockets_only(site):
 
 
 def test_changing_the_password_ends_every_sessions_sockets(site):
-    player = make_player()
+    player = make_player_with_a_real_hash()
     with at_table(site, table(player), player) as socket:
         socket.move("roll")
         form = {"oldpassword": PASSWORD, "password1": "a-new-long-secret", "password2": "a-new-long-secret"}
-        client_of(player).post("/accounts/password/change/", form)
+        post(site, "/accounts/password/change/", player, **form)
         assert_session_ends(socket)
 
 
@@ -65,7 +63,7 @@ def test_a_withdrawn_table_goes_from_an_open_lobby_which_shows_who_is_online(sit
     duel = table(host)
     with Socket(site, "/ws/lobby/") as lobby:
         lobby.until(duel.pk)
-        leave(duel, host.pk)
+        post(site, f"/duels/{duel.pk}/leave/", host)
         lobby.until(lambda frame: 'id="tables"' in frame["html"] and duel.pk not in frame["html"])
         with Socket(site, "/ws/", host):
             assert 'id="online"' in lobby.until(f"/players/{host}/")["html"]
@@ -90,9 +88,16 @@ def test_reactions_are_presets_between_the_players_with_a_pause(site):
         assert "reaction" not in [frame["type"] for frame in fan.frames]
 
 
-def test_a_new_name_reaches_an_open_table(site):
-    duel = table(make_player(), make_player())
-    with at_table(site, duel) as fan:
-        fan.next("update")
-        rename(make_moderator(), "Rude", duel.host, "Educado")
-        assert duel.host.username not in fan.until("Educado")["html"].replace(duel.guest.username, "")
+def test_a_rename_and_a_deletion_reach_an_open_table_and_an_open_result(site):
+    player, rival = make_player_with_a_real_hash(), make_player("Rival")
+    over, live = quick_win(player, rival), moves(table(player, rival), player, "roll", "close")
+    with at_table(site, over) as at_the_result, at_table(site, live, rival) as at_play:
+        for page in (at_the_result, at_play):
+            page.until(player.username)
+        rename = f"/admin/accounts/user/{player.pk}/rename-{player.pk}/"
+        post(site, rename, make_moderator(), reason="Rude", name="Educado")
+        for page in (at_the_result, at_play):
+            assert player.username not in page.until("Educado")["html"]
+        post(site, "/account/delete/", player, password=PASSWORD)
+        for page in (at_the_result, at_play):
+            assert "Educado" not in page.until("Deleted player")["html"]

@@ -1,4 +1,9 @@
+import copy
+import json
+
 from hypothesis import strategies as st
+
+from tests.support.duels import EXAMPLE
 
 any_json = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=8),
@@ -15,3 +20,12 @@ def places_in(value, path=()):
     for key, part in parts:
         yield (*path, key)
         yield from places_in(part, (*path, key))
+
+
+def edited(path, value):
+    """The example record's file, with one part replaced."""
+    record = target = copy.deepcopy(EXAMPLE)
+    for key in path[:-1]:
+        target = target[key]
+    target[path[-1]] = value
+    return json.dumps(record).encode()

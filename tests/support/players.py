@@ -1,5 +1,6 @@
 import itertools
 
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.test import Client
 
 from accounts.models import Rating, User
@@ -14,6 +15,14 @@ def make_player(name=None, strength=None, **fields):
     if strength is not None:
         Rating.objects.filter(player=player).update(mu=strength)
     return User.objects.select_related("rating").get(pk=player.pk)
+
+
+def make_player_with_a_real_hash():
+    """The tests' quick hasher is unknown to a server."""
+    player, hasher = make_player(), PBKDF2PasswordHasher()
+    player.password = hasher.encode(PASSWORD, hasher.salt())
+    player.save()
+    return player
 
 
 def make_moderator(name=None):

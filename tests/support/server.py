@@ -75,7 +75,11 @@ class Server:
             assert self.process.poll() is None, self.log
             return re.search(r"running at http://127\.0\.0\.1:(\d+)/", self.log[earlier:])
 
-        self.port = int(wait_for(address, 90)[1])
+        try:
+            self.port = int(wait_for(address, 90)[1])
+        except BaseException:
+            self.process.kill()
+            raise
         return self
 
     def stop(self, how=signal.SIGTERM):

@@ -19,6 +19,7 @@ def post(server, path, player=None, *, session=None, **fields):
     cookie = {"Cookie": f"sessionid={session or session_of(player)}; csrftoken={token}"}
     answer = httpx.post(server.url + path, data={"csrfmiddlewaretoken": token, **fields}, headers=cookie)
     assert answer.status_code == 302
+    assert not answer.headers["Location"].startswith("/accounts/login/")
 
 
 class Socket:
