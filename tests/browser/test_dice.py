@@ -86,10 +86,7 @@ def test_a_double_tap_or_a_finger_drag_keeps_a_die_without_zooming_and_a_box_tak
     me.page.touchscreen.tap(*spot)
     me.page.touchscreen.tap(*spot)
     assert (me.kept(), me.page.evaluate("visualViewport.scale")) == ([1], 1)
-    finger = me.context.new_cdp_session(me.page)
-    for kind, (x, y) in [("touchStart", me.centre(me.die(4))), ("touchMove", me.slot(2)), ("touchMove", me.slot(0))]:
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    me.flick(4, me.slot(0))
     expect(me.die(4)).to_have_attribute("data-kept", "true")
     assert me.centre(me.die(4)) == pytest.approx(me.slot(0), abs=1)
     me.cell("chance").tap()

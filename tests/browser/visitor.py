@@ -116,6 +116,16 @@ class Visitor:
         self.page.mouse.move(*to, steps=3)
         self.page.mouse.up()
 
+    def flick(self, place, to):
+        """A quick drag by finger."""
+        finger, (x, y) = self.context.new_cdp_session(self.page), self.centre(self.die(place))
+        for step in range(6):
+            points = [{"x": x + (to[0] - x) * step / 5, "y": y + (to[1] - y) * step / 5}]
+            finger.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points}
+            )
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def slot(self, index):
         box = self.find(f'[data-slot="{index}"]').bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -50,6 +50,9 @@ function watch(die, place, gestures) {
     markTarget(slotUnder(event));
   });
 
+  // Despite `touch-action`, Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
+  die.addEventListener("touchmove", (event) => dragged && event.preventDefault(), { passive: false });
+
   die.addEventListener("pointerup", (event) => {
     if (event.pointerId !== down?.pointerId || !dragged) return;
     // A hurried click slips a little, and is still a click.
