@@ -138,4 +138,4 @@ def _tell_the_players(moderator: User, duel: Duel, kind: Notice.Kind, reason: st
 def _set_name(player: User, name: str) -> None:
     player.username = name
     player.save(update_fields=["username", "name_key"])
-    show_new_name(player.pk)
+    transaction.on_commit(lambda: show_new_name(player.pk), robust=True)

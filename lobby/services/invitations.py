@@ -31,9 +31,9 @@ def invite(duel: Duel, host: User, invitee: User) -> None:
         raise Refusal("declined", _("%(name)s has already declined this table."), name=invitee)
     spend_an_invitation(host)
     Invitation.objects.update_or_create(duel=duel, invitee=invitee, defaults={"host": host, "answer": Answer.NONE})
+    _update_table(duel)
     retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
     notify(invitee.pk, Notice.Kind.INVITED, host.pk, duel.pk)
-    _update_table(duel)
 
 
 def spend_an_invitation(player: User) -> None:
@@ -63,21 +63,21 @@ def accept(duel: Duel, invitee: User) -> Duel:
 def decline(duel: Duel, invitee: User) -> None:
     invitation = _invitation_of(duel, invitee)
     lock(invitation.host_id)
-    retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
     if Invitation.objects.pending().filter(pk=invitation.pk).update(answer=Answer.DECLINED):
         notify(invitation.host_id, Notice.Kind.DECLINED, invitee.pk, duel.pk)
         _update_table(duel)
     else:
         Invitation.objects.unanswered().filter(pk=invitation.pk).update(answer=Answer.DECLINED)
+    retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
 
 
 @transaction.atomic
 def withdraw(invitation: Invitation) -> None:
     lock(invitation.host_id)
     Invitation.objects.filter(pk=invitation.pk).delete()
+    _update_table(invitation.duel)
     retract(invitation.invitee_id, Notice.Kind.INVITED, invitation.duel_id)
     wake(invitation.host_id)
-    _update_table(invitation.duel)
 
 
 def _invitation_of(duel: Duel, invitee: User) -> Invitation:

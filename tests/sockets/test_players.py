@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from duels.models import Duel, Status
 from duels.selectors import load
+from duels.services.rulings import close_table
 from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.services import wait_for
@@ -88,16 +89,17 @@ def test_reactions_are_presets_between_the_players_with_a_pause(site):
         assert "reaction" not in [frame["type"] for frame in fan.frames]
 
 
-def test_a_rename_and_a_deletion_reach_an_open_table_and_an_open_result(site):
+def test_a_rename_and_a_deletion_reach_open_tables_whether_live_finished_or_closed(site):
     player, rival = make_player_with_a_real_hash(), make_player("Rival")
     over, live = quick_win(player, rival), moves(table(player, rival), player, "roll", "close")
-    with at_table(site, over) as at_the_result, at_table(site, live, rival) as at_play:
-        for page in (at_the_result, at_play):
+    closed = close_table(table(player, rival))
+    with at_table(site, over) as result, at_table(site, live, rival) as play, at_table(site, closed, rival) as gone:
+        for page in (result, play, gone):
             page.until(player.username)
         rename = f"/admin/accounts/user/{player.pk}/rename-{player.pk}/"
         post(site, rename, make_moderator(), reason="Rude", name="Educado")
-        for page in (at_the_result, at_play):
+        for page in (result, play, gone):
             assert player.username not in page.until("Educado")["html"]
         post(site, "/account/delete/", player, password=PASSWORD)
-        for page in (at_the_result, at_play):
+        for page in (result, play, gone):
             assert "Educado" not in page.until("Deleted player")["html"]
