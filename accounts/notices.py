@@ -1,5 +1,6 @@
 """The inbox."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
 from typing import Any, Literal
@@ -34,17 +35,19 @@ def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_
 def retract(player_id: int, kind: Notice.Kind, duel_id: str) -> None:
     """Take back a question that needs no answer any more, an invitation even if it has lapsed."""
     kinds = [kind, Notice.Kind.INVITATION_LAPSED] if kind == Notice.Kind.INVITED else [kind]
-    Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id).delete()
-    wake(player_id)
+    questions = Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id)
+    notice_ids = list(questions.values_list("pk", flat=True))
+    questions.delete()
+    wake(player_id, outdated=notice_ids)
 
 
 def tell_the_invited_too_late(duel_id: str) -> None:
     """Their invitation turns into the offer of another table."""
     invitations = Notice.objects.filter(kind=Notice.Kind.INVITED, duel_id=duel_id)
-    invitee_ids = list(invitations.values_list("player", flat=True))
+    invited = list(invitations.values_list("player", "pk"))
     invitations.update(kind=Notice.Kind.INVITATION_LAPSED, mail_due=False)
-    for invitee_id in invitee_ids:
-        wake(invitee_id)
+    for invitee_id, notice_id in invited:
+        wake(invitee_id, outdated=[notice_id])
 
 
 def mark_read(player_id: int, **which: Any) -> None:
@@ -54,9 +57,9 @@ def mark_read(player_id: int, **which: Any) -> None:
         wake(player_id)
 
 
-def wake(player_id: int, about: Literal["inbox", "session"] = "inbox") -> None:
-    """Have the player's open pages look at it again."""
-    hub.publish_on_commit("player", player_id, {"about": about})
+def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
+    """Have the player's open pages look at it again, and take down the toasts of the `outdated` notices."""
+    hub.publish_on_commit("player", player_id, {"about": about, "outdated": outdated})
 
 
 def forget_old() -> None:

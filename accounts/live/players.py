@@ -2,7 +2,7 @@
 
 import heapq
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from django.contrib.sessions.models import Session
@@ -52,16 +52,24 @@ class PlayerRoom(Room["PageConsumer"]):
             await self._check_sessions([self])
             return
         await self._check_inboxes([self])
+        await self._spread_news(event["outdated"])
+
+    async def _spread_news(self, outdated: Sequence[int] = ()) -> None:
         for socket in list(self.sockets):
+            if outdated:
+                await socket.send_json({"type": "outdated", "notices": outdated})
             await socket.hear_news()
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
         rooms = heapq.nsmallest(MOST_CHECKED_AT_ONCE, rooms, key=lambda room: room._checked_at)
         await cls._check_sessions(rooms)
+        unread_before = {room: room._unread for room in rooms}
         await cls._check_inboxes(rooms)
-        for room in rooms:
+        for room, unread in unread_before.items():
             room._checked_at = time.monotonic()
+            if unread and unread != room._unread:
+                await room._spread_news()
 
     @classmethod
     async def _check_sessions(cls, rooms: list[Self]) -> None:

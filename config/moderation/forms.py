@@ -80,7 +80,10 @@ class Dismiss(MeasureForm):
 
 
 class Undo(MeasureForm):
-    effect = _("The player can log in again, unless another sanction is in force. Cards that were closed stay closed.")
+    effect = _(
+        "The player is shown your reason, and can log in again unless another sanction is in force. "
+        "Cards that were closed stay closed."
+    )
     _OTHER_EFFECTS = {
         Measure.Kind.WARN: _("The player is told that the warning is withdrawn, with your reason."),
         Measure.Kind.RENAME: _("The player gets the former name back, and is shown your reason."),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -34,6 +34,11 @@ class MeasureAdmin(AboutAPlayer):
     list_select_related = ["player", "moderator"]
     ordering = ["-pk"]
     player_fields, duel_field = ("player", "moderator"), "duel_id"
+
+    def concerning(self, player_ids: list[int]) -> Q:
+        """A measure on a duel names no player."""
+        theirs = Duel.objects.filter(Q(host__in=player_ids) | Q(guest__in=player_ids), pk=OuterRef("duel_id"))
+        return super().concerning(player_ids) | Q(Exists(theirs), player=None)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         sometimes = {"player": "player_link", "duel_id": "duel_link"} | {

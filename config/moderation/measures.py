@@ -23,6 +23,8 @@ from lobby.services.departures import depart
 
 Kind = Measure.Kind
 
+OUT_OF_REACH = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
+
 
 def may_act_on(moderator: User, player: User) -> bool:
     return not (player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser))
@@ -30,8 +32,7 @@ def may_act_on(moderator: User, player: User) -> bool:
 
 def check_may_act(moderator: User, players: Iterable[User | None]) -> None:
     if not all(may_act_on(moderator, player) for player in players if player):
-        message = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
-        raise Refusal("out_of_reach", message)
+        raise Refusal("out_of_reach", OUT_OF_REACH)
 
 
 @transaction.atomic

@@ -90,11 +90,12 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         term = search_term.strip()
         if not (term and term.isprintable()):
             return queryset.none() if term else queryset, False
-        named = User.objects.filter(name_key__startswith=fold(term)).order_by("name_key")
-        player_ids = list(named.values_list("pk", flat=True)[:MOST_NAMES])
-        matches = [(f"{field}__in", player_ids) for field in self.player_fields]
+        player_ids = list(_named_like(term).values_list("pk", flat=True)[:MOST_NAMES])
         by_duel = Q((self.duel_field, term)) if self.duel_field else Q()
-        return queryset.filter(Q(*matches, _connector=Q.OR) | by_duel), False
+        return queryset.filter(self.concerning(player_ids) | by_duel), False
+
+    def concerning(self, player_ids: list[int]) -> Q:
+        return Q(*[(f"{field}__in", player_ids) for field in self.player_fields], _connector=Q.OR)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = self.list_title or str(self.opts.verbose_name_plural).capitalize()
@@ -104,7 +105,9 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         row = context["original"]
         context |= self.evidence(row) | {"title": str(self.opts.verbose_name).capitalize()}
         if request.user.has_perm(f"accounts.{TAKE_MEASURES}"):
-            context["options"] = [each for each in self.options(row) if _is_within_reach(request, each)]
+            options = list(self.options(row))
+            context["options"] = [each for each in options if _is_within_reach(request, each)]
+            context["out_of_reach"] = measures.OUT_OF_REACH if context["options"] != options else ""
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
@@ -155,3 +158,10 @@ class AboutAPlayer(ModerationAdmin):
 def _is_within_reach(request: HttpRequest, option: Option) -> bool:
     assert isinstance(request.user, User)
     return not isinstance(option.target, User) or measures.may_act_on(request.user, option.target)
+
+
+def _named_like(start: str) -> QuerySet[User]:
+    """Also by a name that a moderator took away."""
+    renames = Measure.objects.filter(old_name_key__startswith=fold(start), kind=Measure.Kind.RENAME, in_force=True)
+    named = Q(name_key__startswith=fold(start)) | Q(pk__in=renames.values("player"))
+    return User.objects.filter(named).order_by("name_key")

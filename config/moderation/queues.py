@@ -32,7 +32,7 @@ class Queue(admin.SimpleListFilter):
     parameter_name = "done"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("1", _("Dealt with"))]
+        return [("1", _("Dealt with")), ("all", _("All"))]
 
     def choices(self, changelist: Any) -> Any:
         waiting, *others = super().choices(changelist)
@@ -40,12 +40,26 @@ class Queue(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         field = "handled_with" if queryset.model is Report else "dismissed_at"
-        return queryset.filter(**{f"{field}__isnull": not self.value()})
+        return queryset if self.value() == "all" else queryset.filter(**{f"{field}__isnull": not self.value()})
+
+
+class About(admin.SimpleListFilter):
+    """Appears only after the link on a player's evidence. A search would also find those whom they reported."""
+
+    title = _("player")
+    parameter_name = "about"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        name = self.value()
+        return [(name, name)] if name else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(player__in=User.objects.named(self.value() or ""))
 
 
 class ReportAdmin(AboutAPlayer):
     list_display = ["__str__", "player_link", "duel_link", "reporter", "made_at"]
-    list_filter = [Queue, "reason"]
+    list_filter = [About, Queue, "reason"]
     list_select_related = ["player", "reporter"]
     fields = ["reason", "details", "reporter", "made_at", "handled_with"]
     player_fields, duel_field = ("player", "reporter"), "duel_id"

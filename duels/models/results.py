@@ -49,6 +49,10 @@ class Result(models.Model):
         return f"{self.duel_id}: {self.outcome}"
 
     @property
+    def annulled(self) -> bool:
+        return not self.counts and self.outcome != Outcome.VOID
+
+    @property
     def change(self) -> int | None:
         if self.strength_before is None or self.strength_after is None:
             return None

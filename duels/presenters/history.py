@@ -19,14 +19,13 @@ class ResultRow(NamedTuple):
 
     @classmethod
     def of(cls, result: Result) -> "ResultRow":
-        outcome = Outcome(result.outcome)
         return cls(
             duel_id=result.duel_id,
             opponent=Badge.of(result.opponent) if result.opponent else None,
-            outcome=outcome,
+            outcome=Outcome(result.outcome),
             total=result.total,
             opponent_total=result.opponent_total,
             change=result.change,
-            annulled=not result.counts and outcome is not Outcome.VOID,
+            annulled=result.annulled,
             ended_at=result.ended_at,
         )

@@ -15,7 +15,9 @@ from duels.rules.scoring import scores
 from duels.sight import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
-SHOWN_AT_THE_TABLE = [Notice.Kind.WIN, Notice.Kind.DRAW, Notice.Kind.LOSS, Notice.Kind.VOID, Notice.Kind.SEATED]
+SHOWN_AT_THE_TABLE = [
+    Notice.Kind[name] for name in ("WIN", "DRAW", "LOSS", "VOID", "SEATED", "ACCEPTED", "REMATCH_ACCEPTED")
+]
 
 
 class Standing(NamedTuple):

@@ -4,7 +4,7 @@ import "./countdowns.js";
 import "./dialogs.js";
 import "./preferences.js";
 import { on, start } from "./socket.js";
-import { toastError, toastNotice } from "./toasts.js";
+import { dropToasts, toastError, toastNotice } from "./toasts.js";
 
 const title = document.title;
 
@@ -19,6 +19,7 @@ on("notice", ({ html }) => {
   const kind = toastNotice(html);
   for (const name of ["notice", kind]) document.body.dispatchEvent(new Event(`duelo:${name}`));
 });
+on("outdated", ({ notices }) => dropToasts(notices));
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();

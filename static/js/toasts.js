@@ -25,6 +25,11 @@ export function toastNotice(html) {
   return toast.dataset.notice;
 }
 
+/** @param {number[]} noticeIds */
+export function dropToasts(noticeIds) {
+  for (const id of noticeIds) document.getElementById(`toast-${id}`)?.remove();
+}
+
 /** @param {HTMLElement} toast */
 function show(toast) {
   for (const twin of all(".toast")) if (twin.textContent === toast.textContent) twin.remove();

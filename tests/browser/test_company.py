@@ -7,9 +7,11 @@ from django.db.models import F
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from accounts.models import Notice
 from duels.models import Duel
 from tests.support.duels import PLAIN, WINNING, finished, moves, table
 from tests.support.players import make_player
+from tests.support.sockets import post
 
 
 def test_an_invitation_reaches_another_page_and_the_host_hears_each_answer(visit):
@@ -31,6 +33,21 @@ def test_an_invitation_reaches_another_page_and_the_host_hears_each_answer(visit
     keen.button("Aceptar", ".toast").click()
     assert keen.duel_id() == duel_id
     expect(host.find("#other-plaque")).to_contain_text("Beto")
+    host.wait_until(lambda: Notice.objects.get(kind="accepted", duel_id=duel_id).read)
+
+
+def test_an_invitations_toast_goes_when_it_is_withdrawn_or_the_seat_is_taken(visit):
+    ana, bea, guest = make_player(), make_player("Bea"), make_player()
+    me, withdrawn, taken, frames = visit(guest, None), table(ana), table(bea), []
+    me.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    me.go("/leaderboard/").wait_until(lambda: "inbox" in "".join(frames))  # earlier notices get no toast
+    for duel in (withdrawn, taken):
+        post(me.site, f"/duels/{duel.pk}/invitations/new/", duel.host, status=200, invite=guest.username)
+    expect(me.find(".toast")).to_have_count(2)
+    post(me.site, f"/duels/{withdrawn.pk}/invitations/{guest.pk}/withdraw/", ana, status=200)
+    expect(me.find(".toast")).to_have_text([re.compile("Bea te invita")])
+    post(me.site, f"/duels/{taken.pk}/join/", ana)
+    expect(me.find(".toast")).to_have_count(0)
 
 
 def test_a_shared_link_survives_signing_up(visit):
@@ -87,6 +104,7 @@ def test_a_rematch_seats_both_and_reactions_can_be_muted(visit):
     for player in (host, guest):
         expect(player.find("[data-action=roll]")).to_be_visible()
     assert host.duel_id() == guest.duel_id() != duel.pk
+    assert duel.guest.notices.get(kind="rematch_accepted").read
 
     host.button("Reaccionar").click()
     host.page.get_by_label("Silenciar").check()

@@ -30,12 +30,30 @@ def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
     expect(reporter.cells("struck", "other")).to_have_count(13)
 
 
-def test_a_new_name_reaches_the_header_and_no_notice_covers_a_box_on_a_phone(visit, duel):
-    me, moderator, player = visit(duel.host, duel.get_absolute_url(), phone=True), make_moderator(), duel.host.pk
+def rename_and_warn(me, player):
+    moderator, page = make_moderator(), f"/admin/accounts/user/{player.pk}"
+    post(me.site, f"{page}/rename-{player.pk}/", moderator, reason="Rude", name=f"Amable{player.pk}")
+    post(me.site, f"{page}/warn-{player.pk}/", moderator, reason="Mind your manners. " * 15)
+    expect(me.find(".toast").last).to_contain_text("Mind your manners")
+    expect(me.find(".menu summary")).to_have_text(f"Amable{player.pk}")
+
+
+def test_on_a_phone_a_tap_on_a_long_notice_reaches_a_box_but_no_link(visit, duel):
+    me = visit(duel.host, duel.get_absolute_url(), phone=True)
     me.roll()
-    post(me.site, f"/admin/accounts/user/{player}/warn-{player}/", moderator, reason="Mind your manners. " * 9)
-    post(me.site, f"/admin/accounts/user/{player}/rename-{player}/", moderator, reason="Rude", name="Amable")
-    expect(me.find(".menu summary")).to_have_text("Amable")
+    rename_and_warn(me, duel.host)
     assert (me.find(".toast").count(), me.find(".toast:visible").count()) == (2, 1)
-    me.page.touchscreen.tap(*me.centre(me.cell("ones")))
+    for covered in (me.find(".brand"), me.find("#other-plaque"), me.cell("ones")):
+        x, y = me.centre(covered)
+        assert y < me.find(".toast:visible").bounding_box()["height"]
+        assert not me.page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('a')", [x, y])
+    me.page.touchscreen.tap(x, y)
     expect(me.cell("ones")).to_have_attribute("data-armed", "")
+
+
+def test_on_a_desktop_notices_keep_off_the_card(visit, duel):
+    me = visit(duel.host, duel.get_absolute_url())
+    me.roll()
+    rename_and_warn(me, duel.host)
+    toasts = me.find("#toasts").bounding_box()
+    assert toasts["x"] + toasts["width"] <= me.find(".table .card").bounding_box()["x"]

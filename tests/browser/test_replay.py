@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.duels import LOSING, WINNING, finished
@@ -20,6 +21,13 @@ def test_a_replay_steps_by_buttons_keys_and_links(visit):
     me.page.reload()
     expect(me.find("#step")).to_contain_text("Ronda 7/13")
     expect(me.cells("scored")).to_have_count(6)
+
+
+def test_each_rounds_number_stands_under_its_point_of_the_chart(visit):
+    me = visit(path=finished(make_player(), make_player()).get_absolute_url() + "replay/", phone=True)
+    plot = me.find(".chart svg").bounding_box()
+    centres = [me.centre(mark)[0] for mark in me.find(".chart figcaption span").all()]
+    assert centres == pytest.approx([plot["x"] + plot["width"] * number / 13 for number in range(14)], abs=1)
 
 
 def test_the_browser_checks_a_duels_dice_and_notices_another_seed(visit):

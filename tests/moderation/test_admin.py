@@ -79,6 +79,21 @@ def test_lists_take_a_fixed_number_of_queries_and_can_be_searched(mod):
         assert [client.get(f"/admin/{path}/", {"q": term}).context["cl"].result_count for path in LISTS] == [count] * 5
 
 
+def test_a_search_finds_a_former_name_and_the_measures_on_a_players_duels(mod, ana, beto, cleo):
+    about_ana = {measures.rename(mod, "No", ana, "Otra"), measures.annul(mod, "Fed", quick_win(ana, beto))}
+    measures.annul(mod, "Fed", quick_win(beto, cleo))
+    for path, wanted in [("user", {ana}), ("measure", about_ana)]:
+        assert set(client_of(mod).get(f"/admin/accounts/{path}/?q=ana").context["cl"].result_list) == wanted
+
+
+def test_an_annulled_win_is_nowhere_shown_as_a_win_or_as_unrated(mod, ana, beto):
+    duel, client = quick_win(ana, beto), client_of(mod)
+    measures.annul(mod, "Fed", duel)
+    assert "<strong>Annulled</strong>" in client.get(f"/admin/accounts/user/{ana.pk}/").text
+    assert 'class="win"' not in client.get(duel.get_absolute_url()).text
+    assert "Does not count" in client.get(ana.get_absolute_url()).text
+
+
 def test_the_admins_login_is_the_sites_own(mod, client):
     answer = client.post("/admin/login/", {"username": "Moda", "password": PASSWORD})
     assert (answer.url.startswith("/accounts/login/"), "_auth_user_id" in client.session) == (True, False)

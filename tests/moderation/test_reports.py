@@ -1,6 +1,10 @@
+import re
+from html import unescape
+
 from accounts.models import Measure, Report
+from config.moderation.reports import file_report
 from tests.support.duels import finished, table
-from tests.support.players import client_of
+from tests.support.players import client_of, make_moderator, make_player
 
 REPORT = {"reason": "cheating", "details": "<script>x</script>"}
 
@@ -33,6 +37,22 @@ def test_a_dismissed_report_is_answered_too_but_not_by_the_accused(act, mod, ana
         1,
         0,
     )
+
+
+def test_times_reported_links_to_just_those_reports_settled_or_not(act, mod, ana, beto, cleo):
+    against_beto = [file_report(reporter, beto, "", "cheating") for reporter in (ana, cleo)]
+    file_report(beto, ana, "", "name")
+    file_report(ana, make_player("Beto2"), "", "name")
+    act(against_beto[0], "dismiss")
+    client = client_of(mod)
+    link = re.search(r'href="([^"]+)">Times reported: 2<', client.get(f"/admin/accounts/user/{beto.pk}/").text)[1]
+    assert set(client.get(unescape(link)).context["cl"].result_list) == set(against_beto)
+
+
+def test_a_report_about_a_colleague_says_why_it_can_only_be_dismissed(mod, ana, beto):
+    for accused, is_told in [(make_moderator("Colega"), True), (beto, False)]:
+        page = client_of(mod).get(f"/admin/accounts/report/{file_report(ana, accused, '', 'name').pk}/").text
+        assert ("only a superuser" in page, 'href="ban-' in page) == (is_told, not is_told)
 
 
 def test_a_spectators_report_offers_measures_on_both_players(mod, ana, beto, cleo):

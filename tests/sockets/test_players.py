@@ -51,6 +51,15 @@ def test_a_result_reaches_a_player_on_another_page_but_needs_no_toast_at_its_tab
         assert "toast" not in there.html
 
 
+def test_news_whose_event_was_lost_still_has_the_page_reload_its_buttons(site):
+    player = make_player()
+    with Socket(site, "/ws/", player) as socket:
+        socket.until('id="inbox"')
+        player.notices.create(kind="report_handled")
+        assert "dealt with your report" in socket.next("notice")["html"]
+        assert socket.next("news") == {"type": "news"}
+
+
 def test_a_duel_ends_by_the_clock_with_nobody_connected(site):
     host, guest = make_player(), make_player()
     duel = moves(moves(table(host, guest), host, *PLAIN), guest, "roll")

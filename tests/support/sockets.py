@@ -13,13 +13,13 @@ def session_of(player):
     return client_of(player).cookies["sessionid"].value
 
 
-def post(server, path, player=None, *, session=None, **fields):
+def post(server, path, player=None, *, session=None, status=302, **fields):
     """A button pressed on another page, so that the change happens in the server's own process."""
     token = "a" * 32
     cookie = {"Cookie": f"sessionid={session or session_of(player)}; csrftoken={token}"}
     answer = httpx.post(server.url + path, data={"csrfmiddlewaretoken": token, **fields}, headers=cookie)
-    assert answer.status_code == 302
-    assert not answer.headers["Location"].startswith("/accounts/login/")
+    assert answer.status_code == status
+    assert not answer.headers.get("Location", "").startswith("/accounts/login/")
 
 
 class Socket:
