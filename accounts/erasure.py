@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.locks import lock
 from accounts.models import Block, Notice, Report, Suspicion, User
 from accounts.notices import notify
 
@@ -11,6 +12,7 @@ from accounts.notices import notify
 @transaction.atomic
 def erase(player: User) -> None:
     """Remove all that identifies a player. The empty row stays, so that opponents keep their history."""
+    lock(player.pk)
     EmailAddress.objects.filter(user=player).delete()
     Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
     player.notices.all().delete()

@@ -49,6 +49,7 @@ def test_on_a_phone_a_tap_on_a_long_notice_reaches_a_box_but_no_link(visit, duel
         assert not me.page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('a')", [x, y])
     me.page.touchscreen.tap(x, y)
     expect(me.cell("ones")).to_have_attribute("data-armed", "")
+    expect(me.find(".menu summary")).to_have_css("pointer-events", "auto")
 
 
 def test_on_a_desktop_notices_keep_off_the_card(visit, duel):
