@@ -17,7 +17,7 @@ from accounts.erasure import erase
 from accounts.forms import DeletionForm
 from accounts.models import Measure, User
 from duels.models import Duel
-from duels.selectors import with_players
+from duels.selectors import played_by, with_players
 from duels.services.names import show_new_name
 from duels.sight import record_json
 from lobby.models import Invitation
@@ -51,7 +51,7 @@ def delete_account(request: HttpRequest, player: User) -> HttpResponse:
 
 
 def _everything_about(player: User) -> dict[str, Any]:
-    duels = with_players().filter(Q(host=player) | Q(guest=player)).order_by("opened_at")
+    duels = with_players().filter(played_by([player.pk])).order_by("opened_at")
     invitations = Invitation.objects.filter(Q(host=player) | Q(invitee=player)).select_related("host", "invitee")
     return {
         "account": {name: getattr(player, name) for name in ACCOUNT_FIELDS},

@@ -17,6 +17,11 @@ def load(duel_id: str) -> Duel:
     return duel
 
 
+def played_by(player_ids: Collection[int]) -> Q:
+    """The duels in which any of these players has a seat."""
+    return Q(host__in=player_ids) | Q(guest__in=player_ids)
+
+
 def live_duels_of(player_ids: Collection[int]) -> QuerySet[Duel]:
     return with_players().filter(Q(host__in=player_ids, status__in=LIVE) | Q(guest__in=player_ids, status__in=LIVE))
 

@@ -14,6 +14,7 @@ from config.moderation.evidence import dossiers, duel_file
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer, ModerationAdmin
 from duels.models import Duel
+from duels.selectors import played_by
 
 
 class InForce(admin.SimpleListFilter):
@@ -37,7 +38,7 @@ class MeasureAdmin(AboutAPlayer):
 
     def concerning(self, player_ids: list[int]) -> Q:
         """A measure on a duel names no player."""
-        theirs = Duel.objects.filter(Q(host__in=player_ids) | Q(guest__in=player_ids), pk=OuterRef("duel_id"))
+        theirs = Duel.objects.filter(played_by(player_ids), pk=OuterRef("duel_id"))
         return super().concerning(player_ids) | Q(Exists(theirs), player=None)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:

@@ -13,6 +13,7 @@ from config.moderation.evidence import dossiers, duel_file
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer
 from duels.models import Duel
+from duels.selectors import played_by
 
 Kind = Measure.Kind
 
@@ -66,8 +67,9 @@ class ReportAdmin(AboutAPlayer):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         """Without those about the moderator, which are for a colleague."""
+        assert isinstance(request.user, User)
         me = request.user.pk
-        mine = Duel.objects.filter(Q(host=me) | Q(guest=me), pk=OuterRef("duel_id"))
+        mine = Duel.objects.filter(played_by([me]), pk=OuterRef("duel_id"))
         return Report.objects.exclude(player=me).exclude(Q(player=None) & Exists(mine))
 
     def get_ordering(self, request: HttpRequest) -> list[str]:

@@ -1,10 +1,11 @@
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.live.hub import hub
 from duels.models import Duel
+from duels.selectors import played_by
 from duels.services.changes import announce_tables
 
 LIKELY_STILL_OPEN = timedelta(days=1)
@@ -15,10 +16,11 @@ def show_new_name(player_id: int) -> None:
 
     Not inside the transaction that changes the name: a duel that is ending holds its row, and waits for the player's.
     """
-    theirs = Duel.objects.filter(Q(host=player_id) | Q(guest=player_id))
-    for duel in theirs.exclude(ended_at__lt=timezone.now() - LIKELY_STILL_OPEN):
+    duels = Duel.objects.filter(played_by([player_id])).exclude(ended_at__lt=timezone.now() - LIKELY_STILL_OPEN)
+    concerned = {player_id}
+    for duel in duels:
         Duel.objects.filter(pk=duel.pk).update(version=F("version") + 1)
         duel.refresh_from_db(fields=["version"])
         hub.publish_on_commit("duel", duel.pk, {"version": duel.version})
-        announce_tables(*duel.player_ids)
-    announce_tables(player_id)
+        concerned.update(duel.player_ids)
+    announce_tables(*concerned)
