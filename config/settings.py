@@ -1,10 +1,9 @@
 """Django's settings. What an operator may choose comes from the environment: see docs/operations.md."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-from config import data_folder, environment, translations
+from config import connections, data_folder, environment, translations
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
@@ -88,36 +87,10 @@ TEMPLATES = [
     }
 ]
 
-_SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "duelo.sqlite3",
-    # FULL: an acknowledged move survives a power cut. IMMEDIATE: writers queue instead of failing.
-    "OPTIONS": {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 5,
-    },
-}
-DATABASES: dict[str, dict[str, Any]] = {"default": environment.DATABASE or _SQLITE}
-if environment.DATABASE:
-    # A server that has vanished must give an error, not a wait of many minutes.
-    _PATIENCE = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "keepalives_interval": 2}
-    DATABASES["default"]["OPTIONS"] = _PATIENCE | environment.DATABASE.get("OPTIONS", {})
+DATABASES = {"default": connections.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-CACHES: dict[str, dict[str, Any]] = {
-    # Rate limits live here, and must not be pushed out.
-    "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
-}
-CHANNEL_LAYERS: dict[str, dict[str, Any]]
-if REDIS_URL:
-    _TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 1}
-    _REDIS_LAYER = {"hosts": [{"address": REDIS_URL, **_TIMEOUTS}], "prefix": f"duelo{urlsplit(REDIS_URL).path}"}
-    CACHES["default"] = {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL, "OPTIONS": _TIMEOUTS}
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": _REDIS_LAYER}}
-else:
-    CACHES["default"] = CACHES["local"]
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CACHES = connections.caches()
+CHANNEL_LAYERS = {"default": connections.channel_layer()}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]

@@ -1,0 +1,38 @@
+"""The settings for the database and for Redis."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from config import environment
+
+# FULL: an acknowledged move survives a power cut. IMMEDIATE: writers queue instead of failing.
+_SQLITE = {
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 5,
+}
+# A server that has vanished must give an error, not a wait of many minutes.
+_POSTGRESQL = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "keepalives_interval": 2}
+_REDIS = {"socket_connect_timeout": 1, "socket_timeout": 1}
+
+
+def database(data_folder: Path) -> dict[str, Any]:
+    if not environment.DATABASE:
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder / "duelo.sqlite3", "OPTIONS": _SQLITE}
+    return environment.DATABASE | {"OPTIONS": _POSTGRESQL | environment.DATABASE.get("OPTIONS", {})}
+
+
+def caches() -> dict[str, dict[str, Any]]:
+    # Rate limits live here, and must not be pushed out.
+    local = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
+    shared = {"BACKEND": "config.cache.SharedCache", "LOCATION": environment.REDIS_URL, "OPTIONS": _REDIS}
+    return {"local": local, "default": shared if environment.REDIS_URL else local}
+
+
+def channel_layer() -> dict[str, Any]:
+    url = environment.REDIS_URL
+    if not url:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    config = {"hosts": [{"address": url, **_REDIS}], "prefix": f"duelo{urlsplit(url).path}"}
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
