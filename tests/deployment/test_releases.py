@@ -1,0 +1,132 @@
+"""Sites that released versions made still open. tests/data/releases/README.md says what they hold."""
+
+import gzip
+import json
+import time
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+
+from tests.support.released import answers_of
+from tests.support.server import ROOT, Server, manage, own_site
+from tests.support.services import PostgreSQL
+from tests.support.sockets import Socket, post
+
+RELEASES = sorted(path.parent for path in (ROOT / "tests/data/releases").glob("*/facts.json"))
+WAYS = ["in place", "restored into SQLite", "restored into PostgreSQL"]
+COUNT = (
+    "import json; from django.apps import apps;"
+    "print(json.dumps({model._meta.label: model._base_manager.count() for model in apps.get_models()}))"
+)
+
+
+class Upgraded:
+    def __init__(self, stack, release, way, folder):
+        self.facts = json.loads((release / "facts.json").read_text(encoding="utf-8"))
+        self.duels, self.sessions = self.facts["duels"], self.facts["sessions"]
+        self.env = own_site(folder)
+        if "PostgreSQL" in way:
+            self.env["DATABASE_URL"] = stack.enter_context(PostgreSQL()).url
+        if way == "in place":
+            (folder / "duelo.sqlite3").write_bytes(gzip.decompress((release / "duelo.sqlite3.gz").read_bytes()))
+            self.run("migrate")
+        else:
+            self.run("restore", release / "site.backup")
+        # Before the server starts, since its chores prune what is old.
+        self.rows = json.loads(self.run("shell", "--verbosity", 0, "--command", COUNT))
+        self.server = stack.enter_context(Server(**self.env))
+        self.answers = answers_of(self.server, self.facts)
+
+    def run(self, *args):
+        done = manage(*args, **self.env)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def browser(self):
+        def sign(request):
+            request.headers["X-CSRFToken"] = client.cookies.get("csrftoken", "")
+
+        client = httpx.Client(base_url=self.server.url, event_hooks={"request": [sign]}, timeout=30)
+        return client
+
+    def log_in(self, browser, name):
+        browser.get("/accounts/login/")
+        return browser.post("/accounts/login/", data={"login": name, "password": self.facts["password"]})
+
+    def is_playing(self, name, duel):
+        with Socket(self.server, f"/ws/duels/{self.duels[duel]}/", session=self.sessions[name]) as socket:
+            return socket.until(lambda frame: "turn" in frame)["turn"]["playing"]
+
+    def press(self, name, duel, button):
+        post(self.server, f"/duels/{self.duels[duel]}/{button}/", session=self.sessions[name])
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(release, way) for release in RELEASES for way in WAYS],
+    ids=lambda each: f"{each[0].name} {each[1]}",
+)
+def old(request, tmp_path_factory):
+    with ExitStack() as stack:
+        site = Upgraded(stack, *request.param, tmp_path_factory.mktemp("released"))
+        yield site
+    assert "Traceback" not in site.server.log, site.server.log[-3000:]
+
+
+def test_no_row_is_lost(old):
+    assert {name: rows for name, rows in old.facts["rows"].items() if old.rows.get(name, 0) < rows} == {}
+
+
+def test_the_audit_passes(old):
+    assert "All is sound" in old.run("audit")
+
+
+def test_the_half_played_duel_is_finished_in_the_old_sessions(old):
+    assert old.answers["values"]["totals"] == {"Ñandú": 328, "Beto": 300}
+
+
+def test_the_api_and_the_socket_answer_with_every_key_that_they_had(old):
+    assert set(old.facts["keys"]) - set(old.answers["keys"]) == set()
+
+
+def test_records_and_figures_keep_their_values(old):
+    def cut_to(then, now):
+        if isinstance(then, dict):
+            return {key: cut_to(value, now[key]) for key, value in then.items()}
+        return [cut_to(*pair) for pair in zip(then, now, strict=True)] if isinstance(then, list) else now
+
+    assert cut_to(old.facts["values"], old.answers["values"]) == old.facts["values"]
+
+
+@pytest.mark.parametrize(("name", "is_let_in"), [("nandu", True), ("Grosero", True), ("Tramposo", False)])
+def test_the_old_password_works_under_a_former_name_too_but_not_after_a_ban(old, name, is_let_in):
+    with old.browser() as browser:
+        old.log_in(browser, name)
+        assert (browser.get("/inbox/").status_code == 200) is is_let_in
+
+
+def test_the_second_factor_is_asked_for_and_opens_the_waiting_reports(old):
+    with old.browser() as browser:
+        prompt = old.log_in(browser, "Moda").headers["Location"]
+        assert browser.get("/admin/accounts/report/").status_code == 302
+        code = format_hotp_value(hotp_value(old.facts["totp_secret"], int(time.time()) // 30))
+        browser.post(prompt, data={"code": code})
+        reports = browser.get("/admin/accounts/report/").text
+    assert all(reason in reports for reason in ("Pestering", "Losing on purpose"))
+
+
+def test_the_waiting_table_takes_a_guest_but_not_the_one_whom_its_host_blocked(old):
+    for name in ("Gil", "Beto"):
+        old.press(name, "waiting", "join")
+    assert [old.is_playing(name, "waiting") for name in ("Gil", "Beto")] == [False, True]
+
+
+def test_the_invitation_can_be_accepted(old):
+    old.press("Ñandú", "invited_to", "invitation/accept")
+    assert old.is_playing("Ñandú", "invited_to")
+
+
+def test_the_guest_who_had_not_rolled_still_has_the_seat(old):
+    assert old.is_playing("Gil", "guest_has_not_rolled")
