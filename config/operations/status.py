@@ -8,13 +8,15 @@ from django.utils import timezone
 from accounts.models import Notice, Report, Suspicion, User
 from duels.models import Duel, Pulse, Status
 from duels.services import reviews, sweep
+from duels.services.outages import SHORTEST_OUTAGE
 
 SWEEP_IS_LATE = timedelta(seconds=10)
 
 
 def is_served() -> bool:
-    """Whether some server has lately written to the database."""
-    return Pulse.objects.filter(last_alive__gt=timezone.now() - SWEEP_IS_LATE).exists()
+    """Whether some server has lately written to the database. A pulse from the future says nothing about now."""
+    now = timezone.now()
+    return Pulse.objects.filter(last_alive__range=(now - SWEEP_IS_LATE, now + SHORTEST_OUTAGE)).exists()
 
 
 def counts() -> dict[str, dict[str, int]]:

@@ -1,10 +1,14 @@
 from datetime import timedelta
 
+import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Notice
-from duels.models import Status, Tally
+from config.operations.status import is_served
+from duels.models import Pulse, Status, Tally
 from duels.selectors import load
+from duels.services.outages import service_time
 from duels.services.play import leave
 from duels.services.sweep import sweep
 from duels.terms import Clock, Terms
@@ -137,3 +141,55 @@ def test_moves_that_come_before_the_first_sweep_neither_lose_nor_gain_by_an_outa
     sweep()
     duel = load(duel.pk)
     assert duel.host_deadline == duel.guest_deadline == timezone.now() + timedelta(minutes=15)
+
+
+@pytest.mark.parametrize("jumps", [[24], [-24], [24, -24], [-24, 24]])
+def test_no_clock_gains_or_loses_when_the_systems_clock_jumps(clock, ana, beto, jumps):
+    duel = moves(table(ana), ana, "roll")
+    clock.run(minutes=10)
+    for hours in jumps:
+        clock.go_down_for(hours=hours)
+        sweep()
+    duel, now = load(duel.pk), timezone.now()
+    assert (duel.host_deadline - now, duel.void_at - now) == (timedelta(minutes=5), timedelta(days=7, minutes=-10))
+
+
+def test_an_outage_after_a_jump_backwards_is_given_back(clock, ana):
+    clock.go_down_for(days=-1)
+    duel = moves(table(ana), ana, "roll")
+    clock.go_down_for(hours=1)
+    sweep()
+    assert load(duel.pk).host_deadline == timezone.now() + timedelta(minutes=15)
+
+
+def test_a_pulse_that_was_left_a_day_ahead_closes_no_card_that_was_started_since(clock, ana):
+    duel = moves(table(ana), ana, "roll")
+    Pulse.objects.update(last_alive=timezone.now() + timedelta(days=1))
+    sweep()
+    assert (load(duel.pk).host_deadline, Pulse.objects.get().last_alive) == (duel.host_deadline, timezone.now())
+
+
+def test_a_host_whose_clock_is_a_second_behind_moves_nothing(clock, ana):
+    duel, pulse = moves(table(ana), ana, "roll"), Pulse.objects.get().last_alive
+    clock.go_down_for(seconds=-1)
+    sweep()
+    assert (load(duel.pk).version, Pulse.objects.get().last_alive) == (duel.version, pulse)
+
+
+@pytest.mark.parametrize("hours", [24, -24])
+def test_after_a_jump_the_site_counts_as_served_only_once_it_is_written_again(clock, hours):
+    clock.go_down_for(hours=hours)
+    assert not is_served()
+    sweep()
+    assert is_served()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_time_given_back_in_a_transaction_that_rolls_back_is_not_added_to_a_later_table(clock, ana):
+    clock.go_down_for(hours=8)
+    with transaction.atomic():
+        service_time()
+        transaction.set_rollback(True)
+    duel = table(ana)
+    sweep()
+    assert load(duel.pk).host_deadline == timezone.now() + timedelta(minutes=30)
