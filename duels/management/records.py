@@ -1,12 +1,16 @@
 """What the commands that read records share."""
 
 import json
+import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from duels.rules.record import MAX_BYTES, BadRecord, Record, read_record
+from duels.rules.record import BadRecord, Record, read_record
+from duels.rules.record_files import entries
 
 
 class RecordCommand(BaseCommand):
@@ -21,24 +25,30 @@ class RecordCommand(BaseCommand):
         return {"seats": [{"player": seat.player, "total": seat.card.total} for seat in record.seats]}
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a duel's record.json")
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a record.json, or one record a line")
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
         all_good = True
-        for path in files:
-            try:
-                record = _read(path)
-            except BadRecord as error:
-                self.stderr.write(printable(f"{path}: {error}"))
-                all_good = False
-                continue
-            if options["json"]:
-                self.stdout.write(json.dumps(self.as_json(record)))
-            else:
-                self.stdout.write(f"{printable(str(path))}\n{self.as_text(record)}\n\n")
+        try:
+            for path in files:
+                for place, outcome in _read(path):
+                    all_good &= isinstance(outcome, Record)
+                    self._report(place, outcome, options["json"])
+        except BrokenPipeError:  # A reader such as `head` has had enough, and the flush on exit would fail too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            all_good = False
         if not all_good:
             raise SystemExit(1)
+
+    def _report(self, place: str, outcome: Record | BadRecord, as_json: bool) -> None:
+        if isinstance(outcome, BadRecord):
+            self.stderr.write(printable(f"{place}: {outcome}"))
+        elif as_json:
+            self.stdout.write(json.dumps(self.as_json(outcome)))
+        else:
+            self.stdout.write(f"{printable(place)}\n{self.as_text(outcome)}\n\n")
+        self.stdout.flush()
 
 
 def printable(text: str) -> str:
@@ -46,9 +56,20 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def _read(path: Path) -> Record:
+def _read(path: Path) -> Iterator[tuple[str, Record | BadRecord]]:
+    """Each record of the file, or what is wrong with it, after the place where it stands."""
     try:
         with path.open("rb") as file:
-            return read_record(file.read(MAX_BYTES + 1))
+            for line, content in entries(file):
+                yield (f"{path}, line {line}" if line else str(path)), _checked(content)
     except OSError as error:
-        raise BadRecord(f"cannot be read ({error.strerror})") from None
+        yield str(path), BadRecord(f"cannot be read ({error.strerror})")
+    except BadRecord as error:
+        yield str(path), error
+
+
+def _checked(content: bytes) -> Record | BadRecord:
+    try:
+        return read_record(content)
+    except BadRecord as error:
+        return error

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from charset_normalizer import from_bytes
+
 from duels.rules.card import BONUS_CHOICES, JOKER_CHOICES, Card, Rules
 from duels.rules.dice import commitment_of
 from duels.rules.errors import MoveError
@@ -12,6 +14,10 @@ from duels.rules.moves import Move, parse_move
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
+
+# Editors on Windows save UTF-8 with a mark, UTF-16, or the Western code page.
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ONE_A_LINE = "several records need one line each, as `jq -c` writes them"
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
@@ -50,6 +56,8 @@ class Record:
 def read_record(content: bytes) -> Record:
     """Check a record's commitment, every move and both totals."""
     fields = _load(content)
+    if isinstance(fields, list):
+        raise BadRecord(f"the record must be a JSON object, not a list; {_ONE_A_LINE}")
     if _field(fields, "format", int) != FORMAT:
         raise BadRecord(f"'format' is not {FORMAT}, the only one that this version reads")
     rules = _rules(_field(fields, "rules", dict))
@@ -62,35 +70,36 @@ def read_record(content: bytes) -> Record:
     return Record(rules, seed, tuple(_seat(seat, f"seat {n}", rules, seed) for n, seat in enumerate(seats, 1)))
 
 
+def encoding_of(content: bytes) -> str:
+    # All of it must decode, but only the opening is judged: a name with many accents would look like garbled text.
+    best = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=16, preemptive_behaviour=False).best()
+    if best is None:
+        raise BadRecord("not text in UTF-8, UTF-16 or Windows-1252")
+    return best.encoding
+
+
 def _load(content: bytes) -> object:
     if len(content) > MAX_BYTES:
-        raise BadRecord("the file is over the limit of 1 MB")
-    text = _decode(content)
+        raise BadRecord("the record is over the limit of 1 MB")
+    text = content.decode(encoding_of(content)).lstrip("\ufeff")
     if not text.strip():
         raise BadRecord("the file is empty")
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_small_int)
     except json.JSONDecodeError as error:
-        raise BadRecord(f"not JSON: {error}") from None
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
+        hint = f"; {_ONE_A_LINE}" if error.msg == "Extra data" else ""
+        raise BadRecord(f"not JSON: {error.msg.removesuffix(' at')} at {place}{hint}") from None
     except RecursionError:
         raise BadRecord("not a record: it is nested too deeply") from None
-
-
-def _decode(content: bytes) -> str:
-    # Editors on Windows save UTF-8 with a mark, UTF-16, or the Western code page.
-    for encoding in (json.detect_encoding(content), "cp1252"):
-        try:
-            return content.decode(encoding).lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-    raise BadRecord("not a text file")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if key in fields and fields[key] != value:
             raise BadRecord(f"{key[:40]!r} is given twice, with different values")
+        fields.setdefault(key, value)
     return fields
 
 

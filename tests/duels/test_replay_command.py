@@ -1,8 +1,33 @@
 import json
 import re
+import subprocess
+from contextlib import suppress
 
-from tests.support.duels import EXAMPLE_PATH
-from tests.support.server import manage
+import pytest
+from django.core.management import call_command
+
+from duels.rules.record import MAX_BYTES
+from tests.rules.test_record import ENCODINGS
+from tests.support.duels import EXAMPLE, EXAMPLE_PATH
+from tests.support.server import MANAGE, environment, manage
+
+LINE = json.dumps(EXAMPLE)
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    """Gives the host of each record that was reported, and the complaints."""
+
+    def run(content, command="replay"):
+        path = tmp_path / "duels"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        with suppress(SystemExit):
+            call_command(command, str(path), "--json")
+        out, err = capsys.readouterr()
+        hosts = [json.loads(line)["seats"][0]["player"] for line in out.splitlines()]
+        return hosts, err.replace(str(path), "FILE").splitlines()
+
+    return run
 
 
 def test_the_cards_are_printed():
@@ -19,3 +44,60 @@ def test_good_records_are_reported_beside_bad_ones(tmp_path):
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 3)
     assert "seat 1" in done.stderr
     assert "\x1b" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["replay", "review"])
+def test_a_saved_stream_gets_a_result_for_each_line(run, command):
+    assert run(f"{LINE}\n\n{LINE.replace('uno', 'otro')}\n", command) == (["uno", "otro"], [])
+
+
+@pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)
+def test_a_name_survives_every_encoding_even_after_a_megabyte_without_accents(run, encoding, mark):
+    padded = json.dumps(EXAMPLE | {"note": "x" * (MAX_BYTES // 3)})
+    text = "\r\n".join([*[padded] * 4, LINE.replace("uno", "Ñandú")])
+    assert run((mark + text).encode(encoding)) == (["uno"] * 4 + ["Ñandú"], [])
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [(LINE[:99], "not JSON"), (LINE.replace('"total": 328', '"total": 1'), "seat 1"), ("x" * 2 * MAX_BYTES, "1 MB")],
+    ids=["cut", "wrong", "long"],
+)
+def test_a_bad_line_is_named_by_its_number_and_the_rest_go_on(run, number, bad, cause):
+    lines = [LINE, LINE]
+    lines.insert(number - 1, bad)
+    hosts, (complaint,) = run("\n".join(lines))
+    assert (hosts, complaint.split(":")[0], cause in complaint) == (["uno", "uno"], f"FILE, line {number}", True)
+
+
+@pytest.mark.parametrize(("encoding", "damage"), [("utf-8", b"\x81\x00"), ("utf-16-le", b"\x80\xdc")])
+def test_damaged_bytes_spoil_only_their_own_line(run, encoding, damage):
+    line = f"{LINE}\n".encode(encoding)
+    hosts, (complaint,) = run(line + damage + line + line)
+    assert (hosts, complaint.split(":")[0]) == (["uno", "uno"], "FILE, line 2")
+
+
+def test_a_download_that_broke_off_inside_a_letter_keeps_its_whole_lines(run):
+    hosts, (complaint,) = run("\n".join([LINE] * 3).encode("utf-16")[:-9])
+    assert (hosts, "cut short" in complaint) == (["uno", "uno"], True)
+
+
+@pytest.mark.parametrize("text", [LINE, json.dumps(EXAMPLE, indent=0), LINE.replace('{"player"', '\n{"player"')])
+def test_one_record_may_be_laid_out_in_any_way(run, text):
+    assert run(text) == (["uno"], [])
+
+
+def test_a_damaged_record_of_many_lines_gets_one_complaint(run):
+    hosts, (complaint,) = run(json.dumps(EXAMPLE, indent=2).replace('"rules":', '"rules"'))
+    assert (hosts, complaint.startswith("FILE: not JSON"), "line 3" in complaint) == ([], True, True)
+
+
+def test_results_come_while_the_stream_is_open_and_a_reader_may_leave_early():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = ["timeout", "30", *MANAGE, "replay", "/dev/stdin"]
+    with subprocess.Popen(command, env=environment(), text=True, **pipes) as replay:
+        print(LINE, LINE, sep="\n", file=replay.stdin, flush=True)
+        assert replay.stdout.readline() == "/dev/stdin, line 1\n"
+        replay.stdout.close()
+        assert replay.communicate(LINE)[1] == ""

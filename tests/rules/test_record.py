@@ -7,6 +7,7 @@ from tests.support.duels import EXAMPLE
 from tests.support.fuzz import edited
 
 TEXT = json.dumps(EXAMPLE, indent=1).replace("uno", "Íñigo")
+ENCODINGS = [("cp1252", ""), *((name, mark) for name in ("utf-8", "utf-16-le", "utf-16-be") for mark in ("", "\ufeff"))]
 
 
 def test_the_example_is_written_back_as_it_was_read():
@@ -28,12 +29,29 @@ def test_a_file_saved_again_reads_the_same(content):
     assert [(seat.player, seat.card.total) for seat in read_record(content).seats] == [("Íñigo", 328), ("dos", 300)]
 
 
+@pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)
+@pytest.mark.parametrize("name", ["Ñandú", "ÁÉÍÓÚ" * 4, "ñ", "Œuf"])
+def test_a_name_survives_every_encoding_in_the_shortest_record(name, encoding, mark):
+    seats = [{"player": player, "moves": ["roll", "close"], "total": 0} for player in (name, "b")]
+    text = json.dumps(EXAMPLE | {"seats": seats}, ensure_ascii=False, separators=(",", ":"))
+    assert read_record((mark + text).encode(encoding)).seats[0].player == name
+
+
+@pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)
+def test_a_name_survives_every_encoding_in_a_file_of_a_few_letters(encoding, mark):
+    with pytest.raises(BadRecord, match="'Ñandú' is given twice"):
+        read_record(f'{mark}{{"Ñandú":1,"Ñandú":2}}'.encode(encoding))
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "empty"),
         (b"{", "not JSON"),
-        (b"[]", "must be a JSON object"),
+        (bytes(range(256)), "not text"),
+        (b"[]", "must be a JSON object, not a list; several records need one line each"),
+        (TEXT.encode() * 2, r"Extra data at line \d+, column 2; several records need one line each"),
+        (b'{"format": NaN}', "whole number"),
         (b"[" * 200_000, "nested too deeply"),
         (b"9" * 9000, "over 100 digits"),
         (b" " * 1_000_001, "1 MB"),
