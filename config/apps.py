@@ -1,4 +1,5 @@
 from django.apps import AppConfig, apps
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
 
@@ -7,5 +8,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from config.moderation.group import ensure_group
+        from config.operations import ownership
 
+        connection_created.connect(ownership.on_connecting)
         post_migrate.connect(ensure_group, sender=apps.get_app_config("accounts"))

@@ -6,15 +6,18 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from redis import ConnectionPool, RedisError
 
 T = TypeVar("T")
 Networks = list[IPv4Network | IPv6Network]
 
 NAMES: list[str] = []
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+_ESCAPED = ", with any / ? # or @ in the password percent-encoded"
 
 
 def _setting(name: str, parse: Callable[[str], T], default: T, expected: str = "") -> T:
@@ -31,6 +34,9 @@ def _url(text: str, *schemes: str) -> str:
     parts = urlsplit(text)
     if parts.scheme not in schemes or parts.port == 0:  # reading the port also checks it
         raise ValueError
+    # A bare / ? or # has cut the password in two, and errors would quote its parts as a host or a name.
+    if "@" in "".join([parts.path, parts.fragment, *parse_qs(parts.query, keep_blank_values=True)]):
+        raise ValueError
     return text
 
 
@@ -38,13 +44,17 @@ def _database(text: str) -> dict[str, Any]:
     database: dict[str, Any] = environ.Env.db_url_config(_url(text, "postgres", "postgresql"))
     if not database["NAME"]:
         raise ValueError
-    return database
+    return database | {"HOST": unquote(database["HOST"])}  # It may be the folder of a socket.
 
 
 def _redis(text: str) -> str:
     parts = urlsplit(_url(text, "redis", "rediss", "unix"))
     if parts.scheme != "unix" and not (parts.hostname and re.fullmatch(r"/?\d*", parts.path)):
         raise ValueError
+    try:
+        ConnectionPool.from_url(text).make_connection()  # This checks the options, and does not connect.
+    except (TypeError, RedisError):
+        raise ValueError from None
     return text
 
 
@@ -56,10 +66,10 @@ def _public_url(text: str) -> str:
 
 
 def _mail_server(text: str) -> dict[str, Any]:
-    server: dict[str, Any] = environ.Env.email_url_config(_url(text, "smtp", "smtp+tls", "smtp+ssl"))
+    server: dict[str, Any] = environ.Env.email_url_config(_url(text, *_MAIL_PORTS))
     if not server["EMAIL_HOST"]:
         raise ValueError
-    return server
+    return server | {"EMAIL_PORT": server["EMAIL_PORT"] or _MAIL_PORTS[urlsplit(text).scheme]}
 
 
 def _matching(pattern: str) -> Callable[[str], str]:
@@ -88,8 +98,10 @@ def _log_level(text: str) -> str:
 
 
 DATA_DIR = _setting("DUELO_DATA_DIR", str, "")
-DATABASE: dict[str, Any] = _setting("DATABASE_URL", _database, {}, "like postgres://user:password@host:5432/name")
-REDIS_URL = _setting("REDIS_URL", _redis, "", "like redis://host:6379/0")
+DATABASE: dict[str, Any] = _setting(
+    "DATABASE_URL", _database, {}, f"like postgres://user:password@host:5432/name{_ESCAPED}"
+)
+REDIS_URL = _setting("REDIS_URL", _redis, "", f"like redis://:password@host:6379/0{_ESCAPED}")
 PUBLIC_URL = _setting("DUELO_PUBLIC_URL", _public_url, "", "like https://duelo.example.org, with no path")
 PROXIES: Networks = _setting("DUELO_PROXIES", _networks, [], "addresses or networks, like 127.0.0.1,10.0.0.0/8")
 SECRET_KEY = _setting("DUELO_SECRET_KEY", _matching(".{50,}"), "", "at least 50 characters long")
@@ -98,7 +110,9 @@ REQUIRE_SECOND_FACTOR = _setting("DUELO_REQUIRE_SECOND_FACTOR", _switch, False, 
 METRICS_TOKEN = _setting(
     "DUELO_METRICS_TOKEN", _matching("[!-~]{12,}"), "", "12 or more ASCII characters, without spaces"
 )
-MAIL_SERVER: dict[str, Any] = _setting("DUELO_EMAIL_URL", _mail_server, {}, "like smtp+tls://user:password@host:587")
+MAIL_SERVER: dict[str, Any] = _setting(
+    "DUELO_EMAIL_URL", _mail_server, {}, f"like smtp+tls://user:password@host:587{_ESCAPED}"
+)
 MAIL_FROM = _setting("DUELO_EMAIL_FROM", _matching(r".*[^@\s]@[^@\s]+"), "", "an e-mail address")
 SOCKETS_PER_ADDRESS = _setting("DUELO_SOCKETS_PER_ADDRESS", _count, 2000, "a whole number above 0")
 LOG_LEVEL = _setting("DUELO_LOG_LEVEL", _log_level, "WARNING", "INFO, WARNING or ERROR")
