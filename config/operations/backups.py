@@ -8,15 +8,10 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from datetime import datetime, timedelta
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -24,13 +19,11 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.duration import duration_iso_string
 
-from config.operations import Progress, database
+from config.operations import Progress, database, rows
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-BATCH = 2000
 
 Migrations = list[tuple[str, str]]
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, ValidationError)
@@ -47,19 +40,17 @@ def write(path: Path, on_progress: Progress) -> int:
             migrations = _applied()
             models = _models(migrations)
             tables = {
-                name: {"columns": _columns(model), "rows": model._base_manager.count()}
+                name: {"columns": rows.columns_of(model), "rows": model._base_manager.count()}
                 for name, model in models.items()
             }
             total = sum(table["rows"] for table in tables.values())  # type: ignore[misc]
-            manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now()}
+            manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now().isoformat()}
             manifest |= {"migrations": migrations, "tables": tables}
-            archive.writestr(MANIFEST, json.dumps(manifest, default=_as_text, indent=1))
+            archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
             for name, model in models.items():
-                rows = model._base_manager.order_by("pk").values_list(*_columns(model)).iterator(BATCH)
                 with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
-                    while batch := list(islice(rows, BATCH)):
-                        file.write("".join(json.dumps(row, default=_as_text) + "\n" for row in batch).encode())
-                        on_progress(len(batch), total)
+                    for count in rows.dump(model, file):
+                        on_progress(count, total)
         draft.flush()
         os.fsync(draft.fileno())
         finished = Path(f"{draft.name}.whole")
@@ -104,30 +95,25 @@ def restore(path: Path, on_progress: Progress) -> int:
             _drop_tables()
             _build_schema(migrations)
             models = _models(migrations)
-            for name, model in models.items():
+            for model in models.values():
                 model._base_manager.all()._raw_delete(connection.alias)
-                for count in _load(archive, model, **manifest["tables"][name]):
-                    on_progress(count, total)
-            connection.check_constraints()
+            for name, model in models.items():
+                table, loaded = manifest["tables"][name], 0
+                with archive.open(f"{name}.jsonl") as file:
+                    for count in rows.load(model, table["columns"], file):
+                        loaded += count
+                        on_progress(count, total)
+                if loaded != table["rows"]:
+                    raise BadBackup(f"{name} has {loaded} rows, and should have {table['rows']}")
+            rows.check_references(list(models.values()))
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 connection.cursor().execute(statement)
-            call_command("migrate", interactive=False, verbosity=0)
+            database.apply_migrations()
+    except rows.BadRow as error:
+        raise BadBackup(str(error)) from None
     except (*_DAMAGE, IntegrityError, DataError):
         raise BadBackup("its rows are damaged, or do not fit together") from None
     return total
-
-
-def _load(archive: zipfile.ZipFile, model: type[Model], columns: list[str], rows: int) -> Iterator[int]:
-    fields = {field.attname: field for field in model._meta.concrete_fields}
-    with archive.open(f"{model._meta.db_table}.jsonl") as file:
-        while lines := list(islice(file, BATCH)):
-            values = (zip(columns, json.loads(line), strict=True) for line in lines)
-            batch = [model(**{name: fields[name].to_python(value) for name, value in row}) for row in values]
-            model._base_manager.bulk_create(batch)
-            rows -= len(batch)
-            yield len(batch)
-    if rows:
-        raise ValueError("rows are missing")
 
 
 def _applied() -> Migrations:
@@ -138,11 +124,8 @@ def _applied() -> Migrations:
 def _models(migrations: Migrations) -> dict[str, type[Model]]:
     """By table, as they were after these migrations."""
     then = MigrationLoader(None).project_state(migrations).apps
-    return {model._meta.db_table: model for model in then.get_models(include_auto_created=True)}
-
-
-def _columns(model: type[Model]) -> list[str]:
-    return [field.attname for field in model._meta.concrete_fields]
+    models = then.get_models(include_auto_created=True)
+    return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
 
 
 def _drop_tables() -> None:
@@ -155,14 +138,6 @@ def _drop_tables() -> None:
 
 
 def _build_schema(migrations: Migrations) -> None:
-    executor = MigrationExecutor(connection)
+    executor = MigrationExecutor(connection, database.after_each_migration)
     every = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     executor.migrate(None, [step for step in every if (step[0].app_label, step[0].name) in migrations])
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, datetime):
-        return value.isoformat()
-    if isinstance(value, timedelta):
-        return duration_iso_string(value)
-    raise TypeError(f"A backup cannot hold a {type(value).__name__}")

@@ -1,24 +1,30 @@
 """The database as a whole."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, OperationalError, connection, transaction
+from django.core.management.commands.migrate import Command as MigrateCommand
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from accounts.models import SiteKey
 from config import data_folder, environment
+from config.operations import ownership
 
-_MIGRATION_LOCK = 0xD0E10
+_MIGRATION_LOCK = 0xD0E11
 
 
 def is_postgresql() -> bool:
     return connection.vendor == "postgresql"
+
+
+def describe() -> str:
+    return ownership.describe(connections[DEFAULT_DB_ALIAS])
 
 
 def exists() -> bool:
@@ -62,12 +68,27 @@ def is_behind() -> bool:
 def migrate() -> None:
     """Servers that start together take turns."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
-        if is_postgresql():
-            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         try:
-            call_command("migrate", interactive=False, verbosity=0)
+            # The lock ends with the transaction. A pooler would keep a session's lock after the client has left.
+            with transaction.atomic() if is_postgresql() else nullcontext():
+                if is_postgresql():
+                    connection.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+                apply_migrations()
         finally:
-            connection.close()  # which frees the lock
+            connection.close()
+
+
+def apply_migrations() -> None:
+    """It also works inside one transaction."""
+    command: Any = MigrateCommand()
+    command.migration_progress_callback = after_each_migration
+    call_command(command, interactive=False, verbosity=0)
+
+
+def after_each_migration(action: str, *about: Any) -> None:
+    """PostgreSQL alters no table while an earlier migration's rows still wait for their deferred checks."""
+    if action == "apply_success" and is_postgresql():
+        connection.check_constraints()
 
 
 def adopt_site_key() -> None:
@@ -86,9 +107,15 @@ def snapshot() -> Iterator[None]:
     if connection.in_atomic_block:
         yield
     elif is_postgresql():
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
+        # A copy, since all threads share the settings. With cursors, a long table is not read into memory at once.
+        shared = connection.settings_dict
+        connection.settings_dict = shared | {"DISABLE_SERVER_SIDE_CURSORS": False}
+        try:
+            with transaction.atomic():
+                connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield
+        finally:
+            connection.settings_dict = shared
     else:
         sqlite: Any = connection
         sqlite.ensure_connection()

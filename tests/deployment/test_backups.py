@@ -1,16 +1,15 @@
 import json
 import sqlite3
-import zipfile
 from contextlib import closing
 
 import httpx
 import pytest
 
 from config.operations import backups
+from tests.support.databases import rewritten
 from tests.support.duels import LOSING, WINNING, finished, table
 from tests.support.players import make_player
 from tests.support.server import Server, manage, own_site
-from tests.support.services import PostgreSQL
 from tests.support.sockets import at_table, session_of
 
 
@@ -26,22 +25,6 @@ def taken(site, tmp_path_factory):
         assert manage("backup", path).returncode == 0
         host.move(WINNING[5])
     return path, duel, sessions
-
-
-@pytest.fixture(params=["SQLite", "PostgreSQL"])
-def empty_site(request, tmp_path):
-    if request.param == "SQLite":
-        yield own_site(tmp_path / "site")
-    else:
-        with PostgreSQL() as postgresql:
-            yield own_site(tmp_path / "site", DATABASE_URL=postgresql.url)
-
-
-def rewritten(path, target, member, change):
-    with zipfile.ZipFile(path) as old, zipfile.ZipFile(target, "w") as new:
-        for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
-    return target
 
 
 def test_a_backup_taken_during_play_restores_and_the_duel_is_finished_there(taken, empty_site, tmp_path):

@@ -1,6 +1,7 @@
 """PostgreSQL and Redis servers of the tests' own, on loopback."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psycopg
 import pytest
 
 
@@ -39,13 +41,13 @@ def is_listening(port):
 
 
 class Redis:
-    def __init__(self):
-        self._program, self.port = program("redis-server"), free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+    def __init__(self, password=""):
+        self._program, self.port, self._password = program("redis-server"), free_port(), password
+        self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"
 
     def start(self):
         command = [self._program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([*command, "--requirepass", self._password], stdout=subprocess.DEVNULL)
         wait_for(lambda: is_listening(self.port))
         return self
 
@@ -69,6 +71,17 @@ class PostgreSQL:
             shutil.chown(self._folder, self._user)
         self.url = f"postgres://duelo@127.0.0.1:{self.port}/postgres"
 
+    @property
+    def socket_folder(self):
+        return self._folder
+
+    def new_database(self):
+        """Its URL."""
+        name = f"site_{secrets.token_hex(4)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url.removesuffix("postgres") + name
+
     def _run(self, name, *args):
         command = [self._programs / name, "--pgdata", self._folder, *args]
         subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
@@ -88,4 +101,33 @@ class PostgreSQL:
     def __exit__(self, *error):
         if Path(self._folder, "postmaster.pid").exists():
             self.stop("immediate")
+        shutil.rmtree(self._folder)
+
+
+class PgBouncer:
+    """In transaction mode. It hands out its connections in turn, so that no client keeps one by luck."""
+
+    def __init__(self, postgresql):
+        self._program, self.port, self._behind = program("pgbouncer", "/usr/sbin"), free_port(), postgresql.port
+        self.url = f"postgres://duelo@127.0.0.1:{self.port}/postgres"
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="duelo-pgbouncer-"))
+        self._folder.chmod(0o755)
+        (self._folder / "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self._behind} user=duelo\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\nserver_round_robin = 1\n"
+        )
+        user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.process = subprocess.Popen([self._program, "--quiet", "pgbouncer.ini"], cwd=self._folder, user=user)
+        wait_for(lambda: is_listening(self.port))
+        with psycopg.connect(self.url) as one, psycopg.connect(self.url) as other:
+            one.execute("SELECT 1")
+            other.execute("SELECT 1")  # Two open transactions put two connections in the pool.
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
         shutil.rmtree(self._folder)

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups
+from config.operations import backups, database
 
 
 class Command(SiteCommand):
@@ -22,4 +22,4 @@ class Command(SiteCommand):
                 rows = backups.write(file, advance)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}") from None
-        self.stdout.write(f"Wrote {rows} rows to {file}.")
+        self.stdout.write(f"Wrote {rows} rows to {file}, from {database.describe()}.")

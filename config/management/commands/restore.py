@@ -1,16 +1,21 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from django.db import connection
+from django.utils import timezone
 
 from accounts.models import User
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups, database, status
+from config.operations import backups, database, ownership
 from duels.models import Pulse
+from duels.services.outages import SHORTEST_OUTAGE
 
 SECONDS_TO_WATCH = 2.5
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class Command(SiteCommand):
@@ -28,7 +33,8 @@ class Command(SiteCommand):
         except backups.BadBackup as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
-        self.stdout.write(f"Restored {rows} rows. `audit` checks them, and `serve` gives every clock its time back.")
+        self.stdout.write(f"Restored {rows} rows into {database.describe()}.")
+        self.stdout.write("`audit` checks them, and `serve` gives every clock its time back.")
 
 
 def _making_way(force: bool) -> AbstractContextManager[None]:
@@ -37,6 +43,8 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
             raise CommandError("This site's database is damaged. To set it aside and replace it, add --force.")
         return database.set_aside()
     if database.exists():
+        if others := ownership.strange_apps(connection):  # They share Django's own tables, which would be dropped.
+            raise CommandError(f"This database also holds the Django app {others[0]!r}. Restore into an empty one.")
         if User.objects.exists() and not force:
             raise CommandError("This site has players. To replace all of it, add --force.")
         if _is_running():
@@ -45,8 +53,21 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
 
 
 def _is_running() -> bool:
-    if not status.is_served():
+    """By whether the pulse moves. Its time proves nothing, since the server's clock may not be this one."""
+    before = _pulse()
+    if before is None:
         return False
-    last_alive = Pulse.objects.get().last_alive
-    time.sleep(SECONDS_TO_WATCH)  # or it may only just have stopped
-    return Pulse.objects.get().last_alive != last_alive
+    ahead = before - timezone.now()  # After a small jump backwards, a server waits for the clock to catch up.
+    extra = ahead.total_seconds() if timedelta(0) < ahead < SHORTEST_OUTAGE else 0
+    deadline = time.monotonic() + SECONDS_TO_WATCH + extra
+    while time.monotonic() < deadline:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        if _pulse() != before:
+            return True
+    return False
+
+
+def _pulse() -> datetime | None:
+    if Pulse._meta.db_table not in connection.introspection.table_names():  # It is migrated only part of the way.
+        return None
+    return Pulse.objects.values_list("last_alive", flat=True).first()
