@@ -10,8 +10,9 @@ from typing import Any
 
 from daphne.server import Server
 from twisted.internet import defer, reactor
+from twisted.logger import globalLogPublisher
 
-from config.server import chores
+from config.server import chores, open_files
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 
 SECONDS_TO_FINISH = 5
@@ -38,6 +39,7 @@ class Process(Server):
         loop = asyncio.get_event_loop()
         self.ws_factory.protocol = BoundedSocket
         self.ws_factory.failByDrop = False  # say why a frame is refused
+        globalLogPublisher.addObserver(open_files.ShortageLog())
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedRequests(self))
         self._listener.close()

@@ -7,7 +7,7 @@ from django.db import connection
 
 from config import environment, static_files
 from config.management.site_command import SiteCommand
-from config.server import serve
+from config.server import open_files, serve
 from config.server.listeners import listen
 from config.server.workers import supervise
 from duels.services.outages import give_back_outage
@@ -28,6 +28,7 @@ class Command(SiteCommand):
             raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}, not {workers}.")
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("Several workers need REDIS_URL: they share moves, presence and limits through Redis.")
+        open_files.raise_limit()
         listeners = listen(host, port, workers)
         for name in environment.UNKNOWN:
             self.stderr.write(f"{name} is not a setting, and is ignored.")
