@@ -1,18 +1,35 @@
-"""Teaches django-allauth that a name is the same whatever its case and accents."""
+"""What django-allauth is taught: names that ignore case and accents, who may log in, and how mail leaves."""
 
+from hashlib import sha256
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.core.cache import cache
+from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from accounts import mail
+from accounts import known_browsers, limits, mail
 from accounts.models import User
 from accounts.names import fold, validate_name
 from accounts.sanctions import sanctions_of, tell_why
+
+LONGEST_ADDRESS = 254
+SECONDS_BETWEEN_LINKS = 180
+
+_FATES_OF_A_LINK = {
+    mail.Fate.SENT: (messages.INFO, _("We sent a link to %(email)s. Open it to verify the address.")),
+    mail.Fate.WAITING: (
+        messages.WARNING,
+        _("The link for %(email)s has not gone out yet: the mail server did not take it. We keep trying."),
+    ),
+    mail.Fate.REFUSED: (messages.ERROR, _("The mail server refused the link for %(email)s. Check the address.")),
+}
 
 
 def _owner_of(name: str) -> User | None:
@@ -27,17 +44,8 @@ class AccountAdapter(DefaultAccountAdapter):
         "enter_current_password": _("That is not your password."),
         "incorrect_password": _("That is not your password."),
         "email_taken": _("Another account already uses that address."),
+        "duplicate_email": _("Your account has that address already."),
     }
-
-    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
-        return reverse("account")
-
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        mail.send_in_background(self.render_mail(template_prefix, email, context))
-
-    def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
-        sanction = sanctions_of(user.pk).first()
-        return tell_why(request, sanction) if sanction else super().respond_user_inactive(request, user)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = str(User.normalize_username(username))
@@ -46,12 +54,77 @@ class AccountAdapter(DefaultAccountAdapter):
             raise self.validation_error("username_taken")
         return username
 
+    def clean_email(self, email: str) -> str:
+        MaxLengthValidator(LONGEST_ADDRESS)(email)
+        return email
+
+    def set_password(self, user: AbstractBaseUser, password: str) -> None:
+        user.set_password(password)
+        user.save(update_fields=["password"])  # hashing is slow, and the whole row would undo a ban made meanwhile
+
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return super().is_safe_url(url)
+        except ValueError:  # it is no address at all
+            return False
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reauthentication_methods(self, user: AbstractBaseUser | AnonymousUser) -> list[dict[str, Any]]:
+        """With a second factor, only its code is proof."""
+        methods = super().get_reauthentication_methods(user)
+        return [method for method in methods if method["id"] == "mfa_reauthenticate"] or methods
+
+    def pre_login(self, request: HttpRequest, user: AbstractBaseUser, **details: Any) -> HttpResponse | None:
+        """A suspended or banned player logs in like any other, second factor included, to reach their data."""
+        return None if sanctions_of(user.pk).exists() else super().pre_login(request, user, **details)
+
+    def post_login(self, request: HttpRequest, user: AbstractBaseUser, **details: Any) -> HttpResponse:
+        if not user.is_active:
+            return self.respond_user_inactive(request, user)
+        return super().post_login(request, user, **details)
+
+    def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
+        sanction = sanctions_of(user.pk).first()
+        return tell_why(request, sanction) if sanction else super().respond_user_inactive(request, user)
+
+    def lift_lock_out(self, player: User) -> None:
+        self._delete_login_attempts_cached_email(self.request, username=player.username)
+
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        # Otherwise every spelling of a name would have its own count of wrong passwords.
-        if "email" in credentials:  # a password reset, which lifts the owner's lock-out
-            owner = User.objects.filter(email__iexact=credentials["email"]).first()
-            return owner.name_key if owner else credentials["email"]
-        return fold(credentials.get("username", ""))
+        """Wrong passwords count against the account, under any of its names. Its own browsers count apart."""
+        name = credentials.get("username", "")
+        owner = _owner_of(name)
+        if owner is None:
+            return f"nobody:{fold(name)}"
+        return f"{'known' if known_browsers.knows(request, owner.pk) else 'strange'}:{owner.pk}"
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        mail.send_in_background(self.render_mail(template_prefix, email, context), context.get("user"), template_prefix)
+
+    def send_notification_mail(
+        self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        """Never to an unverified address, which may be a stranger's."""
+        if template_prefix.endswith("email_deleted") and not email:
+            return  # `accounts.signals` tells the removed address itself
+        if address := email or mail.verified_address(user):
+            self.send_mail(template_prefix, address, {"user": user, **(context or {})})
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """The page says what really became of it."""
+        address = emailconfirmation.email_address
+        if not cache.add(f"link:{address.pk}", True, SECONDS_BETWEEN_LINKS):
+            messages.error(request, _("No new link was sent. You can ask for one every 3 minutes."))
+        elif not limits.LINKS.allows(sha256(address.email.encode()).hexdigest()):
+            messages.error(request, _("No link was sent: that address has had too many. Try again within the hour."))
+        else:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+            level, words = _FATES_OF_A_LINK[mail.fate_of(address.user, address.email)]
+            if mail.is_printed():
+                level, words = messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")
+            messages.add_message(request, level, words % {"email": address.email})
 
 
 class NameBackend(AuthenticationBackend):

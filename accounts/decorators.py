@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
+from accounts.presses import ask_to_log_in
 from accounts.refusals import Refusal
 
 View = Callable[..., HttpResponse]
@@ -28,7 +29,10 @@ def player_page(view: View) -> View:
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         player = viewer_of(request)
-        return view(request, player, **kwargs) if player else redirect_to_login(request.get_full_path())
+        if player:
+            return view(request, player, **kwargs)
+        is_fragment = "HX-Request" in request.headers
+        return ask_to_log_in(request, _path_of(previous_page(request)) if is_fragment else request.get_full_path())
 
     return never_cache(wrapper)
 
@@ -43,7 +47,7 @@ def player_action(view: View) -> View:
         player = viewer_of(request)
         if player is None:
             about = reverse("duel", args=[kwargs["duel_id"]]) if "duel_id" in kwargs else previous_page(request)
-            return redirect_to_login(about)
+            return ask_to_log_in(request, _path_of(about))
         try:
             return view(request, player, **kwargs)
         except Refusal as refusal:
@@ -54,6 +58,10 @@ def player_action(view: View) -> View:
 
 
 def previous_page(request: HttpRequest) -> str:
-    page = request.headers.get("Referer", "")
+    page = str(request.META.get("HTTP_REFERER", ""))
     is_ours = page.startswith(("http://", "https://")) and url_has_allowed_host_and_scheme(page, request.get_host())
     return page if is_ours else reverse("lobby")
+
+
+def _path_of(page: str) -> str:
+    return urlsplit(page)._replace(scheme="", netloc="").geturl()

@@ -1,6 +1,8 @@
 from typing import Any, ClassVar
 
 from allauth.account import forms as allauth
+from allauth.mfa.base import forms as second_factor
+from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.conf import settings
 from django.http import QueryDict
@@ -38,6 +40,12 @@ class AddEmailForm(OwnLabels, allauth.AddEmailForm):
 class ResetPasswordForm(OwnLabels, allauth.ResetPasswordForm):
     labels = AddEmailForm.labels
 
+    def clean_email(self) -> str:
+        """Anybody can type a stranger's address into their own account."""
+        address = super().clean_email()
+        self.users = list(User.objects.filter(emailaddress__email=address, emailaddress__verified=True))
+        return address
+
 
 class ResetPasswordKeyForm(OwnLabels, allauth.ResetPasswordKeyForm):
     labels = {"password1": _("New password"), "password2": _("New password (again)")}
@@ -53,7 +61,7 @@ class SignupForm(OwnLabels, allauth.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("3 to 20 letters, digits, _ or -. Everyone will see it.")
-        self.fields["email"].help_text = _("Without it, a forgotten password cannot be reset.")
+        self.fields["email"].help_text = _("Once it is verified, it can reset a forgotten password.")
         if settings.SIGNUP_CODE:
             self.fields["code"] = forms.CharField(
                 label=_("Club code"), help_text=_("This site is for a club. Ask whoever invited you."), max_length=200
@@ -63,6 +71,22 @@ class SignupForm(OwnLabels, allauth.SignupForm):
     def clean_code(self) -> None:
         if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):
             raise forms.ValidationError(_("That is not this club's code."))
+
+
+class SecondFactorSetUpForm(ActivateTOTPForm):
+    """Unbound, allauth's form draws a new key, and the one that is already in the player's app would be lost."""
+
+    def __init__(self, *args: Any, data: Any = None, **kwargs: Any) -> None:
+        super().__init__(*args, data=data or {}, **kwargs)
+        self.is_bound = data is not None
+
+
+class CodeForm(second_factor.AuthenticateForm):
+    """The second factor, as a part of another form's page."""
+
+    def __init__(self, player: User, data: QueryDict | None = None) -> None:
+        super().__init__(data, user=player)
+        self.fields["code"].help_text = _("Enter the code from your authenticator app, or a recovery code.")
 
 
 class PreferencesForm(forms.Form):

@@ -1,3 +1,7 @@
+import zlib
+
+from django.db import connection
+
 from accounts.models import User
 
 
@@ -6,3 +10,10 @@ def lock(*player_ids: int) -> list[User]:
     players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
     found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
     return [found[player_id] for player_id in player_ids]
+
+
+def take_turns(name: str) -> None:
+    """Until the commit, any other transaction that asks for this name waits. It comes before every other lock."""
+    if connection.vendor == "postgresql":  # on SQLite all writers take turns
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])

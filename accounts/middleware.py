@@ -1,14 +1,18 @@
 from functools import cache
 from zoneinfo import available_timezones
 
-from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone, translation
 
 from accounts.decorators import View, viewer_of
-from accounts.sanctions import sanctions_of, tell_why
+from accounts.sanctions import sanction_behind, tell_why
 from accounts.second_factor import ask_if_not_shown
+
+_OPEN_TO_THE_SHUT_OUT = [
+    *("my_data", "download_data", "delete_account"),
+    *("account_reauthenticate", "mfa_reauthenticate", "account_logout", "set_language"),
+]
 
 
 @cache
@@ -32,19 +36,16 @@ def preferences(get_response: View) -> View:
 
 
 def shut_out(get_response: View) -> View:
-    """To Django, a suspended or banned player's session is a visitor's. Until they log out, every page says why."""
+    """Until a suspended or banned player logs out, every page says why. Only their own data stays within reach."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        player_id = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
-        sanction = sanctions_of(player_id).first() if player_id else None
-        if sanction is None or request.path == reverse("set_language"):
+        sanction = sanction_behind(request)
+        if sanction is None:
             return get_response(request)
-        if (request.method, request.path) != ("POST", reverse("account_logout")):
-            return tell_why(request, sanction)
-        response = get_response(request)
-        if response.status_code == 302:  # it passed the CSRF check
-            request.session.flush()
-        return response
+        assert sanction.player
+        request.user = sanction.player
+        is_open = request.path in map(reverse, _OPEN_TO_THE_SHUT_OUT)
+        return get_response(request) if is_open else tell_why(request, sanction)
 
     return middleware
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.live.hub import hub
-from accounts.models import Notice, User
+from accounts.models import Mail, Notice, User
 
 INBOX_SIZE = 50
 KEPT_FOR = timedelta(days=90)
@@ -21,14 +21,9 @@ def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_
     wants_mail = reader.values_list("wants_mail", flat=True).first()
     if wants_mail is None:
         return
-    Notice.objects.create(
-        player_id=player_id,
-        kind=kind,
-        actor_id=actor_id,
-        duel_id=duel_id,
-        details=details,
-        mail_due=wants_mail and kind in MAILED,
-    )
+    notice = Notice.objects.create(player_id=player_id, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
+    if wants_mail and kind in MAILED:
+        Mail.objects.create(player_id=player_id, notice=notice)
     wake(player_id)
 
 
@@ -45,7 +40,8 @@ def tell_the_invited_too_late(duel_id: str) -> None:
     """Their invitation turns into the offer of another table."""
     invitations = Notice.objects.filter(kind=Notice.Kind.INVITED, duel_id=duel_id)
     invited = list(invitations.values_list("player", "pk"))
-    invitations.update(kind=Notice.Kind.INVITATION_LAPSED, mail_due=False)
+    Mail.objects.filter(notice__in=invitations).delete()
+    invitations.update(kind=Notice.Kind.INVITATION_LAPSED)
     for invitee_id, notice_id in invited:
         wake(invitee_id, outdated=[notice_id])
 

@@ -1,9 +1,10 @@
 """The only code that changes a rating."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count
 from openskill.models import PlackettLuce
 
 from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
@@ -14,6 +15,11 @@ OPPONENTS_TO_RANK = 3
 _MODEL = PlackettLuce(mu=NEW_MU, sigma=NEW_SIGMA, beta=125, tau=10)
 
 
+class Missing(NamedTuple):
+    duels: int
+    opponents: int
+
+
 def rate(before: Sequence[tuple[float, float]], totals: Sequence[int]) -> list[tuple[float, float]]:
     """Both players' (mu, sigma) after a duel with these totals."""
     teams = [[_MODEL.rating(mu=mu, sigma=sigma)] for mu, sigma in before]
@@ -22,12 +28,12 @@ def rate(before: Sequence[tuple[float, float]], totals: Sequence[int]) -> list[t
 
 
 @transaction.atomic
-def rate_duel(duel_id: str, totals: dict[int, int]) -> dict[int, RatingChange]:
-    """Apply a result, given as each player's total by their id."""
+def rate_duel(duel_id: str, totals: dict[int, int], unearned: Collection[int] = ()) -> dict[int, RatingChange]:
+    """Apply a result, given as each player's total by their id. It brings the `unearned` no nearer to a place."""
     ratings = _locked(totals)
     after = rate([(each.mu, each.sigma) for each in ratings], [totals[each.pk] for each in ratings])
     return {
-        rating.pk: _enter(rating, opponent.pk, duel_id, 0, mu, sigma)
+        rating.pk: _enter(rating, opponent.pk, duel_id, 0, mu, sigma, rating.pk not in unearned)
         for rating, opponent, (mu, sigma) in zip(ratings, ratings[::-1], after, strict=True)
     }
 
@@ -39,7 +45,35 @@ def reverse_duel(duel_id: str) -> None:
     for rating in _locked(entries.values_list("player", flat=True)):
         last = entries.filter(player=rating.pk).reverse()[0]
         mu = rating.mu - (last.mu_after - last.mu_before)
-        _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, rating.sigma)
+        sigma = _sigma_after_reversing(rating.pk, duel_id)
+        _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, sigma, last.toward_place)
+
+
+def missing_for_a_place(player_id: int) -> Missing:
+    entries = RatingChange.objects.filter(player_id=player_id, toward_place=True).values_list("opponent_id", "duel_id")
+    # A duel that stands has an odd number of entries.
+    opponents = [opponent for (opponent, _), count in Counter(entries).items() if count % 2]
+    return Missing(max(0, DUELS_TO_RANK - len(opponents)), max(0, OPPONENTS_TO_RANK - len(set(opponents))))
+
+
+def _sigma_after_reversing(player_id: int, duel_id: str) -> float:
+    """Each result added some certainty (1 / sigma²). This adds up that of the duels which will then stand."""
+    ledger = RatingChange.objects.filter(player_id=player_id).order_by("pk")
+    certainties, entries, before = {}, Counter([duel_id]), NEW_SIGMA
+    for each_duel, entry, after in ledger.values_list("duel_id", "entry", "sigma_after"):
+        if entry == 0:
+            certainties[each_duel] = after**-2 - _certainty_before_a_duel(before)
+        entries[each_duel] += 1
+        before = after
+    sigma = NEW_SIGMA
+    for each_duel, certainty in certainties.items():
+        if entries[each_duel] % 2:
+            sigma = (_certainty_before_a_duel(sigma) + certainty) ** -0.5
+    return sigma
+
+
+def _certainty_before_a_duel(sigma: float) -> float:
+    return 1 / (sigma**2 + _MODEL.tau**2)
 
 
 def _locked(player_ids: Iterable[int]) -> list[Rating]:
@@ -47,7 +81,9 @@ def _locked(player_ids: Iterable[int]) -> list[Rating]:
     return list(Rating.objects.select_for_update().filter(pk__in=list(player_ids)).order_by("pk"))
 
 
-def _enter(rating: Rating, opponent_id: int, duel_id: str, entry: int, mu: float, sigma: float) -> RatingChange:
+def _enter(
+    rating: Rating, opponent_id: int, duel_id: str, entry: int, mu: float, sigma: float, toward_place: bool
+) -> RatingChange:
     change = RatingChange.objects.create(
         player_id=rating.pk,
         opponent_id=opponent_id,
@@ -56,16 +92,11 @@ def _enter(rating: Rating, opponent_id: int, duel_id: str, entry: int, mu: float
         mu_before=rating.mu,
         mu_after=mu,
         sigma_after=sigma,
+        toward_place=toward_place,
     )
     rating.mu, rating.sigma = mu, sigma
     rating.duels += -1 if entry % 2 else 1
     if rating.provisional or entry:
-        rating.provisional = rating.duels < DUELS_TO_RANK or _opponents(rating) < OPPONENTS_TO_RANK
+        rating.provisional = rating.duels < DUELS_TO_RANK or any(missing_for_a_place(rating.pk))
     rating.save()
     return change
-
-
-def _opponents(rating: Rating) -> int:
-    """How many different players they have met in duels that stand, which have an odd number of entries."""
-    duels = RatingChange.objects.filter(player_id=rating.pk).values_list("opponent_id", "duel_id")
-    return len({opponent for opponent, _, entries in duels.annotate(entries=Count("pk")) if entries % 2})

@@ -1,14 +1,16 @@
 """Being shut out. A player is inactive exactly while a suspension or a ban is in force, or once deleted."""
 
-from django.db import transaction
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
+from django.utils.crypto import constant_time_compare
 
 from accounts.locks import lock
-from accounts.models import Measure
+from accounts.models import Measure, User
+from accounts.transactions import retried_transaction
 
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
@@ -19,7 +21,7 @@ def sanctions_of(player_id: int) -> QuerySet[Measure]:
     return measures.order_by(F("until").desc(nulls_first=True))
 
 
-@transaction.atomic
+@retried_transaction
 def update_access(player_id: int) -> None:
     (player,) = lock(player_id)
     player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
@@ -29,10 +31,24 @@ def update_access(player_id: int) -> None:
 def end_served_suspensions() -> None:
     served = Measure.objects.filter(in_force=True, until__lte=timezone.now())
     for pk, player_id in served.values_list("pk", "player"):
-        with transaction.atomic():
-            lock(player_id)  # the player first, as an undo does
-            Measure.objects.filter(pk=pk).update(in_force=False)
-            update_access(player_id)
+        _lift(pk, player_id)
+
+
+@retried_transaction
+def _lift(measure_id: int, player_id: int) -> None:
+    lock(player_id)  # the player first, as an undo does
+    Measure.objects.filter(pk=measure_id).update(in_force=False)
+    update_access(player_id)
+
+
+def sanction_behind(request: HttpRequest) -> Measure | None:
+    """To Django, the session of a player who is shut out is a visitor's, and it does not check it."""
+    player_id = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
+    sanction = sanctions_of(player_id).select_related("player__rating").first() if player_id else None
+    player: User | None = sanction.player if sanction else None
+    if player and constant_time_compare(request.session.get(HASH_SESSION_KEY, ""), player.get_session_auth_hash()):
+        return sanction
+    return None
 
 
 def tell_why(request: HttpRequest, sanction: Measure) -> HttpResponse:

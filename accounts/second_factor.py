@@ -1,7 +1,8 @@
-"""django-allauth asks for the second factor at login only, so a session from before it was turned on has shown none."""
+"""django-allauth asks for the second factor at login only, so it is here that earlier sessions are dealt with."""
 
 from allauth.account.authentication import get_authentication_records
 from allauth.mfa.utils import is_mfa_enabled
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 
@@ -10,7 +11,14 @@ from accounts.models import User
 SET_UP_HERE = "second_factor_set_up_here"
 
 
+def end_other_sessions(request: HttpRequest, player: User) -> None:
+    player.session_epoch += 1
+    player.save(update_fields=["session_epoch"])
+    update_session_auth_hash(request, player)
+
+
 def ask_if_not_shown(request: HttpRequest, player: User) -> HttpResponse | None:
+    """A session that an earlier version left open may never have shown it."""
     if request.session.get(SET_UP_HERE) or not is_mfa_enabled(player):
         return None
     if any(record["method"] == "mfa" for record in get_authentication_records(request, player)):

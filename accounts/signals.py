@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from allauth.account import signals as allauth
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
@@ -9,9 +12,10 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.authentication import AccountAdapter
 from accounts.models import User
 from accounts.notices import wake
-from accounts.second_factor import SET_UP_HERE
+from accounts.second_factor import SET_UP_HERE, end_other_sessions
 
 
 @receiver(post_delete, sender=Session)
@@ -28,3 +32,16 @@ def account_changed(instance: User, **kwargs: Any) -> None:
 @receiver(authenticator_added)
 def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
     request.session[SET_UP_HERE] = True
+    if kwargs["authenticator"].type == Authenticator.Type.TOTP:
+        end_other_sessions(request, kwargs["user"])
+
+
+@receiver(allauth.password_reset)
+def _password_reset(user: User, **kwargs: Any) -> None:
+    AccountAdapter().lift_lock_out(user)
+
+
+@receiver(allauth.email_removed)
+def _address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
+    if email_address.verified:
+        AccountAdapter().send_notification_mail("account/email/email_deleted", user, email=email_address.email)

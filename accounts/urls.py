@@ -1,12 +1,16 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from accounts import views
+from accounts import mail_views, views
 
 urlpatterns = [
     path("accounts/signup/", views.SignupView.as_view()),
+    path("accounts/email/", mail_views.EmailView.as_view()),
+    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail_views.ConfirmEmailView.as_view()),
+    path("accounts/password/reset/done/", mail_views.ResetSentView.as_view()),
     path("account/", views.account, name="account"),
     path("inbox/", views.inbox, name="inbox"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("names/", views.name_suggestions, name="name_suggestions"),
+    path("names/all/", views.every_name, name="every_name"),
     path("language/", views.set_language, name="set_language"),
 ]

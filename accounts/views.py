@@ -6,17 +6,19 @@ from django.db import IntegrityError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext_lazy as _
+from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import notices, ranking
+from accounts import notices, ranking, ratings
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.models import User
-from accounts.names import fold
 from accounts.paging import Page
+
+MOST_SUGGESTIONS = 8
 
 
 class SignupView(allauth.SignupView):
@@ -40,10 +42,13 @@ def set_language(request: HttpRequest) -> HttpResponse:
 def account(request: HttpRequest, player: User) -> HttpResponse:
     form = PreferencesForm(player, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        User.objects.filter(pk=player.pk).update(browser_language=request.LANGUAGE_CODE, **form.cleaned_data)
-        messages.success(request, _("Saved."))
+        request.COOKIES.pop(settings.LANGUAGE_COOKIE_NAME, None)  # or it would outvote the browser
+        of_browser = translation.get_language_from_request(request)
+        User.objects.filter(pk=player.pk).update(browser_language=of_browser, **form.cleaned_data)
+        with translation.override(form.cleaned_data["language"] or of_browser):
+            messages.success(request, _("Saved."))
         response = redirect("account")
-        response.delete_cookie(settings.LANGUAGE_COOKIE_NAME)  # or it would outvote the browser
+        response.delete_cookie(settings.LANGUAGE_COOKIE_NAME)
         return response
     blocks = player.blocks.select_related("blocked__rating").order_by("blocked__name_key")
     blocked = [Badge.of(block.blocked) for block in blocks]
@@ -55,17 +60,25 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
     latest = list(player.notices.select_related("actor").order_by("-pk")[: notices.INBOX_SIZE])
     if latest:
         notices.mark_read(player.pk, pk__lte=latest[0].pk)
-    return render(request, "accounts/inbox.html", {"notices": latest})
+    # The page reloads its list by itself, and what was new on opening it stays marked.
+    marked = request.GET.getlist("new")
+    new = [notice.pk for notice in latest if not notice.read or str(notice.pk) in marked]
+    return render(request, "accounts/inbox.html", {"notices": latest, "new": new})
 
 
 @player_page
 def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
-    start = request.GET.get("invite", "").strip()
-    found = User.objects.none()
-    if start and start.isprintable():
-        others = User.objects.filter(is_active=True, is_bot=False).exclude(pk=player.pk)
-        found = others.filter(name_key__startswith=fold(start))
-    return render(request, "accounts/name_suggestions.html", {"players": found.order_by("name_key")[:8]})
+    found = User.objects.named_like(request.GET.get("invite", "")).filter(is_active=True, is_bot=False)
+    return render(
+        request, "accounts/name_suggestions.html", {"players": found.exclude(pk=player.pk)[:MOST_SUGGESTIONS]}
+    )
+
+
+@require_safe
+def every_name(request: HttpRequest) -> HttpResponse:
+    """Of anybody who may have been an opponent, bots included."""
+    found = User.objects.named_like(request.GET.get("opponent", ""))
+    return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})
 
 
 @require_safe
@@ -78,6 +91,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "newcomers": [Badge.of(rating.player) for rating in ranking.provisional()[:20]],
         "me": player and Badge.of(player),
         "my_place": player and ranking.place_of(player),
+        "missing": player and player.rating.provisional and ratings.missing_for_a_place(player.pk),
     }
     return render(request, "accounts/leaderboard.html", context)
 

@@ -1,12 +1,21 @@
+import codecs
+import logging
+
 from django import db
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import SuspiciousOperation
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.decorators import View
+from accounts.transactions import cause_of
+
+logger = logging.getLogger(__name__)
 
 PROBES = ("/healthz", "/metrics")
+UNREADABLE = "A form must be well formed, and in UTF-8.\nUn formulario debe estar bien formado, y en UTF-8.\n"
 POLICY = "; ".join(
     [
         "default-src 'self'",
@@ -38,6 +47,24 @@ def probes_first(get_response: View) -> View:
     return middleware
 
 
+def utf8_only(get_response: View) -> View:
+    """A form is read here once. Django's own 400 page would read a bad one again, and fail."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_readable = request.method != "POST" or codecs.lookup(request.encoding or "utf-8").name == "utf-8"
+        request.encoding = "utf-8"  # an address is UTF-8 whatever the header says
+        try:
+            if is_readable:
+                request.POST  # noqa: B018
+        except (MultiPartParserError, SuspiciousOperation, UnreadablePostError):
+            is_readable = False
+        if is_readable:
+            return get_response(request)
+        return HttpResponse(UNREADABLE, "text/plain; charset=utf-8", status=400)
+
+    return middleware
+
+
 class DatabaseOutage(MiddlewareMixin):
     """A database that is down, locked or full is no bug: the page says so, and the log gets no traceback."""
 
@@ -51,4 +78,5 @@ class DatabaseOutage(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, db.OperationalError | db.InterfaceError):
             return None
+        logger.error("The database did not serve a page: %s", cause_of(exception))
         return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})

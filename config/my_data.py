@@ -3,20 +3,25 @@
 from dataclasses import asdict
 from typing import Any
 
+from allauth.account.decorators import reauthentication_required
 from allauth.account.models import EmailAddress
+from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import auth, messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts import limits
 from accounts.decorators import player_page
 from accounts.erasure import erase
-from accounts.forms import DeletionForm
+from accounts.forms import CodeForm, DeletionForm
 from accounts.models import Measure, User
+from config.moderation.evidence import reports_about
 from duels.models import Duel
+from duels.seats import SEPARATOR
 from duels.selectors import played_by, with_players
 from duels.services.names import show_new_name
 from duels.sight import record_json
@@ -28,20 +33,37 @@ TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.
 
 
 @player_page
-def download(request: HttpRequest, player: User) -> HttpResponse:
-    if not limits.DOWNLOADS.allows(player.pk):
-        return render(request, "429.html", status=429)
-    response = JsonResponse(_everything_about(player), json_dumps_params={"indent": 1})
-    response["Content-Disposition"] = 'attachment; filename="duelo-data.json"'
+@reauthentication_required
+def start_download(request: HttpRequest, player: User) -> HttpResponse:
+    """A page for the browser to stay on. Sent straight to the file, it would go on showing the password form."""
+    response = render(request, "accounts/download.html")
+    response["Refresh"] = f"0; url={reverse('download_data')}"
     return response
 
 
 @player_page
+@reauthentication_required
+def download(request: HttpRequest, player: User) -> HttpResponse:
+    if not limits.DOWNLOADS.allows(player.pk):
+        why = _("You can download your data %(times)d times in an hour. Try again later.")
+        response = render(request, "429.html", {"why": why % {"times": limits.DOWNLOADS.times}}, status=429)
+        response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
+        return response
+    attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
+    return JsonResponse(_everything_about(player), json_dumps_params={"indent": 1}, headers=attachment)
+
+
+@player_page
 def delete_account(request: HttpRequest, player: User) -> HttpResponse:
-    form = DeletionForm(player, request.POST if request.method == "POST" else None)
-    if not form.is_valid():
-        return render(request, "accounts/delete.html", {"form": form})
-    erase(player)
+    data = request.POST if request.method == "POST" else None
+    form = DeletionForm(player, data)
+    is_proven, code_form = form.is_valid(), None
+    if is_mfa_enabled(player):
+        code_form = CodeForm(player, data if is_proven else None)  # checking a code uses it up
+        is_proven = code_form.is_valid()
+    if not is_proven:
+        return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
+    erase(player, reports_about([player.pk]))
     depart(player)
     show_new_name(player.pk)
     auth.logout(request)
@@ -74,4 +96,5 @@ def _own_side(duel: Duel, player: User) -> dict[str, Any]:
     """Of a duel that is not finished: no seed, and nothing of the other card."""
     seat = duel.seat_of(player.pk)
     assert seat
-    return {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": list(map(str, seat.moves))}
+    moves = seat.notation.split(SEPARATOR) if seat.started else []
+    return {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}

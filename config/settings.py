@@ -55,6 +55,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
+    "config.middleware.utf8_only",
+    "accounts.repeats.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -64,9 +66,11 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.known_browsers.remember",
     "accounts.middleware.preferences",
     "accounts.middleware.shut_out",
     "accounts.middleware.second_factor",
+    "accounts.presses.carry_out",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -97,6 +101,7 @@ AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.passwords.Validator"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 ACCOUNT_ADAPTER = "accounts.authentication.AccountAdapter"
@@ -111,10 +116,18 @@ ACCOUNT_FORMS = {
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_PREVENT_ENUMERATION = "strict"  # so that an unverified address reserves nothing
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Duelo] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_RATE_LIMITS = {"signup": "300/m/ip", "login": "600/m/ip", "login_failed": "200/m/ip,10/5m/key"}
+ACCOUNT_RATE_LIMITS = {
+    "signup": "300/m/ip",
+    "login": "600/m/ip",
+    "login_failed": "200/m/ip,10/5m/key",
+    "confirm_email": None,  # allauth's own is silent, so the adapter has one that speaks
+}
+MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's cannot be held hostage
 MFA_TOTP_ISSUER = "Duelo"

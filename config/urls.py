@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("duels.urls")),
     path("", include("accounts.urls")),
+    path("account/data/", my_data.start_download, name="my_data"),
     path("account/data.json", my_data.download, name="download_data"),
     path("account/delete/", my_data.delete_account, name="delete_account"),
     path("players/<str:name>/report/", reports.report_player, name="report_player"),

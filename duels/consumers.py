@@ -4,6 +4,8 @@ import time
 
 from django.utils.translation import gettext_lazy as _
 
+from accounts.blocks import kept_apart
+from accounts.live import database
 from accounts.live.consumer import Message, PageConsumer
 from accounts.live.fragments import fragment
 from accounts.live.hub import hub
@@ -56,7 +58,7 @@ class TableConsumer(PageConsumer):
             case {"type": "preview", "joker": [int(old), int(new)], "seen": int(seen)} if new in FACES:
                 await self._preview(Joker(old, new), seen)
             case {"type": "react", "reaction": str(reaction)} if reaction in REACTIONS:
-                self._react(reaction)
+                await self._react(reaction)
             case _:
                 await super().handle(message)
 
@@ -91,14 +93,19 @@ class TableConsumer(PageConsumer):
         self._joker, self._view = joker, None
         await self.update()
 
-    def _react(self, reaction: str) -> None:
+    async def _react(self, reaction: str) -> None:
         assert self.room.duel
-        if not self.room.duel.seat_of(self.player_id):
+        seat = self.room.duel.seat_of(self.player_id)
+        if not (seat and self.player_id):
             raise refusals.not_seated()
         if time.monotonic() < self._quiet_until:
             raise Refusal("too_chatty", _("Wait a moment before another reaction."))
         self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
-        hub.publish(DuelRoom.kind, self.room.key, {"reaction": reaction, "player": self.player_id})
+        apart = await database.reads.run(kept_apart, [self.player_id])
+        is_blocked = seat.other.player_id in apart[self.player_id]
+        hub.publish(
+            DuelRoom.kind, self.room.key, {"reaction": reaction, "player": self.player_id, "is_blocked": is_blocked}
+        )
 
     async def hear(self, sender_id: int, reaction: str) -> None:
         if self.room.duel and self.room.duel.seat_of(self.player_id):

@@ -1,6 +1,7 @@
 """The sockets of one process that are at one table."""
 
 import asyncio
+from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING, Self
 
@@ -10,6 +11,7 @@ from accounts.live.batches import Batch, in_turns
 from accounts.live.fragments import Fragments
 from accounts.live.hub import Event, Room
 from accounts.live.presence import presence
+from duels.damage import passing_over_damage
 from duels.models import Duel
 from duels.presenters.table import table
 from duels.selectors import load
@@ -33,7 +35,8 @@ class DuelRoom(Room["TableConsumer"]):
     async def receive(self, event: Event, attachment: Duel | None) -> None:
         if "reaction" in event:
             for socket in list(self.sockets):
-                await socket.hear(event["player"], event["reaction"])
+                if socket.player_id == event["player"] or not event.get("is_blocked"):
+                    await socket.hear(event["player"], event["reaction"])
         elif attachment:
             await self._show(attachment)
         elif self.duel and "moves" in event and event["version"] == self.duel.version + 1:
@@ -50,7 +53,8 @@ class DuelRoom(Room["TableConsumer"]):
         await asyncio.sleep(0.2)  # for the events of moves that were saved just now
         for room in rooms:
             if room._is_behind(versions.get(room.key, -1)):
-                await room.reload()
+                with passing_over_damage(room.key), suppress(Duel.DoesNotExist):
+                    await room.reload()
             await room._count_spectators()
 
     async def reload(self) -> None:

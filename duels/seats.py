@@ -39,6 +39,8 @@ class Seat:
     # Before the first roll, when the player is unseated; after it, when the card closes.
     deadline = _Column[datetime | None]("_deadline")
     done_at = _Column[datetime | None]("_done_at")
+    # The table's maximum strength, should the other player leave. It is fixed before anybody has seen a die.
+    limit = _Column[int | None]("_limit")
 
     def __init__(self, duel: "Duel", side: Side) -> None:
         self.duel = duel

@@ -27,8 +27,13 @@ def seat_guest(duel: Duel, player: User, now: datetime) -> None:
     assert duel.void_at
     duel.guest, duel.status, duel.paired_at, duel.invited = player, Status.PLAYING, now, False
     duel.wait_left, duel.void_at = duel.void_at - now, None
+    duel.host_limit, duel.guest_limit = duel.max_strength, own_limit(player)
     for seat in duel.seats:
         _restart_idle_time(seat, now)
+
+
+def own_limit(player: User) -> int | None:
+    return Terms.of(player.last_terms).max_strength
 
 
 def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime) -> None:
@@ -66,7 +71,7 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
 
 def vacate(seat: Seat, now: datetime) -> None:
     """Free a seat whose player has not rolled. Whoever remains is the host of a waiting table."""
-    duel, remaining = seat.duel, seat.other
+    duel, remaining, limit = seat.duel, seat.other, seat.other.limit
     if seat.side is Side.GUEST:
         duel.barred = [*duel.barred, seat.player_id]
     elif remaining.player and remaining.player.is_bot:  # a bot hosts no table
@@ -76,11 +81,12 @@ def vacate(seat: Seat, now: datetime) -> None:
         seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
         duel.invited = False
     duel.guest, duel.guest_moves, duel.guest_deadline, duel.guest_done_at = None, "", None, None
-    if duel.host is None:
-        _end(duel, Status.GONE, now)
+    duel.host_limit = duel.guest_limit = None
+    if duel.host is None or not duel.host.is_active:  # nobody may sit down against a player who has gone
+        call_off(duel, now)
     else:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
-        duel.max_strength = Terms.of(duel.host.last_terms).max_strength
+        duel.max_strength = limit
 
 
 def is_due(duel: Duel, now: datetime) -> bool:

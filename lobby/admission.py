@@ -1,4 +1,4 @@
-"""Who may open a table, and who may sit at which."""
+"""Who may do what in the lobby. A service calls a check, and a page asks it with `why_not` before it shows a button."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -8,14 +8,14 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.blocks import kept_apart
+from accounts.blocks import blocks_of, kept_apart
 from accounts.models import User
 from accounts.refusals import Refusal
 from duels.models import Duel, Status
 from duels.selectors import live_duels_of
 from duels.terms import Terms
+from lobby.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room, obstacle
 
-MAX_UNFINISHED_CARDS = 10
 MAX_WAITING_TABLES = 10
 MAX_RATED_PER_PAIR = 10
 
@@ -40,15 +40,28 @@ def table_gone() -> Refusal:
 
 
 def check_may_open(player: User) -> None:
-    check_has_room(player)
-    if Duel.objects.filter(host=player, status=Status.WAITING).count() >= MAX_WAITING_TABLES:
+    check_may_play(player)
+    check_may_host(_duels_with_people(player), player.pk)
+
+
+def check_may_host(live_duels: list[Duel], player_id: int) -> None:
+    if not leaves_room(live_duels, player_id):
+        raise _too_many_cards()
+    if sum(duel.status == Status.WAITING for duel in live_duels) >= MAX_WAITING_TABLES:
         message = _("You already have %(limit)d tables waiting for an opponent.")
         raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
 
 
 def has_room(player: User) -> bool:
-    seats = (duel.seat_of(player.pk) for duel in live_duels_of([player.pk]).exclude(guest__is_bot=True))
-    return sum(1 for seat in seats if seat and not seat.done_at) < MAX_UNFINISHED_CARDS
+    return leaves_room(_duels_with_people(player), player.pk)
+
+
+def _duels_with_people(player: User) -> list[Duel]:
+    return list(live_duels_of([player.pk]).exclude(guest__is_bot=True))
+
+
+def as_seeker(player: User) -> Seeker:
+    return Seeker(player.pk, player.rating.strength, blocks_of([player.pk])[player.pk], has_room(player))
 
 
 def check_may_play(player: User) -> None:
@@ -59,24 +72,45 @@ def check_may_play(player: User) -> None:
 def check_has_room(player: User) -> None:
     check_may_play(player)
     if not has_room(player):
-        message = _("You have %(limit)d unfinished cards. Finish one first.")
-        raise Refusal("too_many_cards", message, limit=MAX_UNFINISHED_CARDS)
+        raise _too_many_cards()
+
+
+def _too_many_cards() -> Refusal:
+    message = _("You have %(limit)d unfinished cards. Finish one first.")
+    return Refusal("too_many_cards", message, limit=MAX_UNFINISHED_CARDS)
 
 
 def check_may_sit(duel: Duel, player: User) -> None:
     if duel.status in (Status.PLAYING, Status.FINISHED):
         raise Refusal("seat_taken", _("Somebody else took that seat first."))
-    if duel.status != Status.WAITING:
+    if not (duel.status == Status.WAITING and duel.host and duel.host.is_active):
         raise table_gone()
-    if player.pk in duel.barred:
-        raise Refusal("barred", _("You left that table, so you cannot return to it."))
-    assert duel.host
-    check_not_blocked(player, duel.host)
-    if not duel.terms.admits(player.rating.strength):
-        message = _("That table admits a strength of up to %(limit)d, and yours is %(strength)d.")
-        raise Refusal("too_strong", message, limit=duel.max_strength, strength=player.rating.strength)
-    check_has_room(player)
+    check_may_play(player)
+    match obstacle(OpenTable.of(duel), as_seeker(player)):
+        case "blocked":
+            raise _unavailable(duel.host)
+        case "barred":
+            raise Refusal("barred", _("You left that table, so you cannot return to it."))
+        case "too_strong":
+            message = _("That table admits a strength of up to %(limit)d, and yours is %(strength)d.")
+            raise Refusal("too_strong", message, limit=duel.max_strength, strength=player.rating.strength)
+        case "too_many_cards":
+            raise _too_many_cards()
     check_pair(player, duel.host, duel.terms)
+
+
+def check_may_challenge(player: User, other: User) -> None:
+    """Whether they may open a table and invite the other, on some terms."""
+    check_available(player, other)
+    check_may_open(player)
+
+
+def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: bool) -> None:
+    check_available(player, opponent)
+    check_has_room(player)
+    check_pair(player, opponent, terms)
+    if is_accepting and not has_room(opponent):
+        raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
 
 
 def check_may_invite(duel: Duel, host: User, invitee: User) -> None:

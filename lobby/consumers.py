@@ -76,7 +76,7 @@ def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
     lists = {}
     for socket in sockets:
         if socket.player_id and (affairs := affairs_of.get(socket.player_id)):
-            socket.viewer = Viewer(socket.language, socket.player_id, affairs.strength, affairs.apart)
+            socket.viewer = Viewer.of(affairs, socket.player_id, socket.language)
             socket.is_invited = bool(affairs.invitations)
             lists[socket] = own_lists(affairs, socket.player_id, socket.language)
         socket.read_at = time.monotonic()

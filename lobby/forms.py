@@ -3,9 +3,9 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
-from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import NameInput
 from accounts.models import User
 from duels.rules.card import BONUS_CHOICES
 from duels.terms import Clock, Terms
@@ -27,10 +27,7 @@ class InviteeField(forms.CharField):
     """A player's name, with completion."""
 
     def __init__(self, label: Any, required: bool) -> None:
-        completion = {"list": "names", "hx-get": reverse_lazy("name_suggestions"), "hx-target": "#names"}
-        attributes = completion | {"hx-trigger": "input changed delay:200ms", "hx-swap": "innerHTML"}
-        widget = forms.TextInput(attributes | {"autocomplete": "off", "autocapitalize": "none"})
-        super().__init__(label=label, required=required, max_length=40, widget=widget)
+        super().__init__(label=label, required=required, max_length=40, widget=NameInput("name_suggestions"))
 
     def clean(self, value: Any) -> User | None:
         name = super().clean(value)

@@ -48,3 +48,11 @@ class Rematch(models.Model):
 
     def __str__(self) -> str:
         return f"{self.duel_id} > {self.next_duel_id}"
+
+    @property
+    def fell_through(self) -> bool:
+        """One of them left the new table, or it was called off."""
+        if self.next_duel is None:
+            return False
+        is_theirs = set(self.next_duel.player_ids) == {self.offered_by_id, self.offered_to_id}
+        return not (is_theirs and self.next_duel.status in (Status.PLAYING, Status.FINISHED))

@@ -1,18 +1,23 @@
 """The lobby's lists, as one viewer sees them."""
 
-import heapq
 from bisect import bisect_left
 from functools import cache
 from typing import NamedTuple
 
+from django.utils import translation
 from django.utils.safestring import SafeString
 
-from accounts.badges import Badge
+from accounts.blocks import Apart
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
+from accounts.refusals import why_not
+from duels.damage import passing_over_damage
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
-from lobby.selectors import Affairs, Hall, OpenTable
+from lobby.admission import check_may_host
+from lobby.obstacles import OpenTable, Seeker, leaves_room, obstacle
+from lobby.selectors import Affairs, Hall
+from lobby.tiles import nearest, stacks_of
 
 MAX_TILES = 24
 MAX_INVITATIONS = 5
@@ -26,6 +31,18 @@ class Viewer(NamedTuple):
     player_id: int | None = None
     strength: int | None = None
     apart: frozenset[int] = NOBODY
+    spared_tables: frozenset[str] = frozenset()
+    has_room: bool = True
+    may_host: bool = True
+
+    @classmethod
+    def of(cls, affairs: Affairs, player_id: int, language: str) -> "Viewer":
+        limits = leaves_room(affairs.duels, player_id), not why_not(check_may_host, affairs.duels, player_id)
+        return cls(language, player_id, affairs.strength, affairs.apart, affairs.spared_tables, *limits)
+
+    @property
+    def as_seeker(self) -> Seeker:
+        return Seeker(self.player_id, self.strength, Apart(self.apart, self.spared_tables), self.has_room)
 
 
 class HallLists:
@@ -44,43 +61,36 @@ class HallLists:
 
     def seen_by(self, viewer: Viewer) -> Fragments:
         """Only what makes a difference to a list goes into its key."""
-        language, player_id, strength, apart = viewer
-        near = round((strength or NEW_MU) / STRENGTH_STEP) * STRENGTH_STEP if len(self.hall.tables) > MAX_TILES else 0
-        limits_passed = None if strength is None else bisect_left(self._limits, strength)
-        me = player_id if player_id in self._concerned else None
-        out_of_reach = frozenset(self.hall.online.keys() & {player_id, *apart}) if player_id else None
+        language, player_id, strength, apart, *_ = viewer
+        near = round((strength or NEW_MU) / STRENGTH_STEP) * STRENGTH_STEP if len(self._hosts) > MAX_TILES else 0
+        blocked_hosts = apart & self._hosts
+        alike = Seeker(
+            id=player_id if player_id in self._concerned else None,
+            strength=None if strength is None else self._weakest_alike(strength),
+            apart=Apart(blocked_hosts, viewer.spared_tables) if blocked_hosts else Apart(),
+            has_room=viewer.has_room,
+        )
+        may_invite = player_id and viewer.may_host
+        out_of_reach = frozenset(self.hall.online.keys() & {player_id, *apart}) if may_invite else None
         return {
-            "tables": self._tables(language, me, near, limits_passed, apart & self._hosts),
+            "tables": self._tables(language, alike, near),
             "online": self._online(language, out_of_reach),
             "in_play": self._in_play(language),
         }
 
-    def _render_tables(
-        self, language: str, me: int | None, near: int, limits_passed: int | None, apart: frozenset[int]
-    ) -> SafeString:
-        tables = [table for table in self.hall.tables if table.host_id not in apart]
-        too_low = set(self._limits[: limits_passed or 0])
+    def _weakest_alike(self, strength: int) -> int:
+        """The lowest strength that the same tables shut out."""
+        passed = bisect_left(self._limits, strength)
+        return self._limits[passed - 1] + 1 if passed else 0
 
-        def obstacle(table: OpenTable) -> str:
-            if table.host_id == me:
-                return "own"
-            if me in table.barred:
-                return "barred"
-            return "too_strong" if table.terms.max_strength in too_low else ""
-
-        def distance(table: OpenTable) -> tuple[bool, bool, float]:
-            why = obstacle(table)
-            return why != "own", bool(why), abs(table.host.strength - near)
-
-        # The nearest in strength are chosen, but keep their order, so that tiles do not jump about.
-        chosen = {table.id for table in heapq.nsmallest(MAX_TILES, tables, key=distance)}
-        tiles = [
-            fragment("lobby/tile.html", language, table=table, obstacle=obstacle(table))
-            for table in tables
-            if table.id in chosen
-        ]
-        more, is_visitor = len(tables) - len(tiles), limits_passed is None
-        return render_fragment("lobby/tables.html", language, tiles=tuple(tiles), more=more, is_visitor=is_visitor)
+    def _render_tables(self, language: str, seeker: Seeker, near: int) -> SafeString:
+        stacks = stacks_of(self.hall.tables, seeker)
+        shown = nearest(stacks, MAX_TILES, near)
+        more = sum(len(stack.tables) for stack in stacks) - sum(len(stack.tables) for stack in shown)
+        drawn = tuple(stack.drawn(language) for stack in shown)
+        return render_fragment(
+            "lobby/tables.html", language, stacks=drawn, more=more, is_visitor=seeker.strength is None
+        )
 
     def _render_online(self, language: str, out_of_reach: frozenset[int] | None) -> SafeString:
         rows = tuple(
@@ -99,23 +109,43 @@ class HallLists:
 
 
 def own_lists(affairs: Affairs, player_id: int, language: str) -> Fragments:
-    pending = tuple(
-        (each.duel_id, Badge.of(each.host), each.duel.terms) for each in affairs.invitations[:MAX_INVITATIONS]
-    )
-    views = sorted((view_of(duel, player_id) for duel in affairs.duels), key=_urgency)[:MAX_OWN_DUELS]
+    viewer = Viewer.of(affairs, player_id, language)
+    invited_to = [OpenTable.of(each.duel) for each in affairs.invitations[:MAX_INVITATIONS]]
+    pending = tuple((table, obstacle(table, viewer.as_seeker)) for table in invited_to)
+    with translation.override(language):
+        why_not_host = str(why_not(check_may_host, affairs.duels, player_id) or "")
     return {
-        "mine": fragment("lobby/my_duels.html", language, rows=tuple(_my_duel(view, language) for view in views)),
-        "invitations": fragment("lobby/invitations.html", language, rows=pending),
+        "start": fragment("lobby/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
+        "mine": _my_duels(affairs, player_id, language),
+        "invitations": fragment(
+            "lobby/invitations.html", language, rows=pending, more=len(affairs.invitations) - len(pending)
+        ),
         "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, affairs.results))),
     }
 
 
-def _my_duel(view: DuelView, language: str) -> SafeString:
+def _my_duels(affairs: Affairs, player_id: int, language: str) -> SafeString:
+    views = []
+    for duel in affairs.duels:
+        with passing_over_damage(duel.pk):
+            views.append(view_of(duel, player_id))
+    rows = []
+    for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
+        invitees = ", ".join(each.invitee.username for each in affairs.sent if each.duel_id == view.id)
+        with passing_over_damage(view.id):
+            rows.append(_my_duel(view, invitees, language))
+    counts = {"more": len(views) - len(rows), "damaged": len(affairs.duels) - len(views)}
+    return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
+
+
+def _my_duel(view: DuelView, invitees: str, language: str) -> SafeString:
     return fragment(
         "lobby/my_duel.html",
         language,
         duel_id=view.id,
         opponent=view.other.player,
+        terms=None if view.other.player else view.terms,
+        invitees=invitees,
         own_round=view.own.sight.round_number,
         other_round=view.other.sight.round_number,
         deadline=view.own.deadline_ms,

@@ -1,37 +1,29 @@
 """What the lobby shows, read in a fixed number of queries for any number of viewers."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Window
+from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from accounts.badges import Badge
-from accounts.blocks import kept_apart
+from accounts.blocks import blocks_of
 from accounts.live.presence import presence
 from accounts.models import Rating, User
 from duels.models import Duel, Result, Status
 from duels.selectors import live_duels_of, with_players
-from duels.terms import TERM_NAMES, Terms
+from duels.terms import TERM_NAMES, Clock, Terms
 from lobby.models import Invitation
+from lobby.obstacles import OpenTable as OpenTable
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
 MAX_ONLINE = 30
 MAX_RESULTS = 3
 RESULTS_SHOWN_FOR = timedelta(days=7)
-
-
-class OpenTable(NamedTuple):
-    id: str
-    host_id: int
-    host: Badge
-    terms: Terms
-    barred: tuple[int, ...]
-    invited: bool
 
 
 class Hall(NamedTuple):
@@ -49,8 +41,10 @@ class Affairs(NamedTuple):
     strength: int
     apart: frozenset[int]
     duels: list[Duel]
-    invitations: list[Invitation]
+    invitations: list[Invitation]  # to the player
     results: list[Result]
+    sent: Sequence[Invitation] = ()
+    spared_tables: frozenset[str] = frozenset()
 
 
 def read_hall() -> Hall:
@@ -70,10 +64,12 @@ def read_hall() -> Hall:
 
 
 def read_affairs(player_ids: Collection[int]) -> dict[int, Affairs]:
-    apart, duels = kept_apart(player_ids), _unfinished_duels(player_ids)
-    invitations, results = _invitations(player_ids), _latest_results(player_ids)
+    apart, duels = blocks_of(player_ids), _unfinished_duels(player_ids)
+    (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
     return {
-        pk: Affairs(round(mu), frozenset(apart[pk]), duels[pk], invitations[pk], results[pk])
+        pk: Affairs(
+            round(mu), apart[pk].players, duels[pk], received[pk], results[pk], sent[pk], apart[pk].spared_tables
+        )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
     }
 
@@ -87,12 +83,14 @@ def _unfinished_duels(player_ids: Collection[int]) -> dict[int, list[Duel]]:
     return duels
 
 
-def _invitations(player_ids: Collection[int]) -> dict[int, list[Invitation]]:
-    invitations = defaultdict(list)
-    pending = Invitation.objects.pending().filter(invitee__in=player_ids).select_related("duel", "host__rating")
-    for invitation in pending.order_by("pk"):
-        invitations[invitation.invitee_id].append(invitation)
-    return invitations
+def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation]], dict[int, list[Invitation]]]:
+    """By whom they are for, and by whom they are from."""
+    received, sent = defaultdict(list), defaultdict(list)
+    pending = Invitation.objects.pending().filter(Q(invitee__in=player_ids) | Q(host__in=player_ids))
+    for invitation in pending.select_related("duel__host__rating", "invitee").order_by("pk"):
+        received[invitation.invitee_id].append(invitation)
+        sent[invitation.host_id].append(invitation)
+    return received, sent
 
 
 def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
@@ -104,9 +102,14 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
     return results
 
 
-def open_tables() -> list[OpenTable]:
+def waiting_duels() -> QuerySet[Duel]:
+    """Not those of a player who has just been shut out, which are about to be void."""
+    return Duel.objects.filter(status=Status.WAITING, host__is_active=True, clock__in=Clock.values)
+
+
+def open_tables(**terms_wanted: object) -> list[OpenTable]:
     # Plain values: building a thousand model objects would take several times as long.
-    waiting = Duel.objects.filter(status=Status.WAITING).order_by("-opened_at")
+    waiting = waiting_duels().filter(**terms_wanted).order_by("-opened_at")
     host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
     rows = waiting.values_list("pk", "host", "barred", "invited", *host, *TERM_NAMES)[:MAX_TABLES_READ]
     return [

@@ -19,6 +19,7 @@ _at_a_table = [
 urlpatterns = [
     path("", tables.lobby, name="lobby"),
     path("tables/", tables.new_game, name="new_game"),
+    path("tables/all/", tables.every_table, name="every_table"),
     path("tables/quick/", tables.play_now, name="quick_play"),
     path("bots/<slug:bot>/", bots.start, name="play_bot"),
     path("duels/<slug:duel_id>/", include(_at_a_table)),

@@ -22,6 +22,7 @@ from accounts.live.players import CLOSE_SESSION_ENDED, PlayerRoom
 from accounts.live.traffic import Allowance, traffic
 from accounts.models import Notice
 from accounts.refusals import Refusal
+from accounts.transactions import cause_of
 
 logger = logging.getLogger(__name__)
 
@@ -127,7 +128,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         except Refusal as refusal:
             await self.refuse(refusal)
         except db.Error as error:
-            logger.warning("A message could not be handled: %s", type(error).__name__)
+            logger.warning("A message could not be handled: %s", cause_of(error))
             await self.refuse(Refusal("unavailable", _("The server cannot save right now. Trying again…")))
         traffic.messages += 1
         traffic.seconds_handling += time.monotonic() - started

@@ -6,12 +6,12 @@ from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from accounts.limits import network_of
 from accounts.models import User
+from accounts.sessions import SessionStore
 
 
 class Login(NamedTuple):
@@ -20,6 +20,7 @@ class Login(NamedTuple):
     player_id: int
     session_key: str
     password_hash: str
+    session_epoch: int = 0
 
 
 class Handshake:
@@ -43,4 +44,6 @@ class Handshake:
         """Channels' own middleware would open a database connection for this, on the one thread that it has."""
         request: Any = SimpleNamespace(session=SessionStore(self.session_key))
         user = auth.get_user(request)
-        return Login(user.pk, request.session.session_key, user.password) if isinstance(user, User) else None
+        if not isinstance(user, User):
+            return None
+        return Login(user.pk, request.session.session_key, user.password, user.session_epoch)

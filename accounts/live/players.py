@@ -101,7 +101,9 @@ class PlayerRoom(Room["PageConsumer"]):
             assert self._unread
             self._unread = self._unread._replace(total=self._unread.total - 1)
             await database.chores.run(Notice.objects.filter(pk=notice.pk).update, read=True)
+        strength = notice.player.rating.strength  # whatever changes it comes with a notice
         for socket in list(self.sockets):
+            await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
             if not socket.already_shows(notice):
                 html = render_fragment("accounts/toast.html", socket.language, notice=notice)
                 await socket.send_json({"type": "notice", "html": html})
@@ -114,8 +116,13 @@ class PlayerRoom(Room["PageConsumer"]):
 def _ended(logins: set[Login]) -> set[Login]:
     sessions = Session.objects.filter(pk__in=[each.session_key for each in logins], expire_date__gt=timezone.now())
     players = User.objects.filter(pk__in=[each.player_id for each in logins], is_active=True)
-    keys, hashes = set(sessions.values_list("pk", flat=True)), dict(players.values_list("pk", "password"))
-    return {each for each in logins if each.session_key not in keys or hashes.get(each.player_id) != each.password_hash}
+    keys = set(sessions.values_list("pk", flat=True))
+    current = set(players.values_list("pk", "password", "session_epoch"))
+    return {
+        each
+        for each in logins
+        if each.session_key not in keys or (each.player_id, each.password_hash, each.session_epoch) not in current
+    }
 
 
 def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
@@ -125,4 +132,4 @@ def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
     notices = Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to)
-    return list(notices.select_related("actor").order_by("-pk")[:MAX_TOASTS])[::-1]
+    return list(notices.select_related("actor", "player__rating").order_by("-pk")[:MAX_TOASTS])[::-1]

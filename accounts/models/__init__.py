@@ -1,5 +1,6 @@
 from accounts.models.moderation import Measure, Report, Suspicion
 from accounts.models.notices import Notice
+from accounts.models.outbox import Mail
 from accounts.models.players import NEW_MU, NEW_SIGMA, Block, Rating, RatingChange, User
 from accounts.models.site_key import SiteKey
 
@@ -7,6 +8,7 @@ __all__ = [
     "NEW_MU",
     "NEW_SIGMA",
     "Block",
+    "Mail",
     "Measure",
     "Notice",
     "Rating",

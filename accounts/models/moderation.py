@@ -59,6 +59,7 @@ class Measure(models.Model):
     until = models.DateTimeField(_("until"), null=True)
     old_name = models.CharField(_("former name"), max_length=names.MAX_LENGTH, blank=True)
     old_name_key = models.CharField(max_length=2 * names.MAX_LENGTH, blank=True, db_index=True)
+    new_name = models.CharField(_("new name"), max_length=names.MAX_LENGTH, blank=True)
     # True while there is something to undo.
     in_force = models.BooleanField(_("validity"), default=False)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="+", verbose_name=_("undoes"))
@@ -85,6 +86,7 @@ class Suspicion(models.Model):
         PERFECT = "perfect", _("Near-perfect play")
         FORESIGHT = "foresight", _("As if the dice were known")
         FEEDING = "feeding", _("Wins fed within a pair")
+        GIFTS = "gifts", _("Wins fed by several accounts")
 
     kind = models.CharField(_("reason"), max_length=12, choices=Kind)
     player = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("player"))
@@ -92,7 +94,10 @@ class Suspicion(models.Model):
     figure = models.FloatField()
     duels = models.PositiveSmallIntegerField()
     noted_at = models.DateTimeField(_("date"), default=timezone.now)
-    dismissed_at = models.DateTimeField(_("dismissed"), null=True)
+    dismissed_at = models.DateTimeField(_("dealt with"), null=True)  # by any measure
+    handled_with = models.ForeignKey(
+        Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
+    )
 
     class Meta:
         verbose_name = _("account worth a look")

@@ -4,6 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.players import User
 
+_VOID_BY_A_SANCTION = _("Your duel with %(actor)s is void, because a moderator suspended or banned one of you.")
+
 
 class Notice(models.Model):
     """A line in a player's inbox. It names others by reference, so that a deleted name is gone from here too."""
@@ -16,6 +18,7 @@ class Notice(models.Model):
         VOID = "void", _("A duel of yours is void, and counts for nothing.")
         UNSEATED = "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing.")
         SEATED = "seated", _("%(actor)s sat down at your table.")
+        LEFT = "left", _("%(actor)s left without rolling. Your table waits for another opponent.")
         INVITED = "invited", _("%(actor)s invites you to a duel.")
         INVITATION_LAPSED = "invitation_lapsed", _("The seat that %(actor)s invited you to is no longer free.")
         ACCEPTED = "accepted", _("%(actor)s accepted your invitation.")
@@ -40,14 +43,13 @@ class Notice(models.Model):
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     read = models.BooleanField(default=False)
-    mail_due = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["player", "read"], name="inbox"),
-            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="mail_due"),
             models.Index(fields=["duel_id"], condition=models.Q(kind="invited"), name="open_invitations"),
         ]
 
     def __str__(self) -> str:
-        return str(Notice.Kind(self.kind).label) % {"actor": self.actor, **self.details}
+        text = _VOID_BY_A_SANCTION if self.kind == self.Kind.VOID and self.actor_id else self.Kind(self.kind).label
+        return str(text) % {"actor": self.actor, **self.details}

@@ -5,6 +5,7 @@ from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -18,6 +19,14 @@ class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         """Whoever has this name, whatever its case and accents."""
         return self.filter(name_key=names.fold(name), deleted_at=None) if name.isprintable() else self.none()
+
+    def named_like(self, start: str) -> models.QuerySet["User"]:
+        """Those whose name begins so, in order. "Pip" also finds Bot Pip."""
+        key = names.fold(start.strip())
+        if not (key and key.isprintable()):
+            return self.none()
+        alike = models.Q(name_key__startswith=key) | models.Q(name_key__startswith=f"bot {key}")
+        return self.filter(alike, deleted_at=None).order_by("name_key")
 
     def formerly_named(self, name: str) -> models.QuerySet["User"]:
         """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
@@ -43,6 +52,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
+    session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -67,6 +77,12 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.username])
+
+    def get_session_auth_hash(self) -> str:
+        of_password = super().get_session_auth_hash()
+        if not self.session_epoch:
+            return of_password
+        return salted_hmac("session epoch", f"{self.session_epoch}:{of_password}", algorithm="sha256").hexdigest()
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
@@ -104,6 +120,7 @@ class RatingChange(models.Model):
     mu_before = models.FloatField()
     mu_after = models.FloatField()
     sigma_after = models.FloatField()
+    toward_place = models.BooleanField(default=True)  # false for a win over a card that was hardly played
     made_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -118,6 +135,8 @@ class Block(models.Model):
 
     blocker = models.ForeignKey(User, models.CASCADE, related_name="blocks")
     blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # The ids of the duels in which the blocker had already rolled. Or blocking everybody would void a bad card.
+    spared_tables = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["blocker", "blocked"], name="blocked_once")]

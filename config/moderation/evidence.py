@@ -1,11 +1,14 @@
 """What a moderator is shown beside a case."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from accounts.models import Measure, Report, User
-from duels.models import Result
-from duels.selectors import load
+from duels.damage import passing_over_damage
+from duels.models import Duel, Result
+from duels.selectors import load, played_by
 from duels.sight import DuelView, view_of
 from duels.statistics import history_of
 
@@ -14,7 +17,7 @@ LATEST = 10
 
 class Dossier(NamedTuple):
     player: User
-    reports: int
+    reports: int | None  # not shown to the player themselves
     results: list[Result]
     measures: list[Measure]
 
@@ -24,19 +27,38 @@ class DuelFile(NamedTuple):
     measures: list[Measure]
 
 
-def dossiers(players: Iterable[User | None]) -> list[Dossier]:
+def about_players(player_ids: Collection[int]) -> Q:
+    """The reports or measures that name one of these players, or name nobody and are about a duel of theirs."""
+    theirs = Duel.objects.filter(played_by(player_ids), pk=OuterRef("duel_id"))
+    return Q(player__in=player_ids) | Q(Exists(theirs), player=None)
+
+
+def reports_about(player_ids: Collection[int]) -> QuerySet[Report]:
+    return Report.objects.filter(about_players(player_ids)).exclude(player=None, reporter__in=player_ids)
+
+
+def measures_seen_by(moderator_id: int | None) -> QuerySet[Measure]:
+    """Not the dismissal of a case about themselves, which would give its reporter away."""
+    if moderator_id is None:
+        return Measure.objects.all()
+    return Measure.objects.exclude(about_players([moderator_id]) & Q(kind=Measure.Kind.DISMISS))
+
+
+def dossiers(players: Iterable[User | None], moderator_id: int | None = None) -> list[Dossier]:
     return [
         Dossier(
             player,
-            Report.objects.filter(player=player).count(),
+            None if player.pk == moderator_id else reports_about([player.pk]).count(),
             list(history_of(player)[:LATEST]),
-            list(player.measures.order_by("-pk")[:LATEST]),
+            list(measures_seen_by(moderator_id).filter(player=player).order_by("-pk")[:LATEST]),
         )
         for player in players
         if player
     ]
 
 
-def duel_file(duel_id: str) -> DuelFile | None:
-    measures = Measure.objects.filter(duel_id=duel_id).order_by("-pk")[:LATEST]
-    return DuelFile(view_of(load(duel_id), None), list(measures)) if duel_id else None
+def duel_file(duel_id: str, moderator_id: int | None = None) -> DuelFile | None:
+    measures = measures_seen_by(moderator_id).filter(duel_id=duel_id).order_by("-pk")[:LATEST]
+    with passing_over_damage(duel_id):
+        return DuelFile(view_of(load(duel_id), None), list(measures)) if duel_id else None
+    return None

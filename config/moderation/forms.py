@@ -7,6 +7,7 @@ from django import forms
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import Paragraphs
 from accounts.models import Measure, User
 from accounts.models.moderation import MAX_REASON_LENGTH
 from config.moderation import measures
@@ -14,7 +15,7 @@ from config.moderation import measures
 
 class MeasureForm(forms.Form):
     effect: ClassVar["str | Promise"]
-    reason = forms.CharField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+    reason = Paragraphs(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
     def clean_reason(self) -> str:
         return " ".join(self.cleaned_data["reason"].split())
@@ -34,7 +35,7 @@ class Warn(MeasureForm):
 
 
 class Ban(MeasureForm):
-    effect = _("The player is shut out at once and shown your reason. Their started cards close, and count.")
+    effect = _("The player is shut out at once and shown your reason. Their unfinished duels are void.")
 
     def take(self, moderator: User, target: Any) -> Measure:
         return measures.shut_out(moderator, self.cleaned_data["reason"], target)
@@ -82,7 +83,7 @@ class Dismiss(MeasureForm):
 class Undo(MeasureForm):
     effect = _(
         "The player is shown your reason, and can log in again unless another sanction is in force. "
-        "Cards that were closed stay closed."
+        "Void duels stay void."
     )
     _OTHER_EFFECTS = {
         Measure.Kind.WARN: _("The player is told that the warning is withdrawn, with your reason."),

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
-from config.moderation.evidence import dossiers, duel_file
+from config.moderation.evidence import about_players, dossiers, duel_file, measures_seen_by
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer, ModerationAdmin
+from config.moderation.queues import About
 from duels.models import Duel
 from duels.selectors import played_by
 
@@ -28,6 +29,11 @@ class InForce(admin.SimpleListFilter):
         return queryset.filter(in_force=True) if self.value() else queryset
 
 
+class _PlayedBy(About):
+    def narrow(self, queryset: QuerySet[Any], player_ids: list[int]) -> QuerySet[Any]:
+        return queryset.filter(played_by(player_ids))
+
+
 class MeasureAdmin(AboutAPlayer):
     list_title = _("Audit trail")
     list_display = ["__str__", "player_link", "duel_link", "reason", "moderator", "made_at", "standing"]
@@ -36,14 +42,15 @@ class MeasureAdmin(AboutAPlayer):
     ordering = ["-pk"]
     player_fields, duel_field = ("player", "moderator"), "duel_id"
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Measure]:
+        return measures_seen_by(request.user.pk).order_by("-pk")
+
     def concerning(self, player_ids: list[int]) -> Q:
-        """A measure on a duel names no player."""
-        theirs = Duel.objects.filter(played_by(player_ids), pk=OuterRef("duel_id"))
-        return super().concerning(player_ids) | Q(Exists(theirs), player=None)
+        return super().concerning(player_ids) | about_players(player_ids)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         sometimes = {"player": "player_link", "duel_id": "duel_link"} | {
-            name: name for name in ("until", "old_name", "undoes")
+            name: name for name in ("until", "old_name", "new_name", "undoes")
         }
         filled = [shown for name, shown in sometimes.items() if getattr(obj, name)]
         return ["kind", *filled, "reason", "moderator", "made_at", "standing"]
@@ -81,13 +88,13 @@ class PlayerAdmin(ModerationAdmin):
     def options(self, row: User) -> Iterator[Option]:
         return on_player(row)
 
-    def evidence(self, row: User) -> dict[str, Any]:
-        return {"players": dossiers([row])}
+    def evidence(self, row: User, moderator_id: int | None = None) -> dict[str, Any]:
+        return {"players": dossiers([row], moderator_id)}
 
 
 class DuelAdmin(ModerationAdmin):
     list_display = ["id", "host", "guest", "status", "kind", "opened_at"]
-    list_filter = ["status", "rated", "annulled"]
+    list_filter = [_PlayedBy, "status", "rated", "annulled"]
     list_select_related = ["host", "guest"]
     ordering = ["-opened_at"]
     fields = ["host", "guest", "status", "kind", "clock", "opened_at", "ended_at"]
@@ -101,5 +108,5 @@ class DuelAdmin(ModerationAdmin):
     def options(self, row: Duel) -> Iterator[Option]:
         return on_duel(row)
 
-    def evidence(self, row: Duel) -> dict[str, Any]:
-        return {"duel": duel_file(row.pk)}
+    def evidence(self, row: Duel, moderator_id: int | None = None) -> dict[str, Any]:
+        return {"duel": duel_file(row.pk, moderator_id)}

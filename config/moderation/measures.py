@@ -1,6 +1,5 @@
 """What a moderator can do. Each measure is one transaction with its audit entry, and tells those whom it concerns."""
 
-from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -14,7 +13,12 @@ from accounts.locks import lock
 from accounts.models import Measure, Notice, Report, Suspicion, User
 from accounts.notices import notify
 from accounts.refusals import Refusal
-from accounts.sanctions import SHUTTING_OUT, update_access
+from accounts.sanctions import SHUTTING_OUT, sanctions_of, update_access
+from accounts.transactions import retried_transaction
+from config.moderation.reach import OUT_OF_REACH as OUT_OF_REACH
+from config.moderation.reach import check_may_act as check_may_act
+from config.moderation.reach import check_may_take
+from config.moderation.reach import may_act_on as may_act_on
 from duels.models import Duel
 from duels.selectors import load
 from duels.services import rulings
@@ -23,50 +27,54 @@ from lobby.services.departures import depart
 
 Kind = Measure.Kind
 
-OUT_OF_REACH = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
+REPEAT_WITHIN = timedelta(minutes=1)
 
 
-def may_act_on(moderator: User, player: User) -> bool:
-    return not (player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser))
-
-
-def check_may_act(moderator: User, players: Iterable[User | None]) -> None:
-    if not all(may_act_on(moderator, player) for player in players if player):
-        raise Refusal("out_of_reach", OUT_OF_REACH)
-
-
-@transaction.atomic
+@retried_transaction
 def warn(moderator: User, reason: str, player: User) -> Measure:
+    if earlier := _just_taken(Kind.WARN, moderator, reason, player):
+        return earlier
     measure = _on_player(Kind.WARN, moderator, reason, player)
     notify(player.pk, Notice.Kind.WARNED, reason=reason)
     return measure
 
 
-@transaction.atomic
+@retried_transaction
 def shut_out(moderator: User, reason: str, player: User, duration: timedelta | None = None) -> Measure:
     """A suspension, or with no duration a ban. Saving the player makes their sockets close."""
-    until = timezone.now() + duration if duration else None
-    measure = _on_player(Kind.SUSPEND if duration else Kind.BAN, moderator, reason, player, until=until)
+    kind, until = (Kind.SUSPEND, timezone.now() + duration) if duration else (Kind.BAN, None)
+    earlier = _just_taken(kind, moderator, reason, player)
+    if earlier and (not (until and earlier.until) or abs(until - earlier.until) < REPEAT_WITHIN):
+        return earlier
+    measure = _on_player(kind, moderator, reason, player, until=until)
     update_access(player.pk)
+    if kind == Kind.BAN:  # nothing more can follow from their other cases
+        for report in Report.objects.filter(player=player, handled_with=None):
+            _settle(report, measure)
+        for suspicion in Suspicion.objects.filter(player=player, partner=None, dismissed_at=None):
+            _settle(suspicion, measure)
     transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a chore finishes it
     return measure
 
 
-@transaction.atomic
+@retried_transaction
 def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
+    earlier = _just_taken(Kind.RENAME, moderator, reason, player)
+    if earlier and earlier.new_name == name:
+        return earlier
     try:
         name = get_adapter().clean_username(name)
     except ValidationError as error:
         raise Refusal("bad_name", "%(why)s", why=error.messages[0]) from None
     (player,) = lock(player.pk)
     old = {"old_name": player.username, "old_name_key": player.name_key}
-    measure = _on_player(Kind.RENAME, moderator, reason, player, **old)
+    measure = _on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
     _set_name(player, name)
     notify(player.pk, Notice.Kind.RENAMED, name=name, reason=reason)
     return measure
 
 
-@transaction.atomic
+@retried_transaction
 def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
     lock(*duel.player_ids)
     duel = rulings.close_table(duel)
@@ -74,31 +82,44 @@ def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
     return Measure.objects.create(kind=Kind.CLOSE, moderator=moderator, reason=reason, duel_id=duel.pk)
 
 
-@transaction.atomic
+@retried_transaction
 def annul(moderator: User, reason: str, duel: Duel) -> Measure:
     _tell_the_players(moderator, rulings.set_annulled(duel, True), Notice.Kind.ANNULLED, reason)
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 
 
+@retried_transaction
 def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     """Decide that a case calls for nothing."""
+    check_may_take(moderator, Kind.DISMISS, case)
     about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
-    return Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
+    measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
+    if not _settle(case, measure):
+        raise Refusal("done_already", _("That has been done already."))
+    return measure
 
 
 def settle_case(case: Report | Suspicion, measure: Measure) -> None:
-    """The first measure that answers a case takes it off the queue."""
+    """The first measure that answers a case takes it off the queue. An undo answers none."""
+    if measure.kind != Kind.UNDO:
+        _settle(case, measure)
+
+
+def _settle(case: Report | Suspicion, measure: Measure) -> bool:
     if isinstance(case, Suspicion):
-        Suspicion.objects.filter(pk=case.pk, dismissed_at=None).update(dismissed_at=timezone.now())
-    elif Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure):
+        waiting = Suspicion.objects.filter(pk=case.pk, dismissed_at=None)
+        return bool(waiting.update(dismissed_at=timezone.now(), handled_with=measure))
+    was_waiting = bool(Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure))
+    if was_waiting:
         notify(case.reporter_id, Notice.Kind.REPORT_HANDLED)
+    return was_waiting
 
 
-@transaction.atomic
+@retried_transaction
 def undo(moderator: User, reason: str, measure: Measure) -> Measure:
-    """Cards that a suspension or a ban closed stay closed."""
+    """Duels that a suspension or a ban voided stay void."""
     player = lock(measure.player_id)[0] if measure.player_id else None
-    check_may_act(moderator, [player])
+    check_may_take(moderator, Kind.UNDO, measure)
     if not Measure.objects.filter(pk=measure.pk, in_force=True).update(in_force=False):
         raise Refusal("not_in_force", _("There is nothing to undo."))
     if player is None:
@@ -106,10 +127,9 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
         _tell_the_players(moderator, duel, Notice.Kind.DUEL_RESTORED, reason)
     elif measure.kind in SHUTTING_OUT:
         update_access(player.pk)
-        notify(player.pk, Notice.Kind.SANCTION_LIFTED, reason=reason)
+        if not sanctions_of(player.pk).exists():
+            notify(player.pk, Notice.Kind.SANCTION_LIFTED, reason=reason)
     elif measure.kind == Kind.RENAME:
-        if player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk).exists():
-            raise Refusal("renamed_since", _("This player was renamed again. Undo that first."))
         _set_name(player, measure.old_name)
         notify(player.pk, Notice.Kind.NAME_RESTORED, reason=reason)
     else:
@@ -119,13 +139,16 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
     )
 
 
+def _just_taken(kind: Kind, moderator: User, reason: str, player: User) -> Measure | None:
+    """The same measure twice, as from two tabs or a script, is one."""
+    lock(player.pk)
+    alike = player.measures.filter(kind=kind, moderator=moderator, reason=reason, in_force=True)
+    return alike.filter(made_at__gt=timezone.now() - REPEAT_WITHIN).last()
+
+
 def _on_player(kind: Kind, moderator: User, reason: str, player: User, **fields: Any) -> Measure:
     (player,) = lock(player.pk)
-    check_may_act(moderator, [player])
-    if player.is_bot or player.deleted_at:
-        raise Refusal("nobody", _("Nobody is behind that account."))
-    if kind in SHUTTING_OUT and player.measures.filter(kind=Kind.BAN, in_force=True).exists():
-        raise Refusal("banned", _("That player is banned already."))
+    check_may_take(moderator, kind, player)
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, player=player, in_force=True, **fields)
 
 

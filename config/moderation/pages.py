@@ -6,26 +6,29 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.functional import Promise, cached_property
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, Report, Suspicion, User
 from accounts.names import fold
-from accounts.refusals import Refusal
+from accounts.refusals import Refusal, why_not
+from accounts.transactions import retried_transaction
 from config.moderation import measures
-from config.moderation.forms import FORMS
+from config.moderation.forms import FORMS, MeasureForm
 from config.moderation.group import TAKE_MEASURES
 from config.moderation.options import Option
+from config.moderation.reach import check_may_take
 from duels.models import Duel
 
 MOST_COUNTED = 1000
 MOST_NAMES = 100
+FILTERS = "_changelist_filters"
 
 
 class BoundedPaginator(Paginator):  # type: ignore[type-arg]
@@ -68,7 +71,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def options(self, row: Any) -> Iterator[Option]:
         raise NotImplementedError
 
-    def evidence(self, row: Any) -> dict[str, Any]:
+    def evidence(self, row: Any, moderator_id: int | None = None) -> dict[str, Any]:
         """The `players` and the `duel` to show under the row's own fields."""
         return {}
 
@@ -102,12 +105,14 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().changelist_view(request, {"title": title, "most": MOST_COUNTED})
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        row = context["original"]
-        context |= self.evidence(row) | {"title": str(self.opts.verbose_name).capitalize()}
-        if request.user.has_perm(f"accounts.{TAKE_MEASURES}"):
-            options = list(self.options(row))
-            context["options"] = [each for each in options if _is_within_reach(request, each)]
-            context["out_of_reach"] = measures.OUT_OF_REACH if context["options"] != options else ""
+        moderator, row = request.user, context["original"]
+        assert isinstance(moderator, User)
+        context |= self.evidence(row, moderator.pk) | {"title": str(self.opts.verbose_name).capitalize()}
+        context |= _ways_back(request)
+        if moderator.has_perm(f"accounts.{TAKE_MEASURES}"):
+            refusals = {option: why_not(check_may_take, moderator, *option) for option in self.options(row)}
+            context["options"] = [option for option, refusal in refusals.items() if not refusal]
+            context["out_of_reach"] = list(dict.fromkeys(str(refusal) for refusal in refusals.values() if refusal))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
@@ -125,23 +130,23 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if row is None:
             raise Http404
         option = next((each for each in self.options(row) if each.key == key), None)
-        if option is None:
-            messages.error(request, _("That is no longer possible. This is how it stands."))
-            return redirect("../")
+        ways = _ways_back(request)
+        to_the_case, to_the_list = f"../{ways['case_query']}", f"../../{ways['list_query']}"
+        gone = _("That is no longer possible. This is how it stands.")
+        if (why := why_not(check_may_take, moderator, *option) if option else gone) or not option:
+            messages.error(request, str(why))
+            return redirect(to_the_case)
         form = FORMS[option.kind](request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
-                with transaction.atomic():
-                    measure = form.take(moderator, option.target)
-                    if isinstance(row, Report | Suspicion):
-                        measures.settle_case(row, measure)
+                measure = _take(form, moderator, option, row)
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
-                return redirect("../../" if option.kind == Measure.Kind.DISMISS else "../")
+                return redirect(to_the_list if option.kind == Measure.Kind.DISMISS else to_the_case)
         context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
-        context |= {"effect": form.effect_on(option.target), "back": "../"}
+        context |= {"effect": form.effect_on(option.target), "back": to_the_case}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
 
@@ -155,9 +160,18 @@ class AboutAPlayer(ModerationAdmin):
         return link_to(Duel, row.duel_id)
 
 
-def _is_within_reach(request: HttpRequest, option: Option) -> bool:
-    assert isinstance(request.user, User)
-    return not isinstance(option.target, User) or measures.may_act_on(request.user, option.target)
+@retried_transaction
+def _take(form: MeasureForm, moderator: User, option: Option, row: Model) -> Measure:
+    measure = form.take(moderator, option.target)
+    if isinstance(row, Report | Suspicion):
+        measures.settle_case(row, measure)
+    return measure
+
+
+def _ways_back(request: HttpRequest) -> dict[str, str]:
+    """A list's link to a row carries its filters and search along, and the way back must have them too."""
+    filters = request.GET.get(FILTERS, "")
+    return {"case_query": filters and f"?{urlencode({FILTERS: filters})}", "list_query": filters and f"?{filters}"}
 
 
 def _named_like(start: str) -> QuerySet[User]:

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, Report, Suspicion, User
-from config.moderation.evidence import dossiers, duel_file
+from accounts.names import fold
+from config.moderation.evidence import about_players, dossiers, duel_file, reports_about
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer
+from config.moderation.reach import accused_in
 from duels.models import Duel
-from duels.selectors import played_by
+from duels.seats import Side
 
 Kind = Measure.Kind
 
@@ -23,6 +25,7 @@ _EXPLANATIONS = {
         "Luck after unsound keeps is %(figure).1f deviations high, over %(duels)d rated duels."
     ),
     Suspicion.Kind.FEEDING: _("The loser threw away %(figure)d of their %(duels)d rated duels."),
+    Suspicion.Kind.GIFTS: _("The opponent threw the card away in %(figure)d of their last %(duels)d rated wins."),
 }
 
 
@@ -45,7 +48,7 @@ class Queue(admin.SimpleListFilter):
 
 
 class About(admin.SimpleListFilter):
-    """Appears only after the link on a player's evidence. A search would also find those whom they reported."""
+    """Appears only after the link on a player's evidence. A search would also find longer names."""
 
     title = _("player")
     parameter_name = "about"
@@ -55,11 +58,16 @@ class About(admin.SimpleListFilter):
         return [(name, name)] if name else []
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(player__in=User.objects.named(self.value() or ""))
+        name = self.value() or ""  # a deleted player's stand-in for a name works too
+        found = User.objects.filter(name_key=fold(name)) if name.isprintable() else User.objects.none()
+        return self.narrow(queryset, list(found.values_list("pk", flat=True)))
+
+    def narrow(self, queryset: QuerySet[Any], player_ids: list[int]) -> QuerySet[Any]:
+        return queryset.filter(pk__in=reports_about(player_ids))
 
 
 class ReportAdmin(AboutAPlayer):
-    list_display = ["__str__", "player_link", "duel_link", "reporter", "made_at"]
+    list_display = ["__str__", "accused", "duel_link", "reporter", "made_at"]
     list_filter = [About, Queue, "reason"]
     list_select_related = ["player", "reporter"]
     fields = ["reason", "details", "reporter", "made_at", "handled_with"]
@@ -68,29 +76,34 @@ class ReportAdmin(AboutAPlayer):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         """Without those about the moderator, which are for a colleague."""
         assert isinstance(request.user, User)
-        me = request.user.pk
-        mine = Duel.objects.filter(played_by([me]), pk=OuterRef("duel_id"))
-        return Report.objects.exclude(player=me).exclude(Q(player=None) & Exists(mine))
+        duel = Duel.objects.filter(pk=OuterRef("duel_id"))
+        seated = {
+            side.value: Subquery(duel.filter(**{f"{side}__deleted_at": None}).values(f"{side}__username"))
+            for side in Side
+        }
+        return Report.objects.exclude(about_players([request.user.pk])).annotate(**seated)
+
+    def concerning(self, player_ids: list[int]) -> Q:
+        return super().concerning(player_ids) | about_players(player_ids)
+
+    @admin.display(description=_("player"))
+    def accused(self, row: Any) -> str:
+        """A spectator's report is about both players."""
+        return self.player_link(row) if row.player else ", ".join(filter(None, [row.host, row.guest])) or "-"
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk" if Queue.parameter_name in request.GET else "pk"]  # the longest wait first
 
     def options(self, row: Report) -> Iterator[Option]:
         duel = Duel.objects.filter(pk=row.duel_id).first()
-        for player in _accused(row, duel):
+        for player in accused_in(row):
             yield from on_player(player)
         yield from on_duel(duel)
         if row.handled_with_id is None:
             yield Option(Kind.DISMISS, row)
 
-    def evidence(self, row: Report) -> dict[str, Any]:
-        duel = Duel.objects.filter(pk=row.duel_id).first()
-        return {"players": dossiers(_accused(row, duel)), "duel": duel_file(row.duel_id)}
-
-
-def _accused(report: Report, duel: Duel | None) -> list[User | None]:
-    """A spectator's report names no player."""
-    return [seat.player for seat in duel.seats] if duel and not report.player else [report.player]
+    def evidence(self, row: Report, moderator_id: int | None = None) -> dict[str, Any]:
+        return {"players": dossiers(accused_in(row), moderator_id), "duel": duel_file(row.duel_id, moderator_id)}
 
 
 class SuspicionAdmin(AboutAPlayer):
@@ -98,7 +111,7 @@ class SuspicionAdmin(AboutAPlayer):
     list_filter = [Queue, "kind"]
     list_select_related = ["player", "partner"]
     ordering = ["-pk"]
-    fields = ["kind", "explanation", "noted_at", "dismissed_at"]
+    fields = ["kind", "explanation", "noted_at", "dismissed_at", "handled_with"]
     player_fields = ("player", "partner")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Suspicion]:
@@ -113,5 +126,5 @@ class SuspicionAdmin(AboutAPlayer):
         if row.dismissed_at is None:
             yield Option(Kind.DISMISS, row)
 
-    def evidence(self, row: Suspicion) -> dict[str, Any]:
-        return {"players": dossiers([row.player, row.partner])}
+    def evidence(self, row: Suspicion, moderator_id: int | None = None) -> dict[str, Any]:
+        return {"players": dossiers(accused_in(row), moderator_id)}

@@ -2,23 +2,24 @@
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
 from accounts.decorators import player_page
+from accounts.fields import Paragraphs
 from accounts.locks import lock
 from accounts.models import Report, User
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from accounts.views import player_or_404
 from duels.views.table import duel_or_404
 
 
 class ReportForm(forms.Form):
     reason = forms.ChoiceField(label=_("What is wrong?"), choices=[("", "—"), *Report.Reason.choices])
-    details = forms.CharField(
+    details = Paragraphs(
         label=_("What happened? (optional)"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
     )
 
@@ -50,7 +51,7 @@ def _report(request: HttpRequest, reporter: User, subject: User | None, duel_id:
     return render(request, "accounts/report.html", context)
 
 
-@transaction.atomic
+@retried_transaction
 def file_report(reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "") -> Report:
     """The same report twice, as from a double click, is one."""
     if subject == reporter:

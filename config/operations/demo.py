@@ -9,17 +9,19 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Rating, RatingChange, User
+from accounts.models import Rating, RatingChange, Report, User
 from accounts.names import fold
 from accounts.ratings import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
 from config.operations import Progress
 from duels import value_table
 from duels.models import Duel, Result, Status
 from duels.rules.card import Card, Rules, play_all
+from duels.rules.moves import Close, Move, Roll
 from duels.rules.record import Record, RecordedSeat
 from duels.seats import SEPARATOR
 from duels.services.results import result_of
 from duels.services.reviews import figures
+from duels.services.suspicions import THROWN_CARDS, look_over
 from duels.solver.bots import play_cards
 from duels.solver.review import review
 from duels.statistics import count_afresh
@@ -29,6 +31,7 @@ NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
 MOST_SEEDS = 100  # a large demo deals these again and again, since playing and reviewing are the slow part
 SPAN = timedelta(days=90)
 BATCH = 1000
+THROWN: list[Move] = [Roll(), Close()]
 
 
 class Played(NamedTuple):
@@ -41,8 +44,9 @@ class Played(NamedTuple):
 def fill(player_count: int, duel_count: int, on_progress: Progress) -> None:
     rng, start = Random(), timezone.now() - SPAN
     ratings = _make_players(player_count, start)
+    fed, feeder = ratings[:2]  # one throws every duel to the other, which gives moderators something to do
     deals: list[tuple[bytes, list[Played]]] = []
-    opponents: dict[int, set[int]] = defaultdict(set)
+    opponents: dict[int, list[int]] = defaultdict(list)
     for first in range(0, duel_count, BATCH):
         duels: list[Duel] = []
         changes: list[RatingChange] = []
@@ -51,23 +55,34 @@ def fill(player_count: int, duel_count: int, on_progress: Progress) -> None:
             if len(deals) < MOST_SEEDS:
                 deals.append(_deal(rng))
             seed, by_skill = deals[number % MOST_SEEDS]
-            pair = rng.sample(ratings, 2)
+            pair = [fed, feeder] if number >= duel_count - THROWN_CARDS else rng.sample(ratings, 2)
             cards = [by_skill[rating.pk % len(NOISES)] for rating in pair]
+            if fed in pair and feeder in pair:
+                cards[pair.index(feeder)] = by_skill[-1]
             duel = _finished_duel(seed, pair, cards, start + SPAN * (number + 1) / duel_count)
             duels.append(duel)
             for seat, card, change in zip(duel.seats, cards, _rate(duel, pair, cards), strict=True):
                 changes.append(change)
                 results.append(result_of(seat, change))
                 vars(results[-1]).update(card.review)
-                opponents[change.player_id].add(change.opponent_id)
+                if change.toward_place:
+                    opponents[change.player_id].append(change.opponent_id)
             on_progress(1, duel_count)
         Duel.objects.bulk_create(duels)
         RatingChange.objects.bulk_create(changes)
         Result.objects.bulk_create(results)
     for rating in ratings:
-        rating.provisional = rating.duels < DUELS_TO_RANK or len(opponents[rating.pk]) < OPPONENTS_TO_RANK
+        met = opponents[rating.pk]
+        rating.provisional = len(met) < DUELS_TO_RANK or len(set(met)) < OPPONENTS_TO_RANK
         count_afresh(rating.pk).save(force_insert=True)
     Rating.objects.bulk_create(ratings, BATCH)
+    look_over(fed.pk, feeder.pk)
+    _file_reports(ratings[-1].player, fed.player, duel)
+
+
+def _file_reports(witness: User, fed: User, thrown: Duel) -> None:
+    Report.objects.create(reporter=witness, duel_id=thrown.pk, reason=Report.Reason.FIXING)
+    Report.objects.create(reporter=fed, player=witness, reason=Report.Reason.PESTERING)
 
 
 def _make_players(count: int, joined: datetime) -> list[Rating]:
@@ -80,9 +95,9 @@ def _make_players(count: int, joined: datetime) -> list[Rating]:
 
 
 def _deal(rng: Random) -> tuple[bytes, list[Played]]:
-    """A seed, and a card on it for each level of skill."""
+    """A seed, and a card on it for each level of skill, and last one that is thrown away."""
     table, rules, seed = value_table.table(), Rules(), rng.randbytes(32)
-    plays = [play_cards(table, rules, [seed], noise, rng)[0] for noise in NOISES]
+    plays = [play_cards(table, rules, [seed], noise, rng)[0] for noise in NOISES] + [THROWN]
     seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
     reviews = review(table, Record(rules, seed, seats))
     return seed, [
@@ -102,8 +117,10 @@ def _finished_duel(seed: bytes, pair: list[Rating], cards: list[Played], ended_a
 def _rate(duel: Duel, pair: list[Rating], cards: list[Played]) -> list[RatingChange]:
     after = rate([(rating.mu, rating.sigma) for rating in pair], [played.card.total for played in cards])
     changes = []
-    for rating, opponent, (mu, sigma) in zip(pair, pair[::-1], after, strict=True):
+    for rating, opponent, other, (mu, sigma) in zip(pair, pair[::-1], cards[::-1], after, strict=True):
         who = {"player_id": rating.pk, "opponent_id": opponent.pk, "duel_id": duel.pk, "made_at": duel.ended_at}
-        changes.append(RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, **who))
+        changes.append(
+            RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, toward_place=not other.card.closed, **who)
+        )
         rating.mu, rating.sigma, rating.duels = mu, sigma, rating.duels + 1
     return changes

@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.db.models import Count
 from django.utils import timezone
 
-from accounts.models import Notice, Report, Suspicion, User
+from accounts import mail
+from accounts.models import Report, Suspicion, User
 from duels.models import Duel, Pulse, Status
 from duels.services import reviews, sweep
 from duels.services.outages import SHORTEST_OUTAGE
@@ -32,7 +33,7 @@ def counts() -> dict[str, dict[str, int]]:
         "backlog": {
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
-            "mail": Notice.objects.filter(mail_due=True).count(),
+            "mail": mail.backlog().count(),
             "reports": Report.objects.filter(handled_with=None).count(),
             "accounts_to_look_at": Suspicion.objects.filter(dismissed_at=None).count(),
         },

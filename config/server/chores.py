@@ -5,7 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from django import db
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 
 from accounts import mail, notices, sanctions
@@ -13,9 +12,10 @@ from accounts.live import database
 from accounts.live.hub import hub
 from accounts.live.presence import presence
 from accounts.live.relay import relay
+from accounts.sessions import SessionStore
 from duels import value_table
 from duels.services.reviews import review_backlog
-from duels.services.sweep import sweep
+from duels.services.sweep import prune_withdrawn, sweep
 from lobby.services.departures import finish_departures
 
 logger = logging.getLogger(__name__)
@@ -54,8 +54,8 @@ async def send_mail() -> None:
 
 
 async def tidy_up() -> None:
-    await database.mail.run(notices.forget_old)
-    await database.mail.run(SessionStore.clear_expired)
+    for forget in (notices.forget_old, mail.forget_old, SessionStore.clear_expired, prune_withdrawn):
+        await database.mail.run(forget)
 
 
 SECONDS_BETWEEN: dict[Chore, float] = {

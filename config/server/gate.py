@@ -82,8 +82,23 @@ def taking_turns(app: App) -> App:
         lane.requests += 1
         try:
             async with lane.places:
-                await app(scope, receive, send)
+                await app(scope, _to_the_end(receive) if scope["method"] == "POST" else receive, send)
         finally:
             lane.requests -= 1
 
     return gate
+
+
+def _to_the_end(receive: Any) -> Any:
+    """A second click hangs up on the first. Django would then drop its answer, with the account made and no session."""
+    has_arrived = False
+
+    async def receive_body() -> Any:
+        nonlocal has_arrived
+        if has_arrived:
+            await asyncio.Future()  # Django cancels this wait once it has answered
+        message = await receive()
+        has_arrived = not message.get("more_body")
+        return message
+
+    return receive_body

@@ -55,12 +55,14 @@ class Duel(models.Model):
     host_moves = models.TextField(default="")
     host_deadline = models.DateTimeField(null=True)
     host_done_at = models.DateTimeField(null=True)
+    host_limit = models.IntegerField(null=True)
     guest = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("guest")
     )
     guest_moves = models.TextField(default="")
     guest_deadline = models.DateTimeField(null=True)
     guest_done_at = models.DateTimeField(null=True)
+    guest_limit = models.IntegerField(null=True)
 
     barred = models.JSONField(default=list)  # the ids of those who left, and cannot come back
     invited = models.BooleanField(default=False)  # whether an invitation is pending

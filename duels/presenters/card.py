@@ -8,7 +8,6 @@ from django.utils.safestring import SafeString
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from duels.labels import BOX_NAMES, ROW_NAMES
-from duels.rules.card import Card
 from duels.rules.dice import Dice
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
 from duels.rules.visibility import Sight
@@ -46,7 +45,7 @@ def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable:
             cells.append(_cell(language, seat, box, "offer" if offer else unfilled, offer, playable, False))
     fragments = dict(cells)
     fragments[f"{seat}_bonus"] = fragment(
-        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, missed=_missed_bonus(card)
+        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, missed=card.missed_bonus
     )
     fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, seat=seat, total=card.total)
     return fragments
@@ -65,10 +64,6 @@ def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool 
         name: fragment("duels/card/heading.html", language, id=name, player=player, is_viewer=is_viewer)
         for name in (f"{seat}_heading", f"{seat}_lower_heading")
     }
-
-
-def _missed_bonus(card: Card) -> bool:
-    return not card.bonus and all(box in card.points for box in UPPER_BOXES)
 
 
 def sections(fragments: Fragments) -> dict[str, list[dict[str, object]]]:

@@ -95,6 +95,10 @@ class Card:
         return 0 if self.bonus_needs else BONUS
 
     @property
+    def missed_bonus(self) -> bool:
+        return not self.bonus and all(box in self.points for box in UPPER_BOXES)
+
+    @property
     def total(self) -> int:
         return sum(self.points.values()) + self.bonus
 

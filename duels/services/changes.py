@@ -5,18 +5,20 @@ from copy import copy
 from datetime import datetime
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
 from accounts.live.hub import hub
 from accounts.models import Notice
 from accounts.notices import notify, tell_the_invited_too_late
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels import transitions
-from duels.models import Duel
+from duels.models import Duel, Status
 from duels.selectors import has_its_players, load
 from duels.services.outages import give_back_outage, service_time
 from duels.services.results import conclude
+from duels.signals import seat_freed
 
 Edit = Callable[[Duel, datetime], None]
 
@@ -57,16 +59,20 @@ def settle(duel_id: str) -> Duel:
         duel = load(duel_id)
         draft = copy(duel)
         transitions.run_clocks(draft, now)
-        with transaction.atomic():
-            if saved := _save(duel, draft):
-                _tell_the_unseated(duel, saved)
-                return saved
+        if saved := _save_settled(duel, draft):
+            return saved
 
 
-def _tell_the_unseated(before: Duel, after: Duel) -> None:
-    for seat in before.seats:
-        if seat.player_id and not after.seat_of(seat.player_id):
-            notify(seat.player_id, Notice.Kind.UNSEATED, duel_id=after.pk)
+@retried_transaction
+def _save_settled(before: Duel, after: Duel) -> Duel | None:
+    if saved := _save(before, after):
+        for player_id in _gone_from(before, saved):
+            notify(player_id, Notice.Kind.UNSEATED, duel_id=saved.pk)
+    return saved
+
+
+def _gone_from(before: Duel, after: Duel) -> list[int]:
+    return [player_id for player_id in before.player_ids if not after.seat_of(player_id)]
 
 
 def announce_tables(*player_ids: int) -> None:
@@ -80,23 +86,42 @@ def _save(before: Duel, after: Duel) -> Duel | None:
     if not changed:
         return before
     after.version = before.version + 1
-    if before.is_live and not after.is_live:
-        # The UPDATE is the claim: only one caller gets past it, and ends the duel in the same transaction.
-        with transaction.atomic():
-            if not _update(before, changed):
-                return None
-            conclude(after)
-            after = load(after.pk)
-    elif not _update(before, changed):
+    has_consequences = not changed.keys().isdisjoint(("status", "invited"))
+    return (_save_with_consequences if has_consequences else _save_row)(before, after, changed)
+
+
+@retried_transaction
+def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) -> Duel | None:
+    """The UPDATE is the claim: only one caller gets past it, and does the rest in the same transaction."""
+    if not _update(before, changed):
         return None
+    if before.is_live and not after.is_live:
+        conclude(after)
+        after = load(after.pk)
     if before.invited and not after.invited:
         tell_the_invited_too_late(after.pk)
+    _announce(before, after, changed)
+    if (before.status, after.status) != (Status.PLAYING, Status.WAITING):
+        return after
+    assert after.host_id
+    notify(after.host_id, Notice.Kind.LEFT, _gone_from(before, after)[0], after.pk)
+    seat_freed.send(Duel, duel=after)
+    return load(after.pk)
+
+
+def _save_row(before: Duel, after: Duel, changed: dict[str, Any]) -> Duel | None:
+    if not _update(before, changed):
+        return None
+    _announce(before, after, changed)
+    return after
+
+
+def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:
     event = {"version": after.version} | ({"moves": changed} if _is_plain_move(changed) else {})
     # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
     hub.publish_on_commit("duel", after.pk, event, after if before.is_live and has_its_players(after) else None)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
         announce_tables(*before.player_ids, *after.player_ids)
-    return after
 
 
 def _is_plain_move(changed: dict[str, Any]) -> bool:

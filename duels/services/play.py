@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.refusals import Refusal
 from duels import refusals, transitions
+from duels.damage import passing_over_damage
 from duels.models import Duel
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Move
@@ -44,15 +45,23 @@ def leave(duel: Duel, player_id: int) -> Duel:
 
 
 def withdraw(player_id: int) -> None:
-    """For a player who may play no more: their started cards close and count, and their other seats are freed."""
+    """For a player who may play no more. A seat at which they have not rolled is freed.
+
+    Where they have, the duel is void. Only one who has deleted their account must still face a seated opponent.
+    """
 
     def edit(draft: Duel, now: datetime) -> None:
         seat = draft.seat_of(player_id)
-        if seat and draft.is_live and not seat.done_at:
+        if not (seat and seat.player and draft.is_live):
+            return
+        if seat.started and not (seat.player.deleted_at and seat.other.player_id):
+            transitions.call_off(draft, now)
+        elif not seat.done_at:
             transitions.give_way(seat, now)
 
     for duel in live_duels_of([player_id]).order_by("pk"):
-        change(duel, edit)
+        with passing_over_damage(duel.pk):
+            change(duel, edit)
 
 
 def _seat(duel: Duel, player_id: int) -> Seat:

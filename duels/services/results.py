@@ -8,6 +8,8 @@ from duels.rules.scoring import Box
 from duels.seats import Seat
 from duels.statistics import add_to_tally
 
+FIRST_EARNEST_ROUND = 7
+
 
 def conclude(duel: Duel) -> None:
     """Write the results and rating changes, inside the transaction that ends the duel."""
@@ -16,7 +18,8 @@ def conclude(duel: Duel) -> None:
     seats = {seat.player_id: seat for seat in duel.seats if seat.player_id}
     changes = {}
     if duel.status == Status.FINISHED and duel.rated:
-        changes = rate_duel(duel.pk, {player_id: seat.card.total for player_id, seat in seats.items()})
+        unearned = [player_id for player_id, seat in seats.items() if _is_walkover(seat)]
+        changes = rate_duel(duel.pk, {player_id: seat.card.total for player_id, seat in seats.items()}, unearned)
     # In id order, like the ratings, since each result locks its player's tally.
     for player_id in sorted(seats):
         result = result_of(seats[player_id], changes.get(player_id))
@@ -46,6 +49,11 @@ def result_of(seat: Seat, change: RatingChange | None) -> Result:
         strength_before=round(change.mu_before) if change else None,
         strength_after=round(change.mu_after) if change else None,
     )
+
+
+def _is_walkover(seat: Seat) -> bool:
+    beaten = seat.other.card
+    return _outcome(seat) == Outcome.WIN and beaten.closed and len(beaten.rounds) + 1 < FIRST_EARNEST_ROUND
 
 
 def _outcome(seat: Seat) -> Outcome:

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts.ratings import reverse_duel
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels import refusals, transitions
 from duels.models import Duel, Result, Status
 from duels.services.changes import announce_tables, change
@@ -25,7 +25,7 @@ def close_table(duel: Duel) -> Duel:
     return change(duel, edit)
 
 
-@transaction.atomic
+@retried_transaction
 def set_annulled(duel: Duel, annulled: bool) -> Duel:
     """Take a finished duel out of ratings and statistics, or put it back. Later duels stand."""
 

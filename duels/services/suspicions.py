@@ -43,15 +43,23 @@ def feeding(lost_cards: Sequence[Result]) -> Finding | None:
     return Finding(thrown, len(lost_cards)) if thrown >= max(THROWN_CARDS, len(lost_cards) / 2) else None
 
 
+def gifts(beaten_cards: Sequence[Result]) -> Finding | None:
+    """`beaten_cards` are those that one player has beaten. Gifts from a single account are the pair's sign."""
+    givers = [card.player_id for card in beaten_cards if (card.lost or 0) >= THROWN_FROM]
+    return feeding(beaten_cards) if len(set(givers)) > 1 else None
+
+
 def look_over(one_id: int, other_id: int) -> None:
     """After the review of a rated duel between these two."""
     rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
-    rated = rated.only("opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
+    rated = rated.only("duel", "player", "opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
     lost_cards: list[Result] = []
     for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
         cards = list(rated.filter(player=player_id)[:LATEST_CARDS])
         _note(Suspicion.Kind.PERFECT, near_perfect(cards), player_id)
         _note(Suspicion.Kind.FORESIGHT, foresight(cards), player_id)
+        if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
+            _note(Suspicion.Kind.GIFTS, gifts(list(rated.filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
         lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
     _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
 
@@ -63,4 +71,5 @@ def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner
         noted, _ = Suspicion.objects.update_or_create(
             kind=kind, player_id=player_id, partner_id=partner_id, defaults=finding._asdict() | {"noted_at": now}
         )
-        Suspicion.objects.filter(pk=noted.pk, dismissed_at__lt=now - DISMISSED_FOR).update(dismissed_at=None)
+        settled_long_ago = Suspicion.objects.filter(pk=noted.pk, dismissed_at__lt=now - DISMISSED_FOR)
+        settled_long_ago.update(dismissed_at=None, handled_with=None)

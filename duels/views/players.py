@@ -9,10 +9,11 @@ from django.views.decorators.http import require_safe
 from accounts import ranking
 from accounts.badges import Badge
 from accounts.decorators import viewer_of
+from accounts.fields import NameInput
 from accounts.live.presence import presence
 from accounts.models import User
 from accounts.paging import Page
-from accounts.views import player_or_404
+from accounts.views import MOST_SUGGESTIONS, player_or_404
 from duels import statistics
 from duels.bots import key_of
 from duels.models import Outcome
@@ -24,13 +25,14 @@ PAGE_SIZE = 20
 
 
 class HistoryFilter(forms.Form):
-    opponent = forms.CharField(label=_("Against"), required=False, max_length=40)
+    opponent = forms.CharField(label=_("Against"), required=False, max_length=40, widget=NameInput("every_name"))
     outcome = forms.ChoiceField(label=_("Result"), required=False, choices=[("", _("Any")), *Outcome.choices])
 
     def clean_opponent(self) -> User | None:
         name = self.cleaned_data["opponent"]
         opponent = User.objects.named(name).first() if name else None
         if name and not opponent:
+            self.suggestions = User.objects.named_like(name)[:MOST_SUGGESTIONS]
             raise forms.ValidationError(_("No player has that name."))
         return opponent
 

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from duels.models import Duel
@@ -34,7 +35,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     if seats:
         context |= {
             "seats": seats,
-            "verdict": verdict(seats),
+            "verdict": _("A moderator annulled this duel. It counts for nothing.") if view.annulled else verdict(seats),
             "moments": [
                 (each, steps.index(step_of(each.decision))) for each in costliest(seats[:1] if view.seated else seats)
             ],

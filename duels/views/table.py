@@ -55,7 +55,9 @@ def record(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @player_action
 def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    play.leave(duel_or_404(duel_id), player.pk)
+    duel = duel_or_404(duel_id)
+    if duel.seat_of(player.pk):  # or they have left already
+        play.leave(duel, player.pk)
     return redirect("lobby")
 
 

@@ -1,18 +1,20 @@
 """Duels against bots: unrated, on the long clock, and outside the limits on cards and tables."""
 
+from copy import copy
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
 from accounts.locks import lock
 from accounts.models import User
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.bots import Bot
 from duels.models import Duel, Status
+from duels.rules.moves import Move
 from duels.selectors import load
 from duels.services.changes import announce_tables, change
 from duels.services.outages import service_time
@@ -25,35 +27,40 @@ def start(player: User, bot: Bot) -> Duel:
     """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
     _spend_a_bot_duel(player)
     terms = replace(Terms.of(player.last_terms), max_strength=None, rated=False, clock=Clock.LONG.value)
-    duel, opponent = Duel(**asdict(terms)), bot.player()
-    moves = bot.play(duel)  # before the transaction, since it may wait for the solver
-    with transaction.atomic():
-        (player,) = lock(player.pk)
-        admission.check_may_play(player)
-        unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
-        if earlier := unplayed.filter(**asdict(terms)).first():
-            return earlier
-        now = service_time()
-        transitions.seat_host(duel, player, now)
-        transitions.seat_bot(duel, opponent, moves, now)
-        duel.save(force_insert=True)
-        announce_tables(player.pk)
+    dealt = Duel(**asdict(terms))
+    return _start(player, bot.player(), dealt, bot.play(dealt))  # outside the transaction: it may wait for the solver
+
+
+@retried_transaction
+def _start(player: User, opponent: User, dealt: Duel, moves: list[Move]) -> Duel:
+    (player,) = lock(player.pk)
+    admission.check_may_play(player)
+    unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
+    if earlier := unplayed.filter(**asdict(dealt.terms)).first():
+        return earlier
+    duel, now = copy(dealt), service_time()
+    transitions.seat_host(duel, player, now)
+    transitions.seat_bot(duel, opponent, moves, now)
+    duel.save(force_insert=True)
+    announce_tables(player.pk)
     return duel
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:
     _check_may_hand_over(duel, host)
     _spend_a_bot_duel(host)
-    opponent, moves = bot.player(), bot.play(duel)
+    return _hand_over(duel, host, bot.player(), bot.play(duel))
 
+
+@retried_transaction
+def _hand_over(duel: Duel, host: User, opponent: User, moves: list[Move]) -> Duel:
     def edit(draft: Duel, now: datetime) -> None:
         _check_may_hand_over(draft, host)
         transitions.seat_bot(draft, opponent, moves, now)
 
-    with transaction.atomic():
-        lock(host.pk)
-        duel = change(load(duel.pk), edit)
-        lapse_invitations(duel)
+    lock(host.pk)
+    duel = change(load(duel.pk), edit)
+    lapse_invitations(duel)
     return duel
 
 

@@ -1,29 +1,37 @@
 """Parting: from one player by a block, or from everyone by deletion, suspension or a ban."""
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
 from accounts.models import Block, User
 from accounts.refusals import Refusal
-from duels.models import LIVE, Duel
+from accounts.transactions import retried_transaction
+from duels.models import LIVE, Duel, Status
 from duels.seats import Side
+from duels.selectors import live_duels_of
 from duels.services import play
 from duels.services.changes import announce_tables
 from lobby.models import Invitation, Rematch
 from lobby.services import invitations, rematches
 
 
-@transaction.atomic
+@retried_transaction
 def block(player: User, other: User) -> None:
     if player == other:
         raise Refusal("yourself", _("You cannot block yourself."))
     lock(player.pk, other.pk)
-    Block.objects.get_or_create(blocker=player, blocked=other)
+    rolled_at = [duel.pk for duel in live_duels_of([player.pk]) if (seat := duel.seat_of(player.pk)) and seat.started]
+    Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": rolled_at})
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
     announce_tables(player.pk, other.pk)
+
+
+def tables_spared_by(player: User, other: User) -> int:
+    """How many of the player's waiting tables stay open to one whom they block."""
+    spared = player.blocks.filter(blocked=other).values_list("spared_tables", flat=True).first()
+    return Duel.objects.filter(pk__in=spared or [], status=Status.WAITING).count()
 
 
 def unblock(player: User, other: User) -> None:
@@ -43,7 +51,10 @@ def depart(player: User) -> None:
 def finish_departures() -> None:
     """For those whose `depart` was cut short by a crash or an outage."""
     for side in Side:
-        stayed = Duel.objects.filter(**{f"{side}__is_active": False, f"{side}_done_at": None}, status__in=LIVE)
+        awaits_result = Q(
+            **{f"{side}__deleted_at__isnull": False, f"{side}_done_at__isnull": False}, status=Status.PLAYING
+        )
+        stayed = Duel.objects.filter(**{f"{side}__is_active": False}, status__in=LIVE).exclude(awaits_result)
         for player in User.objects.filter(pk__in=stayed.values(side)):
             depart(player)
 

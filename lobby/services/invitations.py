@@ -1,8 +1,8 @@
 """An invitation points a player to a table. It neither hides nor reserves it."""
 
 from datetime import datetime
+from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
@@ -10,16 +10,18 @@ from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel, Status
 from duels.selectors import load
 from duels.services.changes import announce_tables, change
+from duels.terms import Terms
 from lobby import admission
 from lobby.models import Answer, Invitation
-from lobby.services.tables import join
+from lobby.services.tables import join, open_table
 
 
-@transaction.atomic
+@retried_transaction
 def invite(duel: Duel, host: User, invitee: User) -> None:
     host, invitee = lock(host.pk, invitee.pk)
     duel = load(duel.pk)
@@ -32,8 +34,32 @@ def invite(duel: Duel, host: User, invitee: User) -> None:
     spend_an_invitation(host)
     Invitation.objects.update_or_create(duel=duel, invitee=invitee, defaults={"host": host, "answer": Answer.NONE})
     _update_table(duel)
-    retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
-    notify(invitee.pk, Notice.Kind.INVITED, host.pk, duel.pk)
+    _ask(invitee.pk, duel)
+
+
+@retried_transaction
+def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: str = "") -> Duel:
+    """A refused invitation opens no table."""
+    lock(host.pk, *([invitee.pk] if invitee else []))
+    duel = open_table(host, terms, request_key)
+    if invitee:
+        invite(duel, host, invitee)
+    return duel
+
+
+def renew(duel: Duel, **signal: Any) -> None:
+    """The seat is free again, so the invitations that lapsed when it was taken hold once more."""
+    lapsed = duel.invitations.filter(answer=Answer.LAPSED, host=duel.host_id)
+    if invitee_ids := list(lapsed.values_list("invitee", flat=True)):
+        lapsed.update(answer=Answer.NONE)
+        _update_table(duel)
+        for invitee_id in invitee_ids:
+            _ask(invitee_id, duel)
+
+
+def _ask(invitee_id: int, duel: Duel) -> None:
+    retract(invitee_id, Notice.Kind.INVITED, duel.pk)
+    notify(invitee_id, Notice.Kind.INVITED, duel.host_id, duel.pk)
 
 
 def spend_an_invitation(player: User) -> None:
@@ -59,7 +85,7 @@ def accept(duel: Duel, invitee: User) -> Duel:
     raise admission.TableOffer("invitation_lapsed", message, invitation.host, duel.terms)
 
 
-@transaction.atomic
+@retried_transaction
 def decline(duel: Duel, invitee: User) -> None:
     invitation = _invitation_of(duel, invitee)
     lock(invitation.host_id)
@@ -71,7 +97,7 @@ def decline(duel: Duel, invitee: User) -> None:
     retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
 
 
-@transaction.atomic
+@retried_transaction
 def withdraw(invitation: Invitation) -> None:
     lock(invitation.host_id)
     Invitation.objects.filter(pk=invitation.pk).delete()
@@ -92,4 +118,4 @@ def _update_table(duel: Duel) -> None:
         transitions.mark_invited(draft, Invitation.objects.pending().filter(duel=draft).exists(), now)
 
     change(load(duel.pk), edit)
-    announce_tables()
+    announce_tables(*duel.player_ids)

@@ -1,17 +1,18 @@
 from dataclasses import asdict
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
-from accounts.blocks import kept_apart
-from accounts.locks import lock
+from accounts.locks import lock, take_turns
 from accounts.models import User
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels.models import Duel, Status
 from duels.selectors import load
-from duels.terms import Terms
-from lobby.selectors import OpenTable, open_tables
+from duels.terms import Clock, Terms
+from lobby import admission
+from lobby.obstacles import OpenTable, obstacle
+from lobby.selectors import open_tables
 from lobby.services.tables import join, open_table
 
 MAX_TRIES = 20
@@ -21,29 +22,43 @@ DOUBLE_CLICK = timedelta(seconds=3)
 def quick_play(player: User) -> Duel:
     """Sit at the nearest table in strength that suits both players, or open one."""
     terms = Terms.of(player.last_terms)
+    return _sit_somewhere(player, terms) or _open_one(player, terms)
+
+
+@retried_transaction
+def _open_one(player: User, terms: Terms) -> Duel:
+    """One player at a time, after a second look, so that two who press together meet."""
+    take_turns("quick play")
+    if duel := _sit_somewhere(player, terms):
+        return duel
+    lock(player.pk)
+    unplayed = Duel.objects.filter(host=player, status=Status.WAITING, host_moves="", invited=False)
+    return _just_joined(player) or unplayed.filter(**asdict(terms)).first() or open_table(player, terms)
+
+
+def _sit_somewhere(player: User, terms: Terms) -> Duel | None:
     for table in _candidates(player, terms)[:MAX_TRIES]:
         try:
-            with transaction.atomic():
-                lock(player.pk, table.host_id)
-                return _just_joined(player) or join(load(table.id), player)
+            return _sit(player, table)
         except Refusal:  # somebody was quicker, or these two have played enough
             continue
-    with transaction.atomic():
-        lock(player.pk)
-        unplayed = Duel.objects.filter(host=player, status=Status.WAITING, host_moves="", invited=False)
-        return _just_joined(player) or unplayed.filter(**asdict(terms)).first() or open_table(player, terms)
+    return None
+
+
+@retried_transaction
+def _sit(player: User, table: OpenTable) -> Duel:
+    lock(player.pk, table.host_id)
+    duel = load(table.id)
+    if duel.host_id != table.host_id:
+        raise admission.table_gone()
+    return _just_joined(player) or join(duel, player)
 
 
 def _candidates(player: User, terms: Terms) -> list[OpenTable]:
-    strength = player.rating.strength
-    out_of_reach = {player.pk, *kept_apart([player.pk])[player.pk]}
-    suitable = [
-        table
-        for table in open_tables()
-        if not (table.invited or table.host_id in out_of_reach or player.pk in table.barred)
-        and table.terms.admits(strength)
-        and terms.admits(table.host.strength)
-    ]
+    seeker, strength = admission.as_seeker(player), player.rating.strength
+    clocks = [clock for clock in Clock.values if (clock == Clock.LONG) == (terms.clock == Clock.LONG)]
+    alike = open_tables(rated=terms.rated, jokers=terms.jokers, clock__in=clocks, invited=False)
+    suitable = [table for table in alike if not obstacle(table, seeker) and terms.admits(table.host.strength)]
     return sorted(suitable, key=lambda table: abs(table.host.strength - strength))
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, replace
 
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel, Status
 from duels.services.changes import announce_tables
@@ -19,25 +19,22 @@ from lobby.models import Rematch
 from lobby.services.invitations import spend_an_invitation
 
 
-@transaction.atomic
+@retried_transaction
 def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
     """Offer a rematch, or accept the opponent's offer."""
     player, opponent = lock(player.pk, opponent_in(duel, player).pk)
-    rematch = Rematch.objects.filter(duel=duel).first()
+    rematch = standing(duel)
     if rematch and (rematch.next_duel_id or rematch.offered_by_id == player.pk):
         return rematch
     if accepting and not rematch:
         raise Refusal("no_offer", _("That offer was withdrawn."))
     terms = replace(duel.terms, max_strength=None)
-    admission.check_available(player, opponent)
-    admission.check_has_room(player)
-    admission.check_pair(player, opponent, terms)
+    admission.check_may_rematch(player, opponent, terms, is_accepting=rematch is not None)
     if rematch is None:
+        Rematch.objects.filter(duel=duel).delete()  # one that fell through
         spend_an_invitation(player)
         notify(opponent.pk, Notice.Kind.REMATCH_OFFERED, player.pk, duel.pk)
         return Rematch.objects.create(duel=duel, offered_by=player, offered_to=opponent)
-    if not admission.has_room(opponent):
-        raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
     rematch.next_duel = _seat_both(opponent, player, terms)
     rematch.save()
     retract(player.pk, Notice.Kind.REMATCH_OFFERED, duel.pk)
@@ -45,7 +42,7 @@ def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
     return rematch
 
 
-@transaction.atomic
+@retried_transaction
 def cancel(duel: Duel, player: User) -> None:
     """Withdraw one's own offer, or decline the opponent's."""
     lock(player.pk, opponent_in(duel, player).pk)
@@ -53,6 +50,11 @@ def cancel(duel: Duel, player: User) -> None:
         drop(rematch)
         if rematch.offered_to_id == player.pk:
             notify(rematch.offered_by_id, Notice.Kind.REMATCH_DECLINED, player.pk, duel.pk)
+
+
+def standing(duel: Duel) -> Rematch | None:
+    rematch = Rematch.objects.filter(duel=duel).select_related("next_duel").first()
+    return None if rematch is None or rematch.fell_through else rematch
 
 
 def drop(offer: Rematch) -> None:
@@ -72,6 +74,7 @@ def _seat_both(host: User, guest: User, terms: Terms) -> Duel:
     duel, now = Duel(**asdict(terms)), service_time()
     transitions.seat_host(duel, host, now)
     transitions.seat_guest(duel, guest, now)
+    duel.host_limit = transitions.own_limit(host)  # nobody chose this table's lack of one
     duel.save(force_insert=True)
     announce_tables(host.pk, guest.pk)
     return duel

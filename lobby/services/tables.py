@@ -3,11 +3,10 @@
 from dataclasses import asdict
 from datetime import datetime
 
-from django.db import transaction
-
 from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify, retract
+from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
@@ -22,7 +21,7 @@ def remember(player: User, terms: Terms) -> None:
     User.objects.filter(pk=player.pk).update(last_terms=asdict(terms))
 
 
-@transaction.atomic
+@retried_transaction
 def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
     """A request that is repeated with the same key gets the same table."""
     (host,) = lock(host.pk)
@@ -37,7 +36,7 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
     return duel
 
 
-@transaction.atomic
+@retried_transaction
 def join(duel: Duel, player: User) -> Duel:
     host_id = duel.host_id
     player = lock(player.pk, *filter(None, [host_id]))[0]

@@ -13,7 +13,11 @@ from lobby.services import departures
 def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
     other = player_or_404(name)
     departures.block(player, other)
-    messages.success(request, _("%(name)s is blocked. You will share no new table.") % {"name": other})
+    if departures.tables_spared_by(player, other):
+        words = _("%(name)s is blocked, but can still sit down at the tables where you have already rolled.")
+    else:
+        words = _("%(name)s is blocked. You will share no new table.")
+    messages.success(request, words % {"name": other})
     return redirect(previous_page(request))
 
 

@@ -5,10 +5,12 @@ from django.shortcuts import redirect, render
 
 from accounts.decorators import player_action, player_page, previous_page
 from accounts.models import User
+from accounts.presses import carried
 from accounts.refusals import Refusal
 from duels.models import Duel
 from duels.views.table import duel_or_404
 from lobby.admission import TableOffer
+from lobby.buttons import seat_for, sitting_down
 from lobby.forms import InvitationForm, NewGameForm
 from lobby.models import Answer
 from lobby.services import invitations
@@ -22,9 +24,7 @@ def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 @player_page
 def banner(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    duel = duel_or_404(duel_id)
-    invitation = duel.invitations.unanswered().filter(invitee=player).first()
-    return render(request, "lobby/invitation_banner.html", {"invitation": invitation, "duel": duel})
+    return render(request, "lobby/invitation_banner.html", seat_for(player, duel_or_404(duel_id)))
 
 
 @player_action
@@ -48,6 +48,7 @@ def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) 
     return _panel(request, duel, player)
 
 
+@carried(sitting_down)
 @seating_action
 def accept(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(invitations.accept(duel_or_404(duel_id), player))

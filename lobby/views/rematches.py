@@ -2,30 +2,43 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.decorators import player_action, player_page, previous_page
 from accounts.models import User
+from accounts.presses import carried
+from accounts.refusals import why_not
 from duels.bots import key_of
 from duels.views.table import duel_or_404
-from lobby.models import Rematch
+from lobby.admission import check_may_rematch
+from lobby.buttons import hindrance
 from lobby.services import rematches
 from lobby.views.offers import seating_action
 
 
 @player_page
 def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    seat = duel_or_404(duel_id).seat_of(player.pk)
+    duel = duel_or_404(duel_id)
+    seat = duel.seat_of(player.pk)
     opponent = seat and seat.other.player
     if not (opponent and opponent.is_active):
         return HttpResponse()
-    rematch = Rematch.objects.filter(duel=duel_id).first()
+    rematch = rematches.standing(duel)
     if rematch and rematch.next_duel and "waiting" in request.GET:
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
-    context = {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "bot": key_of(opponent)}
+    refusal = hindrance(why_not(check_may_rematch, player, opponent, duel.terms, is_accepting=rematch is not None))
+    context = {
+        "duel_id": duel_id,
+        "rematch": rematch,
+        "opponent": opponent,
+        "bot": key_of(opponent),
+        "why_not": refusal,
+    }
     return render(request, "lobby/rematch.html", context)
 
 
+@carried(lambda duel_id: _("Once you are in, you go on to the rematch."))
 @seating_action
 def agree(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     rematch = rematches.agree(duel_or_404(duel_id), player, accepting="accepting" in request.POST)

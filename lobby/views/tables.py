@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -7,20 +6,27 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action, viewer_of
-from accounts.locks import lock
 from accounts.models import User
+from accounts.paging import Page
+from accounts.presses import carried
 from accounts.refusals import Refusal
+from accounts.repeats import repeatable
 from duels.bots import BOTS
 from duels.models import Status
 from duels.terms import Terms
 from duels.views.table import duel_or_404
-from lobby.admission import TableOffer
+from lobby.admission import TableOffer, as_seeker
+from lobby.buttons import sitting_down
 from lobby.forms import NewGameForm
+from lobby.obstacles import OpenTable, Seeker
 from lobby.presenters import HallLists, Viewer, own_lists
-from lobby.selectors import read_affairs, read_hall
+from lobby.selectors import read_affairs, read_hall, waiting_duels
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
+from lobby.tiles import stacks_of
 from lobby.views.offers import seating_action
+
+TABLES_ON_A_PAGE = 60
 
 
 @require_safe
@@ -30,6 +36,24 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return _lobby_page(request, NewGameForm.filled_in(Terms.of(player.last_terms), invitee) if player else None)
 
 
+@require_safe
+@never_cache
+def every_table(request: HttpRequest) -> HttpResponse:
+    """For when the lobby has no room for all."""
+    player = viewer_of(request)
+    by_host = waiting_duels().select_related("host__rating").order_by("-host", "opened_at")
+    page = Page.of(by_host, request, TABLES_ON_A_PAGE)
+    stacks = stacks_of(map(OpenTable.of, page.items), as_seeker(player) if player else Seeker())
+    context = {
+        "page": page,
+        "stacks": [stack.drawn(request.LANGUAGE_CODE) for stack in stacks],
+        "is_visitor": not player,
+    }
+    return render(request, "lobby/every_table.html", context)
+
+
+@repeatable
+@carried(lambda: _("Once you are in, your table opens."))
 @seating_action
 def new_game(request: HttpRequest, player: User) -> HttpResponse:
     form = NewGameForm(request.POST)
@@ -37,11 +61,7 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
         return _lobby_page(request, form)
     invitee = form.cleaned_data["invite"]
     try:
-        with transaction.atomic():  # a refused invitation opens no table
-            lock(player.pk, *([invitee.pk] if invitee else []))
-            duel = tables.open_table(player, form.terms, form.cleaned_data["request_key"])
-            if invitee:
-                invitations.invite(duel, player, invitee)
+        duel = invitations.open_table_for(player, invitee, form.terms, form.cleaned_data["request_key"])
     except TableOffer:
         raise
     except Refusal as refusal:
@@ -54,6 +74,7 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
     return redirect(duel)
 
 
+@carried(sitting_down)
 @seating_action
 def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
@@ -63,6 +84,8 @@ def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(tables.join(duel, player))
 
 
+@repeatable
+@carried(lambda: _("Once you are in, we find you a table."))
 @player_action
 def play_now(request: HttpRequest, player: User) -> HttpResponse:
     return redirect(quick_play(player))
@@ -72,7 +95,7 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
     if player_id := request.user.pk:
         affairs = read_affairs([player_id])[player_id]
-        viewer = Viewer(viewer.language, player_id, affairs.strength, affairs.apart)
+        viewer = Viewer.of(affairs, player_id, viewer.language)
         parts = own_lists(affairs, player_id, viewer.language)
     parts |= HallLists(read_hall()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)

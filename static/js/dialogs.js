@@ -5,13 +5,39 @@ function open(dialog) {
   // A new key each time: only a repeat of this very request is the same table.
   const key = dialog.querySelector("[name=request_key]");
   if (key instanceof HTMLInputElement) key.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+  if (dialog instanceof HTMLDialogElement) showWhileItMakesSense(dialog);
   const [wrong] = all("[aria-invalid=true]", dialog);
   if (wrong) wrong.focus();
   else if (matchMedia("(pointer: coarse)").matches) {
     dialog.tabIndex = -1;
     dialog.focus(); // not its first field, or a phone's keyboard would cover the rest
   }
+}
+
+/**
+ * A dialog with `data-while` closes when what that selects leaves the page.
+ * @param {HTMLDialogElement} dialog
+ */
+function showWhileItMakesSense(dialog) {
+  const makesSense = () => document.querySelector(dialog.dataset.while ?? "body");
+  const check = () => makesSense() || dialog.close();
+  if (makesSense()) document.addEventListener("duelo:swapped", check);
+  dialog.showModal();
+  const toasts = one("#toasts");
+  dialog.append(toasts); // everything outside a modal dialog is out of reach
+  const tidyUp = () => {
+    document.removeEventListener("duelo:swapped", check);
+    if (dialog.contains(toasts)) document.body.append(toasts);
+    forgetErrors(dialog);
+  };
+  dialog.addEventListener("close", tidyUp, { once: true });
+}
+
+/** @param {HTMLElement} dialog */
+function forgetErrors(dialog) {
+  for (const error of all(".error[role=alert]", dialog)) error.remove();
+  for (const field of all("[aria-invalid]", dialog)) field.removeAttribute("aria-invalid");
+  for (const help of all(".help", dialog)) help.hidden = false;
 }
 
 /** @param {HTMLElement} button */

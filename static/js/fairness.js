@@ -1,9 +1,13 @@
 // Deals a duel again from its seed, with nothing but the browser's own cryptography.
 import { one, text } from "./dom.js";
+import { isRecord, playThrough } from "./record.js";
 
 const ROUNDS = 13;
 const ROLLS = [1, 2, 3];
+const LARGEST_FILE = 1_000_000;
 
+/** @type {import("./record.js").DuelRecord | null} A file takes the place of the server's rolls. */
+let record = null;
 /** @type {{round: number, roll: number, faces: number[]}[]} */
 const throws = JSON.parse(one("#throws").textContent);
 const [seedField, commitmentField] = /** @type {HTMLInputElement[]} */ ([one("#seed"), one("#commitment")]);
@@ -65,18 +69,63 @@ async function check() {
   const deals = await Promise.all(
     Array.from({ length: ROUNDS }, (_, index) => Promise.all(ROLLS.map((roll) => deal(key, index + 1, roll)))),
   );
-  const wrong = throws.filter(({ round, roll, faces }) =>
-    faces.some((face, at) => face !== deals[round - 1][roll - 1][at]),
-  );
-  report(
-    "rolls",
-    !wrong.length,
-    text(wrong.length ? "rolls_bad" : "rolls_good", { wrong: wrong.length, count: throws.length }),
-  );
+  report("rolls", ...(record ? judgeRecord(record, deals) : judgeThrows(deals)));
   draw(deals);
 }
 
+/**
+ * @param {number[][][]} deals
+ * @returns {[boolean, string]}
+ */
+function judgeThrows(deals) {
+  const wrong = throws.filter(({ round, roll, faces }) =>
+    faces.some((face, at) => face !== deals[round - 1][roll - 1][at]),
+  ).length;
+  return [!wrong, text(wrong ? "rolls_bad" : "rolls_good", { wrong, count: throws.length })];
+}
+
+/**
+ * @param {import("./record.js").DuelRecord} duel
+ * @param {number[][][]} deals
+ * @returns {[boolean, string]}
+ */
+function judgeRecord({ seats, rules }, deals) {
+  for (const [index, seat] of seats.entries()) {
+    const { total, badMove } = playThrough(seat.moves, rules, deals);
+    if (badMove) return [false, text("move_bad", { seat: index + 1, move: badMove })];
+    if (total !== seat.total) return [false, text("total_bad", { seat: index + 1, given: seat.total, total })];
+  }
+  return [true, text("record_good", { first: seats[0].total, second: seats[1].total })];
+}
+
+/**
+ * Unlike `File.text`, a reader honours a byte order mark.
+ * @param {File} file
+ * @returns {Promise<unknown>}
+ */
+async function parse(file) {
+  const reader = new FileReader();
+  reader.readAsText(file);
+  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
+  return JSON.parse(String(reader.result));
+}
+
+/** @param {File} file */
+async function open(file) {
+  const found = file.size > LARGEST_FILE ? null : await parse(file).catch(() => null);
+  record = isRecord(found) ? found : null;
+  one("#file-error").textContent = record ? "" : text("not_a_record");
+  one("#checked").hidden = !record;
+  if (!record) return;
+  [seedField.value, commitmentField.value] = [record.seed, record.commitment];
+  await check();
+}
+
 // One check at a time, so that the last verdict is about the last input.
-let checking = check();
+let checking = throws ? check() : Promise.resolve();
+document.querySelector("#record")?.addEventListener("change", ({ target }) => {
+  const file = /** @type {HTMLInputElement} */ (target).files?.[0];
+  if (file) checking = checking.then(() => open(file));
+});
 for (const field of [seedField, commitmentField])
   field.addEventListener("input", () => (checking = checking.then(check)));

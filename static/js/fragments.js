@@ -29,10 +29,12 @@ function swap(fragment) {
   sent.set(fragment.id, fragment.outerHTML);
   const news = spoken(fragment);
   if (news && news !== spoken(current)) {
-    announce(news);
+    if (getComputedStyle(current).visibility !== "hidden") announce(news);
     fragment.classList.add("fresh");
   }
+  for (const { id } of all("details[id][open]", current)) fragment.querySelector(`#${id}`)?.setAttribute("open", "");
   htmx.swap(current, fragment.outerHTML, { swapStyle: "outerHTML", settleDelay: 0 });
+  document.body.dispatchEvent(new Event(`duelo:changed:${fragment.id}`));
 }
 
 /** @param {Element} fragment */

@@ -2,6 +2,8 @@
 import { swapIn } from "./fragments.js"; // first, since it notes the page as the server sent it
 import "./countdowns.js";
 import "./dialogs.js";
+import { text } from "./dom.js";
+import "./forms.js";
 import "./preferences.js";
 import { on, start } from "./socket.js";
 import { dropToasts, toastError, toastNotice } from "./toasts.js";
@@ -15,12 +17,15 @@ function markTitle() {
 
 on("update", ({ html }) => swapIn(html));
 on("error", ({ message }) => toastError(message));
-on("notice", ({ html }) => {
-  const kind = toastNotice(html);
-  for (const name of ["notice", kind]) document.body.dispatchEvent(new Event(`duelo:${name}`));
-});
+on("notice", ({ html }) => document.body.dispatchEvent(new Event(`duelo:${toastNotice(html)}`)));
 on("outdated", ({ notices }) => dropToasts(notices));
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
+on("joined", () => document.body.dispatchEvent(new Event("duelo:connected")));
+for (const [type, why] of Object.entries({ sendError: "unreachable", timeout: "unreachable", responseError: "failed" }))
+  addEventListener(`htmx:${type}`, (event) => {
+    // What a page refreshes by itself is nobody's press, and the banner tells of a lost connection.
+    if (/** @type {CustomEvent} */ (event).detail.requestConfig.triggeringEvent?.isTrusted) toastError(text(why));
+  });
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
 

@@ -17,12 +17,13 @@ let socket = null;
 let address = "";
 let isLeaving = false;
 let failures = 0;
+let connections = 0;
 let pingTimer = 0;
 let pongTimer = 0;
 let bannerTimer = 0;
 
 /**
- * Listens for the server's frames of one type, or for "open".
+ * Listens for the server's frames of one type, or for "open" and "joined". A page that comes back gets "news".
  * @param {string} type
  * @param {(frame: any) => void} listener
  */
@@ -49,13 +50,14 @@ export function start(path) {
   if (document.body.dataset.player) url.searchParams.set("player", document.body.dataset.player);
   address = url.href;
   connect();
-  addEventListener("submit", ({ defaultPrevented }) => (isLeaving = !defaultPrevented));
+  addEventListener("submit", ({ defaultPrevented }) => (isLeaving ||= !defaultPrevented));
   addEventListener("online", ping);
   addEventListener("offline", ping);
   document.addEventListener("visibilitychange", ping);
 }
 
 function connect() {
+  let hasJoined = false;
   socket = new WebSocket(address);
   pongTimer = setTimeout(lost, 2 * PONG_WITHIN);
   socket.onopen = () => {
@@ -69,6 +71,10 @@ function connect() {
     pingTimer = setTimeout(ping, QUIET_BEFORE_PING);
     const frame = JSON.parse(data);
     if (frame.type === "pong") found();
+    if (frame.type === "pong" && !hasJoined) {
+      hasJoined = true; // the server answers a ping only once the page is in its rooms
+      tell({ type: connections++ ? "news" : "joined" });
+    }
     tell(frame);
   };
   socket.onclose = ({ code }) => {

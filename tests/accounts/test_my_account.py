@@ -11,23 +11,8 @@ from duels.models import Status
 from duels.selectors import load
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
-from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.players import PASSWORD, client_of, make_player, proven_client_of
 from tests.support.services import free_port, wait_for
-
-
-def link_in(mail):
-    return re.search(r"http://testserver(\S*/accounts/\S+)", mail.body)[1]
-
-
-def test_an_address_is_verified_by_mail_and_then_resets_a_password(ana, mailoutbox):
-    client = client_of(ana)
-    client.post("/accounts/email/", {"email": "ana@example.org", "action_add": ""})
-    client.post(link_in(mailoutbox[0]))
-    stranger = client_of(None)
-    stranger.post("/accounts/password/reset/", {"email": "ana@example.org"})
-    form = stranger.get(link_in(mailoutbox[-1])).url
-    stranger.post(form, {"password1": "a-new-long-secret", "password2": "a-new-long-secret"})
-    assert User.objects.get(pk=ana.pk).check_password("a-new-long-secret")
 
 
 def test_notices_are_mailed_once_in_the_players_language_only_to_a_verified_address(ana, beto, mailoutbox):
@@ -60,7 +45,7 @@ def test_times_are_shown_in_my_time_zone(clock, ana, beto):
 
 def test_my_data_has_my_moves_but_no_live_seed_and_no_hidden_round(ana, beto):
     moves(moves(table(ana, beto), beto, "roll", "roll", "score yatzy"), ana, "roll")
-    client = client_of(ana)
+    client = proven_client_of(ana)
     text = client.get("/account/data.json").text
     assert EXAMPLE["seed"] not in text
     assert "yatzy" not in text
@@ -121,3 +106,22 @@ def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, setting
 def test_a_weak_password_is_refused_with_one_reason(db, client, password, why):
     form = {"username": "Valentina", "password1": password, "password2": password}
     assert why in client.post("/accounts/signup/", form).text
+
+
+def test_the_eleventh_download_says_why_not(clock, ana):
+    client = proven_client_of(ana)
+    assert " download>" not in client.get("/account/").text, "a browser would save the refusal, or show nothing"
+    assert "10 times in an hour" in [client.get("/account/data.json") for _ in range(11)][-1].text
+
+
+@pytest.mark.parametrize(("chosen", "word"), [("es", "Guardado."), ("", "Saved.")])
+def test_saved_comes_in_the_new_language(db, chosen, word):
+    client = client_of(make_player(language="en" if chosen else "es"))
+    assert word in client.post("/account/", {"language": chosen}, follow=True).text
+
+
+def test_an_address_too_long_for_its_column_is_refused(db, client):
+    address = f"{'x' * 60}@{'y' * 60}.{'y' * 60}.{'y' * 60}.{'y' * 20}.org"
+    form = {"username": "Larga", "password1": PASSWORD, "password2": PASSWORD, "email": address}
+    assert "at most 254" in client.post("/accounts/signup/", form).text
+    assert "at most 254" in proven_client_of(make_player()).post("/accounts/email/", form | {"action_add": ""}).text

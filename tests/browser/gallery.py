@@ -50,6 +50,8 @@ def set_up():
         ("Bruno", 1510, {"jokers": 0}),
     ]:
         open_table = table(make_player(name, strength), **terms)
+    too_low = table(open_table.host, max_strength=1400)
+    table(open_table.host, rated=False)
     Rating.objects.filter(player__in=[me, rival, open_table.host]).update(provisional=False)
     review_backlog()
     invite(open_table, open_table.host, me)
@@ -66,6 +68,8 @@ def set_up():
     scenes = {
         "welcome": Scene("/"),
         "lobby": Scene("/", me),
+        "lobby-unfolded": Scene("/", newcomer, (".host summary",)),
+        "every-table": Scene("/tables/all/", me),
         "new-game": Scene("/", me, ("[data-open=new-game]",)),
         "options": Scene("/inbox/", newcomer, ("[data-open=options]",)),
         "report-and-menu": Scene(f"/duels/{lost.pk}/report/", me, ("summary",)),
@@ -78,6 +82,9 @@ def set_up():
         "table-share": Scene(waiting.get_absolute_url(), me, ("#ask-invite",)),
         "table-done": Scene(done.get_absolute_url(), me),
         "table-invited": Scene(open_table.get_absolute_url(), me),
+        "table-too-strong": Scene(too_low.get_absolute_url(), me),
+        "table-free": Scene(waiting.get_absolute_url()),
+        "login-to-sit": Scene(waiting.get_absolute_url(), None, ("#sit",)),
         "spectator": Scene(playing.get_absolute_url()),
         "result": Scene(won.get_absolute_url(), me),
         "review": Scene(f"/duels/{lost.pk}/replay/?round=5", me),
@@ -88,13 +95,18 @@ def set_up():
         "profile": Scene(rival.get_absolute_url(), me),
         "profile-empty": Scene(newcomer.get_absolute_url(), newcomer),
         "history": Scene(f"{me.get_absolute_url()}duels/", me),
+        "history-suggestions": Scene(f"{me.get_absolute_url()}duels/?opponent=Ma", me),
+        "leaderboard-provisional": Scene("/leaderboard/", newcomer),
         "leaderboard": Scene("/leaderboard/", me),
         "inbox": Scene("/inbox/", me),
         "account": Scene("/account/", me),
         "delete": Scene("/account/delete/", me),
+        "delete-with-code": Scene("/account/delete/", guarded),
+        "download": Scene("/account/data/", me),
         "signup": Scene("/accounts/signup/"),
         "login": Scene("/accounts/login/"),
         "reset": Scene("/accounts/password/reset/"),
+        "reset-sent": Scene("/accounts/password/reset/done/"),
         "reset-expired": Scene("/accounts/password/reset/key/1-x/"),
         "password": Scene("/accounts/password/change/", me),
         "email": Scene("/accounts/email/", me),

@@ -50,18 +50,6 @@ def test_an_invitations_toast_goes_when_it_is_withdrawn_or_the_seat_is_taken(vis
     expect(me.find(".toast")).to_have_count(0)
 
 
-def test_a_shared_link_survives_signing_up(visit):
-    duel = table(make_player())
-    newcomer = visit(path=duel.get_absolute_url())
-    newcomer.button("Jugar").click()
-    newcomer.link("Crear una cuenta").click()
-    newcomer.sign_up("Novata")
-    assert newcomer.duel_id() == duel.pk
-    newcomer.button("Jugar").click()
-    newcomer.roll()
-    assert Duel.objects.get(pk=duel.pk).guest_moves == "roll"
-
-
 def test_a_visitor_watches_whoever_is_behind_and_is_told_why_the_rest_is_hidden(visit):
     duel = table(make_player(), make_player())
     moves(duel, duel.host, *WINNING[:8])

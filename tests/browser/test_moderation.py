@@ -27,7 +27,7 @@ def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
     expect(cheat.find("main")).to_contain_text("Te han expulsado")
     expect(cheat.find("#reason")).to_have_text("Usa un programa")
     expect(reporter.find("#toasts")).to_contain_text("ha atendido tu denuncia")
-    expect(reporter.cells("struck", "other")).to_have_count(13)
+    expect(reporter.find("[data-result=void]")).to_contain_text("ha suspendido o expulsado")
 
 
 def rename_and_warn(me, player):
@@ -58,3 +58,10 @@ def test_on_a_desktop_notices_keep_off_the_card(visit, duel):
     rename_and_warn(me, duel.host)
     toasts = me.find("#toasts").bounding_box()
     assert toasts["x"] + toasts["width"] <= me.find(".table .card").bounding_box()["x"]
+
+
+def test_on_a_phone_a_list_starts_on_the_first_screen_and_a_wide_name_keeps_to_its_column(visit):
+    table(make_player("W" * 20), make_player())
+    me = visit(make_moderator(), "/admin/duels/duel/", phone=True, viewport={"width": 375, "height": 553})
+    expect(me.find("#result_list tbody tr").first).to_be_in_viewport()
+    assert me.find(".field-host").first.evaluate("cell => cell.scrollWidth <= cell.clientWidth")

@@ -1,7 +1,14 @@
+import json
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.duels import LOSING, WINNING, finished
+from duels.rules.card import Rules
+from duels.rules.record import Record, RecordedSeat
+from tests.support.cards import random_play
+from tests.support.duels import EXAMPLE, LOSING, WINNING, finished
+from tests.support.fuzz import edited
 from tests.support.players import make_player
 
 
@@ -40,3 +47,32 @@ def test_the_browser_checks_a_duels_dice_and_notices_another_seed(visit):
     expect(me.find("#commitment-verdict")).to_have_attribute("data-good", "false")
     expect(me.find("#rolls-verdict")).to_have_attribute("data-good", "false")
     expect(me.find("#deals tr:nth-child(4) td:last-child .dice")).to_have_attribute("aria-label", "2 2 3 1 2")
+
+
+def test_try_again_hides_the_answer_until_i_have_given_mine(visit):
+    duel = finished(make_player(), make_player())
+    me = visit(duel.guest, f"/duels/{duel.pk}/replay/")
+    me.find("[data-open=retry]").first.click()
+    expect(me.find("#own-decision .mistake")).to_be_hidden()
+    me.find(".scores button").first.click()
+    expect(me.find("#own-decision .mistake")).to_be_visible()
+
+
+def test_the_browser_checks_a_downloaded_record_by_itself(visit):
+    me = visit(path="/fairness/")
+
+    def verdict_on(content):
+        me.find("#record").set_input_files({"name": "duel.json", "mimeType": "application/json", "buffer": content})
+        return expect(me.find("#checked:visible #rolls-verdict, #file-error:visible"))
+
+    verdict_on(json.dumps(EXAMPLE).encode("utf-16")).to_contain_text("son correctos: 328 y 300")
+    verdict_on(edited(("seats", 1, "total"), 301)).to_contain_text("las jugadas suman 300")
+    verdict_on(edited(("seats", 0, "moves", 1), "roll 6 6 6 6")).to_contain_text("Jugador 1, jugada 2")
+    verdict_on(b"{}\n{}").to_contain_text("no es el acta")
+    rng = Random(1)
+    for _ in range(10):  # the browser's rules agree with the server's
+        rules, seed = Rules(rng.choice([63, 64])), rng.randbytes(32)
+        plays = [random_play(rules, seed, rng, closing=0.01) for _ in range(2)]
+        record = Record(rules, seed, tuple(RecordedSeat("", tuple(played), card) for played, card in plays))
+        totals = " y ".join(str(card.total) for _, card in plays)
+        verdict_on(json.dumps(record.to_json()).encode()).to_contain_text(f"son correctos: {totals}.")

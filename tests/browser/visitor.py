@@ -53,6 +53,15 @@ class Visitor:
         self.find("main [type=submit]").click()
         expect(self.find("header")).to_contain_text(name)
 
+    def double_click(self, button):
+        """The second click comes before the first is answered. Returns how many forms were sent."""
+        sent = []
+        self.page.on("request", lambda request: request.method == "POST" and sent.append(request))
+        # By script, since Playwright would wait for the first answer before it clicked again.
+        with self.page.expect_navigation():
+            button.evaluate("button => { button.click(); setTimeout(() => button.click(), 5) }")
+        return len(sent)
+
     def new_game(self, max_strength="", invite=""):
         """Returns the duel's id."""
         self.button("Nuevo juego").click()

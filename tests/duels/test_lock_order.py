@@ -1,24 +1,32 @@
 """Pairs of writes that would deadlock on PostgreSQL if they took their rows in different orders."""
 
 import time
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from threading import Event
+from threading import Barrier, BrokenBarrierError, Event
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
 from accounts.erasure import erase
+from accounts.locks import lock
 from accounts.models import Notice, User
+from accounts.notices import notify
+from accounts.transactions import retried_transaction
 from config.moderation import measures
 from duels.models import Duel, Status
 from duels.rules.moves import Close
 from duels.selectors import load
 from duels.services.changes import settle
-from duels.services.play import play
+from duels.services.play import leave, play
+from lobby.selectors import open_tables
 from lobby.services import invitations, rematches
+from lobby.services.quick_play import quick_play
+from lobby.services.tables import join
 from tests.support.duels import moves, quick_win, table
+from tests.support.players import client_of
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -73,3 +81,39 @@ def test_a_rematch_is_withdrawn_while_the_other_player_deletes_their_account(ana
     rematches.agree(duel, ana)
     overlap(partial(erase, beto), partial(rematches.cancel, duel, ana), pause_after='DELETE FROM "accounts_notice"')
     assert (User.objects.filter(username="Beto").count(), beto.notices.count()) == (0, 0)
+
+
+def test_two_players_are_given_the_same_name_at_once(mod, ana, beto):
+    outcomes = []
+
+    def rename_too():
+        outcomes.append(client_of(mod).post(f"/admin/accounts/user/{beto.pk}/rename-{beto.pk}/", form))
+
+    form = {"reason": "No", "name": "Nueva"}
+    overlap(partial(measures.rename, mod, "No", ana, "Nueva"), rename_too, pause_after='UPDATE "accounts_user"')
+    assert "That name is taken" in outcomes[0].text
+
+
+def test_a_deadlock_is_tried_again_and_named_in_the_log(ana, beto, caplog):
+    both_hold_one = Barrier(2)
+
+    @retried_transaction
+    def write(first, second):
+        lock(first.pk)
+        with suppress(BrokenBarrierError):
+            both_hold_one.wait(0.3)  # on SQLite the other cannot even begin
+        lock(second.pk)
+        return notify(first.pk, Notice.Kind.VOID)
+
+    together(partial(write, ana, beto), partial(write, beto, ana))
+    assert Notice.objects.count() == 2
+    assert ("DeadlockDetected" in caplog.text) == (connection.vendor == "postgresql")
+
+
+def test_quick_play_passes_over_a_table_that_has_just_changed_host(ana, beto, cleo, monkeypatch):
+    duel = table(ana)
+    as_listed = open_tables()
+    leave(join(duel, beto), ana.pk)
+    listings = [as_listed]
+    monkeypatch.setattr("lobby.services.quick_play.open_tables", lambda **terms: listings.pop() if listings else [])
+    assert quick_play(cleo).host == cleo, "it would hold the old host, and then wait for the new one out of order"

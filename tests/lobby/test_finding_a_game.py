@@ -1,8 +1,12 @@
+import re
+from functools import partial
+
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from duels.models import Duel
-from duels.terms import Terms
+from duels.terms import Clock, Terms
 from lobby.presenters import MAX_TILES
 from lobby.selectors import read_affairs
 from lobby.services.invitations import invite
@@ -10,6 +14,7 @@ from lobby.services.quick_play import quick_play
 from lobby.services.tables import remember
 from tests.support.duels import quick_win, table
 from tests.support.players import client_of, make_player
+from tests.support.races import together
 
 
 def test_quick_play_takes_the_nearest_table_that_suits_both(ana, beto):
@@ -43,9 +48,9 @@ def test_a_thousand_tables_make_a_bounded_page_with_the_same_queries(ana, beto):
     Duel.objects.bulk_create(Duel(host=host) for host in hosts * 10)
     with CaptureQueriesContext(connection) as many:
         page = client.get("/").text
-    assert (len(many), page.count("data-table=")) == (few, MAX_TILES)
+    assert (len(many), page.count("data-table=")) == (few, 1 + 10 * (MAX_TILES - 1))
     assert near.pk in page
-    assert f"{1001 - MAX_TILES} more tables" in page
+    assert f"{1000 - 10 * (MAX_TILES - 1)} more tables" in page
 
 
 def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, django_assert_max_num_queries):
@@ -56,3 +61,35 @@ def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, djang
     with django_assert_max_num_queries(5):
         affairs = read_affairs([viewer.pk for viewer in viewers])
     assert [(len(each.duels), len(each.results)) for each in affairs.values()] == [(1, 1)] * 8
+
+
+def test_a_host_has_one_tile_and_every_table_can_be_reached(ana):
+    hosts = [make_player() for _ in range(MAX_TILES + 7)]
+    duels = [table(host) for host in hosts[:3] for _ in range(10)]
+    client = client_of(ana)
+    page = client.get("/").text
+    assert (page.count('<li class="host">'), page.count("9 more tables")) == (3, 3)
+    assert re.findall(r'<li class="host"> <div class="tile " data-table="(\w+)"', page) == [
+        each.pk for each in duels[9::10]
+    ]
+    duels += Duel.objects.bulk_create(Duel(host=host) for host in hosts[3:] * 2)
+    assert 'href="/tables/all/"' in client.get("/").text
+    pages = "".join(client.get("/tables/all/", {"page": number}).text for number in (1, 2))
+    assert sorted(re.findall(r"/duels/(\w+)/join/", pages)) == sorted(duel.pk for duel in duels)
+
+
+@pytest.mark.parametrize(
+    ("terms", "is_taken"),
+    [({"rated": False}, False), ({"jokers": 0}, False), ({"clock": Clock.LONG}, False), ({"bonus_from": 63}, True)],
+)
+def test_quick_play_keeps_to_my_kind_of_duel_jokers_and_length_of_clock(ana, beto, terms, is_taken):
+    remember(ana, Terms(clock=Clock.FAST))
+    ana.refresh_from_db()
+    duel = table(beto, **terms)
+    assert (quick_play(ana) == duel) is is_taken
+
+
+@pytest.mark.django_db(transaction=True)
+def test_those_who_press_quick_play_together_meet():
+    together(*(partial(quick_play, make_player()) for _ in range(6)))
+    assert list(Duel.objects.values_list("status", flat=True)) == ["playing"] * 3

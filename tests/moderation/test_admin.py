@@ -115,6 +115,8 @@ def test_a_required_second_factor_is_set_up_and_then_asked_of_every_session(cloc
 
     client.post("/accounts/2fa/totp/activate/", code(-1))
     assert [client.get(page).status_code for page in guarded] == [200] * 3
+    assert earlier.get("/admin/").url.startswith("/accounts/login/")
+    earlier.force_login(User.objects.get(pk=mod.pk))  # as an earlier version would have left it
     earlier.post("/accounts/reauthenticate/", {"password": PASSWORD})
     assert all(earlier.get(page).url.startswith("/accounts/2fa/reauthenticate/") for page in guarded)
     assert "Reports waiting" in earlier.post("/accounts/2fa/reauthenticate/?next=/admin/", code(0), follow=True).text

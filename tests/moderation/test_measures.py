@@ -10,17 +10,13 @@ from duels.selectors import load
 from duels.statistics import tally_of
 from lobby.services.departures import finish_departures
 from tests.support.duels import finished, moves, quick_win, table
-from tests.support.players import PASSWORD, client_of, make_moderator, make_player, strength_of
+from tests.support.players import PASSWORD, client_of, log_in, make_moderator, make_player, strength_of
 
 REASON = "Because &lt;b&gt;100%&lt;/b&gt;"
 
 
 def inbox(player):
     return client_of(player).get("/inbox/").text
-
-
-def log_in(name):
-    return client_of(None).post("/accounts/login/", {"login": name, "password": PASSWORD})
 
 
 def test_a_warning_and_its_undoing_are_told_and_audited(act, mod, ana):
@@ -39,10 +35,11 @@ def test_nothing_is_done_without_a_proper_reason(act, ana, reason):
     assert not Measure.objects.exists()
 
 
-def test_a_ban_closes_cards_frees_seats_and_tells_why_on_every_page_and_at_login(act, ana, beto):
+def test_a_ban_voids_duels_frees_seats_and_tells_why_on_every_page_and_at_login(act, ana, beto):
     started, unstarted, session = moves(table(ana, beto), ana, "roll"), table(beto, ana), client_of(ana)
     act(ana, "ban")
-    assert (load(started.pk).host_moves, load(unstarted.pk).guest) == ("roll,close", None)
+    assert (load(started.pk).status, load(unstarted.pk).guest) == (Status.VOID, None)
+    assert "Your duel with Ana is void" in inbox(beto)
     for page in (session.get("/"), session.post("/tables/"), log_in("ana")):
         assert (page.status_code, "is banned" in page.text, REASON in page.text) == (403, True, True)
     session.post("/accounts/logout/")
@@ -126,4 +123,4 @@ def test_a_ban_that_was_cut_short_is_finished_by_a_chore(mod, ana, beto):
     duel = moves(table(beto, ana), ana, "roll")
     shut_out(mod, "No", ana)  # in a test's transaction, what waits for the commit never runs
     finish_departures()
-    assert (load(duel.pk).guest_moves, load(duel.pk).host) == ("roll,close", beto)
+    assert load(duel.pk).status == Status.VOID

@@ -13,6 +13,7 @@ from config.moderation.reports import file_report
 from config.routing import CONSUMERS
 from duels.selectors import load
 from tests.support.duels import WINNING, moves, table
+from tests.support.forms import FORMS
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket
 
@@ -41,21 +42,24 @@ GETS = {
             "players/<name>/",
             "players/<name>/duels/",
         ),
+        *("tables/all/", "names/all/"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
         *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
         "accounts/password/reset/key/<uidb36>-<key>/",
     ],
     PRIVATE: [
-        *("account/", "account/data.json", "account/delete/", "inbox/", "names/", "players/<name>/report/"),
+        *("account/", "inbox/", "names/", "players/<name>/report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
-        *("accounts/email/", "accounts/password/change/", "accounts/reauthenticate/", "accounts/2fa/"),
+        *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
+    # A banned player can still take their data and go.
+    "login page page page page": ["account/delete/", "accounts/reauthenticate/"],
+    "login on on on on": ["account/data/", "account/data.json", "accounts/2fa/reauthenticate/"],  # proof comes first
     BUTTON: [
         "accounts/2fa/authenticate/",
         "accounts/login/code/confirm/",
         "accounts/password/set/",
-        "accounts/2fa/reauthenticate/",
         "accounts/2fa/totp/activate/",
         "accounts/2fa/recovery-codes/generate/",
     ],
@@ -65,7 +69,7 @@ GETS = {
     ALWAYS_ON: [f"{DUEL}replay/"],
     "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
-    "on page page page why": ["accounts/logout/"],
+    "on page page page page": ["accounts/logout/"],
     MISSING: [f"{DUEL}record.json", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
     ADMIN: [
         *("admin/", "admin/jsi18n/"),
@@ -126,6 +130,12 @@ def outcome_of(response):
     return "page" if response.status_code == 200 else str(response.status_code)
 
 
+def has_a_form(response):
+    """One of its own, which posts to the page itself."""
+    own = rf'<form (class="\w+" )?method="post"( action="{re.escape(response.wsgi_request.path)}")?>'
+    return not response.streaming and re.search(own, response.text)
+
+
 def state_of(duel):
     """Not its version, which the server raises too, when it gives back a pause."""
     return duel.status, duel.player_ids, duel.host_moves, duel.guest_moves, duel.invited
@@ -149,6 +159,8 @@ def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(sce
             transaction.set_rollback(True)
         assert response.streaming or duel.seed not in response.text
         outcomes.append(outcome_of(response))
+        if method == "post" or has_a_form(response):
+            assert route in {each for each, _ in FORMS}, "add it to tests/support/forms.py"
     assert outcomes == expected.split()
 
 

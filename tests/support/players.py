@@ -1,5 +1,9 @@
 import itertools
+import time
 
+from allauth.account.models import EmailAddress
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.test import Client
 
@@ -7,6 +11,7 @@ from accounts.models import Rating, User
 from config.moderation.group import appoint
 
 PASSWORD = "five-dice-thirteen-boxes"
+SECOND_FACTOR_KEY = "A" * 32
 _numbers = itertools.count(1)
 
 
@@ -40,3 +45,32 @@ def client_of(player):
     if player:
         client.force_login(player)
     return client
+
+
+def proven_client_of(player):
+    """They have just given their password, or their code."""
+    client = client_of(player)
+    if client.post("/accounts/reauthenticate/", {"password": PASSWORD}).url.startswith("/accounts/2fa/"):
+        client.post("/accounts/2fa/reauthenticate/", {"code": code_of()})
+    return client
+
+
+def with_address(player, verified=True):
+    address = f"{player.name_key}@example.org"
+    EmailAddress.objects.create(user=player, email=address, verified=verified, primary=verified)
+    return player
+
+
+def with_second_factor(player):
+    TOTP.activate(player, SECOND_FACTOR_KEY)
+    RecoveryCodes.activate(player)
+    return player
+
+
+def code_of(key=SECOND_FACTOR_KEY, step=0):
+    """A code works once, so a test that needs another takes that of the next step."""
+    return format_hotp_value(hotp_value(key, int(time.time()) // 30 + step))
+
+
+def log_in(name, client=None, password=PASSWORD, **fields):
+    return (client or Client()).post("/accounts/login/", {"login": name, "password": password, **fields})

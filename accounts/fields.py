@@ -1,0 +1,21 @@
+from typing import Any
+
+from django import forms
+from django.urls import reverse_lazy
+from django.utils.text import normalize_newlines
+
+
+class Paragraphs(forms.CharField):
+    """A browser counts a line break as one character, but sends two."""
+
+    def to_python(self, value: Any) -> str:
+        return normalize_newlines(super().to_python(value) or "")
+
+
+class NameInput(forms.TextInput):
+    """A player's name, completed by this route into the page's `<datalist id="names">`."""
+
+    def __init__(self, route: str) -> None:
+        completion = {"list": "names", "hx-get": reverse_lazy(route), "hx-target": "#names", "hx-swap": "innerHTML"}
+        typing = {"hx-trigger": "input changed delay:200ms", "autocomplete": "off", "autocapitalize": "none"}
+        super().__init__(completion | typing)

@@ -1,0 +1,24 @@
+from django.db import models
+from django.utils import timezone
+
+from accounts.models.notices import Notice
+from accounts.models.players import User
+
+
+class Mail(models.Model):
+    """A mail that has not been delivered. It is deleted once the mail server has taken it."""
+
+    player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    # A notice is put into words when it is sent, so one that was taken back is never mailed.
+    notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="+")
+    kind = models.CharField(max_length=64, blank=True)
+    address = models.EmailField(blank=True)
+    subject = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)  # null once it is given up
+    failed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"mail {self.pk}"

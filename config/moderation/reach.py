@@ -1,0 +1,74 @@
+"""Which measures a moderator may take. A measure checks here, and a page asks the same before it shows the button."""
+
+from collections.abc import Iterable
+
+from django.db.models import Model
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Measure, Report, Suspicion, User
+from accounts.refusals import Refusal
+from accounts.sanctions import SHUTTING_OUT
+from duels.models import Duel
+from duels.selectors import live_duels_of, load, played_by
+
+Kind = Measure.Kind
+
+OUT_OF_REACH = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
+
+
+def may_act_on(moderator: User, player: User) -> bool:
+    return not (player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser))
+
+
+def check_may_act(moderator: User, players: Iterable[User | None]) -> None:
+    if not all(may_act_on(moderator, player) for player in players if player):
+        raise Refusal("out_of_reach", OUT_OF_REACH)
+
+
+def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
+    if isinstance(target, Report | Suspicion):
+        _check_may_dismiss(moderator, target)
+    elif isinstance(target, Duel):
+        check_may_act(moderator, [seat.player for seat in target.seats])
+    elif isinstance(target, Measure):
+        _check_may_undo(moderator, target)
+    else:
+        assert isinstance(target, User)
+        _check_may_take_on_player(moderator, kind, target)
+
+
+def accused_in(case: Report | Suspicion) -> list[User]:
+    """A spectator's report names no player, and is about both."""
+    if isinstance(case, Suspicion):
+        return [player for player in (case.player, case.partner) if player]
+    if case.player:
+        return [case.player]
+    return [seat.player for seat in load(case.duel_id).seats if seat.player and seat.player_id != case.reporter_id]
+
+
+def _check_may_dismiss(moderator: User, case: Report | Suspicion) -> None:
+    if any(player.is_superuser for player in accused_in(case)) and not moderator.is_superuser:
+        raise Refusal("out_of_reach", _("Only a superuser can dismiss a case about a superuser."))
+
+
+def _check_may_undo(moderator: User, measure: Measure) -> None:
+    if measure.player is None:
+        check_may_take(moderator, Kind.ANNUL, load(measure.duel_id))
+        return
+    check_may_act(moderator, [measure.player])
+    later_renames = measure.player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk)
+    if measure.kind == Kind.RENAME and later_renames.exists():
+        raise Refusal("renamed_since", _("This player was renamed again. Undo that first."))
+
+
+def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None:
+    check_may_act(moderator, [player])
+    if player.is_bot or player.deleted_at:
+        raise Refusal("nobody", _("Nobody is behind that account."))
+    if kind not in SHUTTING_OUT:
+        return
+    if player.measures.filter(kind=Kind.BAN, in_force=True).exists():
+        raise Refusal("banned", _("That player is banned already."))
+    if live_duels_of([moderator.pk]).filter(played_by([player.pk])).exists():
+        message = _("You are in a duel with %(name)s, so you cannot suspend or ban them. A colleague can.")
+        raise Refusal("own_opponent", message, name=player)

@@ -1,0 +1,21 @@
+"""A duel whose seed or moves cannot be read concerns nobody but its own players."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def passing_over_damage(duel_id: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError):
+        _report_once(duel_id)
+
+
+@lru_cache(maxsize=1000)
+def _report_once(duel_id: str) -> None:
+    logger.error("Duel %s is damaged, and is passed over; `manage.py audit` says how", duel_id)

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.db import migrations, models
+
+
+def _fill(apps: Any, schema_editor: Any) -> None:
+    Duel = apps.get_model("duels", "Duel")
+    for pk, limit, terms in Duel.objects.filter(status="playing").values_list(
+        "pk", "max_strength", "guest__last_terms"
+    ):
+        Duel.objects.filter(pk=pk).update(host_limit=limit, guest_limit=(terms or {}).get("max_strength"))
+    # A restore runs all migrations in one transaction, and PostgreSQL alters no table that has checks pending.
+    schema_editor.connection.check_constraints()
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("duels", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="duel",
+            name="guest_limit",
+            field=models.IntegerField(null=True),
+        ),
+        migrations.AddField(
+            model_name="duel",
+            name="host_limit",
+            field=models.IntegerField(null=True),
+        ),
+        migrations.RunPython(_fill, migrations.RunPython.noop),
+    ]

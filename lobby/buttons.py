@@ -1,0 +1,44 @@
+"""Which of the lobby's buttons a page shows. Each asks the check that guards its action."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from accounts.models import Notice, User
+from accounts.refusals import Refusal, why_not
+from duels.models import Duel, Status
+from duels.selectors import with_players
+from lobby import admission
+
+
+def hindrance(refusal: Refusal | None) -> Refusal | None:
+    """A refusal that offers another table is worth the press."""
+    return None if isinstance(refusal, admission.TableOffer) else refusal
+
+
+def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
+    """What somebody who is not seated at a table is offered there."""
+    is_free = duel.status == Status.WAITING and not (player and duel.seat_of(player.pk))
+    offer: dict[str, Any] = {"duel_id": duel.pk, "is_free": is_free, "player": player}
+    if player:
+        invitation = duel.invitations.unanswered().filter(invitee=player).select_related("host").first()
+        offer |= {"invitation": invitation, "is_invited": is_free and invitation and invitation.host == duel.host}
+        offer["why_not"] = hindrance(why_not(admission.check_may_sit, duel, player)) if is_free else None
+    return offer
+
+
+def why_not_accept(player: User, question: Notice) -> Refusal | None:
+    """An invitation, or the offer of a rematch."""
+    duel = with_players().filter(pk=question.duel_id).first()
+    if not (duel and question.actor):
+        return admission.table_gone()
+    if question.kind == Notice.Kind.INVITED:
+        return hindrance(why_not(admission.check_may_sit, duel, player))
+    return hindrance(why_not(admission.check_may_rematch, player, question.actor, duel.terms, is_accepting=True))
+
+
+def sitting_down(duel_id: str) -> str:
+    duel = with_players().filter(pk=duel_id, status=Status.WAITING).first()
+    if duel is None:
+        return _("That seat is no longer free.")
+    return _("Once you are in, you sit down at %(name)s's table.") % {"name": duel.host}

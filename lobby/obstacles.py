@@ -1,0 +1,53 @@
+"""What keeps a player from a free seat. It works on plain values, so that lists and the seat itself ask alike."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from accounts.badges import Badge
+from accounts.blocks import Apart
+from duels.models import Duel
+from duels.terms import Terms
+
+MAX_UNFINISHED_CARDS = 10
+
+
+class OpenTable(NamedTuple):
+    id: str
+    host_id: int
+    host: Badge
+    terms: Terms
+    barred: tuple[int, ...]
+    invited: bool
+
+    @classmethod
+    def of(cls, duel: Duel) -> Self:
+        assert duel.host
+        return cls(duel.pk, duel.host.pk, Badge.of(duel.host), duel.terms, tuple(duel.barred), duel.invited)
+
+
+class Seeker(NamedTuple):
+    """Somebody who looks for a seat. Nothing is known of a visitor."""
+
+    id: int | None = None
+    strength: int | None = None
+    apart: Apart = Apart()
+    has_room: bool = True
+
+
+def obstacle(table: OpenTable, seeker: Seeker) -> str:
+    """Empty if there is none."""
+    if table.host_id == seeker.id:
+        return "own"
+    if table.host_id in seeker.apart.players and table.id not in seeker.apart.spared_tables:
+        return "blocked"
+    if seeker.id in table.barred:
+        return "barred"
+    if seeker.strength is not None and not table.terms.admits(seeker.strength):
+        return "too_strong"
+    return "" if seeker.has_room else "too_many_cards"
+
+
+def leaves_room(live_duels: Iterable[Duel], player_id: int) -> bool:
+    """Whether the player may take on another card. Those against bots do not count."""
+    seats = (duel.seat_of(player_id) for duel in live_duels if not (duel.guest and duel.guest.is_bot))
+    return sum(1 for seat in seats if seat and not seat.done_at) < MAX_UNFINISHED_CARDS

@@ -1,0 +1,28 @@
+"""The lobby's buttons on other apps' pages."""
+
+from typing import Any
+
+from django import template
+
+from accounts.models import Notice, User
+from accounts.refusals import Refusal, why_not
+from duels.selectors import load
+from lobby import admission, buttons
+
+register = template.Library()
+
+
+@register.inclusion_tag("lobby/invitation_banner.html")
+def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
+    return buttons.seat_for(viewer if viewer.is_authenticated else None, load(duel_id))
+
+
+@register.filter
+def why_not_challenge(player: User | None, other: User) -> Refusal | None:
+    """A toast knows no player: it is rendered where nothing can be looked up."""
+    return why_not(admission.check_may_challenge, player, other) if player else None
+
+
+@register.filter
+def why_not_accept(player: User | None, question: Notice) -> Refusal | None:
+    return buttons.why_not_accept(player, question) if player else None
