@@ -1,26 +1,24 @@
 """What django-allauth is taught: names that ignore case and accents, who may log in, and how mail leaves."""
 
-from hashlib import sha256
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.core.cache import cache
 from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from accounts import known_browsers, limits, mail
+from accounts import known_browsers, mail
 from accounts.models import User
 from accounts.names import fold, validate_name
 from accounts.sanctions import sanctions_of, tell_why
 
 LONGEST_ADDRESS = 254
-SECONDS_BETWEEN_LINKS = 180
 
 _FATES_OF_A_LINK = {
     mail.Fate.SENT: (messages.INFO, _("We sent a link to %(email)s. Open it to verify the address.")),
@@ -115,9 +113,9 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         """The page says what really became of it."""
         address = emailconfirmation.email_address
-        if not cache.add(f"link:{address.pk}", True, SECONDS_BETWEEN_LINKS):
+        if not ratelimit.consume(request, action="link_again", key=str(address.pk)):
             messages.error(request, _("No new link was sent. You can ask for one every 3 minutes."))
-        elif not limits.LINKS.allows(sha256(address.email.encode()).hexdigest()):
+        elif not ratelimit.consume(request, action="links_to_an_address", key=address.email):
             messages.error(request, _("No link was sent: that address has had too many. Try again within the hour."))
         else:
             super().send_confirmation_mail(request, emailconfirmation, signup)

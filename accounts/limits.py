@@ -33,7 +33,6 @@ API_STREAMS = Limit("streams", 20, 60)
 BOT_DUELS = Limit("bots", 120, 3600)
 DOWNLOADS = Limit("downloads", 10, 3600)
 INVITATIONS = Limit("invitations", 60, 3600)
-LINKS = Limit("links", 10, 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)
 REPORTS = Limit("reports", 20, 24 * 3600)
 

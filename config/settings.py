@@ -125,7 +125,9 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "300/m/ip",
     "login": "600/m/ip",
     "login_failed": "200/m/ip,10/5m/key",
-    "confirm_email": None,  # allauth's own is silent, so the adapter has one that speaks
+    "confirm_email": None,  # allauth's own is silent, so the adapter has two that speak
+    "link_again": "1/3m/key",
+    "links_to_an_address": "10/h/key",
 }
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
