@@ -12,7 +12,7 @@ def _fill(apps: Any, schema_editor: Any) -> None:
     for rename in Measure.objects.filter(kind="rename", in_force=True).select_related("player").order_by("-pk"):
         Measure.objects.filter(pk=rename.pk).update(new_name=names.get(rename.player_id, rename.player.username))
         names[rename.player_id] = rename.old_name
-    # A restore runs all migrations in one transaction, and PostgreSQL alters no table that has checks pending.
+    # PostgreSQL alters no table that has checks pending.
     schema_editor.connection.check_constraints()
 
 

@@ -9,8 +9,6 @@ def _fill(apps: Any, schema_editor: Any) -> None:
         "pk", "max_strength", "guest__last_terms"
     ):
         Duel.objects.filter(pk=pk).update(host_limit=limit, guest_limit=(terms or {}).get("max_strength"))
-    # A restore runs all migrations in one transaction, and PostgreSQL alters no table that has checks pending.
-    schema_editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):

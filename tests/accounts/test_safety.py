@@ -2,6 +2,7 @@
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.management import call_command
 from django.test import Client
 
 from accounts.models import User
@@ -153,3 +154,8 @@ def test_a_session_that_a_new_password_ended_does_not_come_back_with_a_ban(mod, 
     ana.save()
     measures.shut_out(mod, "No", ana)
     assert stolen.get("/account/data.json").url.startswith("/accounts/login/")
+
+
+def test_the_owner_hears_when_an_operator_turns_off_the_second_factor(ana, mailoutbox):
+    call_command("moderator", "reset-second-factor", with_second_factor(with_address(ana)).username)
+    assert [mail.subject for mail in mailoutbox] == ["[Duelo] Your second factor was turned off"]

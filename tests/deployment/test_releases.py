@@ -11,7 +11,7 @@ from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 
 from tests.support.released import answers_of
 from tests.support.server import ROOT, Server, manage, own_site
-from tests.support.services import PostgreSQL
+from tests.support.services import PostgreSQL, wait_for
 from tests.support.sockets import Socket, post
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests/data/releases").glob("*/facts.json"))
@@ -58,6 +58,9 @@ class Upgraded:
     def is_playing(self, name, duel):
         with Socket(self.server, f"/ws/duels/{self.duels[duel]}/", session=self.sessions[name]) as socket:
             return socket.until(lambda frame: "turn" in frame)["turn"]["playing"]
+
+    def page_of(self, duel):
+        return httpx.get(f"{self.server.url}/duels/{self.duels[duel]}/").text
 
     def press(self, name, duel, button):
         post(self.server, f"/duels/{self.duels[duel]}/{button}/", session=self.sessions[name])
@@ -128,5 +131,17 @@ def test_the_invitation_can_be_accepted(old):
     assert old.is_playing("Ñandú", "invited_to")
 
 
-def test_the_guest_who_had_not_rolled_still_has_the_seat(old):
+def test_the_guest_who_had_not_rolled_still_has_the_seat_and_the_host_keeps_the_limit(old):
     assert old.is_playing("Gil", "guest_has_not_rolled")
+    old.press("Gil", "guest_has_not_rolled", "leave")
+    assert "Strength up to 1800" in old.page_of("guest_has_not_rolled")
+
+
+def test_a_banned_hosts_table_goes_void(old):
+    wait_for(lambda: 'data-result="void"' in old.page_of("host_is_banned"))
+
+
+def test_mail_that_was_due_is_in_the_outbox_and_a_rename_has_its_new_name(old):
+    assert old.rows["accounts.Mail"] > 0
+    names = "print(*Measure.objects.filter(kind='rename').values_list('new_name', flat=True))"
+    assert old.run("shell", "--verbosity", 0, "--command", names).strip() == "Amable"

@@ -2,7 +2,10 @@ from typing import Any
 
 from allauth.mfa.models import Authenticator
 from django.core.management.base import CommandError, CommandParser
+from django.utils import translation
 
+from accounts.authentication import AccountAdapter
+from accounts.mail import language_of
 from accounts.models import User
 from config.management.site_command import SiteCommand
 from config.moderation import group
@@ -37,6 +40,8 @@ class Command(SiteCommand):
             group.relieve(player)
             self.stdout.write(f"{player} is no longer a moderator.")
         elif Authenticator.objects.filter(user=player).delete()[0]:
+            with translation.override(language_of(player)):
+                AccountAdapter().send_notification_mail("mfa/email/totp_deactivated", player)
             self.stdout.write(f"{player} can log in with the password alone, and set up a new second factor.")
         else:
             raise CommandError(f"{player} has no second factor.")
