@@ -1,6 +1,7 @@
 """The record of a finished duel: writing it, and checking one that is read back."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -71,8 +72,8 @@ def read_record(content: bytes) -> Record:
 
 
 def encoding_of(content: bytes) -> str:
-    # All of it must decode, but only the opening is judged: a name with many accents would look like garbled text.
-    best = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=16, preemptive_behaviour=False).best()
+    # No reading is too garbled to be weighed: a name with many accents would otherwise rule out the right one.
+    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
     if best is None:
         raise BadRecord("not text in UTF-8, UTF-16 or Windows-1252")
     return best.encoding

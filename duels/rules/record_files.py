@@ -1,12 +1,16 @@
 """A file holds one record, laid out in any way, or one record a line, as the API sends them."""
 
 import json
+import re
 from collections.abc import Iterator
 from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
 from typing import NamedTuple
 
 from duels.rules.record import MAX_BYTES, BadRecord, encoding_of
+
+# Any mark, and what follows up to the first accent, which a read could cut in half.
+_OPENING = re.compile(rb"\A.{0,4}(?:[\0-\x7f]{2})*", re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -16,13 +20,13 @@ class Entry(NamedTuple):
 
 def entries(file: BufferedReader) -> Iterator[Entry]:
     """What `read_record` should be given. However long the file is, only about one record is in memory."""
-    encoding = encoding_of(file.peek()[:32])
+    encoding = encoding_of(_OPENING.findall(file.peek())[0])
     lines = _lines(file, encoding)
     opening, has_a_record_a_line = _read_opening(lines)
     if not has_a_record_a_line:
         yield Entry(None, _as_saved("".join(opening), encoding))
         return
-    filled = ((number, line) for number, line in enumerate(chain(opening, lines), 1) if line.strip())
+    filled = ((number, line) for number, line in enumerate(chain(opening, lines), 1) if line.lstrip("\ufeff").strip())
     first = list(islice(filled, 2))
     for number, line in chain(first, filled):
         yield Entry(number if len(first) > 1 else None, _as_saved(line.removesuffix("\n"), encoding))

@@ -1,8 +1,11 @@
 import json
+from io import BufferedReader, BytesIO
+from itertools import product
 
 import pytest
 
 from duels.rules.record import BadRecord, read_record
+from duels.rules.record_files import entries
 from tests.support.duels import EXAMPLE
 from tests.support.fuzz import edited
 
@@ -35,6 +38,15 @@ def test_a_name_survives_every_encoding_in_the_shortest_record(name, encoding, m
     seats = [{"player": player, "moves": ["roll", "close"], "total": 0} for player in (name, "b")]
     text = json.dumps(EXAMPLE | {"seats": seats}, ensure_ascii=False, separators=(",", ":"))
     assert read_record((mark + text).encode(encoding)).seats[0].player == name
+
+
+@pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)
+def test_a_name_survives_every_encoding_in_any_layout_of_a_file(encoding, mark):
+    for name, indent, lead in product(["Ñandú", "ÁÉÍÓÚñ"], [None, 2, 16], ["", "\n", " " * 16]):
+        record = {"seats": [{"player": name} | {"moves": ["roll", "close"], "total": 0}] * 2}
+        text = mark + lead + json.dumps(record | EXAMPLE | record, ensure_ascii=False, indent=indent)
+        (entry,) = entries(BufferedReader(BytesIO(text.encode(encoding))))
+        assert read_record(entry.content).seats[0].player == name
 
 
 @pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)
