@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -14,9 +15,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import known_browsers, mail
-from accounts.models import User
+from accounts.models import Mail, User
 from accounts.names import fold, validate_name
 from accounts.sanctions import sanctions_of, tell_why
+from accounts.transactions import retried_transaction
 
 LONGEST_ADDRESS = 254
 
@@ -32,6 +34,15 @@ _FATES_OF_A_LINK = {
 
 def _owner_of(name: str) -> User | None:
     return User.objects.named(name).first() or User.objects.formerly_named(name).first()
+
+
+@retried_transaction
+def void_pending_links(player: User) -> None:
+    """An intruder may have added their own address and kept its link. A link names the row, so that gets a new id."""
+    for address in EmailAddress.objects.filter(user=player, verified=False):
+        Mail.objects.filter(player=player, address=address.email).delete()
+        address.delete()
+        address.save(force_insert=True)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -96,7 +107,7 @@ class AccountAdapter(DefaultAccountAdapter):
         owner = _owner_of(name)
         if owner is None:
             return f"nobody:{fold(name)}"
-        return f"{'known' if known_browsers.knows(request, owner.pk) else 'strange'}:{owner.pk}"
+        return f"player:{owner.pk}:{known_browsers.era_of(request, owner.pk)}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         mail.send_in_background(self.render_mail(template_prefix, email, context), context.get("user"), template_prefix)
@@ -119,7 +130,7 @@ class AccountAdapter(DefaultAccountAdapter):
             messages.error(request, _("No link was sent: that address has had too many. Try again within the hour."))
         else:
             super().send_confirmation_mail(request, emailconfirmation, signup)
-            level, words = _FATES_OF_A_LINK[mail.fate_of(address.user, address.email)]
+            level, words = _FATES_OF_A_LINK[mail.fate_of(address.email, player=address.user)]
             if mail.is_printed():
                 level, words = messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")
             messages.add_message(request, level, words % {"email": address.email})

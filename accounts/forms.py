@@ -5,7 +5,7 @@ from allauth.mfa.base import forms as second_factor
 from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.conf import settings
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils.crypto import constant_time_compare
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +15,8 @@ from accounts.mail import verified_address
 from accounts.middleware import time_zones
 from accounts.models import User
 from accounts.names import fold
+
+ADDRESS_TO_RESET = "address_to_reset"  # in the session, for the page that says what became of the mail
 
 
 class OwnLabels:
@@ -45,6 +47,10 @@ class ResetPasswordForm(OwnLabels, allauth.ResetPasswordForm):
         address = super().clean_email()
         self.users = list(User.objects.filter(emailaddress__email=address, emailaddress__verified=True))
         return address
+
+    def save(self, request: HttpRequest, **kwargs: Any) -> str:
+        request.session[ADDRESS_TO_RESET] = self.cleaned_data["email"]
+        return super().save(request, **kwargs)
 
 
 class ResetPasswordKeyForm(OwnLabels, allauth.ResetPasswordKeyForm):

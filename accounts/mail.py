@@ -16,7 +16,7 @@ from allauth.account.models import EmailAddress
 from django import db
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
@@ -59,21 +59,14 @@ def send_in_background(message: EmailMessage, player: User | None = None, kind: 
     _attempt(mails)
 
 
-def fate_of(player: User, address: str) -> Fate:
-    """Of the latest mail to this address."""
-    mail = Mail.objects.filter(player=player, address=address).order_by("pk").last()
+def fate_of(address: str, **which: object) -> Fate:
+    """Of the latest such mail to this address."""
+    mail = Mail.objects.filter(address=address, **which).order_by("pk").last()
     return Fate.SENT if mail is None else Fate.WAITING if mail.due_at else Fate.REFUSED
 
 
 def backlog() -> QuerySet[Mail]:
     return Mail.objects.exclude(due_at=None)
-
-
-def is_troubled() -> bool:
-    """Whether the mail server has lately failed or hung, for any mail."""
-    now = timezone.now()
-    hanging = Q(attempts__gt=0, due_at__isnull=False, made_at__lte=now - timedelta(seconds=SECONDS_TO_WAIT))
-    return Mail.objects.filter(hanging | Q(failed_at__gt=now - LONGEST_ATTEMPT)).exists()
 
 
 def is_printed() -> bool:
@@ -159,11 +152,11 @@ def _note(mail: Mail, error: Exception | None) -> None:
     # A refused login or sender is the operator's to mend, and no verdict on this mail.
     is_final = isinstance(error, SMTPRecipientsRefused | SMTPDataError) and code >= 500
     if is_final or now - mail.made_at >= TRIED_FOR:
-        this.update(failed_at=now, due_at=None, body="")
+        this.update(due_at=None, body="")
         logger.error("A mail was not sent, and is given up: %s", cause)
     else:
         pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(mail.attempts - 1, 10))
-        this.update(failed_at=now, due_at=now + pause)
+        this.update(due_at=now + pause)
         logger.error("A mail was not sent, and is tried again in %d s: %s", pause.total_seconds(), cause)
 
 

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts import mail
+from accounts.forms import ADDRESS_TO_RESET
 
 
 class EmailView(allauth.EmailView):
@@ -21,7 +22,7 @@ class EmailView(allauth.EmailView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context: dict[str, Any] = super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
         if address := context["new_emailaddress"]:
-            context["fate"] = "printed" if mail.is_printed() else mail.fate_of(address.user, address.email)
+            context["fate"] = "printed" if mail.is_printed() else mail.fate_of(address.email, player=address.user)
         return context
 
 
@@ -35,6 +36,7 @@ class ConfirmEmailView(allauth.ConfirmEmailView):
 
 class ResetSentView(allauth.PasswordResetDoneView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        """It speaks of the site's mail as a whole, so as not to say whether an account has that address."""
-        fate = "printed" if mail.is_printed() else mail.Fate.WAITING if mail.is_troubled() else mail.Fate.SENT
+        """Only while its mail is stuck can the page give away that an account has the address."""
+        address = self.request.session.get(ADDRESS_TO_RESET, "")
+        fate = "printed" if mail.is_printed() else mail.fate_of(address, kind="account/email/password_reset_key")
         return {**super().get_context_data(**kwargs), "fate": fate}

@@ -15,6 +15,7 @@ Purpose = Callable[..., str]
 
 SECONDS_TO_WAIT = 3600
 _KEY = "press"
+_LONGEST = 1000  # no form of ours comes near, and a visitor must not be able to fill the sessions' table
 
 
 class _Press(TypedDict):
@@ -36,8 +37,8 @@ def carried(purpose: Purpose) -> Callable[[View], View]:
 
 def ask_to_log_in(request: HttpRequest, page: str, form: str | None = None) -> HttpResponse:
     """Afterwards they come to `page`. `form` is the route to use in place of the login."""
-    if request.method == "POST" and hasattr(resolve(request.path_info).func, "purpose"):
-        fields = request.POST.urlencode()
+    fields = request.POST.urlencode()
+    if request.method == "POST" and hasattr(resolve(request.path_info).func, "purpose") and len(fields) <= _LONGEST:
         request.session[_KEY] = _Press(path=request.path_info, fields=fields, page=page, at=time.time())
     response = redirect_to_login(page, form)
     return HttpResponseClientRedirect(response["Location"]) if "HX-Request" in request.headers else response

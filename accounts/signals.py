@@ -12,7 +12,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.authentication import AccountAdapter
+from accounts.authentication import AccountAdapter, void_pending_links
 from accounts.models import User
 from accounts.notices import wake
 from accounts.second_factor import SET_UP_HERE, end_other_sessions
@@ -34,11 +34,18 @@ def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
     request.session[SET_UP_HERE] = True
     if kwargs["authenticator"].type == Authenticator.Type.TOTP:
         end_other_sessions(request, kwargs["user"])
+        void_pending_links(kwargs["user"])
+
+
+@receiver(allauth.password_changed)
+def _password_changed(user: User, **kwargs: Any) -> None:
+    void_pending_links(user)
 
 
 @receiver(allauth.password_reset)
 def _password_reset(user: User, **kwargs: Any) -> None:
     AccountAdapter().lift_lock_out(user)
+    void_pending_links(user)
 
 
 @receiver(allauth.email_removed)

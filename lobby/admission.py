@@ -41,23 +41,23 @@ def table_gone() -> Refusal:
 
 def check_may_open(player: User) -> None:
     check_may_play(player)
-    check_may_host(_duels_with_people(player), player.pk)
+    check_may_host(duels_with_people(player), player.pk)
 
 
 def check_may_host(live_duels: list[Duel], player_id: int) -> None:
     if not leaves_room(live_duels, player_id):
         raise _too_many_cards()
-    if sum(duel.status == Status.WAITING for duel in live_duels) >= MAX_WAITING_TABLES:
+    if sum((duel.status, duel.host_id) == (Status.WAITING, player_id) for duel in live_duels) >= MAX_WAITING_TABLES:
         message = _("You already have %(limit)d tables waiting for an opponent.")
         raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
 
 
 def has_room(player: User) -> bool:
-    return leaves_room(_duels_with_people(player), player.pk)
+    return leaves_room(duels_with_people(player), player.pk)
 
 
-def _duels_with_people(player: User) -> list[Duel]:
-    return list(live_duels_of([player.pk]).exclude(guest__is_bot=True))
+def duels_with_people(*players: User) -> list[Duel]:
+    return list(live_duels_of([player.pk for player in players]).exclude(guest__is_bot=True))
 
 
 def as_seeker(player: User) -> Seeker:
@@ -81,22 +81,29 @@ def _too_many_cards() -> Refusal:
 
 
 def check_may_sit(duel: Duel, player: User) -> None:
+    check_may_play(player)
+    check_seat_suits(duel, as_seeker(player))
+    assert duel.host
+    check_pair(player, duel.host, duel.terms)
+
+
+def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
     if duel.status in (Status.PLAYING, Status.FINISHED):
         raise Refusal("seat_taken", _("Somebody else took that seat first."))
     if not (duel.status == Status.WAITING and duel.host and duel.host.is_active):
         raise table_gone()
-    check_may_play(player)
-    match obstacle(OpenTable.of(duel), as_seeker(player)):
+    match obstacle(OpenTable.of(duel), seeker):
+        case "closed":
+            raise Refusal("closed", _("This table is not open to you."))
         case "blocked":
             raise _unavailable(duel.host)
         case "barred":
             raise Refusal("barred", _("You left that table, so you cannot return to it."))
         case "too_strong":
             message = _("That table admits a strength of up to %(limit)d, and yours is %(strength)d.")
-            raise Refusal("too_strong", message, limit=duel.max_strength, strength=player.rating.strength)
+            raise Refusal("too_strong", message, limit=duel.max_strength, strength=seeker.strength)
         case "too_many_cards":
             raise _too_many_cards()
-    check_pair(player, duel.host, duel.terms)
 
 
 def check_may_challenge(player: User, other: User) -> None:
@@ -107,9 +114,15 @@ def check_may_challenge(player: User, other: User) -> None:
 
 def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: bool) -> None:
     check_available(player, opponent)
-    check_has_room(player)
+    check_may_play(player)
+    check_both_have_room(duels_with_people(player, opponent), player, opponent if is_accepting else None)
     check_pair(player, opponent, terms)
-    if is_accepting and not has_room(opponent):
+
+
+def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | None) -> None:
+    if not leaves_room(live_duels, player.pk):
+        raise _too_many_cards()
+    if opponent and not leaves_room(live_duels, opponent.pk):
         raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
 
 
@@ -119,6 +132,8 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
     if invitee == host:
         raise Refusal("yourself", _("You cannot invite yourself."))
     check_available(host, invitee)
+    if invitee.pk in duel.closed_to:
+        raise Refusal("closed", _("You rolled here while %(name)s was blocked. Open another table."), name=invitee)
     if invitee.pk in duel.barred:
         raise Refusal("barred", _("%(name)s left this table, and cannot return to it."), name=invitee)
     if not duel.terms.admits(strength := invitee.rating.strength):

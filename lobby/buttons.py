@@ -10,6 +10,8 @@ from duels.models import Duel, Status
 from duels.selectors import with_players
 from lobby import admission
 
+_QUESTIONS = (Notice.Kind.INVITED, Notice.Kind.INVITATION_LAPSED, Notice.Kind.REMATCH_OFFERED)
+
 
 def hindrance(refusal: Refusal | None) -> Refusal | None:
     """A refusal that offers another table is worth the press."""
@@ -27,14 +29,23 @@ def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
     return offer
 
 
-def why_not_accept(player: User, question: Notice) -> Refusal | None:
-    """An invitation, or the offer of a rematch."""
-    duel = with_players().filter(pk=question.duel_id).first()
-    if not (duel and question.actor):
-        return admission.table_gone()
-    if question.kind == Notice.Kind.INVITED:
-        return hindrance(why_not(admission.check_may_sit, duel, player))
-    return hindrance(why_not(admission.check_may_rematch, player, question.actor, duel.terms, is_accepting=True))
+def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:
+    """Each notice with what would refuse its button, in a fixed number of queries. A block takes such notices back."""
+    questions = [notice for notice in notices if notice.kind in _QUESTIONS and notice.actor]
+    if not questions:
+        return [(notice, None) for notice in notices]
+    duels = with_players().in_bulk([notice.duel_id for notice in questions])
+    challengers = [each.actor for each in questions if each.actor and each.kind == Notice.Kind.REMATCH_OFFERED]
+    live, seeker = admission.duels_with_people(player, *challengers), admission.as_seeker(player)
+
+    def refusal(notice: Notice) -> Refusal | None:
+        if notice.kind == Notice.Kind.INVITED:
+            return why_not(admission.check_seat_suits, duels[notice.duel_id], seeker)
+        if notice.kind == Notice.Kind.REMATCH_OFFERED:
+            return why_not(admission.check_both_have_room, live, player, notice.actor)
+        return why_not(admission.check_may_host, live, player.pk)
+
+    return [(notice, refusal(notice) if notice in questions else None) for notice in notices]
 
 
 def sitting_down(duel_id: str) -> str:

@@ -18,11 +18,13 @@ class OpenTable(NamedTuple):
     terms: Terms
     barred: tuple[int, ...]
     invited: bool
+    closed_to: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, duel: Duel) -> Self:
         assert duel.host
-        return cls(duel.pk, duel.host.pk, Badge.of(duel.host), duel.terms, tuple(duel.barred), duel.invited)
+        host, barred, closed_to = Badge.of(duel.host), tuple(duel.barred), tuple(duel.closed_to)
+        return cls(duel.pk, duel.host.pk, host, duel.terms, barred, duel.invited, closed_to)
 
 
 class Seeker(NamedTuple):
@@ -40,6 +42,8 @@ def obstacle(table: OpenTable, seeker: Seeker) -> str:
         return "own"
     if table.host_id in seeker.apart.players and table.id not in seeker.apart.spared_tables:
         return "blocked"
+    if seeker.id in table.closed_to:
+        return "closed"
     if seeker.id in table.barred:
         return "barred"
     if seeker.strength is not None and not table.terms.admits(seeker.strength):

@@ -51,7 +51,7 @@ class HallLists:
     def __init__(self, hall: Hall) -> None:
         self.hall = hall
         self._hosts = {table.host_id for table in hall.tables}
-        self._concerned = self._hosts.union(*(table.barred for table in hall.tables))
+        self._concerned = self._hosts.union(*(table.barred + table.closed_to for table in hall.tables))
         self._limits = sorted(
             {table.terms.max_strength for table in hall.tables if table.terms.max_strength is not None}
         )

@@ -17,7 +17,7 @@ from duels.models import Duel, Result, Status
 from duels.selectors import live_duels_of, with_players
 from duels.terms import TERM_NAMES, Clock, Terms
 from lobby.models import Invitation
-from lobby.obstacles import OpenTable as OpenTable
+from lobby.obstacles import OpenTable
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
@@ -111,10 +111,16 @@ def open_tables(**terms_wanted: object) -> list[OpenTable]:
     # Plain values: building a thousand model objects would take several times as long.
     waiting = waiting_duels().filter(**terms_wanted).order_by("-opened_at")
     host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
-    rows = waiting.values_list("pk", "host", "barred", "invited", *host, *TERM_NAMES)[:MAX_TABLES_READ]
+    rows = waiting.values_list("pk", "host", "barred", "invited", "closed_to", *host, *TERM_NAMES)[:MAX_TABLES_READ]
     return [
         OpenTable(
-            pk, host_id, Badge(None if deleted else name, round(mu), provisional), Terms(*terms), tuple(barred), invited
+            pk,
+            host_id,
+            Badge(None if deleted else name, round(mu), provisional),
+            Terms(*terms),
+            tuple(barred),
+            invited,
+            tuple(closed_to),
         )
-        for pk, host_id, barred, invited, name, deleted, mu, provisional, *terms in reversed(list(rows))
+        for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, *terms in reversed(list(rows))
     ]

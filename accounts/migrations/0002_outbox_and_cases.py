@@ -21,7 +21,6 @@ class Migration(migrations.Migration):
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("due_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True)),
-                ("failed_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.AddField(

@@ -18,7 +18,6 @@ class Mail(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)  # null once it is given up
-    failed_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"mail {self.pk}"

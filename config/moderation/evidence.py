@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import Measure, Report, User
+from accounts.models import Measure, Report, Suspicion, User
 from duels.damage import passing_over_damage
 from duels.models import Duel, Result
 from duels.selectors import load, played_by
@@ -41,14 +41,22 @@ def measures_seen_by(moderator_id: int | None) -> QuerySet[Measure]:
     """Not the dismissal of a case about themselves, which would give its reporter away."""
     if moderator_id is None:
         return Measure.objects.all()
-    return Measure.objects.exclude(about_players([moderator_id]) & Q(kind=Measure.Kind.DISMISS))
+    as_partner = Suspicion.objects.filter(partner=moderator_id, handled_with=OuterRef("pk"))
+    return Measure.objects.exclude(
+        (about_players([moderator_id]) | Q(Exists(as_partner))) & Q(kind=Measure.Kind.DISMISS)
+    )
+
+
+def reports_seen_by(moderator_id: int | None) -> QuerySet[Report]:
+    """Not those about themselves, which are for a colleague."""
+    return Report.objects.all() if moderator_id is None else Report.objects.exclude(about_players([moderator_id]))
 
 
 def dossiers(players: Iterable[User | None], moderator_id: int | None = None) -> list[Dossier]:
     return [
         Dossier(
             player,
-            None if player.pk == moderator_id else reports_about([player.pk]).count(),
+            None if player.pk == moderator_id else (reports_about([player.pk]) & reports_seen_by(moderator_id)).count(),
             list(history_of(player)[:LATEST]),
             list(measures_seen_by(moderator_id).filter(player=player).order_by("-pk")[:LATEST]),
         )

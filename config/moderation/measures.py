@@ -12,13 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.locks import lock
 from accounts.models import Measure, Notice, Report, Suspicion, User
 from accounts.notices import notify
-from accounts.refusals import Refusal
+from accounts.refusals import Refusal, why_not
 from accounts.sanctions import SHUTTING_OUT, sanctions_of, update_access
 from accounts.transactions import retried_transaction
-from config.moderation.reach import OUT_OF_REACH as OUT_OF_REACH
-from config.moderation.reach import check_may_act as check_may_act
-from config.moderation.reach import check_may_take
-from config.moderation.reach import may_act_on as may_act_on
+from config.moderation.reach import OUT_OF_REACH, check_may_act, check_may_take, may_act_on  # noqa: F401 - released here
 from duels.models import Duel
 from duels.selectors import load
 from duels.services import rulings
@@ -101,7 +98,7 @@ def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
 
 def settle_case(case: Report | Suspicion, measure: Measure) -> None:
     """The first measure that answers a case takes it off the queue. An undo answers none."""
-    if measure.kind != Kind.UNDO:
+    if measure.kind != Kind.UNDO and not why_not(check_may_take, measure.moderator, Kind.DISMISS, case):
         _settle(case, measure)
 
 

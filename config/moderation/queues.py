@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, Report, Suspicion, User
 from accounts.names import fold
-from config.moderation.evidence import about_players, dossiers, duel_file, reports_about
+from config.moderation.evidence import about_players, dossiers, duel_file, reports_about, reports_seen_by
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer
 from config.moderation.reach import accused_in
@@ -74,14 +74,12 @@ class ReportAdmin(AboutAPlayer):
     player_fields, duel_field = ("player", "reporter"), "duel_id"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
-        """Without those about the moderator, which are for a colleague."""
-        assert isinstance(request.user, User)
         duel = Duel.objects.filter(pk=OuterRef("duel_id"))
         seated = {
             side.value: Subquery(duel.filter(**{f"{side}__deleted_at": None}).values(f"{side}__username"))
             for side in Side
         }
-        return Report.objects.exclude(about_players([request.user.pk])).annotate(**seated)
+        return reports_seen_by(request.user.pk).annotate(**seated)
 
     def concerning(self, player_ids: list[int]) -> Q:
         return super().concerning(player_ids) | about_players(player_ids)

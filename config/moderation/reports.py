@@ -34,7 +34,9 @@ def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse
 def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     seat = duel.seat_of(player.pk)
-    return _report(request, player, seat.other.player if seat else None, duel.pk, duel.get_absolute_url())
+    # A spectator's is about both players. At a waiting table it is about the host, and not whoever comes later.
+    subject = seat.other.player if seat else None if duel.guest else duel.host
+    return _report(request, player, subject, duel.pk, duel.get_absolute_url())
 
 
 def _report(request: HttpRequest, reporter: User, subject: User | None, duel_id: str, back: str) -> HttpResponse:

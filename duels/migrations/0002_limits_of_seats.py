@@ -19,6 +19,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="duel",
+            name="closed_to",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="duel",
             name="guest_limit",
             field=models.IntegerField(null=True),
         ),

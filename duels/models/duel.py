@@ -65,6 +65,8 @@ class Duel(models.Model):
     guest_limit = models.IntegerField(null=True)
 
     barred = models.JSONField(default=list)  # the ids of those who left, and cannot come back
+    # The ids of those who were blocked when a player rolled here. Unblocking would let only the good cards count.
+    closed_to = models.JSONField(default=list)
     invited = models.BooleanField(default=False)  # whether an invitation is pending
     void_at = models.DateTimeField(null=True)  # while a seat is free
     wait_left = models.DurationField(default=VOID_AFTER)  # while both are taken

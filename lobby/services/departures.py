@@ -1,5 +1,7 @@
 """Parting: from one player by a block, or from everyone by deletion, suspension or a ban."""
 
+from datetime import datetime
+
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
@@ -11,7 +13,7 @@ from duels.models import LIVE, Duel, Status
 from duels.seats import Side
 from duels.selectors import live_duels_of
 from duels.services import play
-from duels.services.changes import announce_tables
+from duels.services.changes import announce_tables, change
 from lobby.models import Invitation, Rematch
 from lobby.services import invitations, rematches
 
@@ -21,7 +23,7 @@ def block(player: User, other: User) -> None:
     if player == other:
         raise Refusal("yourself", _("You cannot block yourself."))
     lock(player.pk, other.pk)
-    rolled_at = [duel.pk for duel in live_duels_of([player.pk]) if (seat := duel.seat_of(player.pk)) and seat.started]
+    rolled_at = [duel.pk for duel in _rolled_at(player)]
     Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": rolled_at})
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
@@ -34,9 +36,25 @@ def tables_spared_by(player: User, other: User) -> int:
     return Duel.objects.filter(pk__in=spared or [], status=Status.WAITING).count()
 
 
+@retried_transaction
 def unblock(player: User, other: User) -> None:
-    player.blocks.filter(blocked=other).delete()
+    """A rated table at which the player rolled under the block stays closed to the other."""
+
+    def close(draft: Duel, now: datetime) -> None:
+        draft.closed_to = sorted({*draft.closed_to, other.pk})
+
+    lock(player.pk)
+    for lifted in player.blocks.filter(blocked=other):
+        for duel in _rolled_at(player):
+            if duel.rated and duel.pk not in lifted.spared_tables:
+                change(duel, close)
+        lifted.delete()
     announce_tables(player.pk, other.pk)
+
+
+def _rolled_at(player: User) -> list[Duel]:
+    duels = live_duels_of([player.pk]).order_by("pk")
+    return [duel for duel in duels if (seat := duel.seat_of(player.pk)) and seat.started]
 
 
 def depart(player: User) -> None:

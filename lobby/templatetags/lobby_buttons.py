@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from accounts.models import Notice, User
+from accounts.models import User
 from accounts.refusals import Refusal, why_not
 from duels.selectors import load
 from lobby import admission, buttons
@@ -18,11 +18,8 @@ def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
 
 
 @register.filter
-def why_not_challenge(player: User | None, other: User) -> Refusal | None:
-    """A toast knows no player: it is rendered where nothing can be looked up."""
-    return why_not(admission.check_may_challenge, player, other) if player else None
+def why_not_challenge(player: User, other: User) -> Refusal | None:
+    return why_not(admission.check_may_challenge, player, other)
 
 
-@register.filter
-def why_not_accept(player: User | None, question: Notice) -> Refusal | None:
-    return buttons.why_not_accept(player, question) if player else None
+register.filter(buttons.with_hindrances)

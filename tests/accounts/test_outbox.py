@@ -78,6 +78,8 @@ def test_a_reset_does_not_promise_a_link_that_the_server_would_not_take(ana, ser
     server.answers = {"MAIL": "421 busy"}
     page = Client().post("/accounts/password/reset/", {"email": f"{with_address(ana)}@example.org"}, follow=True).text
     assert ("on its way" in page, "may be late" in page) == (False, True)
+    server.answers, address = {}, f"{with_address(make_player())}@example.org"
+    assert "on its way" in Client().post("/accounts/password/reset/", {"email": address}, follow=True).text
 
 
 def test_asking_again_too_soon_says_so(clock, ana, mailoutbox):

@@ -159,3 +159,24 @@ def test_a_session_that_a_new_password_ended_does_not_come_back_with_a_ban(mod, 
 def test_the_owner_hears_when_an_operator_turns_off_the_second_factor(ana, mailoutbox):
     call_command("moderator", "reset-second-factor", with_second_factor(with_address(ana)).username)
     assert [mail.subject for mail in mailoutbox] == ["[Duelo] Your second factor was turned off"]
+
+
+@pytest.mark.parametrize("how", ["reset", "change"])
+def test_a_new_password_voids_the_link_that_an_intruder_kept(ana, mailoutbox, how):
+    proven_client_of(with_address(ana)).post("/accounts/email/", NEW_ADDRESS)
+    kept = link_in(mailoutbox[0])
+    if how == "reset":
+        reset("ana@example.org", mailoutbox)
+    else:
+        client_of(ana).post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD})
+    Client().post(kept)
+    assert list(ana.emailaddress_set.filter(verified=True).values_list("email", flat=True)) == ["ana@example.org"]
+
+
+def test_a_former_intruders_browser_cannot_lock_me_out(ana):
+    intruder, mine = (log_in("Ana").client for _ in range(2))
+    mine.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD})
+    mine.post("/accounts/logout/")
+    for client in [intruder, None] * 10:
+        log_in("Ana", client, password="wrong")
+    assert log_in("Ana", mine, password="a-new-long-secret").status_code == 302

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from accounts.models import Measure
 from duels.rules.scoring import BOXES
 from duels.selectors import load
-from tests.support.duels import WINNING, moves, table
+from tests.support.duels import WINNING, moves, quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.sockets import post
 
@@ -68,6 +68,10 @@ def test_pages_follow_an_invitation_and_a_seat_without_a_reload(visit):
     expect(fan.button("Jugar")).to_be_visible()
     post(site, f"{path}invitations/{invitee.pk}/withdraw/", duel.host, status=200)
     expect(inbox.button("Aceptar", "#notices")).to_have_count(0)
+    over = quick_win(guest, invitee).get_absolute_url()
+    for action, buttons in [("agree", 1), ("cancel", 0)]:
+        post(site, f"{over}rematch/{action}/", guest)
+        expect(inbox.button("Aceptar", "#notices")).to_have_count(buttons)
 
 
 def test_give_up_closes_with_the_card_and_a_lost_request_says_so(visit):

@@ -12,7 +12,7 @@ from duels.selectors import load
 from duels.services.play import leave
 from duels.services.reviews import review_backlog
 from duels.terms import Terms
-from lobby.services.departures import block, finish_departures
+from lobby.services.departures import block, finish_departures, unblock
 from lobby.services.tables import join, remember
 from tests.support.duels import PLAIN, WINNING, finished, moves, quick_win, refused, table
 from tests.support.players import PASSWORD, client_of, make_player
@@ -45,6 +45,17 @@ def test_a_block_does_not_cover_a_table_at_which_the_host_had_rolled_and_says_so
     with refused("unavailable_player"):
         join(unplayed, beto)
     assert join(played, beto).guest == beto
+
+
+def test_unblocking_does_not_open_a_rated_table_at_which_the_host_rolled_under_the_block(ana, beto):
+    before = moves(table(ana), ana, "roll", "close")
+    block(ana, beto)
+    under, casual, unplayed = moves(table(ana), ana, *WINNING), moves(table(ana, rated=False), ana, "roll"), table(ana)
+    unblock(ana, beto)
+    assert f"/duels/{under.pk}/join/" not in client_of(beto).get("/").text
+    with refused("closed"):
+        join(under, beto)
+    assert [join(duel, beto).guest for duel in (before, casual, unplayed)] == [beto] * 3
 
 
 def test_my_own_block_keeps_me_from_such_a_table(ana, beto):

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Notice
 from config.moderation import measures
@@ -98,6 +100,19 @@ def test_the_lobby_says_how_many_invitations_it_leaves_out_and_tells_my_tables_a
     rows = [re.sub(r"<[^>]+>", "", row) for row in re.findall(r'id="mine-\w+"[^>]*>(.*?)</a>', page)]
     assert ("2 more invitations" in page, len(set(rows))) == (True, 3)
     assert ("Invited: Beto" in rows[0], "No jokers" in rows[0]) == (True, True)
+
+
+def test_the_inbox_takes_the_same_queries_for_any_number_of_questions(ana):
+    def queries():
+        host = make_player()
+        invite(table(host), host, ana)
+        rematches.agree(quick_win(host, ana), host)
+        client = client_of(ana)
+        with CaptureQueriesContext(connection) as captured:
+            client.get("/inbox/")
+        return len(captured)
+
+    assert len({queries() for _ in range(3)}) == 1
 
 
 def test_the_leaderboard_says_what_is_missing(ana, beto, cleo):

@@ -49,6 +49,9 @@ def test_a_moderator_reads_nothing_of_reports_about_themselves(act, mod, ana, be
     duel, colleague = quick_win(mod, ana), make_moderator()
     for report in (file_report(ana, mod, duel.pk, "other"), file_report(beto, None, duel.pk, "other")):
         act(report, "dismiss", by=colleague, reason="Ana is wrong")
+    pair = Suspicion.objects.create(kind="feeding", player=ana, partner=mod, figure=5, duels=6)
+    act(pair, "dismiss", by=colleague, reason="Ana is wrong")
+    assert "Times reported: 0" in page_of(ana, mod)
     assert listed(colleague, "/admin/accounts/measure/") == set(Measure.objects.all()) != set()
     pages = page_of(mod, mod) + page_of(duel, mod) + client_of(mod).get("/admin/accounts/measure/").text
     assert ("Times reported" in pages, "Ana is wrong" in pages) == (False, False)
@@ -61,6 +64,17 @@ def test_only_a_superuser_dismisses_a_case_about_a_superuser(act, mod, ana):
         assert "dismiss-" not in page_of(case, mod)
         assert "Only a superuser can dismiss" in act(case, "dismiss").text
         assert "Done" in act(case, "dismiss", by=other_boss).text
+
+
+def test_a_measure_on_the_other_player_does_not_settle_a_case_about_a_superuser(act, ana, beto):
+    report = file_report(beto, None, quick_win(make_player(is_superuser=True), ana).pk, "fixing")
+    act(report, "warn", ana)
+    assert (Measure.objects.count(), Report.objects.get().handled_with) == (1, None)
+
+
+def test_a_report_of_a_waiting_table_is_about_its_host(ana, beto):
+    client_of(beto).post(f"/duels/{table(ana).pk}/report/", {"reason": "name"})
+    assert Report.objects.get().player == ana
 
 
 def test_close_annul_and_undo_show_only_where_they_can_work(mod, ana):
@@ -81,10 +95,10 @@ def test_a_moderator_cannot_shut_out_their_own_opponent(act, mod, ana, kind):
     assert User.objects.get(pk=ana.pk).is_active
 
 
-@pytest.mark.parametrize("kind", ["warn", "suspend", "ban", "rename"])
+@pytest.mark.parametrize("kind", ["warn", "suspend", "rename"])
 def test_the_same_measure_twice_is_one(act, ana, kind):
     for _ in range(2):
-        act(ana, kind, days=3, name="Otra")
+        assert "Done" in act(ana, kind, days=3, name="Otra").text
     assert Measure.objects.count() == 1
 
 

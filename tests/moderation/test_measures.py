@@ -39,7 +39,7 @@ def test_a_ban_voids_duels_frees_seats_and_tells_why_on_every_page_and_at_login(
     started, unstarted, session = moves(table(ana, beto), ana, "roll"), table(beto, ana), client_of(ana)
     act(ana, "ban")
     assert (load(started.pk).status, load(unstarted.pk).guest) == (Status.VOID, None)
-    assert "Your duel with Ana is void" in inbox(beto)
+    assert all(words in inbox(beto) for words in ("Your duel with Ana is void", "Ana left without rolling"))
     for page in (session.get("/"), session.post("/tables/"), log_in("ana")):
         assert (page.status_code, "is banned" in page.text, REASON in page.text) == (403, True, True)
     session.post("/accounts/logout/")
