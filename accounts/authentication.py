@@ -6,6 +6,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -15,7 +16,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import known_browsers, mail
-from accounts.models import Mail, User
+from accounts.models import User
 from accounts.names import fold, validate_name
 from accounts.sanctions import sanctions_of, tell_why
 from accounts.transactions import retried_transaction
@@ -40,7 +41,6 @@ def _owner_of(name: str) -> User | None:
 def void_pending_links(player: User) -> None:
     """An intruder may have added their own address and kept its link. A link names the row, so that gets a new id."""
     for address in EmailAddress.objects.filter(user=player, verified=False):
-        Mail.objects.filter(player=player, address=address.email).delete()
         address.delete()
         address.save(force_insert=True)
 
@@ -134,6 +134,12 @@ class AccountAdapter(DefaultAccountAdapter):
             if mail.is_printed():
                 level, words = messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")
             messages.add_message(request, level, words % {"email": address.email})
+
+
+class SecondFactorAdapter(DefaultMFAAdapter):
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": _("That code is wrong, or has been used. Each works once: wait for the next one.")
+    }
 
 
 class NameBackend(AuthenticationBackend):

@@ -30,6 +30,8 @@ LONGEST_ATTEMPT = timedelta(minutes=2)  # after this, whoever claimed a mail is 
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
 TRIED_FOR = timedelta(days=3)  # as long as a link lasts
 KEPT_FOR = timedelta(days=7)
+RESET_LINK = "account/email/password_reset_key"
+_LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_confirmation_signup"]
 
 
 class Fate(StrEnum):
@@ -63,6 +65,11 @@ def fate_of(address: str, **which: object) -> Fate:
     """Of the latest such mail to this address."""
     mail = Mail.objects.filter(address=address, **which).order_by("pk").last()
     return Fate.SENT if mail is None else Fate.WAITING if mail.due_at else Fate.REFUSED
+
+
+def drop_links(player_id: int, address: str) -> None:
+    """They no longer work. A warning to that address still goes."""
+    Mail.objects.filter(player=player_id, address=address, kind__in=_LINKS).delete()
 
 
 def backlog() -> QuerySet[Mail]:

@@ -38,5 +38,5 @@ class ResetSentView(allauth.PasswordResetDoneView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         """Only while its mail is stuck can the page give away that an account has the address."""
         address = self.request.session.get(ADDRESS_TO_RESET, "")
-        fate = "printed" if mail.is_printed() else mail.fate_of(address, kind="account/email/password_reset_key")
+        fate = "printed" if mail.is_printed() else mail.fate_of(address, kind=mail.RESET_LINK)
         return {**super().get_context_data(**kwargs), "fate": fate}

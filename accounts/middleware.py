@@ -1,7 +1,9 @@
-from functools import cache
+from functools import cache, partial
 from zoneinfo import available_timezones
 
+from allauth.mfa.utils import is_mfa_enabled
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone, translation
 
@@ -45,7 +47,7 @@ def shut_out(get_response: View) -> View:
         assert sanction.player
         request.user = sanction.player
         is_open = request.path in map(reverse, _OPEN_TO_THE_SHUT_OUT)
-        return get_response(request) if is_open else tell_why(request, sanction)
+        return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
 
     return middleware
 
@@ -55,6 +57,8 @@ def second_factor(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         player = viewer_of(request)
+        if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
+            return redirect("mfa_index")  # allauth would answer the Back button with "Turn it off"
         if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
             return ask_if_not_shown(request, player) or get_response(request)
         return get_response(request)

@@ -13,6 +13,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.authentication import AccountAdapter, void_pending_links
+from accounts.mail import drop_links
 from accounts.models import User
 from accounts.notices import wake
 from accounts.second_factor import SET_UP_HERE, end_other_sessions
@@ -46,6 +47,11 @@ def _password_changed(user: User, **kwargs: Any) -> None:
 def _password_reset(user: User, **kwargs: Any) -> None:
     AccountAdapter().lift_lock_out(user)
     void_pending_links(user)
+
+
+@receiver(post_delete, sender=EmailAddress)
+def _address_gone(instance: EmailAddress, **kwargs: Any) -> None:
+    drop_links(instance.user_id, instance.email)
 
 
 @receiver(allauth.email_removed)

@@ -129,6 +129,7 @@ ACCOUNT_RATE_LIMITS = {
     "link_again": "1/3m/key",
     "links_to_an_address": "10/h/key",
 }
+MFA_ADAPTER = "accounts.authentication.SecondFactorAdapter"
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's cannot be held hostage

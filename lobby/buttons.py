@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from accounts.models import Notice, User
+from accounts.models import NEW_MU, Notice, User
 from accounts.refusals import Refusal, why_not
 from duels.models import Duel, Status
 from duels.selectors import with_players
@@ -52,4 +52,7 @@ def sitting_down(duel_id: str) -> str:
     duel = with_players().filter(pk=duel_id, status=Status.WAITING).first()
     if duel is None:
         return _("That seat is no longer free.")
+    if not duel.terms.admits(strength := round(NEW_MU)):
+        words = _("%(name)s's table admits a strength of up to %(limit)d. A new account starts at %(strength)d.")
+        return words % {"name": duel.host, "limit": duel.max_strength, "strength": strength}
     return _("Once you are in, you sit down at %(name)s's table.") % {"name": duel.host}

@@ -129,22 +129,24 @@ def _my_duels(affairs: Affairs, player_id: int, language: str) -> SafeString:
     for duel in affairs.duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
-    rows = []
+    rows, waiting = [], [view.id for view in views if not view.other.player]
     for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
         invitees = ", ".join(each.invitee.username for each in affairs.sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
-            rows.append(_my_duel(view, invitees, language))
+            rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
     counts = {"more": len(views) - len(rows), "damaged": len(affairs.duels) - len(views)}
     return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
 
 
-def _my_duel(view: DuelView, invitees: str, language: str) -> SafeString:
+def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:
+    """`number` counts the player's waiting tables, in the order of opening."""
     return fragment(
         "lobby/my_duel.html",
         language,
         duel_id=view.id,
         opponent=view.other.player,
         terms=None if view.other.player else view.terms,
+        number=number,
         invitees=invitees,
         own_round=view.own.sight.round_number,
         other_round=view.other.sight.round_number,

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.players import User
 
-_VOID_BY_A_SANCTION = _("Your duel with %(actor)s is void, because a moderator suspended or banned one of you.")
+_VOID_BY_A_SANCTION = _("Your duel with %(actor)s is void, because a moderator suspended or banned them.")
 
 
 class Notice(models.Model):

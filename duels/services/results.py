@@ -28,7 +28,13 @@ def conclude(duel: Duel) -> None:
             add_to_tally(result)
         totals = {"total": result.total, "opponent_total": result.opponent_total}
         if not duel.called_off:  # the moderator's own notice says more
-            notify(player_id, Notice.Kind(result.outcome), result.opponent_id, duel.pk, **totals)
+            notify(player_id, Notice.Kind(result.outcome), _actor_for(seats[player_id]), duel.pk, **totals)
+
+
+def _actor_for(seat: Seat) -> int | None:
+    """The opponent. The notice of a void duel names them only if it was their sanction that voided it."""
+    other = seat.other
+    return None if seat.duel.status == Status.VOID and other.player and other.player.is_active else other.player_id
 
 
 def result_of(seat: Seat, change: RatingChange | None) -> Result:

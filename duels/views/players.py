@@ -31,10 +31,14 @@ class HistoryFilter(forms.Form):
     def clean_opponent(self) -> User | None:
         name = self.cleaned_data["opponent"]
         opponent = User.objects.named(name).first() if name else None
-        if name and not opponent:
-            self.suggestions = User.objects.named_like(name)[:MOST_SUGGESTIONS]
-            raise forms.ValidationError(_("No player has that name."))
-        return opponent
+        if opponent or not name:
+            return opponent
+        alike = list(User.objects.named_like(name)[:MOST_SUGGESTIONS])
+        if len(alike) != 1:
+            self.suggestions = alike
+            raise forms.ValidationError(_("Several names begin so.") if alike else _("No player has that name."))
+        self.data = {**dict(self.data.items()), "opponent": alike[0].username}  # the field shows who was meant
+        return alike[0]
 
 
 @require_safe

@@ -119,6 +119,7 @@ async function open(file) {
   if (!record) return;
   [seedField.value, commitmentField.value] = [record.seed, record.commitment];
   await check();
+  one("#rolls-verdict").scrollIntoView({ block: "center" });
 }
 
 // One check at a time, so that the last verdict is about the last input.

@@ -19,3 +19,16 @@ addEventListener("htmx:confirm", (event) => {
   const { elt, verb } = /** @type {CustomEvent} */ (event).detail;
   if (verb !== "get" && elt.classList.contains("htmx-request")) event.preventDefault();
 });
+
+// A quick answer puts a new page under the second click of a double click, and so another button.
+let hasBeenClicked = false;
+addEventListener(
+  "click",
+  (event) => {
+    hasBeenClicked ||= event.detail < 2;
+    if (hasBeenClicked) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  },
+  true,
+);

@@ -2,7 +2,7 @@
 import { swapIn } from "./fragments.js"; // first, since it notes the page as the server sent it
 import "./countdowns.js";
 import "./dialogs.js";
-import { text } from "./dom.js";
+import "./failures.js";
 import "./forms.js";
 import "./preferences.js";
 import { on, start } from "./socket.js";
@@ -21,11 +21,6 @@ on("notice", ({ html }) => document.body.dispatchEvent(new Event(`duelo:${toastN
 on("outdated", ({ notices }) => dropToasts(notices));
 on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 on("joined", () => document.body.dispatchEvent(new Event("duelo:connected")));
-for (const [type, why] of Object.entries({ sendError: "unreachable", timeout: "unreachable", responseError: "failed" }))
-  addEventListener(`htmx:${type}`, (event) => {
-    // What a page refreshes by itself is nobody's press, and the banner tells of a lost connection.
-    if (/** @type {CustomEvent} */ (event).detail.requestConfig.triggeringEvent?.isTrusted) toastError(text(why));
-  });
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
 

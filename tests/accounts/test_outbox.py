@@ -95,3 +95,13 @@ def test_a_site_without_a_mail_server_says_so(ana, settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
     page = proven_client_of(ana).post("/accounts/email/", ADD, follow=True).text
     assert ("sends no mail" in page, "We sent" in page) == (True, False)
+
+
+def test_a_link_is_not_sent_to_an_address_that_was_forgotten_meanwhile(clock, ana, server):
+    server.answers, client = {"RCPT": "450 later"}, proven_client_of(ana)
+    client.post("/accounts/email/", ADD)
+    client.post("/accounts/email/", {"email": ADD["email"], "action_remove": ""})
+    server.answers = {}
+    clock.go_down_for(hours=1)
+    send_due()
+    assert server.mails == []

@@ -90,6 +90,7 @@ def test_turning_on_the_second_factor_ends_the_other_sessions_and_its_key_surviv
     assert key == again
     client.post("/accounts/2fa/totp/activate/", {"code": code_of(key)})
     assert (client.get("/account/").status_code, other.get("/account/").status_code) == (200, 302)
+    assert client.get("/accounts/2fa/totp/activate/").url == "/accounts/2fa/", "where the Back button leads"
 
 
 def test_the_code_prompt_has_a_way_out(ana):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from accounts.models import Measure
 from duels.rules.scoring import BOXES
 from duels.selectors import load
+from lobby.models import Invitation
+from lobby.services.invitations import invite
 from tests.support.duels import WINNING, moves, quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.sockets import post
@@ -112,3 +114,21 @@ def test_my_data_comes_after_the_password(visit):
         me.page.keyboard.press("Enter")
     assert json.loads(download.value.path().read_text())["account"]["username"] == player.username
     expect(me.find("main")).to_contain_text("Tu descarga")
+
+
+def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page_and_offline_a_press_says_so(visit):
+    player = make_player()
+    for duel in (table(make_player()) for _ in range(2)):
+        invite(duel, duel.host, player)
+    me = visit(player, "/inbox/")
+    decline = me.button("Rechazar", "#notices")
+    decline.first.click()
+    expect(decline).to_have_count(1)
+    me.page.mouse.move(*me.centre(decline))
+    me.page.mouse.down(click_count=2)
+    me.page.mouse.up(click_count=2)
+    me.context.set_offline(True)
+    decline.click()
+    expect(me.find("#toasts")).to_contain_text("No hay conexión")
+    me.errors.clear()  # the browser reports it too
+    assert Invitation.objects.pending().filter(invitee=player).count() == 1

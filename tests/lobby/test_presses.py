@@ -77,3 +77,8 @@ def test_the_lobbys_other_buttons_wait_too(ana, path):
 def test_a_fragment_that_needs_a_login_takes_the_whole_page_there(ana, client):
     headers = {"HX-Request": "true", "Referer": "http://testserver/leaderboard/"}
     assert client.get("/names/", headers=headers)["HX-Redirect"] == "/accounts/login/?next=/leaderboard/"
+
+
+def test_the_form_promises_no_seat_that_a_new_account_is_too_strong_for(ana):
+    page = press_play(table(ana, max_strength=1400)).text
+    assert ("you sit down" in page, "up to 1400. A new account starts at 1500" in page) == (False, True)

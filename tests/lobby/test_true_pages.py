@@ -123,11 +123,13 @@ def test_the_leaderboard_says_what_is_missing(ana, beto, cleo):
     assert "Place Player Rated duels" in words(client_of(ana).get("/leaderboard/"))
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("Pip", "Bot Pip"), ("mar", "Marta")])
-def test_the_history_suggests_names(ana, client, typed, meant):
-    make_player("Marta"), bots.start(ana, BOTS["pip"])
-    assert f"Did you mean: {meant}" in words(client.get("/players/Ana/duels/", {"opponent": typed}))
-    assert f'value="{meant}"' in client.get("/names/all/", {"opponent": typed}).text
+def test_the_history_takes_the_only_name_that_fits_and_suggests_among_several(ana, client):
+    quick_win(ana, make_player("Marta")), make_player("Mario")
+    duel = moves(bots.start(ana, BOTS["pip"]), ana, *PLAIN)
+    page = client.get("/players/Ana/duels/", {"opponent": "Pip"})
+    assert ([row.duel_id for row in page.context["rows"]], 'value="Bot Pip"' in page.text) == ([duel.pk], True)
+    assert "Did you mean: Mario Marta" in words(client.get("/players/Ana/duels/", {"opponent": "mar"}))
+    assert 'value="Bot Pip"' in client.get("/names/all/", {"opponent": "pip"}).text
 
 
 def test_try_again_says_that_the_bonus_is_missed(ana, beto, client):

@@ -124,3 +124,10 @@ def test_a_ban_that_was_cut_short_is_finished_by_a_chore(mod, ana, beto):
     shut_out(mod, "No", ana)  # in a test's transaction, what waits for the commit never runs
     finish_departures()
     assert load(duel.pk).status == Status.VOID
+
+
+def test_the_reason_for_a_ban_comes_in_the_players_language(mod):
+    player = make_player(language="es")
+    client = client_of(player)
+    shut_out(mod, "No", player)
+    assert "Te han expulsado" in client.get("/").text
