@@ -33,6 +33,8 @@ KEPT_FOR = timedelta(days=7)
 RESET_LINK = "account/email/password_reset_key"
 _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_confirmation_signup"]
 
+_overdue: set[Future[Exception | None]] = set()
+
 
 class Fate(StrEnum):
     SENT = "sent"
@@ -50,15 +52,19 @@ def language_of(player: User) -> str:
 
 
 def send_in_background(message: EmailMessage, player: User | None = None, kind: str = "") -> None:
-    """It replaces an undelivered mail of its kind. The short wait lets the page tell what became of it."""
-    mails = []
+    """It replaces an undelivered mail of its kind. The short wait lets the page tell what became of it.
+
+    While the server is known to hang, it is left to `send_due`: pages that wait would hold up everybody's log-in.
+    """
+    mails, hangs = [], bool(_overdue)
+    turn = {"due_at": timezone.now()} if hangs else {"attempts": 1, "due_at": timezone.now() + LONGEST_ATTEMPT}
     for address in message.recipients():
         about = {"player": player, "address": address, "kind": kind}
         if kind:
             Mail.objects.filter(**about).delete()
-        claimed = {"attempts": 1, "due_at": timezone.now() + LONGEST_ATTEMPT}
-        mails.append(Mail.objects.create(subject=str(message.subject), body=str(message.body), **about, **claimed))
-    _attempt(mails)
+        mails.append(Mail.objects.create(subject=str(message.subject), body=str(message.body), **about, **turn))
+    if not hangs:
+        _attempt(mails)
 
 
 def fate_of(address: str, **which: object) -> Fate:
@@ -107,6 +113,7 @@ def _attempt(mails: list[Mail]) -> bool:
     done, late = wait(talks, SECONDS_TO_WAIT)
     for talk in done:
         _note(talks[talk], talk.result())
+    _overdue.update(late)
     for talk in late:
         talk.add_done_callback(partial(_note_late, talks[talk]))
     return not (late or any(talk.result() for talk in done))
@@ -141,6 +148,7 @@ def _start(message: EmailMessage) -> Future[Exception | None]:
 
 
 def _note_late(mail: Mail, talk: Future[Exception | None]) -> None:
+    _overdue.discard(talk)
     try:
         _note(mail, talk.result())
     except db.Error as error:

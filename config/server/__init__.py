@@ -1,7 +1,14 @@
 """What `manage.py serve` runs."""
 
+import logging
+import os
 import socket
+import threading
 from collections.abc import Callable
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_TO_EXIT = 3
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -9,3 +16,12 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     from config.server.process import Process  # importing Daphne makes its event loop, so not before, nor before a fork
 
     Process(listener, on_ready).run()
+    last_resort = threading.Timer(_SECONDS_TO_EXIT, _exit_anyway)
+    last_resort.daemon = True
+    last_resort.start()
+
+
+def _exit_anyway() -> None:
+    """Python would join a late request's thread for ever: that thread waits for the event loop, which has ended."""
+    logger.warning("Stopping with work unfinished. The database rolls back what was not committed.")
+    os._exit(0)

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from accounts.mail import send_due
+from accounts.mail import backlog, send_due
 from accounts.models import Notice
 from accounts.notices import notify
 from tests.support.mail import MailServer
@@ -72,6 +72,19 @@ def test_a_server_that_hangs_holds_up_no_page_and_the_link_goes_when_it_wakes(an
     server.awake.set()
     wait_for(lambda: "Open the link in our mail" in client.get("/accounts/email/").text)
     assert len(server.mails) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_once_the_server_is_known_to_hang_no_further_page_tries_it(server):
+    server.awake.clear()
+    for _ in range(3):
+        address = f"{with_address(make_player())}@example.org"
+        assert "may be late" in Client().post("/accounts/password/reset/", {"email": address}, follow=True).text
+    assert server.connections == 1
+    server.awake.set()
+    send_due()
+    wait_for(lambda: not backlog().exists())
+    assert len(server.mails) == 3
 
 
 def test_a_reset_does_not_promise_a_link_that_the_server_would_not_take(ana, server):
