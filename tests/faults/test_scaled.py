@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from urllib.request import urlopen
 
 import httpx
@@ -14,6 +14,11 @@ from tests.support.server import manage, own_site
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, post
 from tests.support.stage import stage
+
+RUN_OUT_OF_TIME = """
+from django.db.models import F
+Duel.objects.filter(pk={!r}).update(host_deadline=F("opened_at"), guest_deadline=F("opened_at"))
+"""
 
 
 @pytest.fixture
@@ -63,21 +68,30 @@ def test_limits_bans_and_clocks_hold_across_them(site):
 
     assert is_refused_there_once_refused_here() or is_refused_there_once_refused_here()  # a minute may just have ended
 
-    staged = stage(site.env, pairs=1, bystanders=1)
+    staged = stage(site.env, pairs=1, duels=2, bystanders=1)
     (pair,), (one, other) = staged["pairs"], site.servers
-    path = f"/ws/duels/{pair['duels'][0]['id']}/"
     assert manage("moderator", "add", "player2", **site.env).returncode == 0
-    with (
-        Socket(one, path, session=pair["sessions"][0]) as host,
-        Socket(other, path, session=pair["sessions"][1]) as guest,
-    ):
-        host.move("roll")
-        guest.move("roll", "score chance")
+
+    @contextmanager
+    def under_way(duel):
+        path = f"/ws/duels/{duel['id']}/"
+        with (
+            Socket(one, path, session=pair["sessions"][0]) as host,
+            Socket(other, path, session=pair["sessions"][1]) as guest,
+        ):
+            host.move("roll")
+            guest.move("roll", "score chance")
+            yield host, guest
+
+    with under_way(pair["duels"][0]) as (host, guest):
+        in_shell(site, RUN_OUT_OF_TIME.format(pair["duels"][0]["id"]))
+        host.until('data-result="loss"')
+        guest.until('data-result="win"')
+    with under_way(pair["duels"][1]) as (host, guest):
         post(other, "/admin/accounts/user/1/ban-1/", session=staged["bystanders"][0], reason="No")
         with pytest.raises(ConnectionClosed, match="4401"):
             host.next("never")
-        in_shell(site, "Duel.objects.update(guest_deadline=Duel.objects.get().opened_at)")
-        guest.until('data-result="win"')
+        guest.until('data-result="void"')
     assert manage("audit", **site.env).returncode == 0
 
 
