@@ -5,10 +5,14 @@ BIN := .venv/bin
 SLOW := tests/browser/test_accessibility.py tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test test-scaled test-slow screenshots bench bench-solver lint format lock wheel
+.PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint format lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+dev: .venv/run.installed
+	$(BIN)/python manage.py migrate
+	@exec $(BIN)/python manage.py runserver $(HOST):$(PORT)
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(addprefix --ignore ,$(SLOW)) $(ARGS)

@@ -1,5 +1,7 @@
 from typing import NamedTuple
 
+from django.conf import settings
+from django.urls import reverse
 from django.utils.translation import gettext
 
 from accounts.models import User
@@ -21,6 +23,10 @@ class Badge(NamedTuple):
     @property
     def name(self) -> str:
         return self.username or gettext("Deleted player")
+
+    @property
+    def address(self) -> str:
+        return reverse(settings.PROFILE_URL, args=[self.username])
 
     @property
     def colour(self) -> int:

@@ -1,8 +1,7 @@
 """Views that need a player."""
 
-from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -12,11 +11,18 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
+from accounts.features import declared
+from accounts.http import View, home
 from accounts.models import User
 from accounts.presses import ask_to_log_in
 from accounts.refusals import Refusal
 
-View = Callable[..., HttpResponse]
+
+class Subject(NamedTuple):
+    """A visitor who presses a button whose route has this argument comes to that subject's page after logging in."""
+
+    argument: str
+    route: str
 
 
 def viewer_of(request: HttpRequest) -> User | None:
@@ -43,11 +49,11 @@ def player_action(view: View) -> View:
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":  # the address of a page that answered a button, opened again
-            return redirect("lobby")
+            return redirect(home())
         player = viewer_of(request)
         if player is None:
-            about = reverse("duel", args=[kwargs["duel_id"]]) if "duel_id" in kwargs else previous_page(request)
-            return ask_to_log_in(request, _path_of(about))
+            about = (reverse(route, args=[kwargs[name]]) for name, route in declared(Subject) if name in kwargs)
+            return ask_to_log_in(request, next(about, _path_of(previous_page(request))))
         try:
             return view(request, player, **kwargs)
         except Refusal as refusal:
@@ -60,7 +66,7 @@ def player_action(view: View) -> View:
 def previous_page(request: HttpRequest) -> str:
     page = str(request.META.get("HTTP_REFERER", ""))
     is_ours = page.startswith(("http://", "https://")) and url_has_allowed_host_and_scheme(page, request.get_host())
-    return page if is_ours else reverse("lobby")
+    return page if is_ours else home()
 
 
 def _path_of(page: str) -> str:

@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
-from accounts.decorators import View, viewer_of
+from accounts.decorators import viewer_of
+from accounts.http import View, middleware
 
 COOKIE = "known_to"
 MOST_PLAYERS = 20
@@ -23,19 +24,17 @@ def era_of(request: HttpRequest, player_id: int) -> str:
     return _eras(request).get(str(player_id), "")
 
 
-def remember(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        before = viewer_of(request)
-        response = get_response(request)
-        if player := viewer_of(request) or before:  # they may just have logged in, or out
-            era = salted_hmac("era", player.get_session_auth_hash()).hexdigest()[:8]
-            if era != era_of(request, player.pk):
-                eras = urlencode(list((_eras(request) | {str(player.pk): era}).items())[-MOST_PLAYERS:])
-                secure = settings.SESSION_COOKIE_SECURE
-                response.set_signed_cookie(COOKIE, eras, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax")
-        return response
-
-    return middleware
+@middleware
+def remember(get_response: View, request: HttpRequest) -> HttpResponse:
+    before = viewer_of(request)
+    response = get_response(request)
+    if player := viewer_of(request) or before:  # they may just have logged in, or out
+        era = salted_hmac("era", player.get_session_auth_hash()).hexdigest()[:8]
+        if era != era_of(request, player.pk):
+            eras = urlencode(list((_eras(request) | {str(player.pk): era}).items())[-MOST_PLAYERS:])
+            secure = settings.SESSION_COOKIE_SECURE
+            response.set_signed_cookie(COOKIE, eras, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax")
+    return response
 
 
 def _eras(request: HttpRequest) -> dict[str, str]:

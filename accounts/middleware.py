@@ -7,7 +7,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from accounts.decorators import View, viewer_of
+from accounts.decorators import viewer_of
+from accounts.http import View, middleware
 from accounts.sanctions import sanction_behind, tell_why
 from accounts.second_factor import ask_if_not_shown
 
@@ -22,45 +23,36 @@ def time_zones() -> frozenset[str]:
     return frozenset(available_timezones() - {"localtime", "Factory"})
 
 
-def preferences(get_response: View) -> View:
+@middleware
+def preferences(get_response: View, request: HttpRequest) -> HttpResponse:
     """A player's own language and time zone come before the browser's."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        player = viewer_of(request)
-        if player and player.language:
-            translation.activate(player.language)
-            request.LANGUAGE_CODE = player.language
-        zone = (player and player.time_zone) or request.COOKIES.get("time_zone")
-        with timezone.override(zone if zone in time_zones() else None):
-            return get_response(request)
-
-    return middleware
-
-
-def shut_out(get_response: View) -> View:
-    """Until a suspended or banned player logs out, every page says why. Only their own data stays within reach."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        sanction = sanction_behind(request)
-        if sanction is None:
-            return get_response(request)
-        assert sanction.player
-        request.user = sanction.player
-        is_open = request.path in map(reverse, _OPEN_TO_THE_SHUT_OUT)
-        return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
-
-    return middleware
-
-
-def second_factor(get_response: View) -> View:
-    """Or the password alone would be enough to read the recovery codes, or to turn it off."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        player = viewer_of(request)
-        if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
-            return redirect("mfa_index")  # allauth would answer the Back button with "Turn it off"
-        if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
-            return ask_if_not_shown(request, player) or get_response(request)
+    player = viewer_of(request)
+    if player and player.language:
+        translation.activate(player.language)
+        request.LANGUAGE_CODE = player.language
+    zone = (player and player.time_zone) or request.COOKIES.get("time_zone")
+    with timezone.override(zone if zone in time_zones() else None):
         return get_response(request)
 
-    return middleware
+
+@middleware
+def shut_out(get_response: View, request: HttpRequest) -> HttpResponse:
+    """Until a suspended or banned player logs out, every page says why. Only their own data stays within reach."""
+    sanction = sanction_behind(request)
+    if sanction is None:
+        return get_response(request)
+    assert sanction.player
+    request.user = sanction.player
+    is_open = request.path in map(reverse, _OPEN_TO_THE_SHUT_OUT)
+    return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
+
+
+@middleware
+def second_factor(get_response: View, request: HttpRequest) -> HttpResponse:
+    """Or the password alone would be enough to read the recovery codes, or to turn it off."""
+    player = viewer_of(request)
+    if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
+        return redirect("mfa_index")  # allauth would answer the Back button with "Turn it off"
+    if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
+        return ask_if_not_shown(request, player) or get_response(request)
+    return get_response(request)

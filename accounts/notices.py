@@ -8,42 +8,52 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.live.hub import hub
-from accounts.models import Mail, Notice, User
+from accounts.features import declared_as
+from accounts.live.players import PlayerChanged
+from accounts.models import Delivery, Notice, NoticeKind, User
+from accounts.outbox import Channel
+from accounts.refusals import Refusal
+from config import aliases
 
 INBOX_SIZE = 50
 KEPT_FOR = timedelta(days=90)
-MAILED = {Notice.Kind[name] for name in ("WIN", "DRAW", "LOSS", "VOID", "INVITED", "REMATCH_OFFERED")}
 
 
-def notify(player_id: int, kind: Notice.Kind, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
-    reader = User.objects.filter(pk=player_id, deleted_at=None, is_bot=False)
-    wants_mail = reader.values_list("wants_mail", flat=True).first()
-    if wants_mail is None:
+def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
+    declaration = declared_as(NoticeKind, kind)
+    reader = User.objects.filter(pk=player_id, deleted_at=None, is_bot=False).first()
+    if reader is None:
         return
-    notice = Notice.objects.create(player_id=player_id, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
-    if wants_mail and kind in MAILED:
-        Mail.objects.create(player_id=player_id, notice=notice)
+    notice = reader.notices.create(kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
+    for name in declaration.channels:
+        if declared_as(Channel, name).is_wanted_for(notice):
+            Delivery.objects.create(channel=name, player=reader, notice=notice)
     wake(player_id)
 
 
-def retract(player_id: int, kind: Notice.Kind, duel_id: str) -> None:
-    """Take back a question that needs no answer any more, an invitation even if it has lapsed."""
-    kinds = [kind, Notice.Kind.INVITATION_LAPSED] if kind == Notice.Kind.INVITED else [kind]
+def retract(player_id: int, kind: str, duel_id: str) -> None:
+    """Take back a question that needs no answer any more, even if it has lapsed."""
+    kinds = [kind, declared_as(NoticeKind, kind).lapses_into]
     questions = Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id)
     notice_ids = list(questions.values_list("pk", flat=True))
     questions.delete()
     wake(player_id, outdated=notice_ids)
 
 
-def tell_the_invited_too_late(duel_id: str) -> None:
-    """Their invitation turns into the offer of another table."""
-    invitations = Notice.objects.filter(kind=Notice.Kind.INVITED, duel_id=duel_id)
-    invited = list(invitations.values_list("player", "pk"))
-    Mail.objects.filter(notice__in=invitations).delete()
-    invitations.update(kind=Notice.Kind.INVITATION_LAPSED)
-    for invitee_id, notice_id in invited:
-        wake(invitee_id, outdated=[notice_id])
+def lapse(kind: NoticeKind, duel_id: str) -> None:
+    """Everybody's question of this kind about the duel can no longer be answered."""
+    for player_id, notice_id in Notice.objects.filter(kind=kind, duel_id=duel_id).values_list("player", "pk"):
+        Delivery.objects.filter(notice=notice_id).delete()
+        Notice.objects.filter(pk=notice_id).update(kind=kind.lapses_into)
+        wake(player_id, outdated=[notice_id])
+
+
+def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:
+    """Each notice with what would refuse its buttons."""
+    found: dict[Notice, Refusal | None] = {}
+    for alike in {type(notice.declaration) for notice in notices}:
+        found |= alike.hindrances([notice for notice in notices if type(notice.declaration) is alike], player)
+    return [(notice, found.get(notice)) for notice in notices]
 
 
 def mark_read(player_id: int, **which: Any) -> None:
@@ -55,7 +65,7 @@ def mark_read(player_id: int, **which: Any) -> None:
 
 def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
     """Have the player's open pages look at it again, and take down the toasts of the `outdated` notices."""
-    hub.publish_on_commit("player", player_id, {"about": about, "outdated": outdated})
+    PlayerChanged(about, outdated).publish_on_commit(player_id)
 
 
 def forget_old() -> None:
@@ -64,3 +74,6 @@ def forget_old() -> None:
 
 def unread_for_templates(request: HttpRequest) -> dict[str, Any]:
     return {"unread": cache(lambda: Notice.objects.filter(player_id=request.user.pk or 0, read=False).count())}
+
+
+aliases.keep(__name__)

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import resolve
 from django_htmx.http import HttpResponseClientRedirect
 
-View = Callable[..., HttpResponse]
+from accounts.http import View, middleware
+
 Purpose = Callable[..., str]
 
 SECONDS_TO_WAIT = 3600
@@ -53,25 +54,22 @@ def purpose_of_press(request: HttpRequest, page: str | None) -> str:
     return str(route.func.purpose(**route.kwargs))  # type: ignore[attr-defined]
 
 
-def carry_out(get_response: View) -> View:
+@middleware
+def carry_out(get_response: View, request: HttpRequest) -> HttpResponse:
     """The first page after logging in uses the press up. It counts only if that is the page which it asked for."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if not (request.method == "GET" and request.user.is_active and _KEY in request.session):
-            return get_response(request)
-        press = _waiting_for(request, request.get_full_path())
-        if press is None:
-            response = get_response(request)
-            is_page = response.status_code == 200 and response["Content-Type"].startswith("text/html")
-            if is_page and "HX-Request" not in request.headers:
-                request.session.pop(_KEY, None)
-            return response
-        del request.session[_KEY]
-        answer = get_response(_as_pressed(copy(request), press))
-        leads_here = answer.get("Location") in (press["page"], request.build_absolute_uri())
-        return get_response(request) if leads_here else answer
-
-    return middleware
+    if not (request.method == "GET" and request.user.is_active and _KEY in request.session):
+        return get_response(request)
+    press = _waiting_for(request, request.get_full_path())
+    if press is None:
+        response = get_response(request)
+        is_page = response.status_code == 200 and response["Content-Type"].startswith("text/html")
+        if is_page and "HX-Request" not in request.headers:
+            request.session.pop(_KEY, None)
+        return response
+    del request.session[_KEY]
+    answer = get_response(_as_pressed(copy(request), press))
+    leads_here = answer.get("Location") in (press["page"], request.build_absolute_uri())
+    return get_response(request) if leads_here else answer
 
 
 def _as_pressed(request: HttpRequest, press: _Press) -> HttpRequest:

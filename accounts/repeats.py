@@ -17,7 +17,7 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.urls import Resolver404, resolve
 from django.utils.crypto import salted_hmac
 
-from accounts.decorators import View
+from accounts.http import View, middleware
 
 SECONDS_TO_REMEMBER = 20
 SECONDS_TO_WAIT = 15
@@ -36,31 +36,28 @@ def repeatable(view: View) -> View:
     return view
 
 
-def answer_once(get_response: View) -> View:
+@middleware
+def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
     """It stands outside sessions and the CSRF check: logging in changes both cookies under the second click."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if not _is_guarded(request):
-            return get_response(request)
-        page = f"form:{_digest(request.POST['csrfmiddlewaretoken'])}"
-        asked, browser = _digest([request.get_full_path(), list(request.POST.lists())]), _browser(request.COOKIES)
-        with _in_turn(page):
-            earlier: _Answer | None = cache.get(page)
-            if earlier and earlier.request == asked and browser in earlier.browsers:
-                again = HttpResponseRedirect(earlier.location)
-                again.cookies = earlier.cookies
-                return again
-            response = get_response(request)
-            if response.status_code == 302:
-                later = _browser(request.COOKIES | {name: each.value for name, each in response.cookies.items()})
-                cache.set(
-                    page, _Answer(asked, [browser, later], response["Location"], response.cookies), SECONDS_TO_REMEMBER
-                )
-            elif earlier:
-                cache.delete(page)
-            return response
-
-    return middleware
+    if not _is_guarded(request):
+        return get_response(request)
+    page = f"form:{_digest(request.POST['csrfmiddlewaretoken'])}"
+    asked, browser = _digest([request.get_full_path(), list(request.POST.lists())]), _browser(request.COOKIES)
+    with _in_turn(page):
+        earlier: _Answer | None = cache.get(page)
+        if earlier and earlier.request == asked and browser in earlier.browsers:
+            again = HttpResponseRedirect(earlier.location)
+            again.cookies = earlier.cookies
+            return again
+        response = get_response(request)
+        if response.status_code == 302:
+            later = _browser(request.COOKIES | {name: each.value for name, each in response.cookies.items()})
+            cache.set(
+                page, _Answer(asked, [browser, later], response["Location"], response.cookies), SECONDS_TO_REMEMBER
+            )
+        elif earlier:
+            cache.delete(page)
+        return response
 
 
 def _is_guarded(request: HttpRequest) -> bool:

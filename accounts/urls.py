@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from accounts import mail_views, views
+from accounts import data_views, mail_views, views
 
 urlpatterns = [
     path("accounts/signup/", views.SignupView.as_view()),
@@ -8,6 +8,9 @@ urlpatterns = [
     re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail_views.ConfirmEmailView.as_view()),
     path("accounts/password/reset/done/", mail_views.ResetSentView.as_view()),
     path("account/", views.account, name="account"),
+    path("account/data/", data_views.start_download, name="my_data"),
+    path("account/data.json", data_views.download, name="download_data"),
+    path("account/delete/", data_views.delete_account, name="delete_account"),
     path("inbox/", views.inbox, name="inbox"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("names/", views.name_suggestions, name="name_suggestions"),

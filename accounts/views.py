@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.db import IntegrityError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views import i18n
@@ -17,8 +17,8 @@ from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.models import User
 from accounts.paging import Page
-
-MOST_SUGGESTIONS = 8
+from accounts.selectors import MOST_SUGGESTIONS
+from config import aliases
 
 
 class SignupView(allauth.SignupView):
@@ -63,7 +63,7 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
     # The page reloads its list by itself, and what was new on opening it stays marked.
     marked = request.GET.getlist("new")
     new = [notice.pk for notice in latest if not notice.read or str(notice.pk) in marked]
-    return render(request, "accounts/inbox.html", {"notices": latest, "new": new})
+    return render(request, "accounts/inbox.html", {"notices": notices.with_hindrances(latest, player), "new": new})
 
 
 @player_page
@@ -96,5 +96,4 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/leaderboard.html", context)
 
 
-def player_or_404(name: str) -> User:
-    return get_object_or_404(User.objects.named(name).select_related("rating"))
+aliases.keep(__name__)

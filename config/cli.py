@@ -3,6 +3,7 @@
 import os
 import sys
 import tomllib
+from argparse import ArgumentParser
 from importlib import metadata
 from pathlib import Path
 
@@ -17,7 +18,12 @@ def main() -> None:
         sys.exit("Django is missing: run `make run` once, then use .venv/bin/python manage.py.")
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.core.management.base import handle_default_options
 
+    early = ArgumentParser(add_help=False, allow_abbrev=False)
+    early.add_argument("--settings")
+    early.add_argument("--pythonpath")
+    handle_default_options(early.parse_known_args(sys.argv[2:])[0])
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors deserve one line
     except ImproperlyConfigured as error:

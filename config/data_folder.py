@@ -3,9 +3,12 @@
 import os
 import secrets
 import tempfile
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
 
 SECRET_KEY_FILE = "secret-key"
 
@@ -32,6 +35,15 @@ def secret_key(folder: Path) -> str:
     if not key:
         raise ImproperlyConfigured(f"{path} is empty. Delete it, and it is made again.")
     return key
+
+
+def current_secret_key(folder: Path) -> Any:
+    """A text that follows the file, since a server adopts the database's key only after the settings are read."""
+    read_secret_key(folder)  # Trouble with the file stops the start.
+    return lazy(read_secret_key, str)(folder)
+
+
+read_secret_key = cache(secret_key)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

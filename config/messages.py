@@ -9,7 +9,8 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.conf import settings
 from django.utils.translation.template import templatize
 
-PACKAGES = ("config", "accounts", "duels", "lobby")
+from accounts.features import wired_apps
+
 KEYWORDS = DEFAULT_KEYWORDS | {f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")}
 
 
@@ -22,10 +23,9 @@ def find_messages() -> Catalog:
 
 
 def _sources() -> Iterator[str]:
-    root = Path(__file__).parent.parent
-    for package in PACKAGES:
-        for path in sorted((root / package).rglob("*.py")):
-            yield path.read_text(encoding="utf-8")
-    for path in sorted((settings.ASSETS_DIR / "templates").rglob("*.*")):
+    folders = [Path(app.path) for app in wired_apps()]
+    for path in sorted({path for folder in folders for path in folder.rglob("*.py")}):
+        yield path.read_text(encoding="utf-8")
+    for path in sorted({path for each in (settings.ASSETS_DIR, *folders) for path in each.glob("templates/**/*.*")}):
         # Python's tokenizer would trip over a template's indentation.
         yield "\n".join(line.strip() for line in templatize(path.read_text(encoding="utf-8")).splitlines())

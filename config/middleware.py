@@ -2,6 +2,7 @@ import codecs
 import logging
 
 from django import db
+from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.decorators import View
+from accounts.http import View, middleware
 from accounts.transactions import cause_of
 
 logger = logging.getLogger(__name__)
@@ -28,41 +29,34 @@ POLICY = "; ".join(
 )
 
 
-def content_security_policy(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
+@middleware
+def content_security_policy(get_response: View, request: HttpRequest) -> HttpResponse:
+    response = get_response(request)
+    if not (settings.DEBUG and response.status_code >= 400):  # Django's error pages have inline styles and scripts.
         response["Content-Security-Policy"] = POLICY
-        return response
-
-    return middleware
+    return response
 
 
-def probes_first(get_response: View) -> View:
+@middleware
+def probes_first(get_response: View, request: HttpRequest) -> HttpResponse:
     """A load balancer asks each server by its own address, over plain HTTP, and brings no session."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        view: View = resolve(request.path).func if request.path in PROBES else get_response
-        return view(request)
-
-    return middleware
+    view: View = resolve(request.path).func if request.path in PROBES else get_response
+    return view(request)
 
 
-def utf8_only(get_response: View) -> View:
+@middleware
+def utf8_only(get_response: View, request: HttpRequest) -> HttpResponse:
     """A form is read here once. Django's own 400 page would read a bad one again, and fail."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        is_readable = request.method != "POST" or codecs.lookup(request.encoding or "utf-8").name == "utf-8"
-        request.encoding = "utf-8"  # an address is UTF-8 whatever the header says
-        try:
-            if is_readable:
-                request.POST  # noqa: B018
-        except (MultiPartParserError, SuspiciousOperation, UnreadablePostError):
-            is_readable = False
+    is_readable = request.method != "POST" or codecs.lookup(request.encoding or "utf-8").name == "utf-8"
+    request.encoding = "utf-8"  # an address is UTF-8 whatever the header says
+    try:
         if is_readable:
-            return get_response(request)
-        return HttpResponse(UNREADABLE, "text/plain; charset=utf-8", status=400)
-
-    return middleware
+            request.POST  # noqa: B018
+    except (MultiPartParserError, SuspiciousOperation, UnreadablePostError):
+        is_readable = False
+    if is_readable:
+        return get_response(request)
+    return HttpResponse(UNREADABLE, "text/plain; charset=utf-8", status=400)
 
 
 class DatabaseOutage(MiddlewareMixin):
@@ -76,7 +70,7 @@ class DatabaseOutage(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, db.OperationalError | db.InterfaceError):
+        if settings.DEBUG or not isinstance(exception, db.OperationalError | db.InterfaceError):
             return None
         logger.error("The database did not serve a page: %s", cause_of(exception))
         return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})

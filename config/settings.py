@@ -1,5 +1,6 @@
 """Django's settings. What an operator may choose comes from the environment: see docs/operations.md."""
 
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,8 +13,8 @@ ASSETS_DIR = _PACKAGE if _INSTALLED else _PACKAGE.parent
 _DEFAULT_DATA_DIR = Path.home() / ".local/share/duelo" if _INSTALLED else ASSETS_DIR / "data"
 DATA_DIR = data_folder.prepare(Path(environment.DATA_DIR or _DEFAULT_DATA_DIR).resolve())
 
-SECRET_KEY = environment.SECRET_KEY or data_folder.secret_key(DATA_DIR)
-DEBUG = False
+SECRET_KEY = environment.SECRET_KEY or data_folder.current_secret_key(DATA_DIR)
+DEBUG = sys.argv[1:2] == ["runserver"]
 SIGNUP_CODE = environment.SIGNUP_CODE
 REQUIRE_SECOND_FACTOR = environment.REQUIRE_SECOND_FACTOR
 METRICS_TOKEN = environment.METRICS_TOKEN
@@ -21,13 +22,13 @@ SOCKETS_PER_ADDRESS = environment.SOCKETS_PER_ADDRESS
 PROXIES = environment.PROXIES
 REDIS_URL = environment.REDIS_URL
 
-PUBLIC_URL = environment.PUBLIC_URL  # without one, `serve` fills in its own address
+PUBLIC_URL = environment.PUBLIC_URL
 _PUBLIC_HOST = urlsplit(PUBLIC_URL).hostname
 if _PUBLIC_HOST:
     ALLOWED_HOSTS = [f"[{_PUBLIC_HOST}]" if ":" in _PUBLIC_HOST else _PUBLIC_HOST]
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 else:
-    ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+    ALLOWED_HOSTS = ["*"]  # `config.server.gate.for_hosts` narrows this, since only it knows where the server listens.
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -48,7 +49,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "django.contrib.staticfiles",
+    "config.apps.StaticFiles",
 ]
 MIDDLEWARE = [
     "config.middleware.probes_first",
@@ -73,13 +74,14 @@ MIDDLEWARE = [
     "accounts.presses.carry_out",
 ]
 ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "accounts.templatetags.frame"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -101,6 +103,7 @@ AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.passwords.Validator"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
+PROFILE_URL = "profile"
 SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
@@ -161,6 +164,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": environment.LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING" if environment.LOG_LEVEL == "INFO" else "ERROR"},
+        "django.channels.server": {"level": "INFO"},  # `runserver` lists its requests here
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # scanners would fill the log
         "channels_redis": {"level": "CRITICAL"},  # a traceback a second; the relay says it once
     },

@@ -8,7 +8,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from duels import value_table
+from duels import solution
 from duels.models import Duel
 from duels.rules.moves import Move
 from duels.solver.bots import play_cards
@@ -27,7 +27,7 @@ class Bot:
 
     def play(self, duel: Duel) -> list[Move]:
         """Its whole card. The visibility rule then reveals it round by round."""
-        return play_cards(value_table.table(), duel.rules, [duel.seed_bytes], self.noise, Random())[0]
+        return play_cards(solution.values(), duel.rules, [duel.seed_bytes], self.noise, Random())[0]
 
 
 BOTS = {

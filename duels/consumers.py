@@ -6,16 +6,18 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.blocks import kept_apart
 from accounts.live import database
-from accounts.live.consumer import Message, PageConsumer
+from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import fragment
-from accounts.live.hub import hub
+from accounts.live.page import Message
 from accounts.models import Notice
 from accounts.refusals import Refusal
 from duels import refusals
+from duels.events import Reacted
 from duels.labels import REACTIONS
 from duels.models import Duel
 from duels.move_queue import Request, move_queue
-from duels.presenters.table import NOT_PLAYING, SHOWN_AT_THE_TABLE, table, turn
+from duels.notices import ShownAtTheTable
+from duels.presenters.table import NOT_PLAYING, table, turn
 from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
@@ -47,7 +49,7 @@ class TableConsumer(PageConsumer):
             await self.show_spectators()
 
     def already_shows(self, notice: Notice) -> bool:
-        return notice.duel_id == self.room.key and notice.kind in SHOWN_AT_THE_TABLE
+        return notice.duel_id == self.room.key and isinstance(notice.declaration, ShownAtTheTable)
 
     async def handle(self, message: Message) -> None:
         match message:
@@ -103,9 +105,7 @@ class TableConsumer(PageConsumer):
         self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
         apart = await database.reads.run(kept_apart, [self.player_id])
         is_blocked = seat.other.player_id in apart[self.player_id]
-        hub.publish(
-            DuelRoom.kind, self.room.key, {"reaction": reaction, "player": self.player_id, "is_blocked": is_blocked}
-        )
+        Reacted(reaction, self.player_id, is_blocked).publish(self.room.key)
 
     async def hear(self, sender_id: int, reaction: str) -> None:
         if self.room.duel and self.room.duel.seat_of(self.player_id):

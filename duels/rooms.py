@@ -3,26 +3,34 @@
 import asyncio
 from contextlib import suppress
 from copy import copy
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 from accounts.badges import Badge
 from accounts.live import database
 from accounts.live.batches import Batch, in_turns
 from accounts.live.fragments import Fragments
-from accounts.live.hub import Event, Room
+from accounts.live.hub import Room
 from accounts.live.presence import presence
 from duels.damage import passing_over_damage
+from duels.events import DuelChanged, Reacted
 from duels.models import Duel
 from duels.presenters.table import table
 from duels.selectors import load
 from duels.sight import view_of
 
-if TYPE_CHECKING:
-    from duels.consumers import TableConsumer  # noqa: F401 - named in the base class
+
+class _Page(Protocol):
+    """What a room asks of each of its sockets."""
+
+    player_id: int | None
+
+    async def update(self) -> None: ...
+    async def show_spectators(self) -> None: ...
+    async def hear(self, sender_id: int, reaction: str) -> None: ...
 
 
-class DuelRoom(Room["TableConsumer"]):
-    kind = "duel"
+class DuelRoom(Room[_Page]):
+    kind, events = DuelChanged.room, [DuelChanged, Reacted]
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
@@ -32,18 +40,18 @@ class DuelRoom(Room["TableConsumer"]):
         self._for_spectators: dict[str, Fragments] = {}
         self._spectators_update = Batch(self._update_spectators)
 
-    async def receive(self, event: Event, attachment: Duel | None) -> None:
-        if "reaction" in event:
+    async def receive(self, event: DuelChanged | Reacted, attachment: Duel | None) -> None:
+        if isinstance(event, Reacted):
             for socket in list(self.sockets):
-                if socket.player_id == event["player"] or not event.get("is_blocked"):
-                    await socket.hear(event["player"], event["reaction"])
+                if socket.player_id == event.player or not event.is_blocked:
+                    await socket.hear(event.player, event.reaction)
         elif attachment:
             await self._show(attachment)
-        elif self.duel and "moves" in event and event["version"] == self.duel.version + 1:
+        elif self.duel and event.moves and event.version == self.duel.version + 1:
             draft = copy(self.duel)  # the next move, from another process: no need to read it
-            vars(draft).update(event["moves"], version=event["version"])
+            vars(draft).update(event.moves, version=event.version)
             await self._show(draft)
-        elif self._is_behind(event["version"]):
+        elif self._is_behind(event.version):
             await self.reload()
 
     @classmethod
@@ -69,13 +77,13 @@ class DuelRoom(Room["TableConsumer"]):
             await self._replace(duel)
 
     def close(self) -> None:
-        presence.count_spectators(self.key, 0)
+        presence.set_count(self.key, 0)
 
     async def _count_spectators(self) -> None:
         if not (duel := self.duel):
             return
-        presence.count_spectators(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
-        if self.spectators != (count := presence.spectators_of(self.key)):
+        presence.set_count(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
+        if self.spectators != (count := presence.total(self.key)):
             self.spectators = count
             async for socket in in_turns(self.sockets):
                 await socket.show_spectators()

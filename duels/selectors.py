@@ -1,7 +1,10 @@
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import Model, Q, QuerySet, prefetch_related_objects
+from django.http import Http404
 
+from accounts.features import declared
+from duels.kinds import Kind
 from duels.models import LIVE, Duel
 
 
@@ -17,6 +20,13 @@ def load(duel_id: str) -> Duel:
     return duel
 
 
+def duel_or_404(duel_id: str) -> Duel:
+    try:
+        return load(duel_id)
+    except Duel.DoesNotExist:
+        raise Http404 from None
+
+
 def played_by(player_ids: Collection[int]) -> Q:
     """The duels in which any of these players has a seat."""
     return Q(host__in=player_ids) | Q(guest__in=player_ids)
@@ -26,7 +36,21 @@ def live_duels_of(player_ids: Collection[int]) -> QuerySet[Duel]:
     return with_players().filter(Q(host__in=player_ids, status__in=LIVE) | Q(guest__in=player_ids, status__in=LIVE))
 
 
+def listed() -> Q:
+    return Q(kind__in=[kind.name for kind in declared(Kind) if kind.is_listed])
+
+
+def on_record() -> Q:
+    """The results that histories show."""
+    apart = [kind.name for kind in declared(Kind) if not kind.is_counted]
+    return ~Q(duel__kind__in=apart) if apart else Q()
+
+
 def has_its_players(duel: Duel) -> bool:
     """Whether they and their ratings are at hand, as after `load`."""
-    players = [duel._state.fields_cache.get(seat.side) for seat in duel.seats if seat.player_id]
-    return all(player and "rating" in player._state.fields_cache for player in players)
+    seated = [seat for seat in duel.seats if seat.player_id]
+    return all(_is_read(duel, seat.side) and seat.player and _is_read(seat.player, "rating") for seat in seated)
+
+
+def _is_read(row: Model, relation: str) -> bool:
+    return bool(getattr(type(row), relation).is_cached(row))

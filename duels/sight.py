@@ -1,19 +1,23 @@
 """(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from accounts.badges import Badge
-from duels.models import LIVE, Duel, Result, Status
+from accounts.models import User
+from duels.kinds import kind_of
+from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.rules import visibility
 from duels.rules.card import Card, play_all
 from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import Sight
-from duels.seats import Seat
+from duels.seats import SEPARATOR
+from duels.selectors import played_by, with_players
 from duels.terms import Terms
 
 DELETED_NAME = "(deleted)"
+_DECIDED = (Status.FINISHED, Status.VOID)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,7 @@ class DuelView:
     invited: bool
     annulled: bool
     called_off: bool
-    seed: str | None  # once the duel is over
+    seed: str | None  # once it is revealed
     commitment: str
     own: SeatView  # for a spectator, the host
     other: SeatView
@@ -62,11 +66,15 @@ class DuelView:
         return self.seated and self.status == Status.WAITING and not (self.terms.rated and self.own.card.started)
 
 
+def is_revealed(duel: Duel, viewer_id: int | None) -> bool:
+    """Whether this viewer may have the seed, and both cards in full."""
+    return duel.status in _DECIDED and not kind_of(duel).is_sealed_for(duel, viewer_id)
+
+
 def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
     mine = duel.seat_of(viewer_id)
     own = mine or duel.seats[0]
-    is_public = duel.status in (Status.FINISHED, Status.VOID)
-    results = {result.player_id: result for result in duel.results.all()} if is_public else {}
+    results = {result.player_id: result for result in duel.results.all()} if duel.status in _DECIDED else {}
     return DuelView(
         id=duel.pk,
         status=duel.status,
@@ -74,27 +82,39 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         invited=duel.invited,
         annulled=duel.annulled,
         called_off=duel.called_off,
-        seed=duel.seed if is_public else None,
+        seed=duel.seed if is_revealed(duel, viewer_id) else None,
         commitment=commitment_of(duel.seed_bytes),
-        own=_seat_view(own, is_public or mine is not None, results),
-        other=_seat_view(own.other, is_public, results),
+        own=_seat_view(own, viewer_id, results),
+        other=_seat_view(own.other, viewer_id, results),
         own_moves=mine.move_count if mine else None,
         own_last_move=mine.last_move if mine else "",
     )
 
 
-def _seat_view(seat: Seat, in_full: bool, results: dict[int, Result]) -> SeatView:
+def _seat_view(seat: Seat, viewer_id: int | None, results: dict[int, Result]) -> SeatView:
     player = seat.player
     return SeatView(
         player=Badge.of(player) if player else None,
-        sight=visibility.in_full(seat.card) if in_full else visibility.in_public(seat.card, seat.other.card),
+        sight=_sight(seat, viewer_id),
         deadline_ms=int(seat.deadline.timestamp() * 1000) if seat.deadline else None,
         result=results.get(player.pk) if player else None,
     )
 
 
+def _sight(seat: Seat, viewer_id: int | None) -> Sight:
+    duel = seat.duel
+    if seat.player_id == viewer_id or is_revealed(duel, viewer_id):
+        return visibility.in_full(seat.card)
+    is_kept_out = not duel.seat_of(viewer_id) and kind_of(duel).is_sealed_for(duel, viewer_id)
+    return visibility.in_public(seat.card, Card(duel.rules) if is_kept_out else seat.other.card)
+
+
+def public_record(duel: Duel, viewer_id: int | None) -> Record | None:
+    return record_of(duel) if is_revealed(duel, viewer_id) else None
+
+
 def record_of(duel: Duel) -> Record | None:
-    """The record of a finished duel, the host's seat first. Any other duel has none."""
+    """The internal record of a finished duel, the host's seat first. Whatever shows it asks for `public_record`."""
     if duel.status != Status.FINISHED:
         return None
     rules, seed = duel.rules, duel.seed_bytes
@@ -103,8 +123,8 @@ def record_of(duel: Duel) -> Record | None:
     return Record(rules, seed, tuple(seats))
 
 
-def record_json(duel: Duel) -> dict[str, Any] | None:
-    record = record_of(duel)
+def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | None:
+    record = public_record(duel, viewer_id)
     if record is None or duel.ended_at is None:
         return None
     about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
@@ -113,3 +133,16 @@ def record_json(duel: Duel) -> dict[str, Any] | None:
 
 def _name(seat: Seat) -> str:
     return seat.player.username if seat.player and not seat.player.deleted_at else DELETED_NAME
+
+
+def export_duels(player: User) -> list[dict[str, Any]]:
+    duels = with_players().filter(played_by([player.pk])).order_by("opened_at")
+    return [record_json(duel, player.pk) or _own_side(duel, player) for duel in duels.iterator()]
+
+
+def _own_side(duel: Duel, player: User) -> dict[str, Any]:
+    """Of a duel that is not revealed: no seed, and nothing of the other card."""
+    seat = duel.seat_of(player.pk)
+    assert seat
+    moves = seat.notation.split(SEPARATOR) if seat.started else []
+    return {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}

@@ -7,6 +7,7 @@ from django.db.models.functions import Greatest
 
 from accounts.models import User
 from duels.models import Outcome, Result, Tally
+from duels.selectors import on_record
 
 CHART_LENGTH = 100
 _COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
@@ -47,7 +48,7 @@ def count_afresh(player_id: int, **which: object) -> Tally:
 
 
 def history_of(player: User) -> QuerySet[Result]:
-    return player.results.select_related("opponent__rating").order_by("-ended_at")
+    return player.results.filter(on_record()).select_related("opponent__rating").order_by("-ended_at")
 
 
 def strengths_of(player: User) -> list[tuple[datetime, int]]:

@@ -4,12 +4,14 @@ These functions edit a duel in memory. `duels.services.changes` saves the outcom
 """
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from accounts.models import User
-from duels.models import Duel, Status
+from duels.kinds import AGAINST_A_BOT, kind_of
+from duels.models import Duel, Seat, Status
 from duels.rules.moves import Close, Move
-from duels.seats import Seat, Side
+from duels.seats import Side
 from duels.terms import Clock, Terms
 
 IDLE_LIMIT = timedelta(minutes=30)
@@ -37,10 +39,11 @@ def own_limit(player: User) -> int | None:
 
 
 def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime) -> None:
-    """A duel against a bot is unrated and on the long clock, and the bot plays its whole card at once."""
+    """The bot plays its whole card at once."""
+    terms = AGAINST_A_BOT.terms(duel.terms)
     if duel.host_moves and duel.host_deadline:
-        duel.host_deadline += timedelta(seconds=Clock.LONG - duel.clock)
-    duel.rated, duel.clock, duel.max_strength = False, Clock.LONG.value, None
+        duel.host_deadline += timedelta(seconds=terms.clock - duel.clock)
+    vars(duel).update(asdict(terms), kind=AGAINST_A_BOT.name)
     seat_guest(duel, bot, now)
     for move in moves:
         make_move(Seat(duel, Side.GUEST), move, now)
@@ -70,23 +73,13 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
 
 
 def vacate(seat: Seat, now: datetime) -> None:
-    """Free a seat whose player has not rolled. Whoever remains is the host of a waiting table."""
-    duel, remaining, limit = seat.duel, seat.other, seat.other.limit
-    if seat.side is Side.GUEST:
-        duel.barred = [*duel.barred, seat.player_id]
-    elif remaining.player and remaining.player.is_bot:  # a bot hosts no table
-        seat.player = seat.deadline = None
-    else:
-        seat.player, seat.notation = remaining.player, remaining.notation
-        seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
-        duel.invited = False
-    duel.guest, duel.guest_moves, duel.guest_deadline, duel.guest_done_at = None, "", None, None
-    duel.host_limit = duel.guest_limit = None
-    if duel.host is None or not duel.host.is_active:  # nobody may sit down against a player who has gone
-        call_off(duel, now)
-    else:
+    """For a player who has not rolled."""
+    duel = seat.duel
+    # Nobody may sit down against a player who has gone.
+    if kind_of(duel).miss_first_roll(seat) and duel.host and duel.host.is_active:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
-        duel.max_strength = limit
+    else:
+        call_off(duel, now)
 
 
 def is_due(duel: Duel, now: datetime) -> bool:

@@ -12,7 +12,7 @@ from accounts.blocks import blocks_of, kept_apart
 from accounts.models import User
 from accounts.refusals import Refusal
 from duels.models import Duel, Status
-from duels.selectors import live_duels_of
+from duels.selectors import listed, live_duels_of
 from duels.terms import Terms
 from lobby.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room, obstacle
 
@@ -57,7 +57,7 @@ def has_room(player: User) -> bool:
 
 
 def duels_with_people(*players: User) -> list[Duel]:
-    return list(live_duels_of([player.pk for player in players]).exclude(guest__is_bot=True))
+    return list(live_duels_of([player.pk for player in players]).filter(listed()))
 
 
 def as_seeker(player: User) -> Seeker:

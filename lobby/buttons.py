@@ -4,13 +4,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from accounts.models import NEW_MU, Notice, User
+from accounts.models import NEW_MU, User
 from accounts.refusals import Refusal, why_not
 from duels.models import Duel, Status
 from duels.selectors import with_players
 from lobby import admission
-
-_QUESTIONS = (Notice.Kind.INVITED, Notice.Kind.INVITATION_LAPSED, Notice.Kind.REMATCH_OFFERED)
 
 
 def hindrance(refusal: Refusal | None) -> Refusal | None:
@@ -27,25 +25,6 @@ def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
         offer |= {"invitation": invitation, "is_invited": is_free and invitation and invitation.host == duel.host}
         offer["why_not"] = hindrance(why_not(admission.check_may_sit, duel, player)) if is_free else None
     return offer
-
-
-def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:
-    """Each notice with what would refuse its button, in a fixed number of queries. A block takes such notices back."""
-    questions = [notice for notice in notices if notice.kind in _QUESTIONS and notice.actor]
-    if not questions:
-        return [(notice, None) for notice in notices]
-    duels = with_players().in_bulk([notice.duel_id for notice in questions])
-    challengers = [each.actor for each in questions if each.actor and each.kind == Notice.Kind.REMATCH_OFFERED]
-    live, seeker = admission.duels_with_people(player, *challengers), admission.as_seeker(player)
-
-    def refusal(notice: Notice) -> Refusal | None:
-        if notice.kind == Notice.Kind.INVITED:
-            return why_not(admission.check_seat_suits, duels[notice.duel_id], seeker)
-        if notice.kind == Notice.Kind.REMATCH_OFFERED:
-            return why_not(admission.check_both_have_room, live, player, notice.actor)
-        return why_not(admission.check_may_host, live, player.pk)
-
-    return [(notice, refusal(notice) if notice in questions else None) for notice in notices]
 
 
 def sitting_down(duel_id: str) -> str:

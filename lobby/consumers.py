@@ -8,9 +8,10 @@ from accounts.live import database
 from accounts.live.batches import Batch, in_turns
 from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import Fragments
-from accounts.live.hub import Event, Room
-from lobby.presenters import HallLists, Viewer, own_lists
-from lobby.selectors import read_affairs, read_hall
+from accounts.live.hub import Room
+from duels.events import TablesChanged
+from lobby.presenters import SharedLists, Viewer, render_own_lists
+from lobby.selectors import read_own_contents, read_shared_contents
 
 SECONDS_BETWEEN_BATCHES = 0.5
 REST_RATIO = 20  # a crowded lobby updates less often, and leaves the time to the duels
@@ -33,17 +34,17 @@ class LobbyConsumer(PageConsumer):
 
 
 class LobbyRoom(Room[LobbyConsumer]):
-    kind = "tables"
+    kind, events = TablesChanged.room, [TablesChanged]
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        self._lists: HallLists | None = None
+        self._lists: SharedLists | None = None
         self._outdated_sockets: set[LobbyConsumer] = set()
         self._outdated_players: set[int] = set()
         self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
 
-    async def receive(self, event: Event, attachment: None) -> None:
-        self._outdated_players.update(event["players"])
+    async def receive(self, event: TablesChanged, attachment: None) -> None:
+        self._outdated_players.update(event.players)
         self._refresh.ask()
 
     @classmethod
@@ -62,22 +63,22 @@ class LobbyRoom(Room[LobbyConsumer]):
         self._outdated_sockets, self._outdated_players = set(), set()
         # An invitation can end by what others do to its table.
         outdated = [each for each in self.sockets if each in sockets or each.player_id in players or each.is_invited]
-        hall, own = await database.lists.run(lambda: (read_hall(), _read_own(outdated)))
+        shared, own = await database.lists.run(lambda: (read_shared_contents(), _read_own(outdated)))
         everyone = outdated
-        if not (self._lists and self._lists.hall == hall):
-            self._lists, everyone = HallLists(hall), list(self.sockets)
+        if not (self._lists and self._lists.shared == shared):
+            self._lists, everyone = SharedLists(shared), list(self.sockets)
         async for socket in in_turns(everyone):
             if socket.read_at:  # or it has only just come, and the next batch knows who it is
                 await socket.show(self._lists.seen_by(socket.viewer) | own.get(socket, {}))
 
 
 def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
-    affairs_of = read_affairs({socket.player_id for socket in sockets if socket.player_id})
+    contents_of = read_own_contents({socket.player_id for socket in sockets if socket.player_id})
     lists = {}
     for socket in sockets:
-        if socket.player_id and (affairs := affairs_of.get(socket.player_id)):
-            socket.viewer = Viewer.of(affairs, socket.player_id, socket.language)
-            socket.is_invited = bool(affairs.invitations)
-            lists[socket] = own_lists(affairs, socket.player_id, socket.language)
+        if socket.player_id and (own := contents_of.get(socket.player_id)):
+            socket.viewer = Viewer.of(own, socket.player_id, socket.language)
+            socket.is_invited = bool(own.invitations)
+            lists[socket] = render_own_lists(own, socket.player_id, socket.language)
         socket.read_at = time.monotonic()
     return lists

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from accounts.badges import Badge
 from accounts.blocks import Apart
+from duels.kinds import kind_of
 from duels.models import Duel
 from duels.terms import Terms
 
@@ -52,6 +53,6 @@ def obstacle(table: OpenTable, seeker: Seeker) -> str:
 
 
 def leaves_room(live_duels: Iterable[Duel], player_id: int) -> bool:
-    """Whether the player may take on another card. Those against bots do not count."""
-    seats = (duel.seat_of(player_id) for duel in live_duels if not (duel.guest and duel.guest.is_bot))
+    """Whether the player may take on another card. Only listed kinds of duel count."""
+    seats = (duel.seat_of(player_id) for duel in live_duels if kind_of(duel).is_listed)
     return sum(1 for seat in seats if seat and not seat.done_at) < MAX_UNFINISHED_CARDS

@@ -11,12 +11,14 @@ from accounts.blocks import Apart
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
 from accounts.refusals import why_not
+from config import aliases
 from duels.damage import passing_over_damage
+from duels.kinds import kind_of
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
 from lobby.obstacles import OpenTable, Seeker, leaves_room, obstacle
-from lobby.selectors import Affairs, Hall
+from lobby.selectors import OwnContents, SharedContents
 from lobby.tiles import nearest, stacks_of
 
 MAX_TILES = 24
@@ -36,24 +38,24 @@ class Viewer(NamedTuple):
     may_host: bool = True
 
     @classmethod
-    def of(cls, affairs: Affairs, player_id: int, language: str) -> "Viewer":
-        limits = leaves_room(affairs.duels, player_id), not why_not(check_may_host, affairs.duels, player_id)
-        return cls(language, player_id, affairs.strength, affairs.apart, affairs.spared_tables, *limits)
+    def of(cls, own: OwnContents, player_id: int, language: str) -> "Viewer":
+        limits = leaves_room(own.duels, player_id), not why_not(check_may_host, own.duels, player_id)
+        return cls(language, player_id, own.strength, own.apart, own.spared_tables, *limits)
 
     @property
     def as_seeker(self) -> Seeker:
         return Seeker(self.player_id, self.strength, Apart(self.apart, self.spared_tables), self.has_room)
 
 
-class HallLists:
+class SharedLists:
     """Each different list is rendered once, for all the viewers who get it."""
 
-    def __init__(self, hall: Hall) -> None:
-        self.hall = hall
-        self._hosts = {table.host_id for table in hall.tables}
-        self._concerned = self._hosts.union(*(table.barred + table.closed_to for table in hall.tables))
+    def __init__(self, shared: SharedContents) -> None:
+        self.shared = shared
+        self._hosts = {table.host_id for table in shared.tables}
+        self._concerned = self._hosts.union(*(table.barred + table.closed_to for table in shared.tables))
         self._limits = sorted(
-            {table.terms.max_strength for table in hall.tables if table.terms.max_strength is not None}
+            {table.terms.max_strength for table in shared.tables if table.terms.max_strength is not None}
         )
         self._tables = cache(self._render_tables)
         self._online = cache(self._render_online)
@@ -71,7 +73,7 @@ class HallLists:
             has_room=viewer.has_room,
         )
         may_invite = player_id and viewer.may_host
-        out_of_reach = frozenset(self.hall.online.keys() & {player_id, *apart}) if may_invite else None
+        out_of_reach = frozenset(self.shared.online.keys() & {player_id, *apart}) if may_invite else None
         return {
             "tables": self._tables(language, alike, near),
             "online": self._online(language, out_of_reach),
@@ -84,7 +86,7 @@ class HallLists:
         return self._limits[passed - 1] + 1 if passed else 0
 
     def _render_tables(self, language: str, seeker: Seeker, near: int) -> SafeString:
-        stacks = stacks_of(self.hall.tables, seeker)
+        stacks = stacks_of(self.shared.tables, seeker)
         shown = nearest(stacks, MAX_TILES, near)
         more = sum(len(stack.tables) for stack in stacks) - sum(len(stack.tables) for stack in shown)
         drawn = tuple(stack.drawn(language) for stack in shown)
@@ -100,41 +102,42 @@ class HallLists:
                 player=badge,
                 can_invite=out_of_reach is not None and pk not in out_of_reach,
             )
-            for pk, badge in self.hall.online.items()
+            for pk, badge in self.shared.online.items()
         )
-        return render_fragment("lobby/online.html", language, rows=rows, count=self.hall.online_count)
+        return render_fragment("lobby/online.html", language, rows=rows, count=self.shared.online_count)
 
     def _render_in_play(self, language: str) -> SafeString:
-        return render_fragment("lobby/in_play.html", language, rows=self.hall.in_play)
+        return render_fragment("lobby/in_play.html", language, rows=self.shared.in_play)
 
 
-def own_lists(affairs: Affairs, player_id: int, language: str) -> Fragments:
-    viewer = Viewer.of(affairs, player_id, language)
-    invited_to = [OpenTable.of(each.duel) for each in affairs.invitations[:MAX_INVITATIONS]]
+def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragments:
+    viewer = Viewer.of(own, player_id, language)
+    invited_to = [OpenTable.of(each.duel) for each in own.invitations[:MAX_INVITATIONS]]
     pending = tuple((table, obstacle(table, viewer.as_seeker)) for table in invited_to)
     with translation.override(language):
-        why_not_host = str(why_not(check_may_host, affairs.duels, player_id) or "")
+        why_not_host = str(why_not(check_may_host, own.duels, player_id) or "")
     return {
         "start": fragment("lobby/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
-        "mine": _my_duels(affairs, player_id, language),
+        "mine": _my_duels(own, player_id, language),
         "invitations": fragment(
-            "lobby/invitations.html", language, rows=pending, more=len(affairs.invitations) - len(pending)
+            "lobby/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
-        "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, affairs.results))),
+        "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
     }
 
 
-def _my_duels(affairs: Affairs, player_id: int, language: str) -> SafeString:
+def _my_duels(own: OwnContents, player_id: int, language: str) -> SafeString:
     views = []
-    for duel in affairs.duels:
+    for duel in own.duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
+    listed = {duel.pk for duel in own.duels if kind_of(duel).is_listed}
     rows, waiting = [], [view.id for view in views if not view.other.player]
-    for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
-        invitees = ", ".join(each.invitee.username for each in affairs.sent if each.duel_id == view.id)
+    for view in sorted(views, key=lambda view: (view.id not in listed, not view.playing))[:MAX_OWN_DUELS]:
+        invitees = ", ".join(each.invitee.username for each in own.sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
-    counts = {"more": len(views) - len(rows), "damaged": len(affairs.duels) - len(views)}
+    counts = {"more": len(views) - len(rows), "damaged": len(own.duels) - len(views)}
     return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
 
 
@@ -154,5 +157,4 @@ def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeS
     )
 
 
-def _urgency(view: DuelView) -> tuple[bool, bool]:
-    return bool(view.other.player and view.other.player.is_bot), not view.playing
+aliases.keep(__name__)

@@ -13,8 +13,9 @@ from accounts.badges import Badge
 from accounts.blocks import blocks_of
 from accounts.live.presence import presence
 from accounts.models import Rating, User
+from config import aliases
 from duels.models import Duel, Result, Status
-from duels.selectors import live_duels_of, with_players
+from duels.selectors import listed, live_duels_of, on_record, with_players
 from duels.terms import TERM_NAMES, Clock, Terms
 from lobby.models import Invitation
 from lobby.obstacles import OpenTable
@@ -26,7 +27,7 @@ MAX_RESULTS = 3
 RESULTS_SHOWN_FOR = timedelta(days=7)
 
 
-class Hall(NamedTuple):
+class SharedContents(NamedTuple):
     """What is the same for everyone."""
 
     tables: list[OpenTable]  # the oldest first
@@ -35,7 +36,7 @@ class Hall(NamedTuple):
     online_count: int
 
 
-class Affairs(NamedTuple):
+class OwnContents(NamedTuple):
     """What is one player's own."""
 
     strength: int
@@ -47,13 +48,13 @@ class Affairs(NamedTuple):
     spared_tables: frozenset[str] = frozenset()
 
 
-def read_hall() -> Hall:
+def read_shared_contents() -> SharedContents:
     online_ids = presence.online()
-    listed = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
-    online = {player.pk: Badge.of(player) for player in listed.order_by("name_key")}
-    in_play = with_players().filter(status=Status.PLAYING, guest__is_bot=False).exclude(host_moves="", guest_moves="")
+    latest_online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    online = {player.pk: Badge.of(player) for player in latest_online.order_by("name_key")}
+    in_play = with_players().filter(listed(), status=Status.PLAYING).exclude(host_moves="", guest_moves="")
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
-    return Hall(
+    return SharedContents(
         tables=open_tables(),
         in_play=tuple(
             (duel.pk, Badge.of(duel.host), Badge.of(duel.guest)) for duel in latest if duel.host and duel.guest
@@ -63,11 +64,11 @@ def read_hall() -> Hall:
     )
 
 
-def read_affairs(player_ids: Collection[int]) -> dict[int, Affairs]:
+def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
     apart, duels = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
     return {
-        pk: Affairs(
+        pk: OwnContents(
             round(mu), apart[pk].players, duels[pk], received[pk], results[pk], sent[pk], apart[pk].spared_tables
         )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
@@ -94,7 +95,7 @@ def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation
 
 
 def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
-    recent = Result.objects.filter(player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR)
+    recent = Result.objects.filter(on_record(), player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR)
     numbered = recent.annotate(place=Window(RowNumber(), partition_by="player", order_by="-ended_at"))
     results: dict[int, list[Result]] = defaultdict(list)
     for result in numbered.filter(place__lte=MAX_RESULTS).select_related("opponent__rating").order_by("-ended_at"):
@@ -104,7 +105,7 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
 
 def waiting_duels() -> QuerySet[Duel]:
     """Not those of a player who has just been shut out, which are about to be void."""
-    return Duel.objects.filter(status=Status.WAITING, host__is_active=True, clock__in=Clock.values)
+    return Duel.objects.filter(listed(), status=Status.WAITING, host__is_active=True, clock__in=Clock.values)
 
 
 def open_tables(**terms_wanted: object) -> list[OpenTable]:
@@ -124,3 +125,14 @@ def open_tables(**terms_wanted: object) -> list[OpenTable]:
         )
         for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, *terms in reversed(list(rows))
     ]
+
+
+def export_invitations(player: User) -> list[dict[str, str]]:
+    invitations = Invitation.objects.filter(Q(host=player) | Q(invitee=player)).select_related("host", "invitee")
+    return [
+        {"duel_id": each.duel_id, "from": str(each.host), "to": str(each.invitee), "answer": each.answer}
+        for each in invitations
+    ]
+
+
+aliases.keep(__name__)

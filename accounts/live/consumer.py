@@ -1,33 +1,26 @@
-"""The socket of a page: it checks who is there, reads their messages within limits, and sends what changed."""
+"""The socket of a page: it checks who is there, and reads their messages within limits."""
 
 import json
 import logging
 import time
-from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django import db
-from django.conf import settings
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from accounts.live import database
-from accounts.live.fragments import Fragments
-from accounts.live.handshake import Handshake, Login
+from accounts.live.handshake import Handshake
 from accounts.live.hub import Room, hub
+from accounts.live.page import Message, OpenPage
 from accounts.live.players import CLOSE_SESSION_ENDED, PlayerRoom
 from accounts.live.traffic import Allowance, traffic
-from accounts.models import Notice
 from accounts.refusals import Refusal
 from accounts.transactions import cause_of
 
 logger = logging.getLogger(__name__)
 
 R = TypeVar("R", bound=Room[Any])
-Message = dict[str, Any]
 
 MAX_MESSAGE_LENGTH = 1024
 CLOSE_TOO_FAST = 4429
@@ -39,33 +32,20 @@ def malformed() -> Refusal:
     return Refusal("malformed", _("The server did not understand that message."))
 
 
-class PageConsumer(AsyncWebsocketConsumer):
+class PageConsumer(OpenPage):
     """Events come through the hub, so a socket has no channel of its own."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.player_id: int | None = None
-        self.login: Login | None = None
-        self.language = settings.LANGUAGE_CODE
         self._rooms: list[Room[Any]] = []
-        self._shown: Fragments = {}
         self._address: str | None = None  # once it counts against the limits
         self._allowance = Allowance()
-        self._cut_off = False
 
     async def enter(self) -> None:
         """Join the page's rooms, and only then send its state, so that nothing falls in between."""
 
     async def handle(self, message: Message) -> None:
         raise malformed()
-
-    def already_shows(self, notice: Notice) -> bool:
-        """Whether the page tells this news by itself, so that it needs no toast and counts as read."""
-        return False
-
-    async def hear_news(self) -> None:
-        """Something has happened to the player, so what the page loads by htmx may have changed."""
-        await self.send_json({"type": "news"})
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels' own loop would make a task, and visit its database thread, for every message."""
@@ -133,30 +113,12 @@ class PageConsumer(AsyncWebsocketConsumer):
         traffic.messages += 1
         traffic.seconds_handling += time.monotonic() - started
 
-    async def refuse(self, refusal: Refusal) -> None:
-        with translation.override(self.language):
-            frame = {"type": "error", "code": refusal.code, "message": str(refusal)}
-        await self.send_json(frame)
 
-    def unseen(self, fragments: Fragments) -> str:
-        """The HTML of those fragments that this page does not have yet, which it is about to be sent."""
-        changed = {name: html for name, html in fragments.items() if self._shown.get(name) != html}
-        self._shown.update(changed)
-        return "".join(changed.values())
+class SocketRoute(NamedTuple):
+    """Every page opens exactly one socket."""
 
-    async def show(self, fragments: Fragments) -> None:
-        if html := self.unseen(fragments):
-            await self.send_json({"type": "update", "html": html})
-
-    async def send_json(self, frame: Message) -> None:
-        if not self._cut_off:
-            with suppress(Disconnected):  # a page that is closing must not cut short the sending to others
-                await self.send(json.dumps(frame))
-
-    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
-        if not self._cut_off:
-            self._cut_off = True
-            await super().close(code, reason)
+    route: str
+    consumer: type[PageConsumer]
 
 
 def _parse(text: str | None) -> Message:

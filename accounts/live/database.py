@@ -11,6 +11,8 @@ from typing import ParamSpec, TypeVar
 
 from django import db
 
+from config import aliases
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -34,5 +36,7 @@ moves = DatabaseThread("moves")
 reads = DatabaseThread("reads")
 lists = DatabaseThread("lists")
 chores = DatabaseThread("chores")
-mail = DatabaseThread("mail")
-reviews = DatabaseThread("reviews")
+slow_chores = DatabaseThread("slow-chores")
+
+
+aliases.keep(__name__)

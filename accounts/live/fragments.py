@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 
+from django.conf import settings
 from django.template.loader import get_template
 from django.utils import translation
 from django.utils.safestring import SafeString
@@ -17,4 +18,6 @@ def render_fragment(template: str, language: str, **values: Hashable) -> SafeStr
 
 
 # For small fragments. A long list that is seldom the same twice would only fill the memory.
-fragment = lru_cache(maxsize=20_000)(render_fragment)
+# Under `runserver` nothing is kept, so that an edited template shows at once.
+kept = lru_cache(maxsize=0 if settings.DEBUG else 20_000)
+fragment = kept(render_fragment)

@@ -8,21 +8,36 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from django import db
 
 logger = logging.getLogger(__name__)
 
-Event = dict[str, Any]
+Fields = dict[str, Any]  # an event on its way
 Socket = TypeVar("Socket")
 R = TypeVar("R", bound="Room[Any]")
+
+
+@dataclass(frozen=True)
+class Event:
+    """A hint for a room. Its fields are plain JSON, since it also travels to the other processes."""
+
+    room: ClassVar[str]  # the room's kind
+
+    def publish(self, key: object = "", attachment: object = None) -> None:
+        hub.publish(self.room, key, vars(self), attachment)
+
+    def publish_on_commit(self, key: object = "", attachment: object = None) -> None:
+        hub.publish_on_commit(self.room, key, vars(self), attachment)
 
 
 class Room(Generic[Socket]):
     """The sockets of this process that follow one thing: a duel, a player, the lobby."""
 
     kind: ClassVar[str]
+    events: ClassVar[list[type[Event]]] = []  # They are told apart by the names of their fields.
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -31,7 +46,7 @@ class Room(Generic[Socket]):
     def close(self) -> None:
         """The last socket has left."""
 
-    async def receive(self, event: Event, attachment: Any) -> None:
+    async def receive(self, event: Any, attachment: Any) -> None:
         raise NotImplementedError
 
     @classmethod
@@ -46,7 +61,7 @@ class Hub:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, loop: asyncio.AbstractEventLoop, tell_others: Callable[[str, Event], None]) -> None:
+    def start(self, loop: asyncio.AbstractEventLoop, tell_others: Callable[[str, Fields], None]) -> None:
         """`tell_others` gets each event that is published here, for the site's other processes."""
         self._loop, self._tell_others = loop, tell_others
 
@@ -70,21 +85,22 @@ class Hub:
             del self.rooms[f"{room.kind}.{room.key}"]
             room.close()
 
-    def publish(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
+    def publish(self, kind: str, key: object, event: Fields, attachment: object = None) -> None:
         """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._publish, f"{kind}.{key}", event, attachment)
 
-    def publish_on_commit(self, kind: str, key: object, event: Event, attachment: object = None) -> None:
+    def publish_on_commit(self, kind: str, key: object, event: Fields, attachment: object = None) -> None:
         db.transaction.on_commit(lambda: self.publish(kind, key, event, attachment))
 
-    def _publish(self, name: str, event: Event, attachment: object) -> None:
+    def _publish(self, name: str, event: Fields, attachment: object) -> None:
         self.deliver(name, event, attachment)
         self._tell_others(name, event)
 
-    def deliver(self, name: str, event: Event, attachment: object = None) -> None:
+    def deliver(self, name: str, event: Fields, attachment: object = None) -> None:
         if room := self.rooms.get(name):
-            self.spawn(room.receive(event, attachment))
+            fitting = (each(**event) for each in room.events if event.keys() <= each.__dataclass_fields__.keys())
+            self.spawn(room.receive(next(fitting, event), attachment))
 
     async def check_rooms(self) -> None:
         by_type = defaultdict(list)

@@ -3,7 +3,8 @@
 import heapq
 import time
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
 
 from django.contrib.sessions.models import Session
 from django.db.models import Count, Max
@@ -13,11 +14,9 @@ from accounts.live import database
 from accounts.live.fragments import fragment, render_fragment
 from accounts.live.handshake import Login
 from accounts.live.hub import Event, Room
+from accounts.live.page import OpenPage
 from accounts.live.presence import presence
 from accounts.models import Notice, User
-
-if TYPE_CHECKING:
-    from accounts.live.consumer import PageConsumer
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
@@ -29,8 +28,15 @@ class Unread(NamedTuple):
     newest: int = 0
 
 
-class PlayerRoom(Room["PageConsumer"]):
-    kind = "player"
+@dataclass(frozen=True)
+class PlayerChanged(Event):
+    room = "player"
+    about: Literal["inbox", "session"]
+    outdated: Sequence[int] = ()  # the notices whose toasts must go
+
+
+class PlayerRoom(Room[OpenPage]):
+    kind, events = PlayerChanged.room, [PlayerChanged]
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
@@ -43,16 +49,16 @@ class PlayerRoom(Room["PageConsumer"]):
     def close(self) -> None:
         presence.depart(self.player_id)
 
-    async def welcome(self, socket: "PageConsumer") -> None:
+    async def welcome(self, socket: OpenPage) -> None:
         await self._check_inboxes([self])
         await self._show_count(socket)
 
-    async def receive(self, event: Event, attachment: None) -> None:
-        if event["about"] == "session":
+    async def receive(self, event: PlayerChanged, attachment: None) -> None:
+        if event.about == "session":
             await self._check_sessions([self])
             return
         await self._check_inboxes([self])
-        await self._spread_news(event["outdated"])
+        await self._spread_news(event.outdated)
 
     async def _spread_news(self, outdated: Sequence[int] = ()) -> None:
         for socket in list(self.sockets):
@@ -108,7 +114,7 @@ class PlayerRoom(Room["PageConsumer"]):
                 html = render_fragment("accounts/toast.html", socket.language, notice=notice)
                 await socket.send_json({"type": "notice", "html": html})
 
-    async def _show_count(self, socket: "PageConsumer") -> None:
+    async def _show_count(self, socket: OpenPage) -> None:
         unread = self._unread.total if self._unread else 0
         await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
 

@@ -1,20 +1,21 @@
-"""Who is online, and how many are watching each duel. Processes tell each other, and forget a silent one."""
+"""Who is online, and what rooms count. Processes tell each other, and forget a silent one."""
 
 import time
 from typing import NamedTuple
 
 from accounts.live.traffic import traffic
+from config import aliases
 
 # Going from one page to the next is not going offline.
 SECONDS_TO_LINGER = 5
 SECONDS_TO_TRUST = 5
 
 
-class Census(NamedTuple):
+class ProcessReport(NamedTuple):
     """What one process knows."""
 
     online: list[int]
-    spectators: dict[str, int]
+    counts: dict[str, int]
     sockets: int
     messages: int
     seconds_handling: float
@@ -23,8 +24,8 @@ class Census(NamedTuple):
 class Presence:
     def __init__(self) -> None:
         self._online_until: dict[int, float] = {}
-        self._spectators: dict[str, int] = {}
-        self._others: dict[str, tuple[float, Census]] = {}
+        self._counts: dict[str, int] = {}
+        self._others: dict[str, tuple[float, ProcessReport]] = {}
 
     def arrive(self, player_id: int) -> None:
         self._online_until[player_id] = float("inf")
@@ -32,14 +33,15 @@ class Presence:
     def depart(self, player_id: int) -> None:
         self._online_until[player_id] = time.monotonic() + SECONDS_TO_LINGER
 
-    def count_spectators(self, duel_id: str, count: int) -> None:
+    def set_count(self, key: str, count: int) -> None:
+        """This process's share of `total`."""
         if count:
-            self._spectators[duel_id] = count
+            self._counts[key] = count
         else:
-            self._spectators.pop(duel_id, None)
+            self._counts.pop(key, None)
 
-    def hear(self, process: str, census: Census) -> None:
-        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, census)
+    def hear(self, process: str, report: ProcessReport) -> None:
+        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, report)
 
     def forget_departed(self) -> None:
         now = time.monotonic()
@@ -48,21 +50,24 @@ class Presence:
 
     # Views read from their own threads, hence the copies.
 
-    def census(self) -> Census:
-        online, spectators = list(self._online_until.copy()), self._spectators.copy()
-        return Census(online, spectators, traffic.sockets, traffic.messages, traffic.seconds_handling)
+    def report(self) -> ProcessReport:
+        online, counts = list(self._online_until.copy()), self._counts.copy()
+        return ProcessReport(online, counts, traffic.sockets, traffic.messages, traffic.seconds_handling)
 
-    def other_processes(self) -> dict[str, Census]:
-        return {process: census for process, (_, census) in self._others.copy().items()}
+    def other_processes(self) -> dict[str, ProcessReport]:
+        return {process: report for process, (_, report) in self._others.copy().items()}
 
     def online(self) -> list[int]:
         """In order of arrival, this process's last."""
-        elsewhere = [player_id for census in self.other_processes().values() for player_id in census.online]
+        elsewhere = [player_id for report in self.other_processes().values() for player_id in report.online]
         return list(dict.fromkeys([*elsewhere, *self._online_until.copy()]))
 
-    def spectators_of(self, duel_id: str) -> int:
-        elsewhere = sum(census.spectators.get(duel_id, 0) for _, census in self._others.values())
-        return self._spectators.get(duel_id, 0) + elsewhere
+    def total(self, key: str) -> int:
+        elsewhere = sum(report.counts.get(key, 0) for _, report in self._others.values())
+        return self._counts.get(key, 0) + elsewhere
 
 
 presence = Presence()
+
+
+aliases.keep(__name__)

@@ -16,8 +16,9 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 
 from accounts.live.batches import Batch
-from accounts.live.hub import Event, hub
-from accounts.live.presence import Census, presence
+from accounts.live.hub import Fields, hub
+from accounts.live.presence import ProcessReport, presence
+from config import aliases
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class Relay:
         self.name = ""
         self._channel: str | None = None
         self._listener: asyncio.Task[None] | None = None
-        self._outbox: list[tuple[str, Event]] = []
+        self._outbox: list[tuple[str, Fields]] = []
         self._sending = Batch(self._send, SECONDS_BETWEEN_SENDS)
         self._failing = False
         self._echoes: dict[str, asyncio.Event] = {}
@@ -40,13 +41,14 @@ class Relay:
     def _layer(self) -> Any:
         return get_channel_layer()
 
-    def pass_on(self, room: str, event: Event) -> None:
+    def pass_on(self, room: str, event: Fields) -> None:
         if self._channel and settings.REDIS_URL:  # without Redis there are no others
             self._outbox.append((room, event))
             self._sending.ask()
 
-    def share_census(self) -> None:
-        self.pass_on("census", presence.census()._asdict())
+    async def take_attendance(self) -> None:
+        presence.forget_departed()
+        self.pass_on("report", presence.report()._asdict())
 
     async def _send(self) -> None:
         events, self._outbox = self._outbox, []
@@ -60,8 +62,8 @@ class Relay:
                 self._echoes.get(message["token"], asyncio.Event()).set()
             elif message["from"] != self.name:
                 for room, event in message["events"]:
-                    if room == "census":
-                        presence.hear(message["from"], Census(**event))
+                    if room == "report":
+                        presence.hear(message["from"], ProcessReport(**event))
                     else:
                         hub.deliver(room, event)
 
@@ -106,3 +108,6 @@ class Relay:
 
 
 relay = Relay()
+
+
+aliases.keep(__name__)

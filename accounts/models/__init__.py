@@ -1,6 +1,6 @@
 from accounts.models.moderation import Measure, Report, Suspicion
-from accounts.models.notices import Notice
-from accounts.models.outbox import Mail
+from accounts.models.notices import Notice, NoticeKind
+from accounts.models.outbox import Delivery
 from accounts.models.players import NEW_MU, NEW_SIGMA, Block, Rating, RatingChange, User
 from accounts.models.site_key import SiteKey
 
@@ -8,9 +8,10 @@ __all__ = [
     "NEW_MU",
     "NEW_SIGMA",
     "Block",
-    "Mail",
+    "Delivery",
     "Measure",
     "Notice",
+    "NoticeKind",
     "Rating",
     "RatingChange",
     "Report",

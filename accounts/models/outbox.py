@@ -5,11 +5,12 @@ from accounts.models.notices import Notice
 from accounts.models.players import User
 
 
-class Mail(models.Model):
-    """A mail that has not been delivered. It is deleted once the mail server has taken it."""
+class Delivery(models.Model):
+    """A message in the outbox. It is deleted once its channel's server has taken it."""
 
+    channel = models.CharField(max_length=16, default="mail")
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    # A notice is put into words when it is sent, so one that was taken back is never mailed.
+    # A notice is put into words when it is sent, so one that was taken back is never sent.
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="+")
     kind = models.CharField(max_length=64, blank=True)
     address = models.EmailField(blank=True)
@@ -20,4 +21,4 @@ class Mail(models.Model):
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)  # null once it is given up
 
     def __str__(self) -> str:
-        return f"mail {self.pk}"
+        return f"{self.channel} {self.pk}"

@@ -1,6 +1,7 @@
 import unicodedata
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.urls import reverse
@@ -76,7 +77,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
             Rating.objects.create(player=self)
 
     def get_absolute_url(self) -> str:
-        return reverse("profile", args=[self.username])
+        return reverse(settings.PROFILE_URL, args=[self.username])
 
     def get_session_auth_hash(self) -> str:
         of_password = super().get_session_auth_hash()

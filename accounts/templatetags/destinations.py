@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from accounts.http import home
 from accounts.presses import purpose_of_press
 
 register = template.Library()
@@ -25,7 +26,7 @@ def login_link(request: HttpRequest) -> str:
     page = request.get_full_path()
     if page.startswith("/accounts/"):  # they are on their way already
         page = _next(request) or ""
-    elif page == reverse("lobby"):
+    elif page == home():
         page = ""
     return reverse("account_login") + (f"?next={quote(page)}" if page else "")
 

@@ -93,15 +93,15 @@ class PlayerAdmin(ModerationAdmin):
 
 
 class DuelAdmin(ModerationAdmin):
-    list_display = ["id", "host", "guest", "status", "kind", "opened_at"]
+    list_display = ["id", "host", "guest", "status", "stakes", "opened_at"]
     list_filter = [_PlayedBy, "status", "rated", "annulled"]
     list_select_related = ["host", "guest"]
     ordering = ["-opened_at"]
-    fields = ["host", "guest", "status", "kind", "clock", "opened_at", "ended_at"]
+    fields = ["host", "guest", "status", "stakes", "clock", "opened_at", "ended_at"]
     player_fields, duel_field = ("host", "guest"), "pk"
 
     @admin.display(description=_("Kind of duel"))
-    def kind(self, row: Duel) -> str:
+    def stakes(self, row: Duel) -> str:
         kind = gettext("Rated") if row.rated else gettext("Casual")
         return f"{kind}, {gettext('annulled')}" if row.annulled else kind
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
-from accounts.models import Measure, Notice, Report, Suspicion, User
+from accounts.models import Measure, Report, Suspicion, User
 from accounts.notices import notify
 from accounts.refusals import Refusal, why_not
 from accounts.sanctions import SHUTTING_OUT, sanctions_of, update_access
 from accounts.transactions import retried_transaction
+from config.moderation import notices
 from config.moderation.reach import OUT_OF_REACH, check_may_act, check_may_take, may_act_on  # noqa: F401 - released here
 from duels.models import Duel
 from duels.selectors import load
@@ -32,7 +33,7 @@ def warn(moderator: User, reason: str, player: User) -> Measure:
     if earlier := _just_taken(Kind.WARN, moderator, reason, player):
         return earlier
     measure = _on_player(Kind.WARN, moderator, reason, player)
-    notify(player.pk, Notice.Kind.WARNED, reason=reason)
+    notify(player.pk, notices.WARNED, reason=reason)
     return measure
 
 
@@ -67,7 +68,7 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
     old = {"old_name": player.username, "old_name_key": player.name_key}
     measure = _on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
     _set_name(player, name)
-    notify(player.pk, Notice.Kind.RENAMED, name=name, reason=reason)
+    notify(player.pk, notices.RENAMED, name=name, reason=reason)
     return measure
 
 
@@ -75,13 +76,13 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
 def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
     lock(*duel.player_ids)
     duel = rulings.close_table(duel)
-    _tell_the_players(moderator, duel, Notice.Kind.TABLE_CLOSED, reason)
+    _tell_the_players(moderator, duel, notices.TABLE_CLOSED, reason)
     return Measure.objects.create(kind=Kind.CLOSE, moderator=moderator, reason=reason, duel_id=duel.pk)
 
 
 @retried_transaction
 def annul(moderator: User, reason: str, duel: Duel) -> Measure:
-    _tell_the_players(moderator, rulings.set_annulled(duel, True), Notice.Kind.ANNULLED, reason)
+    _tell_the_players(moderator, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 
 
@@ -108,7 +109,7 @@ def _settle(case: Report | Suspicion, measure: Measure) -> bool:
         return bool(waiting.update(dismissed_at=timezone.now(), handled_with=measure))
     was_waiting = bool(Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure))
     if was_waiting:
-        notify(case.reporter_id, Notice.Kind.REPORT_HANDLED)
+        notify(case.reporter_id, notices.REPORT_HANDLED)
     return was_waiting
 
 
@@ -121,16 +122,16 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
         raise Refusal("not_in_force", _("There is nothing to undo."))
     if player is None:
         duel = rulings.set_annulled(load(measure.duel_id), False)
-        _tell_the_players(moderator, duel, Notice.Kind.DUEL_RESTORED, reason)
+        _tell_the_players(moderator, duel, notices.DUEL_RESTORED, reason)
     elif measure.kind in SHUTTING_OUT:
         update_access(player.pk)
         if not sanctions_of(player.pk).exists():
-            notify(player.pk, Notice.Kind.SANCTION_LIFTED, reason=reason)
+            notify(player.pk, notices.SANCTION_LIFTED, reason=reason)
     elif measure.kind == Kind.RENAME:
         _set_name(player, measure.old_name)
-        notify(player.pk, Notice.Kind.NAME_RESTORED, reason=reason)
+        notify(player.pk, notices.NAME_RESTORED, reason=reason)
     else:
-        notify(player.pk, Notice.Kind.WARNING_LIFTED, reason=reason)
+        notify(player.pk, notices.WARNING_LIFTED, reason=reason)
     return Measure.objects.create(
         kind=Kind.UNDO, moderator=moderator, reason=reason, player=player, duel_id=measure.duel_id, undoes=measure
     )
@@ -149,7 +150,7 @@ def _on_player(kind: Kind, moderator: User, reason: str, player: User, **fields:
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, player=player, in_force=True, **fields)
 
 
-def _tell_the_players(moderator: User, duel: Duel, kind: Notice.Kind, reason: str) -> None:
+def _tell_the_players(moderator: User, duel: Duel, kind: str, reason: str) -> None:
     # Checked on the duel as it was saved, since somebody may just have sat down. A refusal rolls it all back.
     check_may_act(moderator, [seat.player for seat in duel.seats])
     for player_id in duel.player_ids:

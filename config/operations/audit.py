@@ -8,12 +8,12 @@ from math import isclose
 from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
 from accounts.ratings import rate
 from config.operations import Progress, database
-from duels.models import Duel, Result, Status, Tally
+from duels.models import Duel, Result, Seat, Status, Tally
 from duels.rules.card import Card
 from duels.rules.dice import SEED_BYTES
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import parse_move
-from duels.seats import SEPARATOR, Seat
+from duels.seats import SEPARATOR
 from duels.services.results import result_of
 from duels.statistics import count_afresh
 

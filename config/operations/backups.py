@@ -96,7 +96,7 @@ def restore(path: Path, on_progress: Progress) -> int:
             _build_schema(migrations)
             models = _models(migrations)
             for model in models.values():
-                model._base_manager.all()._raw_delete(connection.alias)
+                connection.cursor().execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
             for name, model in models.items():
                 table, loaded = manifest["tables"][name], 0
                 with archive.open(f"{name}.jsonl") as file:

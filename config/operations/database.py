@@ -95,10 +95,10 @@ def adopt_site_key() -> None:
     """Sessions are signed, so every server of a site needs the same key."""
     if environment.SECRET_KEY:
         return
-    key = SiteKey.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})[0].key
+    key = SiteKey.objects.get_or_create(pk=1, defaults={"key": str(settings.SECRET_KEY)})[0].key
     if key != settings.SECRET_KEY:
         data_folder.write_atomically(settings.DATA_DIR / data_folder.SECRET_KEY_FILE, key.encode())
-        settings.SECRET_KEY = key
+        data_folder.read_secret_key.cache_clear()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from accounts.models import Rating, RatingChange, Report, User
 from accounts.names import fold
 from accounts.ratings import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
 from config.operations import Progress
-from duels import value_table
+from duels import solution
 from duels.models import Duel, Result, Status
 from duels.rules.card import Card, Rules, play_all
 from duels.rules.moves import Close, Move, Roll
@@ -96,10 +96,10 @@ def _make_players(count: int, joined: datetime) -> list[Rating]:
 
 def _deal(rng: Random) -> tuple[bytes, list[Played]]:
     """A seed, and a card on it for each level of skill, and last one that is thrown away."""
-    table, rules, seed = value_table.table(), Rules(), rng.randbytes(32)
-    plays = [play_cards(table, rules, [seed], noise, rng)[0] for noise in NOISES] + [THROWN]
+    values, rules, seed = solution.values(), Rules(), rng.randbytes(32)
+    plays = [play_cards(values, rules, [seed], noise, rng)[0] for noise in NOISES] + [THROWN]
     seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
-    reviews = review(table, Record(rules, seed, seats))
+    reviews = review(values, Record(rules, seed, seats))
     return seed, [
         Played(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
         for seat, each in zip(seats, reviews, strict=True)

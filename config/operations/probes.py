@@ -57,7 +57,7 @@ class _Site(Collector):
         yield GaugeMetricFamily("duelo_online", "Players online", len(presence.online()))
         sockets = GaugeMetricFamily("duelo_sockets", "Open sockets", labels=["process"])
         messages = SummaryMetricFamily("duelo_message_seconds", "Time to handle a socket message", labels=["process"])
-        for process, census in (presence.other_processes() | {relay.name: presence.census()}).items():
-            sockets.add_metric([process], census.sockets)
-            messages.add_metric([process], census.messages, census.seconds_handling)
+        for process, report in (presence.other_processes() | {relay.name: presence.report()}).items():
+            sockets.add_metric([process], report.sockets)
+            messages.add_metric([process], report.messages, report.seconds_handling)
         yield from (sockets, messages)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts import mail
 from accounts.models import Report, Suspicion, User
-from duels.models import Duel, Pulse, Status
+from duels.models import Duel, Heartbeat, Status
 from duels.services import reviews, sweep
 from duels.services.outages import SHORTEST_OUTAGE
 
@@ -15,9 +15,9 @@ SWEEP_IS_LATE = timedelta(seconds=10)
 
 
 def is_served() -> bool:
-    """Whether some server has lately written to the database. A pulse from the future says nothing about now."""
+    """Whether some server has lately written to the database. A heartbeat from the future says nothing about now."""
     now = timezone.now()
-    return Pulse.objects.filter(last_alive__range=(now - SWEEP_IS_LATE, now + SHORTEST_OUTAGE)).exists()
+    return Heartbeat.objects.filter(last_alive__range=(now - SWEEP_IS_LATE, now + SHORTEST_OUTAGE)).exists()
 
 
 def counts() -> dict[str, dict[str, int]]:
@@ -33,7 +33,7 @@ def counts() -> dict[str, dict[str, int]]:
         "backlog": {
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
-            "mail": mail.backlog().count(),
+            "mail": mail.MAIL.backlog().count(),
             "reports": Report.objects.filter(handled_with=None).count(),
             "accounts_to_look_at": Suspicion.objects.filter(dismissed_at=None).count(),
         },

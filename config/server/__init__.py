@@ -1,4 +1,4 @@
-"""What `manage.py serve` runs."""
+"""The site as an application, and the processes that `manage.py serve` runs it in."""
 
 import logging
 import os
@@ -11,11 +11,11 @@ logger = logging.getLogger(__name__)
 _SECONDS_TO_EXIT = 3
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(listener: socket.socket, on_ready: Callable[[], None], host: str = "") -> None:
     """Be one server process, on a socket that is already listening, until SIGTERM or SIGINT."""
     from config.server.process import Process  # importing Daphne makes its event loop, so not before, nor before a fork
 
-    Process(listener, on_ready).run()
+    Process(listener, on_ready, host).run()
     last_resort = threading.Timer(_SECONDS_TO_EXIT, _exit_anyway)
     last_resort.daemon = True
     last_resort.start()

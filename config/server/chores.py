@@ -1,80 +1,27 @@
-"""What every server process does by the clock. There is no cron job and no worker."""
+"""Starts and stops the hub, and the chores that the apps declare."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable
 
-from django import db
-from django.core.cache import cache
+from django.conf import settings
 
-from accounts import mail, notices, sanctions
-from accounts.live import database
+from accounts.features import declared
+from accounts.live.chores import Chore
+from accounts.live.database import DatabaseThread
 from accounts.live.hub import hub
-from accounts.live.presence import presence
 from accounts.live.relay import relay
-from accounts.sessions import SessionStore
-from duels import value_table
-from duels.services.reviews import review_backlog
-from duels.services.sweep import prune_withdrawn, sweep
-from lobby.services.departures import finish_departures
-
-logger = logging.getLogger(__name__)
-
-Chore = Callable[[], Awaitable[object]]
+from accounts.outbox import Channel
+from config import aliases
+from duels import solution
 
 
-async def sweep_duels() -> None:
-    await database.chores.run(sweep)
-
-
-async def take_attendance() -> None:
-    presence.forget_departed()
-    relay.share_census()
-
-
-async def enforce_sanctions() -> None:
-    await database.chores.run(sanctions.end_served_suspensions)
-    await database.chores.run(finish_departures)
-
-
-async def review_results() -> None:
-    await database.reviews.run(_review_unless_another_process_does)
-
-
-def _review_unless_another_process_does() -> None:
-    if cache.add("reviewing", True, timeout=30):
-        try:
-            review_backlog()
-        finally:
-            cache.delete("reviewing")
-
-
-async def send_mail() -> None:
-    await database.mail.run(mail.send_due)
-
-
-async def tidy_up() -> None:
-    for forget in (notices.forget_old, mail.forget_old, SessionStore.clear_expired, prune_withdrawn):
-        await database.mail.run(forget)
-
-
-SECONDS_BETWEEN: dict[Chore, float] = {
-    sweep_duels: 1,
-    take_attendance: 1,
-    relay.stay_connected: 1,
-    hub.check_rooms: 3,
-    enforce_sanctions: 5,
-    review_results: 1,
-    send_mail: 3,
-    tidy_up: 3600,
-}
-
-
-def start(loop: asyncio.AbstractEventLoop) -> None:
+def start(loop: asyncio.AbstractEventLoop, address: str = "") -> None:
+    """`address` is the server's own, for links in mail on a site that has no public URL."""
     hub.start(loop, relay.pass_on)
-    value_table.build_in_background()
-    for chore, seconds in SECONDS_BETWEEN.items():
-        hub.spawn(_repeat(chore, seconds))
+    solution.build_in_background()
+    for chore in declared(Chore):
+        hub.spawn(chore.repeat())
+    for channel in declared(Channel):  # Each has a thread, so that one which hangs holds up no other.
+        hub.spawn(Chore(channel.send_due, 3, DatabaseThread(channel.name)).repeat(settings.PUBLIC_URL or address))
 
 
 async def stop() -> None:
@@ -82,15 +29,4 @@ async def stop() -> None:
     await relay.disconnect()
 
 
-async def _repeat(chore: Chore, seconds: float) -> None:
-    failing = False
-    while True:
-        try:
-            await chore()
-            failing = False
-        except Exception as error:
-            if not failing:  # once for an outage, not once a second
-                is_a_bug = not isinstance(error, db.OperationalError | db.InterfaceError | OSError)
-                logger.error("%s failed, and will be tried again: %s", chore.__name__, error, exc_info=is_a_bug)
-            failing = True
-        await asyncio.sleep(seconds)
+aliases.keep(__name__)

@@ -1,11 +1,12 @@
 """What a request passes before Django sees it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
+from django.http.request import split_domain_port, validate_host
 
 from config.middleware import PROBES
 
@@ -24,7 +25,7 @@ def behind_proxies(app: App) -> App:
     is_https = settings.PUBLIC_URL.startswith("https:")
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:
-        address, port = scope["client"]
+        address, port = scope.get("client") or ("127.0.0.1", 0)  # A Unix socket has none.
         scheme = "https" if is_https else "http"
         if _is_proxy(address):
             scheme = _header(scope, b"x-forwarded-proto")[-1] or scheme
@@ -39,6 +40,26 @@ def behind_proxies(app: App) -> App:
         await app(scope, receive, send)
 
     return gate
+
+
+def for_hosts(app: App, names: Sequence[str]) -> App:
+    """A site without a public URL answers to these names, to localhost, and to the address that was called."""
+
+    async def gate(scope: Scope, receive: Any, send: Any) -> None:
+        called = (scope.get("server") or [""])[0]
+        allowed = [*names, "localhost", "127.0.0.1", "[::1]", called, f"[{called}]"]
+        if not all(validate_host(split_domain_port(host)[0], allowed) for host in _header(scope, b"host") if host):
+            # Django refuses an empty one with the site's own page, and the probes never look at it.
+            scope["headers"] = [(key, b"" if key == b"host" else value) for key, value in scope["headers"]]
+        await app(scope, receive, send)
+
+    return app if settings.PUBLIC_URL else gate
+
+
+async def turn_away(send: Any, why: str) -> None:
+    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5")]
+    await send({"type": "http.response.start", "status": 503, "headers": headers})
+    await send({"type": "http.response.body", "body": why.encode()})
 
 
 def _header(scope: Scope, name: bytes) -> list[str]:
@@ -75,10 +96,7 @@ def taking_turns(app: App) -> App:
         checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
         lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
         if lane.requests >= MOST_WAITING:
-            headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5")]
-            await send({"type": "http.response.start", "status": 503, "headers": headers})
-            await send({"type": "http.response.body", "body": BUSY.encode()})
-            return
+            return await turn_away(send, BUSY)
         lane.requests += 1
         try:
             async with lane.places:

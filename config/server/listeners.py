@@ -23,3 +23,7 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
         raise CommandError(
             f"Cannot listen on {host}:{port} ({cause}). Choose another with --port, or `make run PORT=8001`."
         ) from None
+
+
+def url_host(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

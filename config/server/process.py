@@ -6,13 +6,15 @@ import multiprocessing
 import socket
 import sys
 from collections.abc import Callable
+from ipaddress import ip_address
 from typing import Any
 
 from daphne.server import Server
 from twisted.internet import defer, reactor
 from twisted.logger import globalLogPublisher
 
-from config.server import chores, open_files
+from config.server import application, chores, open_files
+from config.server.listeners import url_host
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 
 SECONDS_TO_FINISH = 5
@@ -20,11 +22,11 @@ CLOSE_RESTARTING = 1012
 
 
 class Process(Server):
-    def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
-        from config.asgi import application  # lists the static files, so not before they are collected
-
+    def __init__(self, listener: socket.socket, on_ready: Callable[[], None], host: str = "") -> None:
+        bound, port = listener.getsockname()[:2]
+        name = url_host(host or bound)
         super().__init__(
-            application,
+            application.build(["*" if ip_address(bound).is_unspecified else name]),
             endpoints=["adopted"],
             ready_callable=self._start,
             websocket_timeout=-1,
@@ -33,7 +35,7 @@ class Process(Server):
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )
         self.endpoints: list[str] = []  # Daphne insists on one, but its `fd:` endpoint knows IPv4 only
-        self._listener, self._on_ready = listener, on_ready
+        self._listener, self._on_ready, self._address = listener, on_ready, f"http://{name}:{port}"
 
     def _start(self) -> None:
         loop = asyncio.get_event_loop()
@@ -45,7 +47,7 @@ class Process(Server):
         self._listener.close()
         if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
             loop.add_reader(supervisor.sentinel, lambda: loop.remove_reader(supervisor.sentinel) and self.stop())
-        chores.start(loop)
+        chores.start(loop, self._address)
         gc.freeze()  # what is loaded by now stays, so collections need not walk it
         gc.set_threshold(20_000)  # most garbage is freed by counting; the default collects on nearly every move
         sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over

@@ -17,16 +17,16 @@ SECONDS_TO_STOP = 15
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
-def supervise(listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
+def supervise(listeners: list[socket.socket], on_ready: Callable[[], None], host: str = "") -> None:
     """Until SIGTERM or SIGINT."""
-    forking = multiprocessing.get_context("fork")  # workers inherit the settings that `serve` has filled in
+    forking = multiprocessing.get_context("fork")  # workers inherit the listeners, and all that is loaded
     ready, starting = forking.Semaphore(0), len(listeners)
     stops: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, frame: stops.append(number))
 
     def start(listener: socket.socket) -> BaseProcess:
-        worker = forking.Process(target=_work, args=(listener, listeners, ready.release))
+        worker = forking.Process(target=_work, args=(listener, listeners, ready.release, host))
         worker.start()
         return worker
 
@@ -47,10 +47,10 @@ def supervise(listeners: list[socket.socket], on_ready: Callable[[], None]) -> N
         worker.kill()
 
 
-def _work(listener: socket.socket, listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
+def _work(listener: socket.socket, listeners: list[socket.socket], on_ready: Callable[[], None], host: str) -> None:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     for other in listeners:
         if other is not listener:
             other.close()
-    serve(listener, on_ready)
+    serve(listener, on_ready, host)

@@ -1,5 +1,9 @@
-from duels.models.duel import LIVE, Duel, Status, new_duel_id, new_seed_hex
-from duels.models.pulse import Pulse
+from config import aliases
+from duels.models.duel import LIVE, Duel, Seat, Status, new_duel_id, new_seed_hex
+from duels.models.heartbeat import Heartbeat
 from duels.models.results import Outcome, Result, Tally
 
-__all__ = ["LIVE", "Duel", "Outcome", "Pulse", "Result", "Status", "Tally", "new_duel_id", "new_seed_hex"]
+__all__ = ["LIVE", "Duel", "Heartbeat", "Outcome", "Result", "Seat", "Status", "Tally", "new_duel_id", "new_seed_hex"]
+
+
+aliases.keep(__name__)

@@ -1,5 +1,6 @@
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Generic, TypeVar, cast
 
 from django.db import models
 from django.urls import reverse
@@ -7,10 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from duels.rules.card import Rules
+from duels.rules.card import Card, Rules
 from duels.rules.dice import new_seed
-from duels.seats import Seat, Side
+from duels.rules.moves import Move, parse_move
+from duels.seats import SEPARATOR, Side, card_of
 from duels.terms import Clock, Terms
+
+_T = TypeVar("_T")
 
 VOID_AFTER = timedelta(days=7)
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
@@ -40,6 +44,7 @@ class Duel(models.Model):
 
     id = models.CharField(primary_key=True, max_length=12, default=new_duel_id, editable=False)
     version = models.PositiveIntegerField(default=0)
+    kind = models.CharField(max_length=16, default="table", editable=False)  # see `duels.kinds`
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
     seed = models.CharField(max_length=64, default=new_seed_hex, editable=False)
     # Sent with the form that opens the table, so that sending it twice opens one.
@@ -114,16 +119,81 @@ class Duel(models.Model):
         return self.status in LIVE
 
     @property
-    def seats(self) -> tuple[Seat, Seat]:
+    def seats(self) -> tuple["Seat", "Seat"]:
         return Seat(self, Side.HOST), Seat(self, Side.GUEST)
 
     @property
     def player_ids(self) -> list[int]:
         return [player_id for player_id in (self.host_id, self.guest_id) if player_id]
 
-    def seat_of(self, player_id: int | None) -> Seat | None:
+    def seat_of(self, player_id: int | None) -> "Seat | None":
         if player_id is None:
             return None
         if player_id == self.host_id:
             return Seat(self, Side.HOST)
         return Seat(self, Side.GUEST) if player_id == self.guest_id else None
+
+
+class _Column(Generic[_T]):
+    def __init__(self, suffix: str) -> None:
+        self.suffix = suffix
+
+    def __get__(self, seat: "Seat", owner: type) -> _T:
+        return cast(_T, getattr(seat.duel, seat.side + self.suffix))
+
+    def __set__(self, seat: "Seat", value: _T) -> None:
+        setattr(seat.duel, seat.side + self.suffix, value)
+
+
+class Seat:
+    """A duel's row holds both seats. This reads and writes one side's columns."""
+
+    player = _Column[User | None]("")
+    player_id = _Column[int | None]("_id")
+    notation = _Column[str]("_moves")
+    # Before the first roll, when the player is unseated; after it, when the card closes.
+    deadline = _Column[datetime | None]("_deadline")
+    done_at = _Column[datetime | None]("_done_at")
+    # The table's maximum strength, should the other player leave. It is fixed before anybody has seen a die.
+    limit = _Column[int | None]("_limit")
+
+    def __init__(self, duel: Duel, side: Side) -> None:
+        self.duel = duel
+        self.side = side
+
+    @property
+    def other(self) -> "Seat":
+        return Seat(self.duel, Side.GUEST if self.side is Side.HOST else Side.HOST)
+
+    @property
+    def started(self) -> bool:
+        return bool(self.notation)
+
+    @property
+    def running(self) -> bool:
+        return self.started and not self.done_at
+
+    @property
+    def move_count(self) -> int:
+        return self.notation.count(SEPARATOR) + 1 if self.notation else 0
+
+    @property
+    def last_move(self) -> str:
+        return self.notation.rpartition(SEPARATOR)[2]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(parse_move(text) for text in self.notation.split(SEPARATOR) if text)
+
+    @property
+    def card(self) -> Card:
+        return card_of(self.duel.seed, self.duel.bonus_from, self.duel.jokers, self.notation)
+
+    def clear(self) -> None:
+        self.player, self.notation, self.deadline, self.done_at, self.limit = None, "", None, None, None
+
+    def add(self, move: Move) -> None:
+        """Raises `IllegalMove`, and then the seat is as it was."""
+        notation = f"{self.notation}{SEPARATOR}{move}" if self.notation else str(move)
+        card_of(self.duel.seed, self.duel.bonus_from, self.duel.jokers, notation)
+        self.notation = notation

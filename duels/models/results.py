@@ -22,7 +22,7 @@ class Result(models.Model):
     opponent = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     ended_at = models.DateTimeField()
     outcome = models.CharField(max_length=4, choices=Outcome)
-    counts = models.BooleanField()  # false if the duel is void or annulled
+    counts = models.BooleanField()  # false if the duel is void, annulled, or of a kind that is not counted
     total = models.PositiveSmallIntegerField()
     opponent_total = models.PositiveSmallIntegerField(null=True)
     bonus = models.BooleanField()
@@ -36,6 +36,7 @@ class Result(models.Model):
     # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
     gamble_luck = models.FloatField(default=0)
     gamble_squares = models.FloatField(default=0)
+    review_put_off_until = models.DateTimeField(null=True)  # if the duel is damaged
 
     class Meta:
         indexes = [

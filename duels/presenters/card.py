@@ -1,12 +1,11 @@
 """The paper card: a column of cells for each seat."""
 
-from functools import cache
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment, render_fragment
+from accounts.live.fragments import Fragments, fragment, kept, render_fragment
 from duels.labels import BOX_NAMES, ROW_NAMES
 from duels.rules.dice import Dice
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
@@ -51,7 +50,7 @@ def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable:
     return fragments
 
 
-@cache
+@kept
 def _cell(language: str, *values: Any) -> tuple[str, SafeString]:
     """Its name and its HTML. There are only a few thousand different ones."""
     cell = Cell(*values)

@@ -6,7 +6,6 @@ from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment
-from accounts.models import Notice
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.seat import plaque, watched_dice
@@ -15,9 +14,6 @@ from duels.rules.scoring import scores
 from duels.sight import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
-SHOWN_AT_THE_TABLE = [
-    Notice.Kind[name] for name in ("WIN", "DRAW", "LOSS", "VOID", "SEATED", "ACCEPTED", "REMATCH_ACCEPTED")
-]
 
 
 class Standing(NamedTuple):
@@ -118,7 +114,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
 
 def _result(view: DuelView, language: str) -> SafeString:
     template = "duels/table/result.html"
-    if view.seed is None:
+    if view.own.result is None:
         return fragment(template, language)
     standings = tuple(
         Standing(seat.player, result.total, seat.card.closed, result.outcome, result.strength_after, result.change)

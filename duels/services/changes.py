@@ -8,19 +8,21 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
-from accounts.live.hub import hub
-from accounts.models import Notice
-from accounts.notices import notify, tell_the_invited_too_late
+from accounts.features import Hook
+from accounts.notices import notify
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
-from duels import transitions
+from duels import notices, transitions
+from duels.events import DuelChanged, TablesChanged
 from duels.models import Duel, Status
 from duels.selectors import has_its_players, load
-from duels.services.outages import give_back_outage, service_time
-from duels.services.results import conclude
-from duels.signals import seat_freed
+from duels.services.outages import DEADLINES, give_back_outage, service_time
 
 Edit = Callable[[Duel, datetime], None]
+
+# Both run inside the transaction that saves the duel.
+duel_ended = Hook[Duel]()
+seat_freed = Hook[Duel]()  # one of its two players has left, or was unseated
 
 _COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
 _SHOWN_IN_LISTS = {"status", "host_id", "host_done_at", "guest_done_at"}
@@ -34,7 +36,7 @@ _MOVE_SQL = {
 def change(duel: Duel, edit: Edit) -> Duel:
     """Returns the duel as saved. `duel` may be out of date, and `edit` may run more than once."""
     while True:
-        now = service_time()
+        now = timezone.now()
         if transitions.is_due(duel, now):
             duel = settle(duel.pk)
         draft = copy(duel)
@@ -46,6 +48,8 @@ def change(duel: Duel, edit: Edit) -> Duel:
                 raise
             duel = current  # it was refused on old news
             continue
+        if any(getattr(draft, name) != getattr(duel, name) for name in DEADLINES):
+            service_time()  # An outage that this gives back raises the version, so the edit is made again.
         if saved := _save(duel, draft):
             return saved
         duel = load(duel.pk)
@@ -67,7 +71,7 @@ def settle(duel_id: str) -> Duel:
 def _save_settled(before: Duel, after: Duel) -> Duel | None:
     if saved := _save(before, after):
         for player_id in _gone_from(before, saved):
-            notify(player_id, Notice.Kind.UNSEATED, duel_id=saved.pk)
+            notify(player_id, notices.UNSEATED, duel_id=saved.pk)
     return saved
 
 
@@ -77,7 +81,7 @@ def _gone_from(before: Duel, after: Duel) -> list[int]:
 
 def announce_tables(*player_ids: int) -> None:
     """For whoever lists tables, and these players' own duels."""
-    hub.publish_on_commit("tables", "", {"players": player_ids})
+    TablesChanged(player_ids).publish_on_commit()
 
 
 def _save(before: Duel, after: Duel) -> Duel | None:
@@ -86,8 +90,7 @@ def _save(before: Duel, after: Duel) -> Duel | None:
     if not changed:
         return before
     after.version = before.version + 1
-    has_consequences = not changed.keys().isdisjoint(("status", "invited"))
-    return (_save_with_consequences if has_consequences else _save_row)(before, after, changed)
+    return (_save_with_consequences if "status" in changed else _save_row)(before, after, changed)
 
 
 @retried_transaction
@@ -96,16 +99,14 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
     if not _update(before, changed):
         return None
     if before.is_live and not after.is_live:
-        conclude(after)
+        duel_ended(after)
         after = load(after.pk)
-    if before.invited and not after.invited:
-        tell_the_invited_too_late(after.pk)
     _announce(before, after, changed)
     if (before.status, after.status) != (Status.PLAYING, Status.WAITING):
         return after
     assert after.host_id
-    notify(after.host_id, Notice.Kind.LEFT, _gone_from(before, after)[0], after.pk)
-    seat_freed.send(Duel, duel=after)
+    notify(after.host_id, notices.LEFT, _gone_from(before, after)[0], after.pk)
+    seat_freed(after)
     return load(after.pk)
 
 
@@ -117,9 +118,9 @@ def _save_row(before: Duel, after: Duel, changed: dict[str, Any]) -> Duel | None
 
 
 def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:
-    event = {"version": after.version} | ({"moves": changed} if _is_plain_move(changed) else {})
+    event = DuelChanged(after.version, changed if _is_plain_move(changed) else None)
     # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
-    hub.publish_on_commit("duel", after.pk, event, after if before.is_live and has_its_players(after) else None)
+    event.publish_on_commit(after.pk, after if before.is_live and has_its_players(after) else None)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
         announce_tables(*before.player_ids, *after.player_ids)
 

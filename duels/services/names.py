@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.live.hub import hub
+from duels.events import DuelChanged
 from duels.models import Duel
 from duels.selectors import played_by
 from duels.services.changes import announce_tables
@@ -21,6 +21,6 @@ def show_new_name(player_id: int) -> None:
     for duel in duels:
         Duel.objects.filter(pk=duel.pk).update(version=F("version") + 1)
         duel.refresh_from_db(fields=["version"])
-        hub.publish_on_commit("duel", duel.pk, {"version": duel.version})
+        DuelChanged(duel.version).publish_on_commit(duel.pk)
         concerned.update(duel.player_ids)
     announce_tables(*concerned)

@@ -4,73 +4,54 @@ A jump of the system's clock looks the same, and may be backwards. Deadlines mov
 """
 
 import logging
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Case, F, When
 from django.utils import timezone
 
-from duels.models import LIVE, Duel, Pulse
+from duels.models import LIVE, Duel, Heartbeat
 
 logger = logging.getLogger(__name__)
 
 # Sweeps are a second apart, so a longer silence means that nobody could play.
 SHORTEST_OUTAGE = timedelta(seconds=5)
-_PULSE_INTERVAL = timedelta(seconds=1)
-_DEADLINES = ("host_deadline", "guest_deadline", "void_at")
-
-_checked_at: datetime | None = None
-
-
-@dataclass(frozen=True)
-class _Check:
-    """The process remembers it only on commit, since a rollback undoes what was given back."""
-
-    at: datetime
-
-    def __call__(self) -> None:
-        global _checked_at
-        _checked_at = self.at
+_HEARTBEAT_INTERVAL = timedelta(seconds=1)
+DEADLINES = ("host_deadline", "guest_deadline", "void_at")
 
 
 def service_time() -> datetime:
     """The time to count a new deadline from. An outage is given back first, or it would be added to that too."""
-    now, checked_at = timezone.now(), _last_check()
-    if not (checked_at and abs(now - checked_at) < SHORTEST_OUTAGE):
-        give_back_outage()
-    return now
+    return _beat_after(SHORTEST_OUTAGE)
 
 
 def give_back_outage() -> None:
     """Mark the service as alive. After a gap, move all deadlines on by its length."""
-    last_alive = Pulse.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now()})[0].last_alive
-    now = timezone.now()  # Taken second, or another server's newer pulse could pass for a jump backwards.
+    _beat_after(_HEARTBEAT_INTERVAL)
+
+
+def _beat_after(silence: timedelta) -> datetime:
+    last_alive = Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now()})[0].last_alive
+    now = timezone.now()  # Taken second, or another server's newer heartbeat could pass for a jump backwards.
     # Another host's clock may be a little ahead of this one.
-    if not -SHORTEST_OUTAGE < now - last_alive < _PULSE_INTERVAL:
-        _move_pulse(last_alive, now)
-    transaction.on_commit(_Check(now))
-
-
-def _last_check() -> datetime | None:
-    """This transaction's own counts too. Django drops it from the list on any rollback, a savepoint's included."""
-    pending = (hook.at for _, hook, *_ in reversed(connection.run_on_commit) if isinstance(hook, _Check))
-    return next(pending, _checked_at)
+    if not -SHORTEST_OUTAGE < now - last_alive < silence:
+        _move_heartbeat(last_alive, now)
+    return now
 
 
 @transaction.atomic
-def _move_pulse(last_alive: datetime, now: datetime) -> None:
+def _move_heartbeat(last_alive: datetime, now: datetime) -> None:
     gap = now - last_alive
-    claimed = Pulse.objects.filter(pk=1, last_alive=last_alive).update(last_alive=now)
+    claimed = Heartbeat.objects.filter(pk=1, last_alive=last_alive).update(last_alive=now)
     if not claimed or abs(gap) < SHORTEST_OUTAGE:
         return
     is_backwards = gap < timedelta(0)
     if is_backwards:
         logger.warning("The system's clock went back by %s, and every deadline with it", -gap)
-    moved = {name: _moved_back(name, last_alive, gap) if is_backwards else F(name) + gap for name in _DEADLINES}
+    moved = {name: _moved_back(name, last_alive, gap) if is_backwards else F(name) + gap for name in DEADLINES}
     Duel.objects.filter(status__in=LIVE).update(version=F("version") + 1, **moved)
 
 
 def _moved_back(name: str, last_alive: datetime, gap: timedelta) -> Case:
-    """A deadline well before the last pulse was set after the jump, and moving it would close the card."""
+    """A deadline well before the last heartbeat was set after the jump, and moving it would close the card."""
     return Case(When(**{f"{name}__gt": last_alive - SHORTEST_OUTAGE}, then=F(name) + gap), default=F(name))

@@ -7,10 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.refusals import Refusal
 from duels import refusals, transitions
 from duels.damage import passing_over_damage
-from duels.models import Duel
+from duels.models import Duel, Seat
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Move
-from duels.seats import Seat
 from duels.selectors import live_duels_of
 from duels.services.changes import change
 

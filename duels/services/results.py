@@ -1,11 +1,11 @@
 """The one place where a duel gets its result, whatever ended it."""
 
-from accounts.models import Notice, RatingChange
+from accounts.models import RatingChange
 from accounts.notices import notify
 from accounts.ratings import rate_duel
-from duels.models import Duel, Outcome, Result, Status
+from duels.kinds import kind_of
+from duels.models import Duel, Outcome, Result, Seat, Status
 from duels.rules.scoring import Box
-from duels.seats import Seat
 from duels.statistics import add_to_tally
 
 FIRST_EARNEST_ROUND = 7
@@ -28,7 +28,7 @@ def conclude(duel: Duel) -> None:
             add_to_tally(result)
         totals = {"total": result.total, "opponent_total": result.opponent_total}
         if not duel.called_off:  # the moderator's own notice says more
-            notify(player_id, Notice.Kind(result.outcome), _actor_for(seats[player_id]), duel.pk, **totals)
+            notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **totals)
 
 
 def _actor_for(seat: Seat) -> int | None:
@@ -47,7 +47,7 @@ def result_of(seat: Seat, change: RatingChange | None) -> Result:
         opponent_id=other.player_id,
         ended_at=duel.ended_at,
         outcome=_outcome(seat),
-        counts=duel.status == Status.FINISHED and not duel.annulled,
+        counts=duel.status == Status.FINISHED and not duel.annulled and kind_of(duel).is_counted,
         total=card.total,
         opponent_total=other.card.total if other.player_id else None,
         bonus=bool(card.bonus),

@@ -2,32 +2,35 @@
 
 import logging
 from contextlib import suppress
+from datetime import timedelta
 
+from django.core.cache import cache
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from duels import value_table
+from duels import solution
 from duels.models import Duel, Outcome, Result
 from duels.rules.record import Record
 from duels.selectors import with_players
 from duels.services.suspicions import look_over
-from duels.sight import record_of
+from duels.sight import public_record, record_of
 from duels.solver.review import Review, review, review_all
 
 logger = logging.getLogger(__name__)
 
 BATCH = 40
 
-_damaged: set[str] = set()  # passed over until the next start, so that they cannot fill every batch
+DAMAGED_PUT_OFF_FOR = timedelta(hours=1)  # so that such duels cannot fill every batch
 
 
 def backlog() -> QuerySet[Result]:
     return Result.objects.filter(lost=None).exclude(outcome=Outcome.VOID)
 
 
-def reviews_of(duel: Duel) -> list[Review] | None:
-    """The host's and the guest's. An unfinished duel has no record, so no hint can come from here."""
-    record = record_of(duel)
-    return review(value_table.table(), record) if record else None
+def reviews_of(duel: Duel, viewer_id: int | None = None) -> list[Review] | None:
+    """The host's and the guest's. They come from the public record, so no hint can come from here."""
+    record = public_record(duel, viewer_id)
+    return review(solution.values(), record) if record else None
 
 
 def figures(card: Review) -> dict[str, float]:
@@ -37,14 +40,22 @@ def figures(card: Review) -> dict[str, float]:
     return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
 
 
+def review_unless_another_process_does() -> None:
+    if cache.add("reviewing", True, timeout=30):
+        try:
+            review_backlog()
+        finally:
+            cache.delete("reviewing")
+
+
 def review_backlog() -> None:
-    due = list(backlog().exclude(duel__in=_damaged).order_by("pk")[:BATCH])
+    due = list(backlog().exclude(review_put_off_until__gt=timezone.now()).order_by("pk")[:BATCH])
     duels = with_players().filter(pk__in={result.duel_id for result in due}) if due else []
     records = {duel: record for duel in duels if (record := _sound_record(duel))}
     if not records:
         return
     seats = [(duel.pk, player_id) for duel in records for player_id in duel.player_ids]
-    reviews = dict(zip(seats, review_all(value_table.table(), list(records.values())), strict=True))
+    reviews = dict(zip(seats, review_all(solution.values(), list(records.values())), strict=True))
     for result in due:
         if card := reviews.get((result.duel_id, result.player_id)):
             Result.objects.filter(pk=result.pk).update(**figures(card))
@@ -57,6 +68,6 @@ def _sound_record(duel: Duel) -> Record | None:
     with suppress(ValueError):
         if record := record_of(duel):
             return record
-    _damaged.add(duel.pk)
+    duel.results.update(review_put_off_until=timezone.now() + DAMAGED_PUT_OFF_FOR)
     logger.error("Duel %s cannot be reviewed; `manage.py audit` says why", duel.pk)
     return None

@@ -8,6 +8,7 @@ from accounts.ratings import reverse_duel
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import refusals, transitions
+from duels.kinds import kind_of
 from duels.models import Duel, Result, Status
 from duels.services.changes import announce_tables, change
 from duels.statistics import recount_tally
@@ -38,7 +39,7 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
 
     duel = change(duel, edit)
     reverse_duel(duel.pk)
-    Result.objects.filter(duel=duel).update(counts=not annulled)
+    Result.objects.filter(duel=duel).update(counts=not annulled and kind_of(duel).is_counted)
     for player_id in sorted(duel.player_ids):
         recount_tally(player_id)
     announce_tables(*duel.player_ids)

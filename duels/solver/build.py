@@ -18,10 +18,10 @@ _UPPER = len(UPPER_BOXES)
 
 def build(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
     """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
-    table = np.zeros(SHAPE, np.float32)
+    values = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])
     to_solve, hopeless = (by_upper[masks % 2**_UPPER] for by_upper in _classify_needs())
-    rounds = Rounds(table, WIDTH)
+    rounds = Rounds(values, WIDTH)
     total = int(to_solve[:-1].sum())
     for filled in reversed(range(ROUNDS)):
         in_layer = (np.bitwise_count(masks) == filled)[:, None]
@@ -30,12 +30,12 @@ def build(on_progress: Callable[[int, int], object] = lambda steps, total: None)
             chunk = slice(start, start + WIDTH)
             states = np.resize(used[chunk], WIDTH), np.resize(needs[chunk], WIDTH)
             for jokers in rounds.solve(*states):
-                table[(*states, jokers)] = rounds.before_rolling()
+                values[(*states, jokers)] = rounds.before_rolling()
             on_progress(len(used[chunk]), total)
         # A bonus that is out of reach is worth as little as one already won.
         used, needs = np.nonzero(hopeless & in_layer)
-        table[used, needs] = table[used, 0]
-    return table
+        values[used, needs] = values[used, 0]
+    return values
 
 
 def _classify_needs() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -14,9 +14,10 @@ from django.views.decorators.csrf import csrf_exempt
 
 from accounts import limits, ranking
 from accounts.paging import Page
-from accounts.views import player_or_404
+from accounts.selectors import player_or_404
 from duels import statistics
 from duels.models import Outcome, Result
+from duels.selectors import on_record
 from duels.sight import record_json
 
 MAX_RECORDS = 1000
@@ -84,7 +85,7 @@ def leaderboard(request: HttpRequest) -> HttpResponseBase:
 
 @endpoint(limits.API_STREAMS)
 def duels(request: HttpRequest, name: str) -> HttpResponseBase:
-    results = player_or_404(name).results.exclude(outcome=Outcome.VOID)
+    results = player_or_404(name).results.filter(on_record()).exclude(outcome=Outcome.VOID)
     options = StreamOptions(request.GET)
     if not options.is_valid():
         return _error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
@@ -110,4 +111,5 @@ def _batch(results: QuerySet[Result], last: Result | None, size: int) -> tuple[s
     if last:
         results = results.filter(ended_at__lte=last.ended_at).exclude(ended_at=last.ended_at, pk__gte=last.pk)
     batch = list(results.select_related("duel__host", "duel__guest").order_by("-ended_at", "-pk")[:size])
-    return "".join(json.dumps(record_json(each.duel)) + "\n" for each in batch), batch[-1] if batch else None
+    records = (record_json(each.duel) for each in batch)
+    return "".join(json.dumps(record) + "\n" for record in records if record), batch[-1] if batch else None

@@ -13,7 +13,7 @@ from accounts.fields import NameInput
 from accounts.live.presence import presence
 from accounts.models import User
 from accounts.paging import Page
-from accounts.views import MOST_SUGGESTIONS, player_or_404
+from accounts.selectors import MOST_SUGGESTIONS, player_or_404
 from duels import statistics
 from duels.bots import key_of
 from duels.models import Outcome

@@ -10,9 +10,9 @@ from duels.presenters.replay import pack, scene, step_of, steps_of
 from duels.presenters.review import ReviewedSeat, costliest, verdict
 from duels.rules.card import ROUNDS
 from duels.seats import Side
+from duels.selectors import duel_or_404
 from duels.services.reviews import reviews_of
 from duels.sight import DuelView, view_of
-from duels.views.table import duel_or_404
 
 
 @require_safe
@@ -47,7 +47,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[ReviewedSeat]:
     """The own seat first."""
-    reviews = dict(zip(Side, reviews_of(duel) or [], strict=False))
+    reviews = dict(zip(Side, reviews_of(duel, viewer_id) or [], strict=False))
     own = duel.seat_of(viewer_id) or duel.seats[0]
     pairs = [(own.side, view.own), (own.other.side, view.other)]
     return [ReviewedSeat(side, seat, reviews[side]) for side, seat in pairs if reviews]

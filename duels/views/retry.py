@@ -5,21 +5,21 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from duels import refusals, value_table
+from duels import refusals, solution
 from duels.models import Duel
 from duels.presenters.review import describe
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Move, Roll, parse_move
+from duels.selectors import duel_or_404
 from duels.services.reviews import reviews_of
 from duels.solver.outlook import candidates, outlooks
 from duels.solver.review import NEGLIGIBLE, Decision
-from duels.views.table import duel_or_404
 
 
 @require_safe
 def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    decision = _decision_or_404(duel, side, number)
+    decision = _decision_or_404(duel, request.user.pk, side, number)
     card = decision.card
     context = {
         "duel": duel,
@@ -37,13 +37,13 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
     except IllegalMove as error:
         context["error"] = str(refusals.foul(error))
     else:
-        lost = decision.best_value - outlooks(value_table.table(), [card])[0].value(card, move)
+        lost = decision.best_value - outlooks(solution.values(), [card])[0].value(card, move)
         context |= {"answer": describe(card, move), "lost": lost, "grade": _grade(lost, decision)}
     return render(request, "duels/replay/retry_answer.html", context)
 
 
-def _decision_or_404(duel: Duel, side: str, number: int) -> Decision:
-    for seat, card in zip(duel.seats, reviews_of(duel) or [], strict=False):
+def _decision_or_404(duel: Duel, viewer_id: int | None, side: str, number: int) -> Decision:
+    for seat, card in zip(duel.seats, reviews_of(duel, viewer_id) or [], strict=False):
         for decision in card.decisions:
             if (seat.side, decision.number) == (side, number) and decision.card.throws:
                 return decision

@@ -4,24 +4,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action
+from accounts.features import declared
+from accounts.http import home
 from accounts.models import User
 from accounts.notices import mark_read
-from duels import selectors
 from duels.bots import BOTS
 from duels.labels import REACTIONS
-from duels.models import Duel, Result
+from duels.models import Result
+from duels.notices import ShownAtTheTable
 from duels.presenters.card import sections
-from duels.presenters.table import SHOWN_AT_THE_TABLE, table, turn
+from duels.presenters.table import table, turn
 from duels.rules.moves import Close
+from duels.selectors import duel_or_404
 from duels.services import play
 from duels.sight import record_json, view_of
-
-
-def duel_or_404(duel_id: str) -> Duel:
-    try:
-        return selectors.load(duel_id)
-    except Duel.DoesNotExist:
-        raise Http404 from None
 
 
 @require_safe
@@ -29,7 +25,7 @@ def duel_or_404(duel_id: str) -> Duel:
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     view = view_of(duel_or_404(duel_id), request.user.pk)
     if request.user.pk and view.seated:
-        mark_read(request.user.pk, duel_id=duel_id, kind__in=SHOWN_AT_THE_TABLE)
+        mark_read(request.user.pk, duel_id=duel_id, kind__in=declared(ShownAtTheTable))
     parts = table(view, request.LANGUAGE_CODE)
     context = {
         "view": view,
@@ -45,7 +41,7 @@ def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = record_json(duel_or_404(duel_id))
+    found = record_json(duel_or_404(duel_id), request.user.pk)
     if found is None:
         raise Http404
     response = JsonResponse(found, json_dumps_params={"indent": 1})
@@ -58,7 +54,7 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     if duel.seat_of(player.pk):  # or they have left already
         play.leave(duel, player.pk)
-    return redirect("lobby")
+    return redirect(home())
 
 
 @player_action

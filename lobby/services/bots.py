@@ -1,7 +1,7 @@
 """Duels against bots: unrated, on the long clock, and outside the limits on cards and tables."""
 
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
@@ -13,12 +13,13 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.bots import Bot
+from duels.kinds import AGAINST_A_BOT
 from duels.models import Duel, Status
 from duels.rules.moves import Move
 from duels.selectors import load
 from duels.services.changes import announce_tables, change
 from duels.services.outages import service_time
-from duels.terms import Clock, Terms
+from duels.terms import Terms
 from lobby import admission
 from lobby.services.tables import lapse_invitations
 
@@ -26,8 +27,7 @@ from lobby.services.tables import lapse_invitations
 def start(player: User, bot: Bot) -> Duel:
     """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
     _spend_a_bot_duel(player)
-    terms = replace(Terms.of(player.last_terms), max_strength=None, rated=False, clock=Clock.LONG.value)
-    dealt = Duel(**asdict(terms))
+    dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms.of(player.last_terms))))
     return _start(player, bot.player(), dealt, bot.play(dealt))  # outside the transaction: it may wait for the solver
 
 

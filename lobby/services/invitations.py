@@ -1,13 +1,12 @@
 """An invitation points a player to a table. It neither hides nor reserves it."""
 
 from datetime import datetime
-from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
 from accounts.locks import lock
-from accounts.models import Notice, User
+from accounts.models import User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
@@ -16,7 +15,7 @@ from duels.models import Duel, Status
 from duels.selectors import load
 from duels.services.changes import announce_tables, change
 from duels.terms import Terms
-from lobby import admission
+from lobby import admission, notices
 from lobby.models import Answer, Invitation
 from lobby.services.tables import join, open_table
 
@@ -47,7 +46,7 @@ def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: 
     return duel
 
 
-def renew(duel: Duel, **signal: Any) -> None:
+def renew(duel: Duel) -> None:
     """The seat is free again, so the invitations that lapsed when it was taken hold once more."""
     lapsed = duel.invitations.filter(answer=Answer.LAPSED, host=duel.host_id)
     if invitee_ids := list(lapsed.values_list("invitee", flat=True)):
@@ -58,8 +57,8 @@ def renew(duel: Duel, **signal: Any) -> None:
 
 
 def _ask(invitee_id: int, duel: Duel) -> None:
-    retract(invitee_id, Notice.Kind.INVITED, duel.pk)
-    notify(invitee_id, Notice.Kind.INVITED, duel.host_id, duel.pk)
+    retract(invitee_id, notices.INVITED, duel.pk)
+    notify(invitee_id, notices.INVITED, duel.host_id, duel.pk)
 
 
 def spend_an_invitation(player: User) -> None:
@@ -80,7 +79,7 @@ def accept(duel: Duel, invitee: User) -> Duel:
         if refusal.code not in ("seat_taken", "table_gone"):
             raise
     admission.check_available(invitee, invitation.host)
-    retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
+    retract(invitee.pk, notices.INVITED, duel.pk)
     message = _("The seat that %(name)s invited you to is no longer free.")
     raise admission.TableOffer("invitation_lapsed", message, invitation.host, duel.terms)
 
@@ -90,11 +89,11 @@ def decline(duel: Duel, invitee: User) -> None:
     invitation = _invitation_of(duel, invitee)
     lock(invitation.host_id)
     if Invitation.objects.pending().filter(pk=invitation.pk).update(answer=Answer.DECLINED):
-        notify(invitation.host_id, Notice.Kind.DECLINED, invitee.pk, duel.pk)
+        notify(invitation.host_id, notices.DECLINED, invitee.pk, duel.pk)
         _update_table(duel)
     else:
         Invitation.objects.unanswered().filter(pk=invitation.pk).update(answer=Answer.DECLINED)
-    retract(invitee.pk, Notice.Kind.INVITED, duel.pk)
+    retract(invitee.pk, notices.INVITED, duel.pk)
 
 
 @retried_transaction
@@ -102,7 +101,7 @@ def withdraw(invitation: Invitation) -> None:
     lock(invitation.host_id)
     Invitation.objects.filter(pk=invitation.pk).delete()
     _update_table(invitation.duel)
-    retract(invitation.invitee_id, Notice.Kind.INVITED, invitation.duel_id)
+    retract(invitation.invitee_id, notices.INVITED, invitation.duel_id)
     wake(invitation.host_id)
 
 

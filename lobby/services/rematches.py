@@ -1,20 +1,17 @@
 """Either player offers; when the other agrees, both are seated at a new table with new dice."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
-from accounts.models import Notice, User
+from accounts.models import User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
-from duels import transitions
 from duels.models import Duel, Status
-from duels.services.changes import announce_tables
-from duels.services.outages import service_time
-from duels.terms import Terms
-from lobby import admission
+from duels.services.seating import seat_both
+from lobby import admission, notices
 from lobby.models import Rematch
 from lobby.services.invitations import spend_an_invitation
 
@@ -33,12 +30,12 @@ def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
     if rematch is None:
         Rematch.objects.filter(duel=duel).delete()  # one that fell through
         spend_an_invitation(player)
-        notify(opponent.pk, Notice.Kind.REMATCH_OFFERED, player.pk, duel.pk)
+        notify(opponent.pk, notices.REMATCH_OFFERED, player.pk, duel.pk)
         return Rematch.objects.create(duel=duel, offered_by=player, offered_to=opponent)
-    rematch.next_duel = _seat_both(opponent, player, terms)
+    rematch.next_duel = seat_both(opponent, player, terms)
     rematch.save()
-    retract(player.pk, Notice.Kind.REMATCH_OFFERED, duel.pk)
-    notify(opponent.pk, Notice.Kind.REMATCH_ACCEPTED, player.pk, rematch.next_duel.pk)
+    retract(player.pk, notices.REMATCH_OFFERED, duel.pk)
+    notify(opponent.pk, notices.REMATCH_ACCEPTED, player.pk, rematch.next_duel.pk)
     return rematch
 
 
@@ -49,7 +46,7 @@ def cancel(duel: Duel, player: User) -> None:
     if rematch := Rematch.objects.filter(duel=duel, next_duel=None).first():
         drop(rematch)
         if rematch.offered_to_id == player.pk:
-            notify(rematch.offered_by_id, Notice.Kind.REMATCH_DECLINED, player.pk, duel.pk)
+            notify(rematch.offered_by_id, notices.REMATCH_DECLINED, player.pk, duel.pk)
 
 
 def standing(duel: Duel) -> Rematch | None:
@@ -59,7 +56,7 @@ def standing(duel: Duel) -> Rematch | None:
 
 def drop(offer: Rematch) -> None:
     Rematch.objects.filter(pk=offer.pk).delete()
-    retract(offer.offered_to_id, Notice.Kind.REMATCH_OFFERED, offer.duel_id)
+    retract(offer.offered_to_id, notices.REMATCH_OFFERED, offer.duel_id)
     wake(offer.offered_by_id)
 
 
@@ -68,13 +65,3 @@ def opponent_in(duel: Duel, player: User) -> User:
     if not (seat and seat.other.player and duel.status == Status.FINISHED):
         raise Refusal("no_rematch", _("Only the players of a finished duel can have a rematch."))
     return seat.other.player
-
-
-def _seat_both(host: User, guest: User, terms: Terms) -> Duel:
-    duel, now = Duel(**asdict(terms)), service_time()
-    transitions.seat_host(duel, host, now)
-    transitions.seat_guest(duel, guest, now)
-    duel.host_limit = transitions.own_limit(host)  # nobody chose this table's lack of one
-    duel.save(force_insert=True)
-    announce_tables(host.pk, guest.pk)
-    return duel

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from datetime import datetime
 
 from accounts.locks import lock
-from accounts.models import Notice, User
-from accounts.notices import notify, retract
+from accounts.models import User
+from accounts.notices import lapse, notify, retract
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel
@@ -13,7 +13,7 @@ from duels.selectors import load
 from duels.services.changes import announce_tables, change
 from duels.services.outages import service_time
 from duels.terms import Terms
-from lobby import admission
+from lobby import admission, notices
 from lobby.models import Answer
 
 
@@ -58,11 +58,12 @@ def join(duel: Duel, player: User) -> Duel:
 def _tell_the_host(duel: Duel, guest: User) -> None:
     assert duel.host_id
     was_invited = duel.invitations.unanswered().filter(invitee=guest, host=duel.host_id).update(answer=Answer.ACCEPTED)
-    retract(guest.pk, Notice.Kind.INVITED, duel.pk)
-    notify(duel.host_id, Notice.Kind.ACCEPTED if was_invited else Notice.Kind.SEATED, guest.pk, duel.pk)
+    retract(guest.pk, notices.INVITED, duel.pk)
+    notify(duel.host_id, notices.ACCEPTED if was_invited else notices.SEATED, guest.pk, duel.pk)
     lapse_invitations(duel)
 
 
 def lapse_invitations(duel: Duel) -> None:
     """The seat is taken, so those still invited are offered another table instead."""
     duel.invitations.filter(answer=Answer.NONE).update(answer=Answer.LAPSED)
+    lapse(notices.INVITED, duel.pk)

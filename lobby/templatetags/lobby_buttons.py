@@ -20,6 +20,3 @@ def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
 @register.filter
 def why_not_challenge(player: User, other: User) -> Refusal | None:
     return why_not(admission.check_may_challenge, player, other)
-
-
-register.filter(buttons.with_hindrances)

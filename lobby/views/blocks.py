@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.decorators import player_action, previous_page
 from accounts.models import User
-from accounts.views import player_or_404
+from accounts.selectors import player_or_404
 from lobby.services import departures
 
 

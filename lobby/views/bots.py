@@ -9,7 +9,7 @@ from accounts.presses import ask_to_log_in, carried
 from accounts.refusals import Refusal
 from accounts.repeats import repeatable
 from duels.bots import BOTS, Bot
-from duels.views.table import duel_or_404
+from duels.selectors import duel_or_404
 from lobby.services import bots
 
 

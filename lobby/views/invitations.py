@@ -8,13 +8,13 @@ from accounts.models import User
 from accounts.presses import carried
 from accounts.refusals import Refusal
 from duels.models import Duel
-from duels.views.table import duel_or_404
+from duels.selectors import duel_or_404
 from lobby.admission import TableOffer
 from lobby.buttons import seat_for, sitting_down
+from lobby.decorators import seating_action
 from lobby.forms import InvitationForm, NewGameForm
 from lobby.models import Answer
 from lobby.services import invitations
-from lobby.views.offers import seating_action
 
 
 @player_page

@@ -1,24 +1,5 @@
-from functools import wraps
-from typing import Any
+"""Only released names are left here."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from config import aliases
 
-from accounts.decorators import View, player_action
-from accounts.models import User
-from lobby.admission import TableOffer
-from lobby.forms import NewGameForm
-
-
-def seating_action(view: View) -> View:
-    """A `player_action` whose refusal may come with the offer of another table."""
-
-    @wraps(view)
-    def wrapper(request: HttpRequest, player: User, **kwargs: Any) -> HttpResponse:
-        try:
-            return view(request, player, **kwargs)
-        except TableOffer as offer:
-            form = NewGameForm.filled_in(offer.terms, offer.opponent.username)
-            return render(request, "lobby/offer.html", {"offer": offer, "form": form})
-
-    return player_action(wrapper)
+aliases.keep(__name__)

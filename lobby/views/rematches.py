@@ -10,11 +10,11 @@ from accounts.models import User
 from accounts.presses import carried
 from accounts.refusals import why_not
 from duels.bots import key_of
-from duels.views.table import duel_or_404
+from duels.selectors import duel_or_404
 from lobby.admission import check_may_rematch
 from lobby.buttons import hindrance
+from lobby.decorators import seating_action
 from lobby.services import rematches
-from lobby.views.offers import seating_action
 
 
 @player_page

@@ -13,18 +13,18 @@ from accounts.refusals import Refusal
 from accounts.repeats import repeatable
 from duels.bots import BOTS
 from duels.models import Status
+from duels.selectors import duel_or_404
 from duels.terms import Terms
-from duels.views.table import duel_or_404
 from lobby.admission import TableOffer, as_seeker
 from lobby.buttons import sitting_down
+from lobby.decorators import seating_action
 from lobby.forms import NewGameForm
 from lobby.obstacles import OpenTable, Seeker
-from lobby.presenters import HallLists, Viewer, own_lists
-from lobby.selectors import read_affairs, read_hall, waiting_duels
+from lobby.presenters import SharedLists, Viewer, render_own_lists
+from lobby.selectors import read_own_contents, read_shared_contents, waiting_duels
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
 from lobby.tiles import stacks_of
-from lobby.views.offers import seating_action
 
 TABLES_ON_A_PAGE = 60
 
@@ -94,9 +94,9 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
     if player_id := request.user.pk:
-        affairs = read_affairs([player_id])[player_id]
-        viewer = Viewer.of(affairs, player_id, viewer.language)
-        parts = own_lists(affairs, player_id, viewer.language)
-    parts |= HallLists(read_hall()).seen_by(viewer)
+        own = read_own_contents([player_id])[player_id]
+        viewer = Viewer.of(own, player_id, viewer.language)
+        parts = render_own_lists(own, player_id, viewer.language)
+    parts |= SharedLists(read_shared_contents()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS})

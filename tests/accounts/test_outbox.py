@@ -3,9 +3,9 @@
 import pytest
 from django.test import Client
 
-from accounts.mail import backlog, send_due
-from accounts.models import Notice
+from accounts.mail import MAIL
 from accounts.notices import notify
+from duels import notices
 from tests.support.mail import MailServer
 from tests.support.players import make_player, proven_client_of, with_address
 from tests.support.services import wait_for
@@ -23,7 +23,7 @@ def server(settings):
 
 
 def queue_a_notice():
-    notify(with_address(make_player(wants_mail=True)).pk, Notice.Kind.VOID)
+    notify(with_address(make_player(wants_mail=True)).pk, notices.VOID)
 
 
 @pytest.mark.parametrize("trouble", [{"RCPT": "450 later"}, {"DATA": "451 later"}, {"AUTH": "535 wrong password"}])
@@ -32,14 +32,14 @@ def test_a_mail_is_tried_at_growing_intervals_and_arrives_once(clock, server, tr
     server.answers, tried_at = trouble, []
     for seconds in range(0, 120, 3):
         before = server.connections
-        send_due()
+        MAIL.send_due("")
         tried_at += [seconds] * (server.connections - before)
         clock.go_down_for(seconds=3)
     assert tried_at == [0, 15, 45, 105]
     server.answers = {}
     for _ in range(2):
         clock.go_down_for(hours=1)
-        send_due()
+        MAIL.send_due("")
     assert len(server.mails) == 1
 
 
@@ -49,7 +49,7 @@ def test_a_mail_is_given_up_when_it_is_refused_for_good_or_three_days_old(clock,
     server.answers = trouble
     clock.go_down_for(days=days)
     for _ in range(2):
-        send_due()
+        MAIL.send_due("")
         clock.go_down_for(hours=2)
     assert server.connections == 1
 
@@ -82,8 +82,8 @@ def test_once_the_server_is_known_to_hang_no_further_page_tries_it(server):
         assert "may be late" in Client().post("/accounts/password/reset/", {"email": address}, follow=True).text
     assert server.connections == 1
     server.awake.set()
-    send_due()
-    wait_for(lambda: not backlog().exists())
+    MAIL.send_due("")
+    wait_for(lambda: not MAIL.backlog().exists())
     assert len(server.mails) == 3
 
 
@@ -116,5 +116,5 @@ def test_a_link_is_not_sent_to_an_address_that_was_forgotten_meanwhile(clock, an
     client.post("/accounts/email/", {"email": ADD["email"], "action_remove": ""})
     server.answers = {}
     clock.go_down_for(hours=1)
-    send_due()
+    MAIL.send_due("")
     assert server.mails == []

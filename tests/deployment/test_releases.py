@@ -16,6 +16,7 @@ from tests.support.sockets import Socket, post
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests/data/releases").glob("*/facts.json"))
 WAYS = ["in place", "restored into SQLite", "restored into PostgreSQL"]
+RENAMED = {"duels.Pulse": "duels.Heartbeat"}
 COUNT = (
     "import json; from django.apps import apps;"
     "print(json.dumps({model._meta.label: model._base_manager.count() for model in apps.get_models()}))"
@@ -79,7 +80,9 @@ def old(request, tmp_path_factory):
 
 
 def test_no_row_is_lost(old):
-    assert {name: rows for name, rows in old.facts["rows"].items() if old.rows.get(name, 0) < rows} == {}
+    assert {
+        name: rows for name, rows in old.facts["rows"].items() if old.rows.get(RENAMED.get(name, name), 0) < rows
+    } == {}
 
 
 def test_the_audit_passes(old):
@@ -142,6 +145,6 @@ def test_a_banned_hosts_table_goes_void(old):
 
 
 def test_mail_that_was_due_is_in_the_outbox_and_a_rename_has_its_new_name(old):
-    assert old.rows["accounts.Mail"] > 0
+    assert old.rows["accounts.Delivery"] > 0
     names = "print(*Measure.objects.filter(kind='rename').values_list('new_name', flat=True))"
     assert old.run("shell", "--verbosity", 0, "--command", names).strip() == "Amable"

@@ -4,9 +4,9 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Notice
 from config.operations.status import is_served
-from duels.models import Pulse, Status, Tally
+from duels import notices
+from duels.models import Heartbeat, Status, Tally
 from duels.selectors import load
 from duels.services.outages import service_time
 from duels.services.play import leave
@@ -72,7 +72,7 @@ def test_an_idle_host_is_unseated_after_30_minutes_and_told(clock, ana):
     clock.run(minutes=29)
     assert players(duel) == (ana, None)
     clock.run(minutes=1)
-    assert (load(duel.pk).status, ana.notices.get().kind) == (Status.GONE, Notice.Kind.UNSEATED)
+    assert (load(duel.pk).status, ana.notices.get().kind) == (Status.GONE, notices.UNSEATED)
 
 
 def test_the_long_clock_allows_three_idle_days(clock, ana):
@@ -162,18 +162,18 @@ def test_an_outage_after_a_jump_backwards_is_given_back(clock, ana):
     assert load(duel.pk).host_deadline == timezone.now() + timedelta(minutes=15)
 
 
-def test_a_pulse_that_was_left_a_day_ahead_closes_no_card_that_was_started_since(clock, ana):
+def test_a_heartbeat_that_was_left_a_day_ahead_closes_no_card_that_was_started_since(clock, ana):
     duel = moves(table(ana), ana, "roll")
-    Pulse.objects.update(last_alive=timezone.now() + timedelta(days=1))
+    Heartbeat.objects.update(last_alive=timezone.now() + timedelta(days=1))
     sweep()
-    assert (load(duel.pk).host_deadline, Pulse.objects.get().last_alive) == (duel.host_deadline, timezone.now())
+    assert (load(duel.pk).host_deadline, Heartbeat.objects.get().last_alive) == (duel.host_deadline, timezone.now())
 
 
 def test_a_host_whose_clock_is_a_second_behind_moves_nothing(clock, ana):
-    duel, pulse = moves(table(ana), ana, "roll"), Pulse.objects.get().last_alive
+    duel, heartbeat = moves(table(ana), ana, "roll"), Heartbeat.objects.get().last_alive
     clock.go_down_for(seconds=-1)
     sweep()
-    assert (load(duel.pk).version, Pulse.objects.get().last_alive) == (duel.version, pulse)
+    assert (load(duel.pk).version, Heartbeat.objects.get().last_alive) == (duel.version, heartbeat)
 
 
 @pytest.mark.parametrize("hours", [24, -24])

@@ -10,12 +10,13 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from accounts.erasure import erase
 from accounts.locks import lock
 from accounts.models import Notice, User
 from accounts.notices import notify
+from accounts.player_data import erase
 from accounts.transactions import retried_transaction
 from config.moderation import measures
+from duels import notices
 from duels.models import Duel, Status
 from duels.rules.moves import Close
 from duels.selectors import load
@@ -103,7 +104,7 @@ def test_a_deadlock_is_tried_again_and_named_in_the_log(ana, beto, caplog):
         with suppress(BrokenBarrierError):
             both_hold_one.wait(0.3)  # on SQLite the other cannot even begin
         lock(second.pk)
-        return notify(first.pk, Notice.Kind.VOID)
+        return notify(first.pk, notices.VOID)
 
     together(partial(write, ana, beto), partial(write, beto, ana))
     assert Notice.objects.count() == 2

@@ -17,7 +17,7 @@ for number in range({MAILS}):
 NOTICES = """
 from accounts.notices import notify
 for player in User.objects.filter(wants_mail=True):
-    notify(player.pk, Notice.Kind.VOID)
+    notify(player.pk, "void")
 """
 
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from duels.models import Duel
 from duels.terms import Clock, Terms
 from lobby.presenters import MAX_TILES
-from lobby.selectors import read_affairs
+from lobby.selectors import read_own_contents
 from lobby.services.invitations import invite
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import remember
@@ -59,8 +59,8 @@ def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, djang
         quick_win(viewer, ana)
         table(viewer, ana)
     with django_assert_max_num_queries(5):
-        affairs = read_affairs([viewer.pk for viewer in viewers])
-    assert [(len(each.duels), len(each.results)) for each in affairs.values()] == [(1, 1)] * 8
+        own = read_own_contents([viewer.pk for viewer in viewers])
+    assert [(len(each.duels), len(each.results)) for each in own.values()] == [(1, 1)] * 8
 
 
 def test_a_host_has_one_tile_and_every_table_can_be_reached(ana):

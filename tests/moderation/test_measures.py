@@ -1,7 +1,7 @@
 import pytest
 
-from accounts.erasure import erase
 from accounts.models import Measure, User
+from accounts.player_data import erase
 from accounts.sanctions import end_served_suspensions
 from config.moderation.measures import shut_out
 from config.operations.audit import findings

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from accounts.models import Suspicion, User
-from duels import value_table
+from duels import solution
 from duels.models import Result
 from duels.rules.card import Rules, play_all
 from duels.rules.record import Record, RecordedSeat
@@ -20,17 +20,17 @@ SEEDS = [Random(number).randbytes(32) for number in range(40)]
 def results(cards):
     for seed, moves in zip(SEEDS, cards, strict=True):
         seat = RecordedSeat("", tuple(moves), play_all(Rules(), seed, moves))
-        yield Result(**figures(*review(value_table.table(), Record(Rules(), seed, (seat,)))))
+        yield Result(**figures(*review(solution.values(), Record(Rules(), seed, (seat,)))))
 
 
 @pytest.mark.parametrize(("noise", "is_perfect"), [(0, True), (0.3, True), (1.3, False), (5, False)])
 def test_only_near_perfect_play_is_noted_and_no_honest_player_seems_to_know_the_dice(noise, is_perfect):
-    cards = list(results(play_cards(value_table.table(), Rules(), SEEDS, noise, Random(1))))
+    cards = list(results(play_cards(solution.values(), Rules(), SEEDS, noise, Random(1))))
     assert (bool(near_perfect(cards)), near_perfect(cards[:19]), foresight(cards)) == (is_perfect, None, None)
 
 
 def test_a_player_who_knows_the_next_roll_is_noted_within_ten_duels():
-    cards = list(results(seers_card(value_table.table(), seed) for seed in SEEDS))
+    cards = list(results(seers_card(solution.values(), seed) for seed in SEEDS))
     assert all(foresight(cards[start : start + 10]) for start in range(0, 40, 10))
 
 

@@ -33,7 +33,7 @@ def outcome_of(form, times):
         page = answer.client.get(urljoin(form.path, answer.url), follow=True) if answer.status_code == 302 else answer
         is_refused = bool(re.search('class="(toast )?error(list)?"', page.text))
         seen.add((answer.status_code, page.status_code, page.wsgi_request.user.is_authenticated, is_refused))
-    return {name: change for name, change in changes.items() if change and name != "Pulse"}, seen
+    return {name: change for name, change in changes.items() if change and name != "Heartbeat"}, seen
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,8 +1,8 @@
 import pytest
 
-from duels import value_table
+from duels import solution
 
 
 @pytest.fixture(scope="session")
 def values():
-    return value_table.table()
+    return solution.values()

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from duels.models import Pulse
+from duels.models import Heartbeat
 from duels.services.sweep import sweep
 
 
@@ -18,7 +18,7 @@ class Clock:
 
     def run_unswept(self, **duration):
         self.go_down_for(**duration)
-        Pulse.objects.update(last_alive=timezone.now())
+        Heartbeat.objects.update(last_alive=timezone.now())
 
     def go_down_for(self, **duration):
         self._traveller.shift(timedelta(**duration))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from duels import value_table
+from duels import solution
 from tests.support.services import wait_for
 
 ROOT = Path(__file__).parent.parent.parent
@@ -32,8 +32,8 @@ def manage(*args, **env):
 def own_site(folder, **env):
     """The environment of a site apart from the test database. It is spared the slow parts of a first start."""
     folder.mkdir(exist_ok=True)
-    value_table.table()
-    shutil.copy(value_table.path(), folder)
+    solution.values()
+    shutil.copy(solution.path(), folder)
     if (settings.DATA_DIR / "static.sha256").exists():
         shutil.copytree(settings.STATIC_ROOT, folder / "static", dirs_exist_ok=True)
         shutil.copy(settings.DATA_DIR / "static.sha256", folder)

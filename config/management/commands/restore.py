@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from config.management.site_command import SiteCommand, progress_bar
 from config.operations import backups, database, ownership
-from duels.models import Pulse
+from duels.models import Heartbeat
 from duels.services.outages import SHORTEST_OUTAGE
 
 SECONDS_TO_WATCH = 2.5
@@ -53,8 +53,8 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
 
 
 def _is_running() -> bool:
-    """By whether the pulse moves. Its time proves nothing, since the server's clock may not be this one."""
-    before = _pulse()
+    """By whether the heartbeat moves. Its time proves nothing, since the server's clock may not be this one."""
+    before = _heartbeat()
     if before is None:
         return False
     ahead = before - timezone.now()  # After a small jump backwards, a server waits for the clock to catch up.
@@ -62,12 +62,12 @@ def _is_running() -> bool:
     deadline = time.monotonic() + SECONDS_TO_WATCH + extra
     while time.monotonic() < deadline:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-        if _pulse() != before:
+        if _heartbeat() != before:
             return True
     return False
 
 
-def _pulse() -> datetime | None:
-    if Pulse._meta.db_table not in connection.introspection.table_names():  # It is migrated only part of the way.
+def _heartbeat() -> datetime | None:
+    if Heartbeat._meta.db_table not in connection.introspection.table_names():  # It is migrated only part of the way.
         return None
-    return Pulse.objects.values_list("last_alive", flat=True).first()
+    return Heartbeat.objects.values_list("last_alive", flat=True).first()

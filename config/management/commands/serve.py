@@ -1,4 +1,3 @@
-import ipaddress
 from typing import Any
 
 from django.conf import settings
@@ -8,7 +7,7 @@ from django.db import connection
 from config import environment, static_files
 from config.management.site_command import SiteCommand
 from config.server import open_files, serve
-from config.server.listeners import listen
+from config.server.listeners import listen, url_host
 from config.server.workers import supervise
 from duels.services.outages import give_back_outage
 
@@ -24,6 +23,8 @@ class Command(SiteCommand):
         parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL (default: 1)")
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        if settings.DEBUG:
+            raise CommandError("These settings turn DEBUG on, whose pages show seeds. Use `runserver` for that.")
         if not 1 <= workers <= MOST_WORKERS:
             raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}, not {workers}.")
         if workers > 1 and not settings.REDIS_URL:
@@ -37,19 +38,14 @@ class Command(SiteCommand):
         give_back_outage()
         connection.close()
 
-        bound, port = listeners[0].getsockname()[:2]
-        name = f"[{host}]" if ":" in host else host
-        address = f"http://{name}:{port}"
-        if not settings.PUBLIC_URL:
-            settings.PUBLIC_URL = address
-            settings.ALLOWED_HOSTS.append("*" if ipaddress.ip_address(bound).is_unspecified else name)
+        address = f"http://{url_host(host)}:{listeners[0].getsockname()[1]}"
 
         def announce() -> None:
-            public = f", for {settings.PUBLIC_URL}/" if address != settings.PUBLIC_URL else ""
+            public = f", for {settings.PUBLIC_URL}/" if settings.PUBLIC_URL not in ("", address) else ""
             self.stdout.write(f"Duelo is running at {address}/{public}")
             self.stdout.flush()
 
         if workers > 1:
-            supervise(listeners, announce)
+            supervise(listeners, announce, host)
         else:
-            serve(listeners[0], announce)
+            serve(listeners[0], announce, host)

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from config.management.site_command import SiteCommand, progress_bar
-from duels import value_table
+from duels import solution
 from duels.rules.card import Card, Rules
 from duels.solver.outlook import expected_total
 
@@ -17,10 +17,10 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, force: bool, **options: Any) -> None:
         if force:
-            value_table.path().unlink(missing_ok=True)
+            solution.path().unlink(missing_ok=True)
         with progress_bar("Solving", "states", after_seconds=0.1) as advance:
-            table = value_table.table(advance)
-        if value_table.load() is None:
+            values = solution.values(advance)
+        if solution.load() is None:
             raise CommandError("The table was built, but not saved.")
-        average = expected_total(table, Card(Rules()))
-        self.stdout.write(f"{value_table.path()} is ready. Perfect play averages {average:.3f} on the default rules.")
+        average = expected_total(values, Card(Rules()))
+        self.stdout.write(f"{solution.path()} is ready. Perfect play averages {average:.3f} on the default rules.")

@@ -1,6 +1,6 @@
 from typing import Any
 
-from duels import value_table
+from duels import solution
 from duels.management.records import RecordCommand, printable
 from duels.presenters.review import describe
 from duels.rules.record import Record
@@ -12,13 +12,13 @@ class Command(RecordCommand):
 
     def as_json(self, record: Record) -> dict[str, Any]:
         summary = super().as_json(record)
-        for seat, card in zip(summary["seats"], review(value_table.table(), record), strict=True):
+        for seat, card in zip(summary["seats"], review(solution.values(), record), strict=True):
             seat |= {"lost": round(card.lost, 4), "luck": round(card.luck, 4)}
         return summary
 
     def as_text(self, record: Record) -> str:
         lines = []
-        for seat, card in zip(record.seats, review(value_table.table(), record), strict=True):
+        for seat, card in zip(record.seats, review(solution.values(), record), strict=True):
             sums = f"expected {card.expectation:.2f}, luck {card.luck:+.2f}, lost {card.lost:.2f}"
             lines.append(f"{printable(seat.player)[:40]}: {card.total} points ({sums})")
             mistakes = sorted((each for each in card.decisions if not each.is_best), key=lambda each: -each.lost)

@@ -1,0 +1,56 @@
+"""Downloading and deleting one's data."""
+
+from allauth.account.decorators import reauthentication_required
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.decorators import player_page
+from accounts.forms import CodeForm, DeletionForm
+from accounts.http import home
+from accounts.models import User
+from accounts.player_data import account_erased, erase, export
+
+
+@player_page
+@reauthentication_required
+def start_download(request: HttpRequest, player: User) -> HttpResponse:
+    """A page for the browser to stay on. Sent straight to the file, it would go on showing the password form."""
+    response = render(request, "accounts/download.html")
+    response["Refresh"] = f"0; url={reverse('download_data')}"
+    return response
+
+
+@player_page
+@reauthentication_required
+def download(request: HttpRequest, player: User) -> HttpResponse:
+    if not limits.DOWNLOADS.allows(player.pk):
+        why = _("You can download your data %(times)d times in an hour. Try again later.")
+        response = render(request, "429.html", {"why": why % {"times": limits.DOWNLOADS.times}}, status=429)
+        response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
+        return response
+    attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
+    return JsonResponse(export(player), json_dumps_params={"indent": 1}, headers=attachment)
+
+
+@player_page
+def delete_account(request: HttpRequest, player: User) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = DeletionForm(player, data)
+    is_proven, code_form = form.is_valid(), None
+    if is_mfa_enabled(player):
+        code_form = CodeForm(player, data if is_proven else None)  # checking a code uses it up
+        is_proven = code_form.is_valid()
+    if not is_proven:
+        return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
+    erase(player)
+    account_erased(player)
+    auth.logout(request)
+    with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
+        messages.success(request, _("Your account is deleted. Thank you for playing."))
+    return redirect(home())

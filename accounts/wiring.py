@@ -1,0 +1,48 @@
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.db.models import Q
+
+from accounts import mail, notices, outbox, player_data, sanctions
+from accounts.live.chores import Chore
+from accounts.live.consumer import PageConsumer, SocketRoute
+from accounts.live.database import slow_chores
+from accounts.live.hub import hub
+from accounts.live.relay import relay
+from accounts.models import Block, Delivery, Measure, Notice, Rating, RatingChange, User
+from accounts.player_data import PlayerData
+from accounts.sessions import SessionStore
+
+WIRING = [
+    SocketRoute("ws/", PageConsumer),
+    mail.MAIL,
+    Chore(relay.take_attendance, 1),
+    Chore(relay.stay_connected, 1),
+    Chore(hub.check_rooms, 3),
+    Chore(sanctions.end_served_suspensions, 5),
+    Chore(notices.forget_old, 3600, slow_chores),
+    Chore(outbox.forget_old_deliveries, 3600, slow_chores),
+    Chore(SessionStore.clear_expired, 3600, slow_chores),
+    PlayerData(User, "account", player_data.export_account, player_data.erase_account),
+    PlayerData(
+        EmailAddress,
+        "email_addresses",
+        lambda player: list(EmailAddress.objects.filter(user=player).values("email", "verified")),
+        lambda player: EmailAddress.objects.filter(user=player).delete(),
+    ),
+    PlayerData(Authenticator, erase=lambda player: Authenticator.objects.filter(user=player).delete()),
+    PlayerData(Rating, "rating", lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma}),
+    PlayerData(
+        RatingChange,
+        "rating_changes",
+        lambda player: list(player.rating_changes.values("duel_id", "mu_before", "mu_after", "made_at")),
+    ),
+    PlayerData(
+        Block,
+        "blocked",
+        lambda player: list(player.blocks.values_list("blocked__username", flat=True)),
+        lambda player: Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete(),
+    ),
+    PlayerData(Notice, "inbox", player_data.export_inbox, lambda player: player.notices.all().delete()),
+    PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
+    PlayerData(Measure, "measures", player_data.export_measures, player_data.erase_measures),
+]

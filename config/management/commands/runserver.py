@@ -1,0 +1,28 @@
+from typing import Any
+
+from daphne.management.commands import runserver
+from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
+from django.dispatch import receiver
+from django.http import HttpRequest
+from django.utils.autoreload import BaseReloader, autoreload_started
+
+from config.translations import SOURCES
+
+
+class Command(runserver.Command):
+    """Daphne's own. As an installed app, it would start its event loop in every command, and before `serve` forks."""
+
+    def get_application(self, options: dict[str, Any]) -> Any:
+        return _NeverCached(runserver.get_default_application())
+
+
+class _NeverCached(ASGIStaticFilesHandler):
+    def serve(self, request: HttpRequest) -> Any:
+        response = super().serve(request)
+        response["Cache-Control"] = "no-store"
+        return response
+
+
+@receiver(autoreload_started)
+def _watch_translations(sender: BaseReloader, **signal: Any) -> None:
+    sender.watch_dir(SOURCES, "*.po")  # A start compiles them.

@@ -1,0 +1,80 @@
+"""The site as one ASGI application."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from channels.routing import ProtocolTypeRouter
+from django import db
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from django.core.management import CommandError
+from servestatic import ServeStaticASGI
+
+from accounts.live.database import reads
+from config import static_files
+from config.operations import database
+from config.routing import sockets
+from config.server import chores, gate
+
+logger = logging.getLogger(__name__)
+
+_NOT_SET_UP = "The site is not set up yet: its log says why.\nEl sitio aún no está listo: su registro dice por qué.\n"
+
+
+def build(hosts: Sequence[str] = ()) -> gate.App:
+    """It lists the static files, so they must have been collected. Under `runserver` they need not be."""
+    http = gate.taking_turns(ASGIHandler())
+    if not settings.DEBUG:
+        http = ServeStaticASGI(http, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
+    return gate.behind_proxies(gate.for_hosts(ProtocolTypeRouter({"http": http, "websocket": sockets}), hosts))
+
+
+class SelfStarting:
+    """For a server that knows nothing of Duelo. It names a missing step of the set-up, and starts once that is done."""
+
+    def __init__(self) -> None:
+        self._site: gate.App | None = None
+        self._starting: asyncio.Task[None] | None = None
+        self._has_looked = asyncio.Event()
+        # Daphne sends no lifespan events, and clocks must not wait for a first visitor.
+        if reactor := sys.modules.get("twisted.internet.reactor"):
+            reactor.callLater(0, self._start_once)
+
+    async def __call__(self, scope: gate.Scope, receive: Any, send: Any) -> None:
+        self._start_once()
+        await self._has_looked.wait()
+        if self._site:
+            await self._site(scope, receive, send)
+        else:
+            await (gate.turn_away(send, _NOT_SET_UP) if scope["type"] == "http" else send({"type": "websocket.close"}))
+
+    def _start_once(self) -> None:
+        self._starting = self._starting or asyncio.create_task(self._start())
+
+    async def _start(self) -> None:
+        named = ""
+        while missing := await reads.run(_missing_steps):
+            if missing != named:
+                logger.error("Duelo cannot start yet. %s", named := missing)
+            self._has_looked.set()
+            await asyncio.sleep(1)
+        self._site = build()
+        chores.start(asyncio.get_running_loop())
+        self._has_looked.set()
+
+
+def _missing_steps() -> str:
+    steps = [] if settings.DEBUG or static_files.are_collected() else ["Run `manage.py collectstatic`."]
+    try:
+        if database.exists() and not database.is_behind():
+            database.adopt_site_key()
+        else:
+            steps.insert(0, "Run `manage.py migrate`.")
+    except (db.Error, CommandError, OSError) as error:
+        steps.insert(0, " ".join(str(error).split()))
+    finally:
+        db.connection.close()
+    return " ".join(steps)

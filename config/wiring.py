@@ -1,0 +1,19 @@
+from django.contrib.admin.models import LogEntry
+
+from accounts.features import Slot
+from accounts.models import NoticeKind, Report, Suspicion
+from accounts.player_data import PlayerData
+from config.moderation import notices
+from config.moderation.reports import erase_from_reports
+
+_REPORT = ["made_at", "player__username", "duel_id", "reason", "details"]
+
+WIRING = [
+    *NoticeKind.all_in(notices),
+    PlayerData(Report, "reports", lambda player: list(player.reports.values(*_REPORT)), erase_from_reports),
+    PlayerData(Suspicion, neither_because="It holds no name, and is for moderators, even after the player has gone."),
+    PlayerData(LogEntry, neither_because="The admin edits no row, so Django logs nothing."),
+    Slot("second_factor.buttons", "moderation/admin_link.html"),
+    Slot("profile.buttons", "moderation/report_player.html"),
+    Slot("table.actions", "moderation/report_duel.html"),
+]

@@ -1,0 +1,62 @@
+"""What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
+
+from dataclasses import dataclass, replace
+
+from accounts.features import declared_as
+from duels.models import Duel, Seat
+from duels.seats import Side
+from duels.terms import Clock, Terms
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    is_listed: bool = True  # in the lobby, where it also counts toward the limit on cards
+    is_rated: bool = True  # if its terms ask for that
+    is_counted: bool = True  # in its players' statistics and histories
+
+    def terms(self, wanted: Terms) -> Terms:
+        return replace(wanted, rated=wanted.rated and self.is_rated)
+
+    def miss_first_roll(self, seat: Seat) -> bool:
+        """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
+        return False
+
+    def is_sealed_for(self, duel: Duel, viewer_id: int | None) -> bool:
+        """Whether the seed and others' cards are kept from this viewer, even once it is over. It must not query."""
+        return False
+
+
+class _OpenTable(Kind):
+    def miss_first_roll(self, seat: Seat) -> bool:
+        """Whoever remains is the host."""
+        duel, remaining = seat.duel, seat.other
+        if remaining.player:
+            duel.max_strength = remaining.limit
+        if seat.side is Side.GUEST:
+            duel.barred = [*duel.barred, seat.player_id]
+        else:
+            seat.player, seat.notation = remaining.player, remaining.notation
+            seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
+        duel.seats[1].clear()
+        duel.host_limit = None
+        return True
+
+
+class _AgainstABot(Kind):
+    def terms(self, wanted: Terms) -> Terms:
+        return replace(super().terms(wanted), max_strength=None, clock=Clock.LONG.value)
+
+    def miss_first_roll(self, seat: Seat) -> bool:
+        """A bot hosts no table, and its card goes with it."""
+        for each in seat.duel.seats:
+            each.clear()
+        return False
+
+
+OPEN_TABLE = _OpenTable("table")
+AGAINST_A_BOT = _AgainstABot("bot", is_listed=False, is_rated=False)
+
+
+def kind_of(duel: Duel) -> Kind:
+    return declared_as(Kind, duel.kind)

@@ -1,0 +1,28 @@
+from accounts.decorators import Subject
+from accounts.features import When
+from accounts.live.chores import Chore
+from accounts.live.consumer import SocketRoute
+from accounts.live.database import slow_chores
+from accounts.models import NoticeKind
+from accounts.player_data import PlayerData, account_erased
+from duels import kinds, notices
+from duels.consumers import TableConsumer
+from duels.models import Duel, Result, Tally
+from duels.services import changes, names, results, reviews, sweep
+from duels.sight import export_duels
+
+WIRING = [
+    SocketRoute("ws/duels/<slug:duel_id>/", TableConsumer),
+    Subject("duel_id", "duel"),
+    kinds.OPEN_TABLE,
+    kinds.AGAINST_A_BOT,
+    *NoticeKind.all_in(notices),
+    Chore(sweep.sweep, 1),
+    Chore(reviews.review_unless_another_process_does, 1, slow_chores),
+    Chore(sweep.prune_withdrawn, 3600, slow_chores),
+    When(changes.duel_ended, results.conclude),
+    When(account_erased, lambda player: names.show_new_name(player.pk)),
+    PlayerData(Duel, "duels", export_duels),
+    PlayerData(Result, neither_because="It follows from the duel's record, and holds no name."),
+    PlayerData(Tally, neither_because="It is the sum of the results."),
+]

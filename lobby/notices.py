@@ -1,0 +1,37 @@
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, User
+from accounts.refusals import Refusal, why_not
+from duels.notices import AboutADuel, ShownAtTheTable
+from duels.selectors import with_players
+from lobby import admission
+
+
+class _Question(AboutADuel):
+    buttons = "lobby/notice_buttons.html"
+
+    @classmethod
+    def hindrances(cls, notices: list[Notice], player: User) -> dict[Notice, Refusal | None]:
+        """In a fixed number of queries. A block takes such notices back, so none is looked for."""
+        duels = with_players().in_bulk([notice.duel_id for notice in notices])
+        challengers = [each.actor for each in notices if each.actor and each.kind == REMATCH_OFFERED]
+        live, seeker = admission.duels_with_people(player, *challengers), admission.as_seeker(player)
+
+        def refusal(notice: Notice) -> Refusal | None:
+            if notice.kind == INVITED:
+                return why_not(admission.check_seat_suits, duels[notice.duel_id], seeker)
+            if notice.kind == REMATCH_OFFERED:
+                return why_not(admission.check_both_have_room, live, player, notice.actor)
+            return why_not(admission.check_may_host, live, player.pk)
+
+        return {notice: refusal(notice) for notice in notices if notice.actor}
+
+
+SEATED = ShownAtTheTable("seated", _("%(actor)s sat down at your table."))
+INVITATION_LAPSED = _Question("invitation_lapsed", _("The seat that %(actor)s invited you to is no longer free."))
+INVITED = _Question("invited", _("%(actor)s invites you to a duel."), "mail", lapses_into=INVITATION_LAPSED)
+ACCEPTED = ShownAtTheTable("accepted", _("%(actor)s accepted your invitation."))
+DECLINED = AboutADuel("declined", _("%(actor)s declined your invitation."))
+REMATCH_OFFERED = _Question("rematch_offered", _("%(actor)s offers you a rematch."), "mail")
+REMATCH_ACCEPTED = ShownAtTheTable("rematch_accepted", _("%(actor)s accepted the rematch."))
+REMATCH_DECLINED = AboutADuel("rematch_declined", _("%(actor)s declined the rematch."))
