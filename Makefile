@@ -2,7 +2,6 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
-SLOW := tests/browser/test_accessibility.py tests/faults tests/deployment
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint format lock wheel
@@ -14,15 +13,18 @@ dev: .venv/run.installed
 	$(BIN)/python manage.py migrate
 	@exec $(BIN)/python manage.py runserver $(HOST):$(PORT)
 
+test-fast: .venv/dev.installed
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/browser -m 'not (server or thorough or slow)' $(ARGS)
+
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(addprefix --ignore ,$(SLOW)) $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not slow' $(ARGS)
 
 test-scaled:
 	TEST_MODE=scaled $(MAKE) --no-print-directory test
 
-# One at a time: these have 10 s to recover, which they should not have to share.
+# One at a time: the faults have 10 s to recover, which they should not have to share.
 test-slow: .venv/dev.installed
-	$(BIN)/pytest $(SLOW) $(ARGS)
+	$(BIN)/pytest -m slow $(ARGS)
 
 screenshots: .venv/dev.installed
 	$(BIN)/pytest tests/browser/screenshots.py $(ARGS)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from accounts.models import Block
+from config import aliases
 
 
 class Apart(NamedTuple):
@@ -29,6 +30,4 @@ def blocks_of(player_ids: Collection[int]) -> dict[int, Apart]:
     return defaultdict(Apart, {pk: Apart(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})
 
 
-def kept_apart(player_ids: Collection[int]) -> dict[int, set[int]]:
-    """For each of these players, those whom they block or who block them."""
-    return defaultdict(set, {pk: set(apart.players) for pk, apart in blocks_of(player_ids).items()})
+aliases.keep(__name__)

@@ -1,9 +1,15 @@
+"""What views and middleware share."""
+
 from collections.abc import Callable
 from functools import partial
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
+from django.shortcuts import get_object_or_404, resolve_url
+
+from accounts.models import User
+
+MOST_SUGGESTIONS = 8
 
 View = Callable[..., HttpResponse]
 
@@ -11,6 +17,10 @@ View = Callable[..., HttpResponse]
 def home() -> str:
     """The site's front page, whichever app has it."""
     return resolve_url(settings.LOGIN_REDIRECT_URL)
+
+
+def player_or_404(name: str) -> User:
+    return get_object_or_404(User.objects.named(name).select_related("rating"))
 
 
 def middleware(handle: Callable[[View, HttpRequest], HttpResponse]) -> Callable[[View], View]:

@@ -15,9 +15,9 @@ from accounts import notices, ranking, ratings
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
+from accounts.http import MOST_SUGGESTIONS
 from accounts.models import User
 from accounts.paging import Page
-from accounts.selectors import MOST_SUGGESTIONS
 from config import aliases
 
 

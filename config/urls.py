@@ -3,7 +3,7 @@ from django.utils.module_loading import module_has_submodule
 
 from accounts.features import wired_apps
 from config import home_screen
-from config.moderation import views
+from config.moderation import reports
 from config.moderation.site import site
 from config.operations import probes
 
@@ -11,8 +11,8 @@ _WITH_PAGES = [app for app in wired_apps() if app.name != "config" and module_ha
 
 urlpatterns = [
     *(path("", include(f"{app.name}.urls")) for app in _WITH_PAGES),
-    path("players/<str:name>/report/", views.report_player, name="report_player"),
-    path("duels/<slug:duel_id>/report/", views.report_duel, name="report_duel"),
+    path("players/<str:name>/report/", reports.report_player, name="report_player"),
+    path("duels/<slug:duel_id>/report/", reports.report_duel, name="report_duel"),
     path("accounts/", include("allauth.urls")),
     path("admin/", site.urls),
     path("manifest.webmanifest", home_screen.manifest, name="manifest"),

@@ -4,7 +4,7 @@ from accounts.features import Slot
 from accounts.models import NoticeKind, Report, Suspicion
 from accounts.player_data import PlayerData
 from config.moderation import notices
-from config.moderation.reports import erase_from_reports
+from config.moderation.evidence import erase_from_reports
 
 _REPORT = ["made_at", "player__username", "duel_id", "reason", "details"]
 

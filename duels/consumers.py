@@ -4,7 +4,7 @@ import time
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.blocks import kept_apart
+from accounts.blocks import blocks_of
 from accounts.live import database
 from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import fragment
@@ -103,8 +103,8 @@ class TableConsumer(PageConsumer):
         if time.monotonic() < self._quiet_until:
             raise Refusal("too_chatty", _("Wait a moment before another reaction."))
         self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
-        apart = await database.reads.run(kept_apart, [self.player_id])
-        is_blocked = seat.other.player_id in apart[self.player_id]
+        apart = await database.reads.run(blocks_of, [self.player_id])
+        is_blocked = seat.other.player_id in apart[self.player_id].players
         Reacted(reaction, self.player_id, is_blocked).publish(self.room.key)
 
     async def hear(self, sender_id: int, reaction: str) -> None:

@@ -8,9 +8,10 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.blocks import blocks_of, kept_apart
+from accounts.blocks import blocks_of
 from accounts.models import User
 from accounts.refusals import Refusal
+from config import aliases
 from duels.models import Duel, Status
 from duels.selectors import listed, live_duels_of
 from duels.terms import Terms
@@ -67,12 +68,6 @@ def as_seeker(player: User) -> Seeker:
 def check_may_play(player: User) -> None:
     if not player.is_active:  # they were removed while this request was on its way
         raise Refusal("inactive", _("Your account cannot play."))
-
-
-def check_has_room(player: User) -> None:
-    check_may_play(player)
-    if not has_room(player):
-        raise _too_many_cards()
 
 
 def _too_many_cards() -> Refusal:
@@ -151,7 +146,7 @@ def check_available(player: User, other: User) -> None:
 
 
 def check_not_blocked(player: User, other: User) -> None:
-    if other.pk in kept_apart([player.pk])[player.pk]:
+    if other.pk in blocks_of([player.pk])[player.pk].players:
         raise _unavailable(other)
 
 
@@ -167,3 +162,6 @@ def check_pair(player: User, other: User, terms: Terms) -> None:
     recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - timedelta(hours=24))
     if recent.count() >= MAX_RATED_PER_PAIR:
         raise TooManyRated(other, terms)
+
+
+aliases.keep(__name__)

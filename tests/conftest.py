@@ -1,4 +1,6 @@
+import hashlib
 import os
+import shutil
 
 import pytest
 import time_machine
@@ -7,18 +9,27 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import setup_databases, teardown_databases
 from django.utils import timezone, translation
+from filelock import FileLock
 from hypothesis import settings
 
+from config.data_folder import write_atomically
+from duels import solution
 from tests.support.clock import Clock
 from tests.support.duels import table
 from tests.support.players import make_moderator, make_player
-from tests.support.server import Server
-
-# Playwright keeps an event loop running in the test's thread, which Django would take for async code.
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+from tests.support.server import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("faults", "deployment"):
+            item.add_marker("slow")
+        if {"site", "browser"} & set(item.fixturenames):
+            item.add_marker("server")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,6 +53,21 @@ def django_db_setup(django_test_environment, django_db_blocker, django_db_modify
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """Each worker has a data folder of its own already, so its database needs no suffix."""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _solved_once():
+    """Every process and run shares the solver's file, until the solver or the rules change."""
+    sources = sorted([*ROOT.glob("duels/solver/*.py"), *ROOT.glob("duels/rules/*.py"), ROOT / "duels/solution.py"])
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    kept = ROOT / ".pytest_cache/solution" / digest
+    with FileLock(kept.parent.with_suffix(".lock")):
+        if not kept.exists():
+            shutil.rmtree(kept.parent, ignore_errors=True)
+            solution.values()
+            write_atomically(kept, solution.path().read_bytes())
+        else:
+            shutil.copy(kept, solution.path())
 
 
 @pytest.fixture(autouse=True)

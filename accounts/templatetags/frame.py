@@ -1,10 +1,16 @@
-"""How a template reaches what higher apps have, without naming them. These tags need no `load`."""
+"""Tags of every template: the way to higher apps' parts, and links that bring the reader back afterwards."""
+
+from urllib.parse import quote
 
 from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from accounts.features import Slot, declared
 from accounts.http import home
+from accounts.presses import purpose_of_press
 
 register = template.Library()
 register.simple_tag(home)
@@ -15,3 +21,30 @@ def slot(context: template.Context, name: str) -> SafeString:
     assert context.template
     parts = [context.template.engine.get_template(each.template) for each in declared(Slot) if each.name == name]
     return SafeString("".join(part.render(context) for part in parts))
+
+
+@register.filter
+def this_page(request: HttpRequest) -> str:
+    """A form that came back with errors has its destination in a field, and not in its address."""
+    if request.method == "POST" and (page := request.POST.get("next")):
+        return f"{request.path}?{urlencode({'next': page})}"
+    return request.get_full_path()
+
+
+@register.filter
+def login_link(request: HttpRequest) -> str:
+    page = request.get_full_path()
+    if page.startswith("/accounts/"):  # they are on their way already
+        page = _next(request) or ""
+    elif page == home():
+        page = ""
+    return reverse("account_login") + (f"?next={quote(page)}" if page else "")
+
+
+@register.filter
+def waiting_press(request: HttpRequest) -> str:
+    return purpose_of_press(request, _next(request))
+
+
+def _next(request: HttpRequest) -> str | None:
+    return request.POST.get("next") or request.GET.get("next")

@@ -17,6 +17,7 @@ def _same(module_name: str, names: str) -> dict[str, str]:
 
 # By the module that a name was released in. `Class.name` is an attribute of one of its classes.
 MOVED: dict[str, dict[str, str]] = {
+    "accounts.blocks": _same(_OLD, "kept_apart"),
     "accounts.erasure": {"erase": "accounts.player_data:erase"},
     "accounts.live.database": dict.fromkeys(("mail", "reviews"), "accounts.live.database:slow_chores"),
     "accounts.live.presence": {
@@ -30,8 +31,7 @@ MOVED: dict[str, dict[str, str]] = {
     "accounts.mail": {"send_due": f"{_OLD}:send_due"},
     "accounts.models.notices": {"Notice.Kind": f"{_OLD}:NoticeKinds"},
     "accounts.notices": {"tell_the_invited_too_late": f"{_OLD}:tell_the_invited_too_late"},
-    "accounts.views": {"player_or_404": "accounts.selectors:player_or_404"},
-    "config.moderation.reports": _same("config.moderation.views", "ReportForm report_duel report_player"),
+    "accounts.views": {"player_or_404": "accounts.http:player_or_404"},
     "config.my_data": _same("accounts.data_views", "delete_account download"),
     "config.server.chores": {
         "take_attendance": "accounts.live.relay:relay.take_attendance",
@@ -44,6 +44,7 @@ MOVED: dict[str, dict[str, str]] = {
         "table": "duels.solution:values",
         **_same("duels.solution", "build_in_background load path"),
     },
+    "lobby.admission": _same(_OLD, "check_has_room"),
     "lobby.presenters": {"HallLists": f"{_OLD}:HallLists", "own_lists": f"{_OLD}:own_lists"},
     "lobby.selectors": {
         "Affairs": "lobby.selectors:OwnContents",

@@ -1,19 +1,23 @@
 """Released functions and classes whose successors take other arguments, or that the project no longer needs."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import TextChoices
 
 from accounts import mail, notices, outbox, sanctions
+from accounts.blocks import blocks_of
 from accounts.features import declared
 from accounts.live import database
 from accounts.live.fragments import Fragments
 from accounts.live.presence import Presence, presence
 from accounts.live.relay import Relay
-from accounts.models import NoticeKind
+from accounts.models import NoticeKind, User
 from accounts.sessions import SessionStore
 from duels.services import reviews, sweep
+from lobby import admission
 from lobby.notices import INVITED
 from lobby.presenters import SharedLists, render_own_lists
 from lobby.selectors import OwnContents, SharedContents
@@ -85,3 +89,13 @@ async def send_mail() -> None:
 async def tidy_up() -> None:
     for forget in (notices.forget_old, outbox.forget_old_deliveries, SessionStore.clear_expired, sweep.prune_withdrawn):
         await database.slow_chores.run(forget)
+
+
+def kept_apart(player_ids: Collection[int]) -> dict[int, set[int]]:
+    """For each of these players, those whom they block or who block them."""
+    return defaultdict(set, {pk: set(apart.players) for pk, apart in blocks_of(player_ids).items()})
+
+
+def check_has_room(player: User) -> None:
+    admission.check_may_play(player)
+    admission.check_both_have_room(admission.duels_with_people(player), player, None)

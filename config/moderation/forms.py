@@ -1,5 +1,6 @@
 """One form for each measure. All ask for a reason."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, ClassVar
 
@@ -15,6 +16,7 @@ from config.moderation import measures
 
 class MeasureForm(forms.Form):
     effect: ClassVar["str | Promise"]
+    measure: ClassVar[Callable[..., Measure]]  # After the target, it gets any fields that follow the reason.
     reason = Paragraphs(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
     def clean_reason(self) -> str:
@@ -24,63 +26,52 @@ class MeasureForm(forms.Form):
         return self.effect
 
     def take(self, moderator: User, target: Any) -> Measure:
-        raise NotImplementedError
+        reason, *more = self.cleaned_data.values()
+        return type(self).measure(moderator, reason, target, *more)
 
 
 class Warn(MeasureForm):
+    measure = measures.warn
     effect = _("The player gets your reason as a warning.")
-
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.warn(moderator, self.cleaned_data["reason"], target)
 
 
 class Ban(MeasureForm):
+    measure = measures.shut_out
     effect = _("The player is shut out at once and shown your reason. Their unfinished duels are void.")
-
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.shut_out(moderator, self.cleaned_data["reason"], target)
 
 
 class Suspend(Ban):
     days = forms.IntegerField(label=_("Days"), min_value=1, max_value=365, initial=7)
 
-    def take(self, moderator: User, target: Any) -> Measure:
-        duration = timedelta(days=self.cleaned_data["days"])
-        return measures.shut_out(moderator, self.cleaned_data["reason"], target, duration)
+    def clean_days(self) -> timedelta:
+        return timedelta(days=self.cleaned_data["days"])
 
 
 class Rename(MeasureForm):
+    measure = measures.rename
     effect = _("The player is shown your reason, and can log in with either name. Nobody else can take the old one.")
     name = forms.CharField(label=_("New name"), max_length=40)
 
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.rename(moderator, self.cleaned_data["reason"], target, self.cleaned_data["name"])
-
 
 class Close(MeasureForm):
+    measure = measures.close_table
     effect = _("The duel ends with no result, and its players are shown your reason. This cannot be undone.")
-
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.close_table(moderator, self.cleaned_data["reason"], target)
 
 
 class Annul(MeasureForm):
+    measure = measures.annul
     effect = _(
         "Both rating changes are refunded, the duel leaves the statistics, and its players are shown your reason."
     )
 
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.annul(moderator, self.cleaned_data["reason"], target)
-
 
 class Dismiss(MeasureForm):
+    measure = measures.dismiss
     effect = _("The case leaves the queue, and nothing happens to the player. Only moderators see your reason.")
-
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.dismiss(moderator, self.cleaned_data["reason"], target)
 
 
 class Undo(MeasureForm):
+    measure = measures.undo
     effect = _(
         "The player is shown your reason, and can log in again unless another sanction is in force. "
         "Void duels stay void."
@@ -94,17 +85,6 @@ class Undo(MeasureForm):
     def effect_on(self, target: Any) -> "str | Promise":
         return self._OTHER_EFFECTS.get(target.kind, self.effect)
 
-    def take(self, moderator: User, target: Any) -> Measure:
-        return measures.undo(moderator, self.cleaned_data["reason"], target)
 
-
-FORMS: dict[str, type[MeasureForm]] = {
-    Measure.Kind.WARN: Warn,
-    Measure.Kind.SUSPEND: Suspend,
-    Measure.Kind.BAN: Ban,
-    Measure.Kind.RENAME: Rename,
-    Measure.Kind.CLOSE: Close,
-    Measure.Kind.ANNUL: Annul,
-    Measure.Kind.DISMISS: Dismiss,
-    Measure.Kind.UNDO: Undo,
-}
+_EVERY_FORM: list[type[MeasureForm]] = [Warn, Suspend, Ban, Rename, Close, Annul, Dismiss, Undo]
+FORMS = {form.__name__.lower(): form for form in _EVERY_FORM}  # by `Measure.Kind`

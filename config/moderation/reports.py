@@ -1,19 +1,56 @@
-"""Filing a report, and what stays of reports when a player goes."""
+"""Where a player reports another, or a duel."""
 
-import re
-
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
+from accounts.decorators import player_page
+from accounts.fields import Paragraphs
+from accounts.http import player_or_404
 from accounts.locks import lock
 from accounts.models import Report, User
-from accounts.names import fold
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
-from config import aliases
-from config.moderation.evidence import reports_about
+from duels.selectors import duel_or_404
 
-_WORD = re.compile(r"[\w\-\u0300-\u036f]+")
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(label=_("What is wrong?"), choices=[("", "—"), *Report.Reason.choices])
+    details = Paragraphs(
+        label=_("What happened? (optional)"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
+    )
+
+
+@player_page
+def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    subject = player_or_404(name)
+    return _report(request, player, subject, "", subject.get_absolute_url())
+
+
+@player_page
+def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    seat = duel.seat_of(player.pk)
+    # A spectator's is about both players. At a waiting table it is about the host, and not whoever comes later.
+    subject = seat.other.player if seat else None if duel.guest else duel.host
+    return _report(request, player, subject, duel.pk, duel.get_absolute_url())
+
+
+def _report(request: HttpRequest, reporter: User, subject: User | None, duel_id: str, back: str) -> HttpResponse:
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            file_report(reporter, subject, duel_id, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
+            return redirect(back)
+    context = {"form": form, "subject": subject, "duel_id": duel_id, "back": back}
+    return render(request, "moderation/report.html", context)
 
 
 @retried_transaction
@@ -28,15 +65,3 @@ def file_report(reporter: User, subject: User | None, duel_id: str, reason: str,
     if not limits.REPORTS.allows(reporter.pk):
         raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
     return Report.objects.create(**fields)
-
-
-def erase_from_reports(player: User) -> None:
-    """Reports about them stay, without the name, or deleting would be a way to escape them."""
-    player.reports.update(details="")
-    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)}
-    for report in reports_about([player.pk]):
-        details = _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], report.details)
-        Report.objects.filter(pk=report.pk).update(details=details)
-
-
-aliases.keep(__name__)

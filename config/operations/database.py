@@ -1,7 +1,7 @@
 """The database as a whole."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,10 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connect
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from accounts.locks import take_turns
 from accounts.models import SiteKey
 from config import data_folder, environment
 from config.operations import ownership
-
-_MIGRATION_LOCK = 0xD0E11
 
 
 def is_postgresql() -> bool:
@@ -67,15 +66,11 @@ def is_behind() -> bool:
 
 def migrate() -> None:
     """Servers that start together take turns."""
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        try:
-            # The lock ends with the transaction. A pooler would keep a session's lock after the client has left.
-            with transaction.atomic() if is_postgresql() else nullcontext():
-                if is_postgresql():
-                    connection.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
-                apply_migrations()
-        finally:
-            connection.close()
+    # The turn ends with the transaction. A pooler would keep a session's lock after the client has left.
+    transacting = transaction.atomic() if is_postgresql() else nullcontext()
+    with FileLock(settings.DATA_DIR / "migrate.lock"), closing(connection), transacting:
+        take_turns("migrating")
+        apply_migrations()
 
 
 def apply_migrations() -> None:

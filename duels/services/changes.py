@@ -16,7 +16,7 @@ from duels import notices, transitions
 from duels.events import DuelChanged, TablesChanged
 from duels.models import Duel, Status
 from duels.selectors import has_its_players, load
-from duels.services.outages import DEADLINES, give_back_outage, service_time
+from duels.services.outages import give_back_outage, no_outage, service_time
 
 Edit = Callable[[Duel, datetime], None]
 
@@ -48,10 +48,9 @@ def change(duel: Duel, edit: Edit) -> Duel:
                 raise
             duel = current  # it was refused on old news
             continue
-        if any(getattr(draft, name) != getattr(duel, name) for name in DEADLINES):
-            service_time()  # An outage that this gives back raises the version, so the edit is made again.
         if saved := _save(duel, draft):
             return saved
+        service_time()  # Either somebody was first, or an outage must be given back.
         duel = load(duel.pk)
 
 
@@ -131,7 +130,7 @@ def _is_plain_move(changed: dict[str, Any]) -> bool:
 
 def _update(before: Duel, changed: dict[str, Any]) -> bool:
     if not _is_plain_move(changed):
-        unchanged_since = Duel.objects.filter(pk=before.pk, version=before.version)
+        unchanged_since = Duel.objects.filter(no_outage(), pk=before.pk, version=before.version)
         return bool(unchanged_since.update(version=before.version + 1, **changed))
     ((column, moves),) = changed.items()
     with connection.cursor() as cursor:

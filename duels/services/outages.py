@@ -7,7 +7,7 @@ import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Case, F, When
+from django.db.models import Case, Exists, F, When
 from django.utils import timezone
 
 from duels.models import LIVE, Duel, Heartbeat
@@ -17,12 +17,18 @@ logger = logging.getLogger(__name__)
 # Sweeps are a second apart, so a longer silence means that nobody could play.
 SHORTEST_OUTAGE = timedelta(seconds=5)
 _HEARTBEAT_INTERVAL = timedelta(seconds=1)
-DEADLINES = ("host_deadline", "guest_deadline", "void_at")
+_DEADLINES = ("host_deadline", "guest_deadline", "void_at")
 
 
 def service_time() -> datetime:
     """The time to count a new deadline from. An outage is given back first, or it would be added to that too."""
     return _beat_after(SHORTEST_OUTAGE)
+
+
+def no_outage() -> Exists:
+    """A condition for a write that may set a deadline, which spares it the query of `service_time`."""
+    now = timezone.now()
+    return Exists(Heartbeat.objects.filter(last_alive__range=(now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE)))
 
 
 def give_back_outage() -> None:
@@ -48,7 +54,7 @@ def _move_heartbeat(last_alive: datetime, now: datetime) -> None:
     is_backwards = gap < timedelta(0)
     if is_backwards:
         logger.warning("The system's clock went back by %s, and every deadline with it", -gap)
-    moved = {name: _moved_back(name, last_alive, gap) if is_backwards else F(name) + gap for name in DEADLINES}
+    moved = {name: _moved_back(name, last_alive, gap) if is_backwards else F(name) + gap for name in _DEADLINES}
     Duel.objects.filter(status__in=LIVE).update(version=F("version") + 1, **moved)
 
 

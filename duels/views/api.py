@@ -13,8 +13,8 @@ from django.http.response import HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import limits, ranking
+from accounts.http import player_or_404
 from accounts.paging import Page
-from accounts.selectors import player_or_404
 from duels import statistics
 from duels.models import Outcome, Result
 from duels.selectors import on_record

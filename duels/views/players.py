@@ -10,10 +10,10 @@ from accounts import ranking
 from accounts.badges import Badge
 from accounts.decorators import viewer_of
 from accounts.fields import NameInput
+from accounts.http import MOST_SUGGESTIONS, player_or_404
 from accounts.live.presence import presence
 from accounts.models import User
 from accounts.paging import Page
-from accounts.selectors import MOST_SUGGESTIONS, player_or_404
 from duels import statistics
 from duels.bots import key_of
 from duels.models import Outcome

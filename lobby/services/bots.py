@@ -17,8 +17,8 @@ from duels.kinds import AGAINST_A_BOT
 from duels.models import Duel, Status
 from duels.rules.moves import Move
 from duels.selectors import load
-from duels.services.changes import announce_tables, change
-from duels.services.outages import service_time
+from duels.services.changes import change
+from duels.services.seating import create
 from duels.terms import Terms
 from lobby import admission
 from lobby.services.tables import lapse_invitations
@@ -36,14 +36,8 @@ def _start(player: User, opponent: User, dealt: Duel, moves: list[Move]) -> Duel
     (player,) = lock(player.pk)
     admission.check_may_play(player)
     unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
-    if earlier := unplayed.filter(**asdict(dealt.terms)).first():
-        return earlier
-    duel, now = copy(dealt), service_time()
-    transitions.seat_host(duel, player, now)
-    transitions.seat_bot(duel, opponent, moves, now)
-    duel.save(force_insert=True)
-    announce_tables(player.pk)
-    return duel
+    earlier = unplayed.filter(**asdict(dealt.terms)).first()
+    return earlier or create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now))
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:

@@ -10,8 +10,8 @@ from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel
 from duels.selectors import load
-from duels.services.changes import announce_tables, change
-from duels.services.outages import service_time
+from duels.services.changes import change
+from duels.services.seating import create
 from duels.terms import Terms
 from lobby import admission, notices
 from lobby.models import Answer
@@ -29,11 +29,7 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
     if key and (opened := Duel.objects.filter(request_key=key).first()):
         return opened
     admission.check_may_open(host)
-    duel = Duel(request_key=key, **asdict(terms))
-    transitions.seat_host(duel, host, service_time())
-    duel.save(force_insert=True)
-    announce_tables(host.pk)
-    return duel
+    return create(Duel(request_key=key, **asdict(terms)), host)
 
 
 @retried_transaction

@@ -4,8 +4,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from accounts.decorators import player_action, previous_page
+from accounts.http import player_or_404
 from accounts.models import User
-from accounts.selectors import player_or_404
 from lobby.services import departures
 
 

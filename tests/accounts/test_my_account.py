@@ -125,3 +125,11 @@ def test_an_address_too_long_for_its_column_is_refused(db, client):
     form = {"username": "Larga", "password1": PASSWORD, "password2": PASSWORD, "email": address}
     assert "at most 254" in client.post("/accounts/signup/", form).text
     assert "at most 254" in proven_client_of(make_player()).post("/accounts/email/", form | {"action_add": ""}).text
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(ana):
+    client, english = client_of(ana), {"Accept-Language": "en-GB"}
+    page = client.get("/", headers=english).text
+    assert ("New game" in page, 'value="es"' in page) == (True, True)
+    client.post("/language/", {"language": "es", "next": "/"}, headers=english)
+    assert "Nuevo juego" in client.get("/", headers=english).text

@@ -10,6 +10,8 @@ from tests.support.mail import MailServer
 from tests.support.players import make_player, proven_client_of, with_address
 from tests.support.services import wait_for
 
+pytestmark = pytest.mark.server
+
 ADD = {"email": "ana@example.org", "action_add": ""}
 
 

@@ -11,6 +11,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 from django.test import RequestFactory
 from django.utils import translation
+from playwright.sync_api import expect
 
 from accounts.models import Rating, Suspicion, User
 from config.moderation import measures
@@ -141,3 +142,4 @@ def show(visitor, scene, sessions):
     for selector in scene.clicks:
         visitor.find(selector).first.click()
     visitor.page.wait_for_function("() => !document.querySelector('.htmx-request')")
+    expect(visitor.find("[data-deadline]:empty")).to_have_count(0)

@@ -40,7 +40,6 @@ def test_photograph_and_check_every_page(window, photograph, exhibition, theme):
     for name, scene in scenes.items():
         me.page.emulate_media(color_scheme=theme)
         gallery.show(me, scene, sessions)
-        me.page.wait_for_timeout(250)  # for the clocks and the lists that come by socket
         photograph(me, name)
         found[name] = violations(me.page)
     assert {name: faults for name, faults in found.items() if faults} == {}
@@ -52,7 +51,6 @@ def test_photograph_the_table_on_other_screens(visit, photograph, exhibition, si
     me = visit(path=None, locale=locale, color_scheme=theme, reduced_motion="reduce", **screen)
     for name in ("table", "table-first", "table-strike", "spectator", "result", "review"):
         gallery.show(me, scenes[name], sessions)
-        me.page.wait_for_timeout(250)
         photograph(me, f"{label}-{name}")
 
 

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from duels.rules.scoring import BOXES
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_newcomer_plays_a_bot_with_tips_and_reviews_the_duel(visit):

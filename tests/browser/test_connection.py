@@ -57,6 +57,7 @@ def test_a_move_whose_answer_is_lost_is_made_once_and_the_page_catches_up(visit,
     assert load(duel.pk).host_moves == "roll,score chance,roll"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, duel, site, how):
     me = visit(duel.host, duel.get_absolute_url())
@@ -72,6 +73,7 @@ def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, d
     assert (load(duel.pk).host_moves, me.kept()) == (f"roll,roll {kept}", [0])
 
 
+@pytest.mark.slow
 def test_moves_queued_offline_are_dropped_if_another_tab_moved_instead(visit, duel, site):
     moves(duel, duel.host, "roll")
     me = visit(duel.host, duel.get_absolute_url())
@@ -94,7 +96,8 @@ def test_a_roll_as_soon_as_the_table_shows_is_not_lost_to_a_script_that_comes_la
     })""")
     me.page.goto(site.url + duel.get_absolute_url(), wait_until="commit")
     me.wait_until(lambda: held)
-    me.page.wait_for_timeout(500)
+    # By the time that a later window shows the table, this one would have too.
+    expect(visit(duel.guest, duel.get_absolute_url()).find("[data-action=roll]")).to_be_visible()
     held[0].continue_()
     me.wait_for_dice()
     assert load(duel.pk).host_moves == "roll"

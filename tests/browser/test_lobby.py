@@ -27,12 +27,3 @@ def test_a_double_click_on_the_form_opens_one_table(visit):
     me.find("dialog[open] [type=submit]").dblclick(delay=15)
     me.duel_id()
     assert Duel.objects.filter(host=player).count() == 1
-
-
-def test_the_language_follows_the_browser_until_it_is_switched(visit):
-    me = visit(make_player(), locale="en-GB")
-    expect(me.button("New game")).to_be_visible()
-    me.button("Español").click()
-    expect(me.button("Nuevo juego")).to_be_visible()
-    me.page.reload()
-    expect(me.button("Nuevo juego")).to_be_visible()

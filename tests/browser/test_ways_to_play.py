@@ -1,6 +1,7 @@
 """A whole duel by keyboard, by touch and by ear; and play with a slow connection."""
 
 import re
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -61,6 +62,7 @@ def play(duel, *, roll, press, joker, choose):
     assert load(duel.pk).host_moves == ",".join(WINNING)
 
 
+@pytest.mark.slow
 def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(visit, duel):
     me = sit(visit, duel, reduced_motion="reduce")
     key, moments = me.page.keyboard.press, set()
@@ -84,24 +86,22 @@ def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(vis
     assert moments == {None, "yatzy", "bonus", "win"}
 
 
+@pytest.mark.slow
 def test_by_touch_alone_on_a_phone(visit, duel):
     me = sit(visit, duel, phone=True, reduced_motion="reduce")
-    tapped = []
+    spots = cycle([0.1, 0.5, 0.9])  # A script is quick enough for two taps on one spot to be a double tap.
 
-    def tap(selector):
+    def tap(selector, across=0.5):
         """Where a finger can reach without scrolling."""
         x, y = me.page.evaluate(f"""() => {{
             const {{ x, y, width, height, bottom }} = document.querySelector('{selector}').getBoundingClientRect();
             if (Math.min(width, height) < 44 || bottom > innerHeight || scrollY) throw `{selector}: ${{bottom}}`;
-            return [x + width / 2, y + height / 2];
+            return [x + width * {across}, y + height / 2];
         }}""")
         me.page.touchscreen.tap(x, y)
-        tapped.append(selector)
 
     def roll():
-        if tapped[-1:] == ["[data-action=roll]"]:
-            me.page.wait_for_timeout(600)  # any sooner is a double tap, and one roll
-        tap("[data-action=roll]")
+        tap("[data-action=roll]", across=next(spots))
         me.wait_for_dice()
         return me.faces()
 
@@ -117,6 +117,7 @@ def test_by_touch_alone_on_a_phone(visit, duel):
     expect(me.find("[data-result=win]")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_from_what_a_screen_reader_is_told(visit, duel):
     me = sit(visit, duel, LISTEN, locale="en", reduced_motion="reduce")
 

@@ -2,9 +2,12 @@ import re
 import socket
 
 import httpx
+import pytest
 
 from config import cli
 from tests.support.server import Server, manage
+
+pytestmark = pytest.mark.server
 
 
 def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):

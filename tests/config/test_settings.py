@@ -26,6 +26,7 @@ WRONG = [
 ]
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(("name", "value"), WRONG)
 def test_a_wrong_setting_stops_the_start_with_its_name_and_without_its_value(name, value):
     done = manage("serve", **{name: value})
@@ -80,6 +81,7 @@ def test_the_docs_list_every_setting():
     assert sorted(listed) == sorted(environment.NAMES)
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(("url", "code"), [("https://duelo.example.org", 0), ("", 1)])
 def test_a_public_url_makes_the_deployment_check_clean(url, code):
     assert manage("check", "--deploy", "--fail-level", "WARNING", DUELO_PUBLIC_URL=url).returncode == code

@@ -7,8 +7,10 @@ from contextlib import closing
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.support.databases import sql
 from tests.support.players import client_of
 from tests.support.server import manage, own_site
+from tests.support.stage import stage
 
 
 def test_a_demo_is_marked_passes_the_audit_and_fills_only_an_empty_site(tmp_path):
@@ -42,3 +44,13 @@ def test_a_damaged_database_gets_one_line(tmp_path):
     (tmp_path / "duelo.sqlite3").write_text("not a database, but long enough to be read as one" * 9)
     done = manage("status", **own_site(tmp_path))
     assert (done.returncode, done.stderr.count("\n"), "Cannot use the database" in done.stderr) == (1, 1, True)
+
+
+def test_an_upgrade_gives_the_duels_with_a_bot_their_kind(empty_site):
+    (pair,) = stage(empty_site, pairs=1)["pairs"]
+    start = "import duels.bots; from lobby.services import bots"
+    start += "; bots.start(User.objects.last(), duels.bots.BOTS['pip'])"
+    for command in (["shell", "--command", start], ["migrate", "duels", "0002"], ["migrate"]):
+        assert manage(*command, **empty_site).returncode == 0
+    kinds = sql(empty_site, "SELECT id, kind FROM duels_duel ORDER BY kind DESC")
+    assert (kinds[0], kinds[1][1]) == ((pair["duels"][0]["id"], "table"), "bot")

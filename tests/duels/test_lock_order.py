@@ -1,6 +1,5 @@
 """Pairs of writes that would deadlock on PostgreSQL if they took their rows in different orders."""
 
-import time
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -29,20 +28,32 @@ from lobby.services.tables import join
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import client_of
 from tests.support.races import together
+from tests.support.services import wait_for
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.thorough]
 
 
 def overlap(holder, other, pause_after='UPDATE "duels_duel"'):
-    """Runs `other` while `holder` pauses in its transaction."""
-    held = Event()
+    """`holder` pauses in its transaction until `other` is done, or waits for a lock."""
+    held, is_writing, is_done = Event(), Event(), Event()
+
+    def is_waiting():
+        if connection.vendor == "sqlite":  # There, any writer waits.
+            return is_writing.is_set()
+        with connection.cursor() as cursor:
+            return cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone()
 
     def pause(execute, sql, *rest):
         result = execute(sql, *rest)
         if sql.startswith(pause_after) and not held.is_set():
             held.set()
-            time.sleep(0.3)
+            wait_for(lambda: is_done.is_set() or is_waiting())
         return result
+
+    def watch(execute, sql, *rest):
+        if not sql.startswith("SELECT"):
+            is_writing.set()
+        return execute(sql, *rest)
 
     def first():
         with connection.execute_wrapper(pause):
@@ -50,7 +61,11 @@ def overlap(holder, other, pause_after='UPDATE "duels_duel"'):
 
     def second():
         assert held.wait(10)
-        other()
+        try:
+            with connection.execute_wrapper(watch):
+                other()
+        finally:
+            is_done.set()
 
     assert together(first, second) == [None, None]
 

@@ -16,7 +16,11 @@ from tests.support.duels import moves, table
 from tests.support.players import make_player
 from tests.support.races import together
 
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.parametrize("attempt", range(3))]
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.parametrize("attempt", range(3)),
+    pytest.mark.thorough,
+]
 
 
 def refusals(outcomes):

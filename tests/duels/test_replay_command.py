@@ -30,12 +30,14 @@ def run(tmp_path, capsys):
     return run
 
 
+@pytest.mark.server
 def test_the_cards_are_printed():
     done = manage("replay", EXAMPLE_PATH)
     assert done.returncode == 0
     assert re.search(r"yatzy +\*50 +\*50\n.*\ntotal +328 +300", done.stdout)
 
 
+@pytest.mark.server
 def test_good_records_are_reported_beside_bad_ones(tmp_path):
     bad = tmp_path / "bad.json"
     bad.write_text(EXAMPLE_PATH.read_text().replace("uno", "\\u001b[2J").replace("328", "1"))
@@ -93,6 +95,7 @@ def test_a_damaged_record_of_many_lines_gets_one_complaint(run):
     assert (hosts, complaint.startswith("FILE: not JSON"), "line 3" in complaint) == ([], True, True)
 
 
+@pytest.mark.server
 def test_results_come_while_the_stream_is_open_and_a_reader_may_leave_early():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = ["timeout", "30", *MANAGE, "replay", "/dev/stdin"]

@@ -49,3 +49,14 @@ def test_a_damaged_duel_does_not_hold_up_the_reviews(ana, beto, monkeypatch, cap
     for _ in range(3):
         review_backlog()
     assert (sound.results.filter(lost=None).count(), len(caplog.records)) == (0, 1)
+
+
+def test_a_mended_duel_is_reviewed_within_the_hour(clock, ana, beto):
+    duel = quick_win(ana, beto)
+    for notation in ("fly", duel.host_moves):
+        Duel.objects.filter(pk=duel.pk).update(host_moves=notation)
+        review_backlog()
+        assert backlog().count() == 2
+    clock.run(hours=1)
+    review_backlog()
+    assert backlog().count() == 0

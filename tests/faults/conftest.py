@@ -64,6 +64,10 @@ class Site:
 
         wait_for(all_moved, seconds)
 
+    def wait_for_answers(self, count):
+        before = sum(player.answered for player in self.players)
+        wait_for(lambda: sum(player.answered for player in self.players) >= before + count)
+
     def refusals(self):
         return {code for player in self.players for code in player.refusals}
 

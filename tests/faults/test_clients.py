@@ -1,20 +1,33 @@
 import json
 import socket
-import time
+import sys
 
 import pytest
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
+from tests.support.server import ROOT
 from tests.support.services import wait_for
 from tests.support.stage import stage
+
+# Within that limit, the updates would take a minute to pile up.
+WITHOUT_THE_LIMIT_ON_MESSAGES = """
+from accounts.live import traffic
+from config.cli import main
+
+traffic.MESSAGE_BURST = 10**9
+main()
+"""
 
 
 def test_a_client_that_never_reads_is_dropped(open_site):
     site = open_site()
     (pair,) = stage(site.env, pairs=1)["pairs"]
+    site.servers.pop().stop()
+    server = site.serve(command=[sys.executable, "-c", WITHOUT_THE_LIMIT_ON_MESSAGES], PYTHONPATH=ROOT)
+    site.servers.append(server)
     site.start_duels(duels=6, pause=1)
-    origin = site.servers[0].url
+    origin = server.url
     protocol = ClientProtocol(parse_uri(f"ws{origin[4:]}/ws/duels/{pair['duels'][0]['id']}/"), origin=origin)
     request = protocol.connect()
     request.headers["Cookie"] = f"sessionid={pair['sessions'][0]}"
@@ -25,14 +38,13 @@ def test_a_client_that_never_reads_is_dropped(open_site):
         deaf.sendall(b"".join(protocol.data_to_send()))
 
     def ask_for_updates_and_read_none():
-        for number in range(3000):
+        for number in range(100_000):
             say(type="preview", joker=[turn["dice"][0], number % 6 + 1], seen=3)
-            time.sleep(0.055)  # within the limit on messages
 
     with socket.socket() as deaf:
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
         deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)  # so that the kernel holds little for it
-        deaf.connect(("127.0.0.1", site.servers[0].port))
+        deaf.connect(("127.0.0.1", server.port))
         deaf.sendall(b"".join(protocol.data_to_send()))
         turn = {"moves": -1}
         while turn["moves"] < 3:

@@ -1,5 +1,4 @@
 import signal
-import time
 from random import Random
 
 import psutil
@@ -18,7 +17,7 @@ def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
     site, rng = either_site, Random(20)
     site.start_duels(duels=9, pause=0.3)
     for _ in range(20):
-        time.sleep(rng.random() * 0.7)
+        site.wait_for_answers(rng.randrange(25))
         victim = rng.choice(site.servers)
         victim.stop(signal.SIGKILL)
         victim.start()

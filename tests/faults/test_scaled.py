@@ -1,6 +1,5 @@
 """Two servers, with a data folder each, are one site."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from urllib.request import urlopen
@@ -8,6 +7,7 @@ from urllib.request import urlopen
 import httpx
 import psycopg
 import pytest
+from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.server import manage, own_site
@@ -123,7 +123,13 @@ def test_events_cross_over_after_a_long_quiet_and_hundreds_at_once(site):
         hosts, guests = sit(0), sit(1)
         for socket in hosts + guests:
             socket.next("update")
-        time.sleep(6)
+        redis = stack.enter_context(Redis.from_url(site.env["REDIS_URL"]))
+
+        def published():
+            return redis.info("commandstats")["cmdstat_publish"]["calls"]
+
+        before = published()
+        wait_for(lambda: published() >= before + 2 * 2 * 6)  # Two servers have each sent six echoes and six reports.
         for host in hosts:
             host.send(type="react", reaction="nice")
         assert {guest.next("reaction")["seat"] for guest in guests} == {"other"}

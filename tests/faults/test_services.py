@@ -1,7 +1,6 @@
 import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing, suppress
 
 import httpx
@@ -87,6 +86,6 @@ def test_the_disk_fills_up(small_disk, open_site):
     with suppress(OSError):
         (small_disk / "filler").write_bytes(bytes(40 * 2**20))
     wait_for(lambda: site.refusals() == {"unavailable"})
-    time.sleep(3)
+    wait_for(lambda: any(player.resends for player in site.players))
     (small_disk / "filler").unlink()
     site.check_nothing_is_lost()

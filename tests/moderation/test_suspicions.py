@@ -14,6 +14,8 @@ from duels.solver.review import review
 from tests.support.cheats import seers_card
 from tests.support.duels import finished, quick_win
 
+pytestmark = pytest.mark.thorough
+
 SEEDS = [Random(number).randbytes(32) for number in range(40)]
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +11,8 @@ from duels.rules.moves import parse_move
 from duels.rules.record import BadRecord, read_record
 from tests.support.duels import EXAMPLE
 from tests.support.fuzz import any_json, edited, move_like, places_in
+
+pytestmark = pytest.mark.thorough
 
 FILE = json.dumps(EXAMPLE).encode()
 

@@ -36,6 +36,7 @@ def outcome_of(form, times):
     return {name: change for name, change in changes.items() if change and name != "Heartbeat"}, seen
 
 
+@pytest.mark.thorough
 @pytest.mark.django_db(transaction=True)
 @every_form
 def test_a_form_sent_twice_at_once_has_one_effect_and_both_get_its_answer(set_up):
@@ -44,6 +45,7 @@ def test_a_form_sent_twice_at_once_has_one_effect_and_both_get_its_answer(set_up
     assert outcome_of(set_up().with_token(), times=2) == once
 
 
+@pytest.mark.thorough
 @every_form
 def test_no_field_that_is_too_long_empty_or_holds_a_nul_breaks_a_form(db, set_up):
     form = set_up().with_token()
@@ -55,6 +57,7 @@ def test_no_field_that_is_too_long_empty_or_holds_a_nul_breaks_a_form(db, set_up
                 transaction.set_rollback(True)
 
 
+@pytest.mark.thorough
 def test_no_query_breaks_a_page(db):
     moderator = make_moderator()
     duel, client = quick_win(moderator, make_player()), client_of(moderator)

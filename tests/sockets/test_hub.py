@@ -1,9 +1,8 @@
 """The ways round Channels' traps, without a server."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import Timer
+from threading import Thread
 
 from asgiref.testing import ApplicationCommunicator
 from channels.layers import get_channel_layer
@@ -14,9 +13,7 @@ from accounts.live.hub import Hub, Room
 
 
 def run(work):
-    """On a thread of its own, since Playwright may have a loop running on this one."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, asyncio.wait_for(work, 10)).result()
+    return asyncio.run(asyncio.wait_for(work, 10))
 
 
 def test_a_socket_has_no_channel_for_the_layer_to_scan(settings):
@@ -44,7 +41,7 @@ def test_events_from_a_plain_thread_wake_the_loop_and_none_is_dropped():
 
         hub.start(asyncio.get_running_loop(), lambda room, event: None)
         hub.join(Listener, "", object())
-        Timer(0.05, lambda: [hub.publish("test", "", {"number": number}) for number in range(500)]).start()
+        Thread(target=lambda: [hub.publish("test", "", {"number": number}) for number in range(500)]).start()
         return [await heard.get() for _ in range(500)]
 
     assert run(listen()) == list(range(500))
@@ -63,23 +60,26 @@ def test_a_batch_that_is_asked_many_times_while_it_runs_runs_once_more(monkeypat
 
         batch = Batch(work)
         batch.ask()
-        await asyncio.sleep(0.05)
+        await asyncio.gather(*hub._tasks)
         return len(runs)
 
     assert run(count_runs()) == 2
 
 
 def test_stopping_does_not_wait_for_a_task_that_ignores_it():
+    started = asyncio.Event()
+
     async def stubborn():
+        started.set()
         with suppress(asyncio.CancelledError):
-            await asyncio.sleep(60)
-        await asyncio.sleep(60)
+            await asyncio.Future()
+        await asyncio.Future()
 
     async def stop():
         hub = Hub()
         hub.start(asyncio.get_running_loop(), lambda room, event: None)
         task = hub.spawn(stubborn())
-        await asyncio.sleep(0)
+        await started.wait()
         await hub.stop()
         return task.done()
 

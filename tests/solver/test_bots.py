@@ -20,11 +20,13 @@ def totals(values, noise, count):
     return [play_all(Rules(), seed, moves).total for seed, moves in zip(seeds, cards, strict=True)]
 
 
+@pytest.mark.slow
 def test_the_perfect_bot_averages_what_the_table_promises(values):
     scores = totals(values, BOTS["ada"].noise, 2000)
     assert mean(scores) == pytest.approx(306.36, abs=3 * stdev(scores) / 2000**0.5)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("key", ["pip", "lola", "max"])
 def test_the_other_bots_average_what_the_lobby_says(values, key):
     scores = totals(values, BOTS[key].noise, 300)

@@ -7,12 +7,13 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
 
 from duels import solution
-from tests.support.services import wait_for
+from tests.support.services import free_port, is_listening, wait_for
 
 ROOT = Path(__file__).parent.parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -29,12 +30,12 @@ def manage(*args, **env):
     return subprocess.run(command, env=environment(**env), capture_output=True, text=True, timeout=300)
 
 
-def own_site(folder, **env):
+def own_site(folder, with_static_files=True, **env):
     """The environment of a site apart from the test database. It is spared the slow parts of a first start."""
     folder.mkdir(exist_ok=True)
     solution.values()
     shutil.copy(solution.path(), folder)
-    if (settings.DATA_DIR / "static.sha256").exists():
+    if with_static_files and (settings.DATA_DIR / "static.sha256").exists():
         shutil.copytree(settings.STATIC_ROOT, folder / "static", dirs_exist_ok=True)
         shutil.copy(settings.DATA_DIR / "static.sha256", folder)
     return {"DUELO_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""} | env
@@ -62,14 +63,7 @@ class Server:
     def start(self):
         """A second start takes the same port."""
         earlier = len(self.log)
-        with self._log.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self._command, "serve", "--port", str(self.port), *self._args],
-                env=environment(**self.env),
-                cwd=settings.DATA_DIR,
-                stdout=log,
-                stderr=log,
-            )
+        self._launch([*self._command, "serve", "--port", str(self.port), *self._args])
 
         def address():
             assert self.process.poll() is None, self.log
@@ -81,6 +75,11 @@ class Server:
             self.process.kill()
             raise
         return self
+
+    def _launch(self, command, **options):
+        with self._log.open("a") as log:
+            options |= {"env": environment(**self.env), "cwd": settings.DATA_DIR, "stdout": log, "stderr": log}
+            self.process = subprocess.Popen(command, **options)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
@@ -94,3 +93,37 @@ class Server:
 
     def __exit__(self, *error):
         self.stop()
+
+
+class OtherServer(Server):
+    """`runserver` or plain Daphne. It counts as started once it listens, set up or not."""
+
+    def __init__(self, name, root=ROOT, **env):
+        super().__init__(PYTHONPATH=f"{root}{os.pathsep}{ROOT}", **env)
+        self.port = free_port()
+        self._command = {
+            "runserver": [sys.executable, root / "manage.py", "runserver", str(self.port)],
+            "daphne": [sys.executable, "-m", "daphne", "--port", str(self.port), "config.asgi:application"],
+        }[name]
+
+    def start(self):
+        self._launch(self._command, start_new_session=True)
+        try:
+            wait_for(lambda: self.process.poll() is not None or is_listening(self.port), 90)
+            assert self.process.poll() is None, self.log
+        except BaseException:
+            self.stop(signal.SIGKILL)
+            raise
+        return self
+
+    def stop(self, how=signal.SIGINT):
+        """As Ctrl-C does, this also reaches the child of `runserver`."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, how)
+        try:
+            code = self.process.wait(20)
+            wait_for(lambda: not is_listening(self.port))
+            return code
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)

@@ -1,0 +1,128 @@
+"""tests/support/sample_feature works by being installed."""
+
+import importlib
+
+import pytest
+from django.conf import settings
+from django.test import override_settings
+from django.urls import clear_url_caches
+
+from accounts import features
+from accounts.notices import notify
+from accounts.player_data import erase, export
+from config import urls
+from config.messages import find_messages
+from config.operations import audit
+from duels.models import Duel, Status, Tally
+from duels.selectors import load
+from duels.services.reviews import backlog, review_backlog
+from duels.services.seating import seat_both
+from duels.sight import view_of
+from duels.terms import Terms
+from lobby.admission import duels_with_people
+from lobby.selectors import read_shared_contents
+from tests.support.duels import EXAMPLE, LOSING, WINNING, moves
+from tests.support.players import client_of, strength_of
+from tests.support.sample_feature import wiring
+
+
+def read_the_apps_again():
+    features.declared.cache_clear()
+    features.declared_as.cache_clear()
+    importlib.reload(urls)
+    clear_url_caches()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _installed():
+    apps = ["tests.support.sample_feature", *settings.INSTALLED_APPS]
+    with override_settings(INSTALLED_APPS=apps, TEMPLATES=settings.TEMPLATES):  # which finds the app's templates
+        read_the_apps_again()
+        yield
+    read_the_apps_again()
+
+
+@pytest.fixture
+def seated(ana, beto):
+    duel = seat_both(ana, beto, Terms(), wiring.SEALED)
+    Duel.objects.filter(pk=duel.pk).update(seed=EXAMPLE["seed"])
+    return duel
+
+
+@pytest.fixture
+def over(seated, ana, beto):
+    return moves(moves(seated, ana, *WINNING), beto, *LOSING)
+
+
+def test_its_page_is_served(db, client):
+    assert client.get("/sample/").text == "A sample page"
+
+
+def test_its_part_of_another_apps_page_shows(ana, beto):
+    assert "A sample button" in client_of(ana).get("/players/Beto/").text
+
+
+def test_the_texts_of_its_templates_are_found_for_translation():
+    assert "A sample button" in find_messages()
+
+
+def test_its_data_is_downloaded_and_erased_while_the_name_is_still_there(ana):
+    assert export(ana)["sample"] == "ANA"
+    erase(ana)
+    assert wiring.erased[-1] == "Ana"
+
+
+def test_it_hears_of_a_duels_end_after_the_results_and_its_notice_has_its_text_and_buttons(over, ana):
+    inbox = client_of(ana).get("/inbox/").text
+    assert ("2 results with Beto." in inbox, "A sample button" in inbox) == (True, True)
+
+
+def test_its_channel_carries_its_notice_with_its_address(over):
+    wiring.pigeons.clear()
+    wiring.PIGEON.send_due("https://example.org")
+    assert wiring.pigeons == ["2 results with Beto. https://example.org/sample/"]
+
+
+def test_a_notice_that_no_app_declares_is_refused_at_once(ana):
+    with pytest.raises(LookupError, match="NoticeKind called 'typo'"):
+        notify(ana.pk, "typo")
+
+
+def test_an_unlisted_kind_is_not_in_the_lobby_or_the_limit_on_cards(seated, ana):
+    moves(seated, ana, "roll")
+    assert (read_shared_contents().in_play, duels_with_people(ana)) == ((), [])
+
+
+def test_an_unrated_uncounted_kind_leaves_strength_statistics_and_histories_alone(over, ana, client):
+    assert (strength_of(ana), Tally.objects.exists()) == (1500, False)
+    assert over.pk not in client.get("/players/Ana/duels/").text + client_of(ana).get("/").text
+
+
+def test_a_missed_first_roll_calls_off_a_kind_that_does_not_reopen(clock, seated, ana):
+    moves(seated, ana, *WINNING)
+    clock.run(minutes=30)
+    assert (load(seated.pk).status, load(seated.pk).player_ids) == (Status.VOID, seated.player_ids)
+
+
+@pytest.mark.parametrize("page", ["", "record.json", "replay/", "retry/host/2/"])
+def test_a_sealed_duel_is_revealed_only_to_whom_its_kind_says(over, ana, beto, page):
+    def is_shown_to(viewer):
+        answer = client_of(viewer).get(f"/duels/{over.pk}/{page}")
+        return answer.status_code == 200 and (bool(page) or EXAMPLE["seed"] in answer.text)
+
+    assert [is_shown_to(viewer) for viewer in (ana, beto, None)] == [True, False, False]
+
+
+def test_the_seed_of_a_sealed_duel_is_in_no_download_and_not_on_the_fairness_page(over, beto, client):
+    assert EXAMPLE["seed"] not in str(export(beto)) + client.get("/fairness/", {"duel": over.pk}).text
+
+
+def test_a_spectator_of_a_sealed_duel_sees_its_result_and_no_round(over, client):
+    view = view_of(over, None)
+    assert (view.own.card.rounds, view.other.card.rounds) == ((), ())
+    assert 'data-result="win"' in client.get(over.get_absolute_url()).text
+
+
+def test_reviews_and_the_audit_read_a_sealed_duel(over):
+    review_backlog()
+    assert (backlog().count(), list(audit.findings(lambda *progress: None))) == (0, [])

@@ -1,0 +1,1 @@
+"""A feature with one of everything, which is named nowhere but in INSTALLED_APPS."""
