@@ -143,6 +143,7 @@ def test_from_what_a_screen_reader_is_told(visit, duel):
     play(duel, roll=roll, press=press, joker=lambda: activate(r"^Joker \("), choose=choose)
 
 
+@pytest.mark.slow
 def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_are_all_made(visit, duel):
     me = sit(visit, duel, DELAY)
 

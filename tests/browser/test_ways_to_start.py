@@ -7,6 +7,7 @@ from tests.browser.visitor import Visitor
 from tests.support.server import OtherServer, manage, own_site
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "steps"), [("runserver", ["migrate"]), ("daphne", ["migrate", "collectstatic"])])
 def test_a_newcomer_plays_a_round(browser, tmp_path, name, steps):
     env = own_site(tmp_path, with_static_files=False)
