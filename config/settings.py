@@ -164,7 +164,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": environment.LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING" if environment.LOG_LEVEL == "INFO" else "ERROR"},
-        "django.channels.server": {"level": "INFO"},  # `runserver` lists its requests here
+        "django.channels.server": {"level": "INFO"},  # These two speak only under `runserver`.
+        "django.utils.autoreload": {"level": "INFO"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # scanners would fill the log
         "channels_redis": {"level": "CRITICAL"},  # a traceback a second; the relay says it once
     },

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 
 import httpx
 import pytest
@@ -130,6 +131,11 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
         assert old in text
         (root / name).write_text(text.replace(old, new))
 
+    def has_reloaded(name, words):
+        if f"{name} changed" not in server.log:
+            (root / name).touch()  # A script can edit before Django's first look at the files, and a person cannot.
+        return words in getattr(get(server, headers={"Accept-Language": "es"}), "text", "")
+
     with OtherServer("runserver", root, **env, **SAMPLE) as server:
         shows(server, "Bot Pip")
         for path, words in [("/sample/fault/", "ZeroDivisionError"), ("/nowhere/", "Using the URLconf")]:
@@ -142,9 +148,9 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
         edit("templates/lobby/online.html", "<h2", "<p>A new fragment</p><h2")
         shows(server, "A new fragment")
         edit("config/locale/es.po", '"Clasificación"', '"Tabla nueva"')
-        shows(server, "Tabla nueva", headers={"Accept-Language": "es"})
+        wait_for(partial(has_reloaded, "config/locale/es.po", "Tabla nueva"), 90)
         edit("duels/bots.py", "Bot Pip", "Bot Pep")
-        shows(server, "Bot Pep")
+        wait_for(partial(has_reloaded, "duels/bots.py", "Bot Pep"), 90)
     assert server.log.count("Traceback") == 1, server.log[-3000:]
 
 
