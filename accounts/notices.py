@@ -44,7 +44,7 @@ def lapse(kind: NoticeKind, duel_id: str) -> None:
     """Everybody's question of this kind about the duel can no longer be answered."""
     for player_id, notice_id in Notice.objects.filter(kind=kind, duel_id=duel_id).values_list("player", "pk"):
         Delivery.objects.filter(notice=notice_id).delete()
-        Notice.objects.filter(pk=notice_id).update(kind=kind.lapses_into)
+        Notice.objects.filter(pk=notice_id).update(kind=declared_as(NoticeKind, kind.lapses_into))
         wake(player_id, outdated=[notice_id])
 
 

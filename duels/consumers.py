@@ -13,6 +13,7 @@ from accounts.models import Notice
 from accounts.refusals import Refusal
 from duels import refusals
 from duels.events import Reacted
+from duels.kinds import kind_of
 from duels.labels import REACTIONS
 from duels.models import Duel
 from duels.move_queue import Request, move_queue
@@ -120,7 +121,8 @@ class TableConsumer(PageConsumer):
         """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
         duel = self.room.duel
         assert duel
-        if duel.seat_of(self.player_id):
+        # Spectators share their fragments, unless the duel is sealed for some of them.
+        if duel.seat_of(self.player_id) or kind_of(duel).is_sealed_for(duel, None):
             view = view_of(duel, self.player_id)
             current = turn(view)
             if current != self._turn:

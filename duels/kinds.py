@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from accounts.features import declared_as
-from duels.models import Duel, Seat
+from duels.models import Duel, Seat, Status
 from duels.seats import Side
 from duels.terms import Clock, Terms
 
@@ -14,6 +14,7 @@ class Kind:
     is_listed: bool = True  # in the lobby, where it also counts toward the limit on cards
     is_rated: bool = True  # if its terms ask for that
     is_counted: bool = True  # in its players' statistics and histories
+    is_open: bool = False  # to whoever wants its free seat, and to a rematch
 
     def terms(self, wanted: Terms) -> Terms:
         return replace(wanted, rated=wanted.rated and self.is_rated)
@@ -23,7 +24,7 @@ class Kind:
         return False
 
     def is_sealed_for(self, duel: Duel, viewer_id: int | None) -> bool:
-        """Whether the seed and others' cards are kept from this viewer, even once it is over. It must not query."""
+        """Whether this viewer gets no seed or record at the end, and as a spectator no round. It must not query."""
         return False
 
 
@@ -54,9 +55,13 @@ class _AgainstABot(Kind):
         return False
 
 
-OPEN_TABLE = _OpenTable("table")
+OPEN_TABLE = _OpenTable("table", is_open=True)
 AGAINST_A_BOT = _AgainstABot("bot", is_listed=False, is_rated=False)
 
 
 def kind_of(duel: Duel) -> Kind:
     return declared_as(Kind, duel.kind)
+
+
+def has_a_free_seat(duel: Duel) -> bool:
+    return duel.status == Status.WAITING and kind_of(duel).is_open

@@ -40,7 +40,7 @@ class DuelRoom(Room[_Page]):
         self._for_spectators: dict[str, Fragments] = {}
         self._spectators_update = Batch(self._update_spectators)
 
-    async def receive(self, event: DuelChanged | Reacted, attachment: Duel | None) -> None:
+    async def handle(self, event: DuelChanged | Reacted, attachment: Duel | None) -> None:
         if isinstance(event, Reacted):
             for socket in list(self.sockets):
                 if socket.player_id == event.player or not event.is_blocked:

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts.badges import Badge
 from accounts.models import User
-from duels.kinds import kind_of
+from duels.kinds import OPEN_TABLE, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.rules import visibility
 from duels.rules.card import Card, play_all
@@ -46,6 +46,7 @@ class DuelView:
     other: SeatView
     own_moves: int | None  # None for a spectator
     own_last_move: str
+    kind: Kind = OPEN_TABLE
 
     @property
     def seated(self) -> bool:
@@ -63,7 +64,8 @@ class DuelView:
     @property
     def bot_may_sit(self) -> bool:
         """Whether the viewer may hand the free seat to a bot."""
-        return self.seated and self.status == Status.WAITING and not (self.terms.rated and self.own.card.started)
+        is_free = self.kind.is_open and self.status == Status.WAITING
+        return self.seated and is_free and not (self.terms.rated and self.own.card.started)
 
 
 def is_revealed(duel: Duel, viewer_id: int | None) -> bool:
@@ -88,6 +90,7 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         other=_seat_view(own.other, viewer_id, results),
         own_moves=mine.move_count if mine else None,
         own_last_move=mine.last_move if mine else "",
+        kind=kind_of(duel),
     )
 
 

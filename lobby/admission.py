@@ -12,6 +12,7 @@ from accounts.blocks import blocks_of
 from accounts.models import User
 from accounts.refusals import Refusal
 from config import aliases
+from duels.kinds import has_a_free_seat
 from duels.models import Duel, Status
 from duels.selectors import listed, live_duels_of
 from duels.terms import Terms
@@ -85,7 +86,7 @@ def check_may_sit(duel: Duel, player: User) -> None:
 def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
     if duel.status in (Status.PLAYING, Status.FINISHED):
         raise Refusal("seat_taken", _("Somebody else took that seat first."))
-    if not (duel.status == Status.WAITING and duel.host and duel.host.is_active):
+    if not (has_a_free_seat(duel) and duel.host and duel.host.is_active):
         raise table_gone()
     match obstacle(OpenTable.of(duel), seeker):
         case "closed":
@@ -122,7 +123,7 @@ def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | 
 
 
 def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
-    if duel.host_id != host.pk or duel.status != Status.WAITING:
+    if duel.host_id != host.pk or not has_a_free_seat(duel):
         raise Refusal("not_waiting", _("You can invite only to a table of yours that has a free seat."))
     if invitee == host:
         raise Refusal("yourself", _("You cannot invite yourself."))

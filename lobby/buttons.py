@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import NEW_MU, User
 from accounts.refusals import Refusal, why_not
+from duels.kinds import has_a_free_seat
 from duels.models import Duel, Status
 from duels.selectors import with_players
 from lobby import admission
@@ -18,7 +19,7 @@ def hindrance(refusal: Refusal | None) -> Refusal | None:
 
 def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
     """What somebody who is not seated at a table is offered there."""
-    is_free = duel.status == Status.WAITING and not (player and duel.seat_of(player.pk))
+    is_free = has_a_free_seat(duel) and not (player and duel.seat_of(player.pk))
     offer: dict[str, Any] = {"duel_id": duel.pk, "is_free": is_free, "player": player}
     if player:
         invitation = duel.invitations.unanswered().filter(invitee=player).select_related("host").first()

@@ -43,7 +43,7 @@ class LobbyRoom(Room[LobbyConsumer]):
         self._outdated_players: set[int] = set()
         self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
 
-    async def receive(self, event: TablesChanged, attachment: None) -> None:
+    async def handle(self, event: TablesChanged, attachment: None) -> None:
         self._outdated_players.update(event.players)
         self._refresh.ask()
 

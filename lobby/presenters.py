@@ -13,7 +13,6 @@ from accounts.models import NEW_MU
 from accounts.refusals import why_not
 from config import aliases
 from duels.damage import passing_over_damage
-from duels.kinds import kind_of
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
@@ -131,9 +130,8 @@ def _my_duels(own: OwnContents, player_id: int, language: str) -> SafeString:
     for duel in own.duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
-    listed = {duel.pk for duel in own.duels if kind_of(duel).is_listed}
     rows, waiting = [], [view.id for view in views if not view.other.player]
-    for view in sorted(views, key=lambda view: (view.id not in listed, not view.playing))[:MAX_OWN_DUELS]:
+    for view in sorted(views, key=lambda view: (not view.kind.is_listed, not view.playing))[:MAX_OWN_DUELS]:
         invitees = ", ".join(each.invitee.username for each in own.sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))

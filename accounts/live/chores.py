@@ -21,7 +21,7 @@ class Chore(NamedTuple):
     thread: database.DatabaseThread = database.chores
 
     async def repeat(self, *args: object) -> None:
-        work, failing = self.work, False
+        work, name, failing = self.work, getattr(self.work, "__name__", self.work), False
         while True:
             try:
                 await (work(*args) if inspect.iscoroutinefunction(work) else self.thread.run(work, *args))
@@ -29,6 +29,6 @@ class Chore(NamedTuple):
             except Exception as error:
                 if not failing:  # once for an outage, not once a second
                     is_a_bug = not isinstance(error, db.OperationalError | db.InterfaceError | OSError)
-                    logger.error("%s failed, and will be tried again: %s", work.__name__, error, exc_info=is_a_bug)
+                    logger.error("%s failed, and will be tried again: %s", name, error, exc_info=is_a_bug)
                 failing = True
             await asyncio.sleep(self.seconds_between)

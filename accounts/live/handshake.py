@@ -37,7 +37,8 @@ class Handshake:
         host, origin = (self._headers.get(name, "").lower() for name in (b"host", b"origin"))
         if settings.CSRF_TRUSTED_ORIGINS:  # the public URL
             return origin in settings.CSRF_TRUSTED_ORIGINS
-        is_our_host = bool(host) and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        domain = split_domain_port(host)[0]
+        is_our_host = bool(domain) and validate_host(domain, settings.ALLOWED_HOSTS)
         return is_our_host and origin in (f"http://{host}", f"https://{host}")
 
     def log_in(self) -> Login | None:

@@ -27,17 +27,17 @@ class Event:
     room: ClassVar[str]  # the room's kind
 
     def publish(self, key: object = "", attachment: object = None) -> None:
-        hub.publish(self.room, key, vars(self), attachment)
+        hub.publish(self.room, key, vars(self) | {"type": type(self).__name__}, attachment)
 
     def publish_on_commit(self, key: object = "", attachment: object = None) -> None:
-        hub.publish_on_commit(self.room, key, vars(self), attachment)
+        hub.publish_on_commit(self.room, key, vars(self) | {"type": type(self).__name__}, attachment)
 
 
 class Room(Generic[Socket]):
     """The sockets of this process that follow one thing: a duel, a player, the lobby."""
 
     kind: ClassVar[str]
-    events: ClassVar[list[type[Event]]] = []  # They are told apart by the names of their fields.
+    events: ClassVar[list[type[Event]]] = []
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -46,7 +46,15 @@ class Room(Generic[Socket]):
     def close(self) -> None:
         """The last socket has left."""
 
-    async def receive(self, event: Any, attachment: Any) -> None:
+    async def receive(self, event: Fields, attachment: Any) -> None:
+        fields = {name: value for name, value in event.items() if name != "type"}
+        for each in self.events:
+            # Programs written for the release name no type, and theirs is the first that has those fields.
+            if event.get("type", each.__name__) == each.__name__ and fields.keys() <= each.__dataclass_fields__.keys():
+                return await self.handle(each(**fields), attachment)
+        raise LookupError(f"A room of {self.kind!r} takes no {event.get('type')}.")
+
+    async def handle(self, event: Any, attachment: Any) -> None:
         raise NotImplementedError
 
     @classmethod
@@ -99,8 +107,7 @@ class Hub:
 
     def deliver(self, name: str, event: Fields, attachment: object = None) -> None:
         if room := self.rooms.get(name):
-            fitting = (each(**event) for each in room.events if event.keys() <= each.__dataclass_fields__.keys())
-            self.spawn(room.receive(next(fitting, event), attachment))
+            self.spawn(room.receive(event, attachment))
 
     async def check_rooms(self) -> None:
         by_type = defaultdict(list)

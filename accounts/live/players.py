@@ -53,7 +53,7 @@ class PlayerRoom(Room[OpenPage]):
         await self._check_inboxes([self])
         await self._show_count(socket)
 
-    async def receive(self, event: PlayerChanged, attachment: None) -> None:
+    async def handle(self, event: PlayerChanged, attachment: None) -> None:
         if event.about == "session":
             await self._check_sessions([self])
             return

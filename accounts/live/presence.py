@@ -40,8 +40,8 @@ class Presence:
         else:
             self._counts.pop(key, None)
 
-    def hear(self, process: str, report: ProcessReport) -> None:
-        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, report)
+    def hear(self, process: str, census: ProcessReport) -> None:
+        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, census)
 
     def forget_departed(self) -> None:
         now = time.monotonic()

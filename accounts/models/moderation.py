@@ -1,5 +1,7 @@
 """What moderators read and write. `config.moderation` has the actions and the admin."""
 
+from typing import Self, TypeVar
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -9,6 +11,13 @@ from accounts import names
 from accounts.models.players import User
 
 MAX_REASON_LENGTH = 300
+_Case = TypeVar("_Case", bound=models.Model)
+
+
+class CaseQuerySet(models.QuerySet[_Case]):
+    def waiting(self) -> Self:
+        # A flag that the release dismissed names no measure.
+        return self.filter(handled_with=None) if self.model is Report else self.filter(dismissed_at=None)
 
 
 class Report(models.Model):
@@ -28,6 +37,8 @@ class Report(models.Model):
     handled_with = models.ForeignKey(
         "Measure", models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
     )
+
+    objects = CaseQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("report")
@@ -98,6 +109,8 @@ class Suspicion(models.Model):
     handled_with = models.ForeignKey(
         Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
     )
+
+    objects = CaseQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("account worth a look")

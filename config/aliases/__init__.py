@@ -22,7 +22,7 @@ MOVED: dict[str, dict[str, str]] = {
     "accounts.live.database": dict.fromkeys(("mail", "reviews"), "accounts.live.database:slow_chores"),
     "accounts.live.presence": {
         "Census": f"{_OLD}:Census",
-        "Presence.census": "accounts.live.presence:Presence.report",
+        "Presence.census": f"{_OLD}:census",
         "Presence.count_spectators": f"{_OLD}:count_spectators",
         "Presence.spectators_of": f"{_OLD}:spectators_of",
         "ProcessReport.spectators": "accounts.live.presence:ProcessReport.counts",
@@ -32,6 +32,7 @@ MOVED: dict[str, dict[str, str]] = {
     "accounts.models.notices": {"Notice.Kind": f"{_OLD}:NoticeKinds"},
     "accounts.notices": {"tell_the_invited_too_late": f"{_OLD}:tell_the_invited_too_late"},
     "accounts.views": {"player_or_404": "accounts.http:player_or_404"},
+    "config.moderation.lists": {"DuelAdmin.kind": "config.moderation.lists:DuelAdmin.stakes"},
     "config.my_data": _same("accounts.data_views", "delete_account download"),
     "config.server.chores": {
         "take_attendance": "accounts.live.relay:relay.take_attendance",

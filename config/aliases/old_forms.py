@@ -99,3 +99,7 @@ def kept_apart(player_ids: Collection[int]) -> dict[int, set[int]]:
 def check_has_room(player: User) -> None:
     admission.check_may_play(player)
     admission.check_both_have_room(admission.duels_with_people(player), player, None)
+
+
+def census(self: Presence) -> Census:
+    return Census(*self.report())

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
+from config import aliases
 from config.moderation.evidence import about_players, dossiers, duel_file, measures_seen_by
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer, ModerationAdmin
@@ -110,3 +111,6 @@ class DuelAdmin(ModerationAdmin):
 
     def evidence(self, row: Duel, moderator_id: int | None = None) -> dict[str, Any]:
         return {"duel": duel_file(row.pk, moderator_id)}
+
+
+aliases.keep(__name__)

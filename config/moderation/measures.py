@@ -47,10 +47,10 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     measure = _on_player(kind, moderator, reason, player, until=until)
     update_access(player.pk)
     if kind == Kind.BAN:  # nothing more can follow from their other cases
-        for report in Report.objects.filter(player=player, handled_with=None):
-            _settle(report, measure)
-        for suspicion in Suspicion.objects.filter(player=player, partner=None, dismissed_at=None):
-            _settle(suspicion, measure)
+        flags = Suspicion.objects.waiting().filter(player=player, partner=None)
+        cases: list[Report | Suspicion] = [*Report.objects.waiting().filter(player=player), *flags]
+        for case in cases:
+            _settle(case, measure)
     transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a chore finishes it
     return measure
 
@@ -105,9 +105,9 @@ def settle_case(case: Report | Suspicion, measure: Measure) -> None:
 
 def _settle(case: Report | Suspicion, measure: Measure) -> bool:
     if isinstance(case, Suspicion):
-        waiting = Suspicion.objects.filter(pk=case.pk, dismissed_at=None)
+        waiting = Suspicion.objects.waiting().filter(pk=case.pk)
         return bool(waiting.update(dismissed_at=timezone.now(), handled_with=measure))
-    was_waiting = bool(Report.objects.filter(pk=case.pk, handled_with=None).update(handled_with=measure))
+    was_waiting = bool(Report.objects.waiting().filter(pk=case.pk).update(handled_with=measure))
     if was_waiting:
         notify(case.reporter_id, notices.REPORT_HANDLED)
     return was_waiting

@@ -60,7 +60,7 @@ def file_report(reporter: User, subject: User | None, duel_id: str, reason: str,
         raise Refusal("yourself", _("You cannot report yourself."))
     lock(reporter.pk)
     fields = {"reporter": reporter, "player": subject, "duel_id": duel_id, "reason": reason, "details": details}
-    if earlier := Report.objects.filter(handled_with=None, **fields).first():
+    if earlier := Report.objects.waiting().filter(**fields).first():
         return earlier
     if not limits.REPORTS.allows(reporter.pk):
         raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))

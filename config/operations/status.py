@@ -34,7 +34,7 @@ def counts() -> dict[str, dict[str, int]]:
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
             "mail": mail.MAIL.backlog().count(),
-            "reports": Report.objects.filter(handled_with=None).count(),
-            "accounts_to_look_at": Suspicion.objects.filter(dismissed_at=None).count(),
+            "reports": Report.objects.waiting().count(),
+            "accounts_to_look_at": Suspicion.objects.waiting().count(),
         },
     }

@@ -56,13 +56,17 @@ class SelfStarting:
 
     async def _start(self) -> None:
         named = ""
-        while missing := await reads.run(_missing_steps):
-            if missing != named:
-                logger.error("Duelo cannot start yet. %s", named := missing)
-            self._has_looked.set()
-            await asyncio.sleep(1)
-        self._site = build()
-        chores.start(asyncio.get_running_loop())
+        try:
+            while missing := await reads.run(_missing_steps):
+                if missing != named:
+                    logger.error("Duelo cannot start yet. %s", named := missing)
+                self._has_looked.set()
+                await asyncio.sleep(1)
+            site = build()
+            chores.start(asyncio.get_running_loop())
+            self._site = site
+        except Exception:
+            logger.exception("Duelo cannot start")
         self._has_looked.set()
 
 

@@ -49,8 +49,9 @@ def for_hosts(app: App, names: Sequence[str]) -> App:
         called = (scope.get("server") or [""])[0]
         allowed = [*names, "localhost", "127.0.0.1", "[::1]", called, f"[{called}]"]
         if not all(validate_host(split_domain_port(host)[0], allowed) for host in _header(scope, b"host") if host):
-            # Django refuses an empty one with the site's own page, and the probes never look at it.
-            scope["headers"] = [(key, b"" if key == b"host" else value) for key, value in scope["headers"]]
+            # Django then refuses it with its usual page, which quotes it under `runserver`. Probes never look at it.
+            spoilt = b" needs DUELO_PUBLIC_URL"
+            scope["headers"] = [(key, value + spoilt if key == b"host" else value) for key, value in scope["headers"]]
         await app(scope, receive, send)
 
     return app if settings.PUBLIC_URL else gate

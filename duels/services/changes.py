@@ -89,7 +89,12 @@ def _save(before: Duel, after: Duel) -> Duel | None:
     if not changed:
         return before
     after.version = before.version + 1
-    return (_save_with_consequences if "status" in changed else _save_row)(before, after, changed)
+    if "status" in changed:
+        return _save_with_consequences(before, after, changed)
+    if not _update(before, changed):
+        return None
+    _announce(before, after, changed)
+    return after
 
 
 @retried_transaction
@@ -107,13 +112,6 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
     notify(after.host_id, notices.LEFT, _gone_from(before, after)[0], after.pk)
     seat_freed(after)
     return load(after.pk)
-
-
-def _save_row(before: Duel, after: Duel, changed: dict[str, Any]) -> Duel | None:
-    if not _update(before, changed):
-        return None
-    _announce(before, after, changed)
-    return after
 
 
 def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -19,8 +20,9 @@ def show_new_name(player_id: int) -> None:
     duels = Duel.objects.filter(played_by([player_id])).exclude(ended_at__lt=timezone.now() - LIKELY_STILL_OPEN)
     concerned = {player_id}
     for duel in duels:
-        Duel.objects.filter(pk=duel.pk).update(version=F("version") + 1)
-        duel.refresh_from_db(fields=["version"])
-        DuelChanged(duel.version).publish_on_commit(duel.pk)
+        with transaction.atomic(durable=True):
+            Duel.objects.filter(pk=duel.pk).update(version=F("version") + 1)
+            duel.refresh_from_db(fields=["version"])
+            DuelChanged(duel.version).publish_on_commit(duel.pk)
         concerned.update(duel.player_ids)
     announce_tables(*concerned)

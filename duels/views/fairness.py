@@ -16,15 +16,15 @@ from duels.sight import DuelView, view_of
 @require_safe
 def fairness(request: HttpRequest) -> HttpResponse:
     asked = request.GET.get("duel", "").strip()[:200]
-    view = _find(asked)
+    view = _find(asked, request.user.pk)
     context = {"asked": asked, "view": view, "throws": _throws(view) if view and view.seed else None}
     return render(request, "duels/fairness.html", context)
 
 
-def _find(id_or_link: str) -> DuelView | None:
+def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
     found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
     try:
-        return view_of(load(found[1]), None) if found else None
+        return view_of(load(found[1]), viewer_id) if found else None
     except Duel.DoesNotExist:
         return None
 

@@ -13,7 +13,7 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.bots import Bot
-from duels.kinds import AGAINST_A_BOT
+from duels.kinds import AGAINST_A_BOT, has_a_free_seat
 from duels.models import Duel, Status
 from duels.rules.moves import Move
 from duels.selectors import load
@@ -59,7 +59,7 @@ def _hand_over(duel: Duel, host: User, opponent: User, moves: list[Move]) -> Due
 
 
 def _check_may_hand_over(duel: Duel, host: User) -> None:
-    if duel.host_id != host.pk or duel.status != Status.WAITING:
+    if duel.host_id != host.pk or not has_a_free_seat(duel):
         raise Refusal("not_waiting", _("A bot can take only the free seat of a table of yours."))
     if duel.rated and duel.host_moves:
         raise Refusal("stays_rated", _("You have rolled, so this table stays rated and waits for a person."))

@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.notices import notify, retract, wake
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
+from duels.kinds import kind_of
 from duels.models import Duel, Status
 from duels.services.seating import seat_both
 from lobby import admission, notices
@@ -27,6 +28,8 @@ def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
         raise Refusal("no_offer", _("That offer was withdrawn."))
     terms = replace(duel.terms, max_strength=None)
     admission.check_may_rematch(player, opponent, terms, is_accepting=rematch is not None)
+    if not kind_of(duel).is_open:
+        raise Refusal("no_rematch", _("This kind of duel has no rematch."))
     if rematch is None:
         Rematch.objects.filter(duel=duel).delete()  # one that fell through
         spend_an_invitation(player)

@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.presses import carried
 from accounts.refusals import why_not
 from duels.bots import key_of
+from duels.kinds import kind_of
 from duels.selectors import duel_or_404
 from lobby.admission import check_may_rematch
 from lobby.buttons import hindrance
@@ -22,7 +23,7 @@ def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     seat = duel.seat_of(player.pk)
     opponent = seat and seat.other.player
-    if not (opponent and opponent.is_active):
+    if not (opponent and opponent.is_active and (kind_of(duel).is_open or opponent.is_bot)):
         return HttpResponse()
     rematch = rematches.standing(duel)
     if rematch and rematch.next_duel and "waiting" in request.GET:

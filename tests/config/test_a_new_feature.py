@@ -16,12 +16,13 @@ from config.operations import audit
 from duels.models import Duel, Status, Tally
 from duels.selectors import load
 from duels.services.reviews import backlog, review_backlog
-from duels.services.seating import seat_both
+from duels.services.seating import create, seat_both
 from duels.sight import view_of
 from duels.terms import Terms
 from lobby.admission import duels_with_people
 from lobby.selectors import read_shared_contents
-from tests.support.duels import EXAMPLE, LOSING, WINNING, moves
+from lobby.services import rematches
+from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, refused
 from tests.support.players import client_of, strength_of
 from tests.support.sample_feature import wiring
 
@@ -126,3 +127,25 @@ def test_a_spectator_of_a_sealed_duel_sees_its_result_and_no_round(over, client)
 def test_reviews_and_the_audit_read_a_sealed_duel(over):
     review_backlog()
     assert (backlog().count(), list(audit.findings(lambda *progress: None))) == (0, [])
+
+
+def test_the_fairness_page_checks_a_sealed_duel_for_whom_it_is_revealed(over, ana):
+    assert EXAMPLE["seed"] in client_of(ana).get("/fairness/", {"duel": over.pk}).text
+
+
+def test_both_players_of_a_sealed_duel_see_both_cards(over, beto):
+    assert len(view_of(over, beto.pk).other.card.rounds) == 13
+
+
+def test_nobody_takes_the_free_seat_of_a_kind_that_is_not_open(ana, beto):
+    duel = create(Duel(kind=wiring.SEALED.name, rated=False), ana)
+    client_of(beto).post(f"/duels/{duel.pk}/join/")
+    client_of(ana).post(f"/duels/{duel.pk}/bots/pip/")
+    client_of(ana).post(f"/duels/{duel.pk}/invitations/new/", {"invite": "Beto"})
+    assert (load(duel.pk).guest, beto.notices.count(), view_of(duel, ana.pk).bot_may_sit) == (None, 0, False)
+
+
+def test_a_kind_that_is_not_open_has_no_rematch(over, ana):
+    assert client_of(ana).get(f"/duels/{over.pk}/rematch/").text == ""
+    with refused("no_rematch"):
+        rematches.agree(over, ana)

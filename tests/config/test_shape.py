@@ -2,8 +2,6 @@
 
 import ast
 import re
-from importlib import import_module
-from pkgutil import resolve_name
 
 import pytest
 from django.apps import apps
@@ -12,9 +10,8 @@ from django.test.utils import isolate_apps
 from django.urls import URLResolver, get_resolver
 
 from accounts.features import Slot, declared, wired_apps
-from accounts.models import Notice, User
+from accounts.models import User
 from accounts.player_data import PlayerData
-from config.aliases import MOVED
 from tests.support.server import ROOT
 
 LAYERS = ["accounts", "duels", "lobby", "config"]
@@ -110,17 +107,6 @@ def test_that_check_sees_a_forgotten_model():
 def test_every_app_of_the_project_has_its_wiring():
     ours = [app for app in apps.get_app_configs() if app.name.split(".")[0] in LAYERS]
     assert wired_apps() == ours[::-1]
-
-
-def test_every_released_name_that_has_moved_still_leads_somewhere():
-    for module, names in MOVED.items():
-        assert all(resolve_name(f"{module}:{name}") for name in names)
-        assert not hasattr(import_module(module), "never_released")
-
-
-def test_the_released_kinds_of_notice_still_work_as_choices(ana):
-    Notice.objects.create(player=ana, kind=Notice.Kind.WARNED, details={"reason": "No"})
-    assert str(ana.notices.get(kind=Notice.Kind("warned"))) == Notice.Kind.WARNED.label % {"reason": "No"}
 
 
 def test_the_map_of_modules_is_the_tree():

@@ -164,3 +164,16 @@ def test_serve_refuses_settings_with_debugging(tmp_path):
     (tmp_path / "debugging.py").write_text("from config.settings import *\nDEBUG = True\n")
     done = manage("serve", "--settings", "debugging", "--pythonpath", tmp_path, **own_site(tmp_path))
     assert (done.returncode, "DEBUG" in done.stderr) == (1, True)
+
+
+def test_a_fault_at_start_is_logged_and_no_request_hangs(on_sqlite):
+    folder = on_sqlite["DUELO_DATA_DIR"]
+    (folder / "misspelt.py").write_text("from config.settings import *\nMIDDLEWARE = ['config.middleware.typo']\n")
+    with OtherServer("daphne", folder, DJANGO_SETTINGS_MODULE="misspelt", **on_sqlite) as server:
+        assert get(server).status_code == 503
+    assert "typo" in server.log
+
+
+def test_runserver_refuses_to_run_without_sockets(tmp_path):
+    done = manage("runserver", "--noasgi", **own_site(tmp_path))
+    assert (done.returncode, "needs ASGI" in done.stderr) == (1, True)

@@ -1,9 +1,8 @@
 """Pairs of writes that would deadlock on PostgreSQL if they took their rows in different orders."""
 
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from threading import Barrier, BrokenBarrierError, Event
+from threading import Event
 
 import pytest
 from django.db import connection
@@ -111,13 +110,13 @@ def test_two_players_are_given_the_same_name_at_once(mod, ana, beto):
 
 
 def test_a_deadlock_is_tried_again_and_named_in_the_log(ana, beto, caplog):
-    both_hold_one = Barrier(2)
+    holders = set()
 
     @retried_transaction
     def write(first, second):
         lock(first.pk)
-        with suppress(BrokenBarrierError):
-            both_hold_one.wait(0.3)  # on SQLite the other cannot even begin
+        holders.add(first)
+        wait_for(lambda: len(holders) == 2 or connection.vendor == "sqlite")  # There, the other cannot even begin.
         lock(second.pk)
         return notify(first.pk, notices.VOID)
 

@@ -1,7 +1,9 @@
 """The ways round Channels' traps, without a server."""
 
 import asyncio
+import json
 from contextlib import suppress
+from dataclasses import dataclass
 from threading import Thread
 
 from asgiref.testing import ApplicationCommunicator
@@ -9,11 +11,12 @@ from channels.layers import get_channel_layer
 
 from accounts.live.batches import Batch
 from accounts.live.consumer import PageConsumer
-from accounts.live.hub import Hub, Room
+from accounts.live.hub import Event, Hub, Room
 
 
 def run(work):
-    return asyncio.run(asyncio.wait_for(work, 10))
+    """In debug mode, asyncio refuses a call from another thread that would not wake the loop."""
+    return asyncio.run(asyncio.wait_for(work, 10), debug=True)
 
 
 def test_a_socket_has_no_channel_for_the_layer_to_scan(settings):
@@ -84,3 +87,33 @@ def test_stopping_does_not_wait_for_a_task_that_ignores_it():
         return task.done()
 
     assert run(stop()) is False
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    room = "test"
+    round: int
+
+
+class Ended(Started):
+    pass
+
+
+def test_a_room_gets_each_event_as_its_own_type_and_an_unnamed_one_as_the_first_that_fits(monkeypatch):
+    async def listen():
+        hub, heard = Hub(), asyncio.Queue()
+        monkeypatch.setattr("accounts.live.hub.hub", hub)
+
+        class Listener(Room):
+            kind, events = "test", [Started, Ended]
+
+            async def handle(self, event, attachment):
+                heard.put_nowait(event)
+
+        hub.start(asyncio.get_running_loop(), lambda room, event: json.dumps(event))
+        hub.join(Listener, "", object())
+        Ended(1).publish()
+        hub.publish("test", "", {"round": 2})
+        return [await heard.get(), await heard.get()]
+
+    assert run(listen()) == [Ended(1), Started(2)]

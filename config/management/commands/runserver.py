@@ -2,6 +2,7 @@ from typing import Any
 
 from daphne.management.commands import runserver
 from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
+from django.core.management import CommandError
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.autoreload import BaseReloader, autoreload_started
@@ -12,8 +13,14 @@ from config.translations import SOURCES
 class Command(runserver.Command):
     """Daphne's own. As an installed app, it would start its event loop in every command, and before `serve` forks."""
 
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not options["use_asgi"]:
+            raise CommandError("Duelo needs ASGI, for its sockets and clocks.")
+        super().handle(*args, **options)
+
     def get_application(self, options: dict[str, Any]) -> Any:
-        return _NeverCached(runserver.get_default_application())
+        application = runserver.get_default_application()
+        return _NeverCached(application) if options["use_static_handler"] else application
 
 
 class _NeverCached(ASGIStaticFilesHandler):
