@@ -75,7 +75,8 @@ def is_revealed(duel: Duel, viewer_id: int | None) -> bool:
 
 def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
     mine = duel.seat_of(viewer_id)
-    own = mine or duel.seats[0]
+    own, other = (mine, mine.other) if mine else duel.seats
+    own_sight, other_sight = _sights(duel, viewer_id, own.card, other.card)
     results = {result.player_id: result for result in duel.results.all()} if duel.status in _DECIDED else {}
     return DuelView(
         id=duel.pk,
@@ -86,30 +87,33 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         called_off=duel.called_off,
         seed=duel.seed if is_revealed(duel, viewer_id) else None,
         commitment=commitment_of(duel.seed_bytes),
-        own=_seat_view(own, viewer_id, results),
-        other=_seat_view(own.other, viewer_id, results),
+        own=_seat_view(own, own_sight, results),
+        other=_seat_view(other, other_sight, results),
         own_moves=mine.move_count if mine else None,
         own_last_move=mine.last_move if mine else "",
         kind=kind_of(duel),
     )
 
 
-def _seat_view(seat: Seat, viewer_id: int | None, results: dict[int, Result]) -> SeatView:
+def _seat_view(seat: Seat, sight: Sight, results: dict[int, Result]) -> SeatView:
     player = seat.player
     return SeatView(
         player=Badge.of(player) if player else None,
-        sight=_sight(seat, viewer_id),
+        sight=sight,
         deadline_ms=int(seat.deadline.timestamp() * 1000) if seat.deadline else None,
         result=results.get(player.pk) if player else None,
     )
 
 
-def _sight(seat: Seat, viewer_id: int | None) -> Sight:
-    duel = seat.duel
-    if seat.player_id == viewer_id or is_revealed(duel, viewer_id):
-        return visibility.in_full(seat.card)
-    is_kept_out = not duel.seat_of(viewer_id) and kind_of(duel).is_sealed_for(duel, viewer_id)
-    return visibility.in_public(seat.card, Card(duel.rules) if is_kept_out else seat.other.card)
+def _sights(duel: Duel, viewer_id: int | None, own: Card, other: Card) -> tuple[Sight, Sight]:
+    if is_revealed(duel, viewer_id):
+        return visibility.in_full(own), visibility.in_full(other)
+    if duel.seat_of(viewer_id):
+        return visibility.in_full(own), visibility.in_public(other, own)
+    if kind_of(duel).is_sealed_for(duel, viewer_id):
+        unplayed = Card(duel.rules)
+        return visibility.in_public(own, unplayed), visibility.in_public(other, unplayed)
+    return visibility.in_public(own, other), visibility.in_public(other, own)
 
 
 def public_record(duel: Duel, viewer_id: int | None) -> Record | None:

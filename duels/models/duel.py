@@ -1,6 +1,6 @@
 import secrets
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 from django.db import models
 from django.urls import reverse
@@ -139,7 +139,8 @@ class _Column(Generic[_T]):
         self.suffix = suffix
 
     def __get__(self, seat: "Seat", owner: type) -> _T:
-        return cast(_T, getattr(seat.duel, seat.side + self.suffix))
+        value: _T = getattr(seat.duel, seat.side + self.suffix)
+        return value
 
     def __set__(self, seat: "Seat", value: _T) -> None:
         setattr(seat.duel, seat.side + self.suffix, value)

@@ -6,8 +6,9 @@ A jump of the system's clock looks the same, and may be backwards. Deadlines mov
 import logging
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import Case, Exists, F, When
+from django.db import connection, transaction
+from django.db.models import BooleanField, Case, F, When
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from duels.models import LIVE, Duel, Heartbeat
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 SHORTEST_OUTAGE = timedelta(seconds=5)
 _HEARTBEAT_INTERVAL = timedelta(seconds=1)
 _DEADLINES = ("host_deadline", "guest_deadline", "void_at")
+# Written out, since the ORM takes longer to build this subquery than the UPDATE that it is part of.
+_ALIVE_SQL = f"EXISTS (SELECT 1 FROM {Heartbeat._meta.db_table} WHERE last_alive BETWEEN %s AND %s)"
 
 
 def service_time() -> datetime:
@@ -25,10 +28,11 @@ def service_time() -> datetime:
     return _beat_after(SHORTEST_OUTAGE)
 
 
-def no_outage() -> Exists:
+def no_outage() -> RawSQL:
     """A condition for a write that may set a deadline, which spares it the query of `service_time`."""
     now = timezone.now()
-    return Exists(Heartbeat.objects.filter(last_alive__range=(now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE)))
+    limits = [connection.ops.adapt_datetimefield_value(now + gap) for gap in (-SHORTEST_OUTAGE, SHORTEST_OUTAGE)]
+    return RawSQL(_ALIVE_SQL, limits, BooleanField())
 
 
 def give_back_outage() -> None:
