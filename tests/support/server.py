@@ -95,6 +95,11 @@ class Server:
         self.stop()
 
 
+def _heed_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would every process that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class OtherServer(Server):
     """`runserver` or plain Daphne. It counts as started once it listens, set up or not."""
 
@@ -107,7 +112,7 @@ class OtherServer(Server):
         }[name]
 
     def start(self):
-        self._launch(self._command, start_new_session=True)
+        self._launch(self._command, start_new_session=True, preexec_fn=_heed_ctrl_c)
         try:
             wait_for(lambda: self.process.poll() is not None or is_listening(self.port), 90)
             assert self.process.poll() is None, self.log
