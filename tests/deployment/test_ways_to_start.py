@@ -168,7 +168,7 @@ def test_serve_refuses_settings_with_debugging(tmp_path):
 
 def test_a_fault_at_start_is_logged_and_no_request_hangs(on_sqlite):
     folder = on_sqlite["DUELO_DATA_DIR"]
-    (folder / "misspelt.py").write_text("from config.settings import *\nMIDDLEWARE = ['config.middleware.typo']\n")
+    (folder / "misspelt.py").write_text("from config.settings import *\nMIDDLEWARE += ['config.middleware.typo']\n")
     with OtherServer("daphne", folder, DJANGO_SETTINGS_MODULE="misspelt", **on_sqlite) as server:
         assert get(server).status_code == 503
     assert "typo" in server.log
