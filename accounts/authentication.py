@@ -1,5 +1,6 @@
 """What django-allauth is taught: names that ignore case and accents, who may log in, and how mail leaves."""
 
+import secrets
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -17,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import known_browsers, mail
 from accounts.models import User
-from accounts.names import fold, validate_name
+from accounts.names import MAX_LENGTH, fold, nearest_allowed, validate_name
 from accounts.sanctions import sanctions_of, tell_why
 from accounts.transactions import retried_transaction
 
@@ -35,6 +36,14 @@ _FATES_OF_A_LINK = {
 
 def _owner_of(name: str) -> User | None:
     return User.objects.named(name).first() or User.objects.formerly_named(name).first()
+
+
+def free_name_like(wanted: str) -> str:
+    """A name that is allowed and not taken, or nothing."""
+    base = nearest_allowed(wanted)
+    endings = ["", *map(str, range(2, 6)), str(secrets.randbelow(900) + 100)] if base else []
+    alike = (base[: MAX_LENGTH - len(ending)] + ending for ending in endings)
+    return next((name for name in alike if len(name) >= 3 and not _owner_of(name)), "")
 
 
 @retried_transaction

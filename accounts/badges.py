@@ -10,19 +10,25 @@ from accounts.models import User
 class Badge(NamedTuple):
     """How a player is shown. A plain value, so that a fragment made from it can be kept."""
 
-    username: str | None  # None once the account is deleted
+    username: str | None  # None for a visitor, and once the account is deleted
     strength: int
     provisional: bool
     is_bot: bool = False
+    is_visitor: bool = False
 
     @classmethod
     def of(cls, player: User) -> "Badge":
-        username = None if player.deleted_at else player.username
-        return cls(username, player.rating.strength, player.rating.provisional, player.is_bot)
+        username = None if player.deleted_at or player.is_visitor else player.username
+        return cls(username, player.rating.strength, player.rating.provisional, player.is_bot, player.is_visitor)
 
     @property
     def name(self) -> str:
-        return self.username or gettext("Deleted player")
+        return self.username or (gettext("Visitor") if self.is_visitor else gettext("Deleted player"))
+
+    @property
+    def face(self) -> str:
+        """A bot's picture among the static files, without the file's ending."""
+        return f"img/bots/{self.name.split()[-1].lower()}" if self.is_bot else ""
 
     @property
     def address(self) -> str:

@@ -1,5 +1,6 @@
 """Views that need a player."""
 
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -16,6 +17,9 @@ from accounts.http import View, home
 from accounts.models import User
 from accounts.presses import ask_to_log_in
 from accounts.refusals import Refusal
+from accounts.visitors import sitter_of
+
+_Finder = Callable[[HttpRequest], User | None]
 
 
 class Subject(NamedTuple):
@@ -29,12 +33,12 @@ def viewer_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def player_page(view: View) -> View:
-    """The view gets the player after the request. A visitor logs in first, and then comes back."""
+def player_page(view: View, find: _Finder = viewer_of) -> View:
+    """The view gets the player after the request. Anybody else logs in first, and then comes back."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        player = viewer_of(request)
+        player = find(request)
         if player:
             return view(request, player, **kwargs)
         is_fragment = "HX-Request" in request.headers
@@ -43,14 +47,14 @@ def player_page(view: View) -> View:
     return never_cache(wrapper)
 
 
-def player_action(view: View) -> View:
+def player_action(view: View, find: _Finder = viewer_of) -> View:
     """Like `player_page`, for a button. A refusal is shown on the page where it was pressed."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":  # the address of a page that answered a button, opened again
             return redirect(home())
-        player = viewer_of(request)
+        player = find(request)
         if player is None:
             about = (reverse(route, args=[kwargs[name]]) for name, route in declared(Subject) if name in kwargs)
             return ask_to_log_in(request, next(about, _path_of(previous_page(request))))
@@ -61,6 +65,16 @@ def player_action(view: View) -> View:
             return redirect(previous_page(request))
 
     return wrapper
+
+
+def sitter_page(view: View) -> View:
+    """A `player_page` that a visitor with duels of their own may have too."""
+    return player_page(view, sitter_of)
+
+
+def sitter_action(view: View) -> View:
+    """A `player_action` that a visitor may take at their own seat."""
+    return player_action(view, sitter_of)
 
 
 def previous_page(request: HttpRequest) -> str:

@@ -11,10 +11,12 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
+from accounts.authentication import free_name_like
 from accounts.mail import verified_address
 from accounts.middleware import time_zones
 from accounts.models import User
 from accounts.names import fold
+from accounts.passwords import SHORTEST
 
 ADDRESS_TO_RESET = "address_to_reset"  # in the session, for the page that says what became of the mail
 
@@ -62,7 +64,7 @@ class ChangePasswordForm(OwnLabels, allauth.ChangePasswordForm):
 
 
 class SignupForm(OwnLabels, allauth.SignupForm):
-    labels = {"username": _("Name"), "email": _("E-mail address (optional)")}
+    labels = {"username": _("Name"), "email": _("E-mail address")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -72,7 +74,19 @@ class SignupForm(OwnLabels, allauth.SignupForm):
             self.fields["code"] = forms.CharField(
                 label=_("Club code"), help_text=_("This site is for a club. Ask whoever invited you."), max_length=200
             )
-        self.order_fields(["code", "username", "password1", "password2", "email"])
+        self.order_fields(["code", "username", "password1", "email"])
+        self.fields["username"].widget.attrs.update(autocapitalize="none", autocorrect="off", spellcheck="false")
+        self.fields["password1"].widget.attrs["minlength"] = SHORTEST
+
+    @property
+    def suggestion(self) -> str:
+        return free_name_like(self.data.get("username", "")[:100]) if "username" in self.errors else ""
+
+    def clean(self) -> dict[str, Any]:
+        """The page asks once, but a script may still send the password twice."""
+        if self.data.get("password2", self.data.get("password1")) != self.data.get("password1"):
+            self.add_error("password1", _("The two passwords differ."))
+        return super().clean()
 
     def clean_code(self) -> None:
         if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):

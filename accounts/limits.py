@@ -35,6 +35,9 @@ DOWNLOADS = Limit("downloads", 10, 3600)
 INVITATIONS = Limit("invitations", 60, 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)
 REPORTS = Limit("reports", 20, 24 * 3600)
+PREVIEWS = Limit("previews", 60, 60)
+VISITORS = Limit("visitors", 30, 3600)
+VISITORS_DUELS = Limit("visitors_duels", 240, 3600)
 
 
 def network_of(address: str) -> str:

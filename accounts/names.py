@@ -18,6 +18,16 @@ def fold(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_UNSPLIT)
 
 
+def nearest_allowed(name: str) -> str:
+    """`Abuela_Pili` for "Abuela Pili". It may be too short to be allowed."""
+    joined = "_".join(unicodedata.normalize("NFC", name).replace(".", " ").split())
+    return "".join(letter for letter in joined if _is_allowed(letter * 3)).strip("_")[:MAX_LENGTH]
+
+
+def _is_allowed(name: str) -> bool:
+    return bool(_LATIN.fullmatch(name)) and fold(name).isascii()
+
+
 def validate_name(name: str) -> None:
-    if not (_LATIN.fullmatch(name) and fold(name).isascii()):
+    if not _is_allowed(name):
         raise ValidationError(_("Use 3 to 20 Latin letters (accents and ñ too), digits, _ or -."), "invalid")

@@ -21,7 +21,7 @@ KEPT_FOR = timedelta(days=90)
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
     declaration = declared_as(NoticeKind, kind)
-    reader = User.objects.filter(pk=player_id, deleted_at=None, is_bot=False).first()
+    reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
     if reader is None:
         return
     notice = reader.notices.create(kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)

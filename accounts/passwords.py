@@ -6,11 +6,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 
+SHORTEST = 8
+
 
 class Validator:
     def __init__(self) -> None:
         self._checks = [
-            (checks.MinimumLengthValidator(), _("That password is too short. Use at least 8 characters.")),
+            (checks.MinimumLengthValidator(SHORTEST), _("That password is too short. Use at least 8 characters.")),
             (checks.CommonPasswordValidator(), _("That password is too common.")),
             (checks.NumericPasswordValidator(), _("A password needs more than digits.")),
             (checks.UserAttributeSimilarityValidator(), _("That password is too like your name or address.")),
@@ -24,4 +26,4 @@ class Validator:
                 raise ValidationError(why, error.code) from None
 
     def get_help_text(self) -> str:
-        return str(_("At least 8 characters, and not a common one."))
+        return str(_("At least 8 characters. Not only digits, a common password, or your name."))

@@ -64,7 +64,8 @@ def _is_guarded(request: HttpRequest) -> bool:
     """A script that sends the cookie's bare token, and no page's, means each request that it makes."""
     if request.method == "POST" and len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH:
         with suppress(Resolver404):
-            return not getattr(resolve(request.path_info).func, "is_repeatable", False)
+            has_a_session = settings.SESSION_COOKIE_NAME in request.COOKIES  # or no view can tell who is asking again
+            return not (has_a_session and getattr(resolve(request.path_info).func, "is_repeatable", False))
     return False
 
 

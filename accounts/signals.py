@@ -6,12 +6,13 @@ from allauth.account import signals as allauth
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added
-from django.contrib.auth import SESSION_KEY
+from django.contrib.auth import SESSION_KEY, user_logged_in
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts import visitors
 from accounts.authentication import AccountAdapter, void_pending_links
 from accounts.mail import drop_links
 from accounts.models import User
@@ -36,6 +37,16 @@ def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
     if kwargs["authenticator"].type == Authenticator.Type.TOTP:
         end_other_sessions(request, kwargs["user"])
         void_pending_links(kwargs["user"])
+
+
+@receiver(allauth.user_signed_up)
+def _signed_up(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    visitors.hand_over(request, user)
+
+
+@receiver(user_logged_in)
+def _logged_in(request: HttpRequest, **kwargs: Any) -> None:
+    visitors.forget(request)
 
 
 @receiver(allauth.password_changed)

@@ -15,5 +15,6 @@ urlpatterns = [
     path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("names/", views.name_suggestions, name="name_suggestions"),
     path("names/all/", views.every_name, name="every_name"),
+    path("names/check/", views.check_name, name="check_name"),
     path("language/", views.set_language, name="set_language"),
 ]

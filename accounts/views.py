@@ -2,6 +2,7 @@ from allauth.account import views as allauth
 from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,7 @@ from django.views import i18n
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import notices, ranking, ratings
+from accounts.authentication import free_name_like
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
@@ -28,6 +30,17 @@ class SignupView(allauth.SignupView):
         except IntegrityError:  # two people chose the same name at the same moment
             form.add_error("username", get_adapter().validation_error("username_taken"))
             return self.render_to_response(self.get_context_data(form=form))
+
+
+@require_safe
+def check_name(request: HttpRequest) -> HttpResponse:
+    """For the sign-up form, while it is being filled in."""
+    name = request.GET.get("username", "").strip()[:100]
+    try:
+        context: dict[str, object] = {"is_free": name and get_adapter().clean_username(name)}
+    except ValidationError as error:
+        context = {"error": error.messages[0], "name": name, "suggestion": free_name_like(name)}
+    return render(request, "account/name_check.html", context)
 
 
 @require_POST

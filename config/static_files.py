@@ -1,4 +1,4 @@
-"""Static files get a hash in their name and a compressed twin, so that browsers fetch each once."""
+"""Static files are bundled, and get a hash in their name and a compressed twin, so that browsers fetch each once."""
 
 import hashlib
 from collections.abc import Iterator
@@ -7,21 +7,41 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 from filelock import FileLock
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
+from config import bundles
 from config.apps import StaticFiles
 from config.data_folder import write_atomically
+
+# What pages link to. A module's state is its bundle's own, so a page has only one of these scripts.
+_BUNDLED = ["css/site.css", "css/table.css", "css/replay.css", "js/site.js", "js/table.js", "js/replay.js"]
 
 
 class Storage(CompressedManifestStaticFilesStorage):
     support_js_module_import_aggregation = True
 
-    def post_process(self, *args: Any, **options: Any) -> Iterator[Any]:
-        yield from super().post_process(*args, **options)
-        if not options.get("dry_run"):
+    def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Iterator[Any]:
+        if not dry_run:
+            paths = paths | {name: self._bundle(name, paths) for name in _BUNDLED}
+        yield from super().post_process(paths, dry_run=dry_run, **options)
+        if not dry_run:
             write_atomically(_stamp(), _digest().encode())
+
+    def _bundle(self, name: str, paths: dict[str, Any]) -> tuple["Storage", str]:
+        """Returns where Django is to read the file from now on."""
+
+        def read(part: str) -> str:
+            storage, path = paths[part]
+            return Path(storage.path(path)).read_text(encoding="utf-8")
+
+        join = bundles.stylesheet if name.endswith(".css") else bundles.module
+        bundle = join(name, read)
+        self.delete(name)  # It may be a link to the source.
+        self.save(name, ContentFile(bundle.encode()))
+        return self, name
 
 
 def are_collected() -> bool:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from random import Random
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import Exists, OuterRef
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from accounts.badges import Badge
 from accounts.models import User
 from duels import solution
-from duels.models import Duel
+from duels.models import Duel, Outcome, Result
 from duels.rules.moves import Move
 from duels.solver.bots import play_cards
 
@@ -20,6 +22,10 @@ class Bot:
     level: "str | Promise"
     noise: float
     average: int  # on the default rules
+
+    @property
+    def face(self) -> str:
+        return Badge(self.name, 0, provisional=False, is_bot=True).face
 
     def player(self) -> User:
         defaults = {"is_bot": True, "password": make_password(None)}
@@ -36,6 +42,18 @@ BOTS = {
     "max": Bot("Bot Max", _("Strong"), 1.3, 290),
     "ada": Bot("Bot Ada", _("Perfect"), 0, 306),
 }
+
+
+def next_after(key: str) -> str | None:
+    """The next stronger bot."""
+    keys = list(BOTS)
+    return next(iter(keys[keys.index(key) + 1 :]), None)
+
+
+def beaten_by(player: User) -> set[str]:
+    wins = Result.objects.filter(player=player, opponent=OuterRef("pk"), outcome=Outcome.WIN, duel__annulled=False)
+    beaten = User.objects.filter(Exists(wins), username__in=[bot.name for bot in BOTS.values()])
+    return {key for bot in beaten if (key := key_of(bot))}
 
 
 def key_of(player: User) -> str | None:

@@ -31,6 +31,7 @@ SECONDS_BETWEEN_REACTIONS = 2
 
 class TableConsumer(PageConsumer):
     room: DuelRoom
+    seats_visitors = True
 
     def __init__(self) -> None:
         super().__init__()

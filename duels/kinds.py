@@ -38,7 +38,7 @@ class _OpenTable(Kind):
             duel.barred = [*duel.barred, seat.player_id]
         else:
             seat.player, seat.notation = remaining.player, remaining.notation
-            seat.deadline, seat.done_at = remaining.deadline, remaining.done_at
+            seat.deadline, seat.done_at, seat.closing = remaining.deadline, remaining.done_at, remaining.closing
         duel.seats[1].clear()
         duel.host_limit = None
         return True
@@ -57,6 +57,7 @@ class _AgainstABot(Kind):
 
 OPEN_TABLE = _OpenTable("table", is_open=True)
 AGAINST_A_BOT = _AgainstABot("bot", is_listed=False, is_rated=False)
+OF_A_VISITOR = _AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
 
 
 def kind_of(duel: Duel) -> Kind:

@@ -17,6 +17,7 @@ from duels.selectors import played_by, with_players
 from duels.terms import Terms
 
 DELETED_NAME = "(deleted)"
+VISITORS_NAME = "(visitor)"
 _DECIDED = (Status.FINISHED, Status.VOID)
 
 
@@ -26,6 +27,7 @@ class SeatView:
     sight: Sight
     deadline_ms: int | None  # since 1970, as browsers count
     result: Result | None
+    closing: str = ""  # public at once, like the round: it says nothing of the dice
 
     @property
     def card(self) -> Card:
@@ -102,6 +104,7 @@ def _seat_view(seat: Seat, sight: Sight, results: dict[int, Result]) -> SeatView
         sight=sight,
         deadline_ms=int(seat.deadline.timestamp() * 1000) if seat.deadline else None,
         result=results.get(player.pk) if player else None,
+        closing=seat.closing,
     )
 
 
@@ -139,6 +142,8 @@ def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | No
 
 
 def _name(seat: Seat) -> str:
+    if seat.player and seat.player.is_visitor:
+        return VISITORS_NAME
     return seat.player.username if seat.player and not seat.player.deleted_at else DELETED_NAME
 
 

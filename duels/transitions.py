@@ -8,8 +8,8 @@ from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from accounts.models import User
-from duels.kinds import AGAINST_A_BOT, kind_of
-from duels.models import Duel, Seat, Status
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, kind_of
+from duels.models import Closing, Duel, Seat, Status
 from duels.rules.moves import Close, Move
 from duels.seats import Side
 from duels.terms import Clock, Terms
@@ -40,10 +40,11 @@ def own_limit(player: User) -> int | None:
 
 def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime) -> None:
     """The bot plays its whole card at once."""
-    terms = AGAINST_A_BOT.terms(duel.terms)
+    kind = OF_A_VISITOR if duel.host and duel.host.is_visitor else AGAINST_A_BOT
+    terms = kind.terms(duel.terms)
     if duel.host_moves and duel.host_deadline:
         duel.host_deadline += timedelta(seconds=terms.clock - duel.clock)
-    vars(duel).update(asdict(terms), kind=AGAINST_A_BOT.name)
+    vars(duel).update(asdict(terms), kind=kind.name)
     seat_guest(duel, bot, now)
     for move in moves:
         make_move(Seat(duel, Side.GUEST), move, now)
@@ -88,6 +89,8 @@ def is_due(duel: Duel, now: datetime) -> bool:
 
 def run_clocks(duel: Duel, now: datetime) -> None:
     while late := next((seat for seat in duel.seats if seat.deadline and seat.deadline <= now), None):
+        if late.started:
+            late.closing = Closing.TIME
         give_way(late, now)
     if duel.void_at and duel.void_at <= now:
         call_off(duel, now)

@@ -5,10 +5,11 @@ from accounts.live.consumer import SocketRoute
 from accounts.live.database import slow_chores
 from accounts.models import NoticeKind
 from accounts.player_data import PlayerData, account_erased
+from accounts.visitors import visitor_signed_up
 from duels import kinds, notices
 from duels.consumers import TableConsumer
 from duels.models import Duel, Result, Tally
-from duels.services import changes, names, results, reviews, sweep
+from duels.services import changes, names, results, reviews, sweep, visitors
 from duels.sight import export_duels
 
 WIRING = [
@@ -16,10 +17,13 @@ WIRING = [
     Subject("duel_id", "duel"),
     kinds.OPEN_TABLE,
     kinds.AGAINST_A_BOT,
+    kinds.OF_A_VISITOR,
     *NoticeKind.all_in(notices),
     Chore(sweep.sweep, 1),
     Chore(reviews.review_unless_another_process_does, 1, slow_chores),
     Chore(sweep.prune_withdrawn, 3600, slow_chores),
+    Chore(visitors.forget_old, 3600, slow_chores),
+    When(visitor_signed_up, visitors.hand_over),
     When(changes.duel_ended, results.conclude),
     When(account_erased, lambda player: names.show_new_name(player.pk)),
     PlayerData(Duel, "duels", export_duels),

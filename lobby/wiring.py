@@ -23,6 +23,7 @@ WIRING = [
     Slot("account.blocked", "lobby/slots/unblock.html"),
     Slot("profile.buttons", "lobby/slots/profile.html"),
     Slot("table.free_seat", "lobby/slots/free_seat.html"),
+    Slot("table.waiting", "lobby/slots/found_nobody.html"),
     Slot("table.share", "lobby/slots/invite.html"),
     Slot("table.dialogs", "lobby/slots/seat_a_bot.html"),
     Slot("table.result", "lobby/slots/rematch.html"),

@@ -35,6 +35,8 @@ def malformed() -> Refusal:
 class PageConsumer(OpenPage):
     """Events come through the hub, so a socket has no channel of its own."""
 
+    seats_visitors = False  # whether a visitor's id stands in `player_id`. They are never online, and get no notices
+
     def __init__(self) -> None:
         super().__init__()
         self._rooms: list[Room[Any]] = []
@@ -77,13 +79,16 @@ class PageConsumer(OpenPage):
             self.player_id = self.login.player_id if self.login else None
         if handshake.page_was_for not in (None, str(self.player_id)):  # the session ended while it was offline
             await self.close(CLOSE_SESSION_ENDED)
-        elif not traffic.admit(handshake.address, self.player_id):
+            return
+        if self.seats_visitors and handshake.session_key and not self.login:
+            self.player_id = await database.reads.run(handshake.visitor_id)
+        if not traffic.admit(handshake.address, self.player_id):
             await self.refuse(Refusal("too_many_sockets", _("Too many pages of Duelo are open. Close some.")))
             await self.close(CLOSE_TOO_MANY)
         else:
             self._address = handshake.address
             await self.enter()
-            if self.player_id:
+            if self.login:
                 await self.join(PlayerRoom, self.player_id).welcome(self)
 
     def join(self, room_type: type[R], key: object = "") -> R:

@@ -12,6 +12,7 @@ from django.http.request import split_domain_port, validate_host
 from accounts.limits import network_of
 from accounts.models import User
 from accounts.sessions import SessionStore
+from accounts.visitors import visitor_of
 
 
 class Login(NamedTuple):
@@ -48,3 +49,7 @@ class Handshake:
         if not isinstance(user, User):
             return None
         return Login(user.pk, request.session.session_key, user.password, user.session_epoch)
+
+    def visitor_id(self) -> int | None:
+        visitor = visitor_of(SessionStore(self.session_key))
+        return visitor.pk if visitor else None

@@ -17,9 +17,13 @@ NEW_SIGMA = 250.0
 
 
 class UserManager(auth.UserManager["User"]):
+    def registered(self) -> models.QuerySet["User"]:
+        """Everybody who has a name: people and bots, but no visitor and no deleted account."""
+        return self.filter(deleted_at=None, is_visitor=False)
+
     def named(self, name: str) -> models.QuerySet["User"]:
         """Whoever has this name, whatever its case and accents."""
-        return self.filter(name_key=names.fold(name), deleted_at=None) if name.isprintable() else self.none()
+        return self.registered().filter(name_key=names.fold(name)) if name.isprintable() else self.none()
 
     def named_like(self, start: str) -> models.QuerySet["User"]:
         """Those whose name begins so, in order. "Pip" also finds Bot Pip."""
@@ -27,7 +31,7 @@ class UserManager(auth.UserManager["User"]):
         if not (key and key.isprintable()):
             return self.none()
         alike = models.Q(name_key__startswith=key) | models.Q(name_key__startswith=f"bot {key}")
-        return self.filter(alike, deleted_at=None).order_by("name_key")
+        return self.registered().filter(alike).order_by("name_key")
 
     def formerly_named(self, name: str) -> models.QuerySet["User"]:
         """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
@@ -45,6 +49,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     email = models.EmailField(_("e-mail address"), blank=True)
     is_active = models.BooleanField(_("access"), default=True)
     is_bot = models.BooleanField(default=False, editable=False)
+    is_visitor = models.BooleanField(default=False, editable=False)  # see `accounts.visitors`
     is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True)
@@ -63,8 +68,11 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        indexes = [models.Index(fields=["date_joined"], condition=models.Q(is_visitor=True), name="visitors")]
 
     def __str__(self) -> str:
+        if self.is_visitor:
+            return gettext("Visitor")
         return gettext("Deleted player") if self.deleted_at else self.username
 
     def save(self, *args: Any, **kwargs: Any) -> None:

@@ -73,7 +73,7 @@ def dossiers(players: Iterable[User | None], moderator_id: int | None = None) ->
             list(measures_seen_by(moderator_id).filter(player=player).order_by("-pk")[:LATEST]),
         )
         for player in players
-        if player
+        if player and not player.is_visitor
     ]
 
 

@@ -74,7 +74,7 @@ class PlayerAdmin(ModerationAdmin):
     player_fields = ("pk",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.select_related("rating").order_by("-pk")
+        return User.objects.filter(is_visitor=False).select_related("rating").order_by("-pk")
 
     @admin.display(description=_("Strength"))
     def strength(self, row: User) -> int:

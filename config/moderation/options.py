@@ -28,7 +28,7 @@ class Option(NamedTuple):
 
 
 def on_player(player: User | None) -> Iterator[Option]:
-    if player and not (player.is_bot or player.deleted_at):
+    if player and not (player.is_bot or player.is_visitor or player.deleted_at):
         sanctions = list(sanctions_of(player.pk))
         is_banned = any(each.kind == Kind.BAN for each in sanctions)
         kinds = [Kind.WARN, Kind.RENAME] if is_banned else [Kind.WARN, Kind.RENAME, Kind.SUSPEND, Kind.BAN]

@@ -63,7 +63,7 @@ def _check_may_undo(moderator: User, measure: Measure) -> None:
 
 def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None:
     check_may_act(moderator, [player])
-    if player.is_bot or player.deleted_at:
+    if player.is_bot or player.is_visitor or player.deleted_at:
         raise Refusal("nobody", _("Nobody is behind that account."))
     if kind not in SHUTTING_OUT:
         return

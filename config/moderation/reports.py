@@ -2,7 +2,7 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
@@ -33,6 +33,8 @@ def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse
 @player_page
 def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
+    if duel.host and duel.host.is_visitor:  # there is nobody to answer for it
+        raise Http404
     seat = duel.seat_of(player.pk)
     # A spectator's is about both players. At a waiting table it is about the host, and not whoever comes later.
     subject = seat.other.player if seat else None if duel.guest else duel.host

@@ -21,7 +21,7 @@ def is_served() -> bool:
 
 
 def counts() -> dict[str, dict[str, int]]:
-    people = User.objects.filter(is_bot=False, deleted_at=None)
+    people = User.objects.registered().filter(is_bot=False)
     by_status = dict(Duel.objects.values_list("status").annotate(Count("status")))
     return {
         "players": {

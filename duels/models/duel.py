@@ -36,6 +36,13 @@ class Status(models.TextChoices):
     GONE = "gone", _("withdrawn")
 
 
+class Closing(models.TextChoices):
+    """Why a card was closed early. The record does not say, so the row does."""
+
+    GAVE_UP = "gave_up", _("gave up")
+    TIME = "time", _("ran out of time")
+
+
 LIVE = (Status.WAITING, Status.PLAYING)
 
 
@@ -61,6 +68,7 @@ class Duel(models.Model):
     host_deadline = models.DateTimeField(null=True)
     host_done_at = models.DateTimeField(null=True)
     host_limit = models.IntegerField(null=True)
+    host_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
     guest = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("guest")
     )
@@ -68,6 +76,7 @@ class Duel(models.Model):
     guest_deadline = models.DateTimeField(null=True)
     guest_done_at = models.DateTimeField(null=True)
     guest_limit = models.IntegerField(null=True)
+    guest_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
 
     barred = models.JSONField(default=list)  # the ids of those who left, and cannot come back
     # The ids of those who were blocked when a player rolled here. Unblocking would let only the good cards count.
@@ -155,6 +164,7 @@ class Seat:
     # Before the first roll, when the player is unseated; after it, when the card closes.
     deadline = _Column[datetime | None]("_deadline")
     done_at = _Column[datetime | None]("_done_at")
+    closing = _Column[str]("_closing")
     # The table's maximum strength, should the other player leave. It is fixed before anybody has seen a die.
     limit = _Column[int | None]("_limit")
 
@@ -192,6 +202,7 @@ class Seat:
 
     def clear(self) -> None:
         self.player, self.notation, self.deadline, self.done_at, self.limit = None, "", None, None, None
+        self.closing = ""
 
     def add(self, move: Move) -> None:
         """Raises `IllegalMove`, and then the seat is as it was."""

@@ -9,6 +9,7 @@ from accounts.live.fragments import Fragments, fragment, kept, render_fragment
 from duels.labels import BOX_NAMES, ROW_NAMES
 from duels.rules.dice import Dice
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
+from duels.rules.standing import bonus_race
 from duels.rules.visibility import Sight
 
 
@@ -44,7 +45,7 @@ def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable:
             cells.append(_cell(language, seat, box, "offer" if offer else unfilled, offer, playable, False))
     fragments = dict(cells)
     fragments[f"{seat}_bonus"] = fragment(
-        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, missed=card.missed_bonus
+        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, race=bonus_race(card)
     )
     fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, seat=seat, total=card.total)
     return fragments

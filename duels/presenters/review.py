@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from duels.labels import BOX_NAMES
+from duels.models import Closing
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll, Score
 from duels.rules.scoring import score
@@ -46,8 +48,9 @@ def describe(card: Card, move: Move) -> str:
         case Roll(keep):
             return _("keep %(faces)s") % {"faces": " ".join(map(str, keep))}
         case Score(box, joker):
-            values = {"box": BOX_NAMES[box], "points": score(box, card.dice_with(joker))}
-            words = (_("score %(points)d in “%(box)s”") if values["points"] else _("strike “%(box)s”")) % values
+            points = score(box, card.dice_with(joker))
+            words = _("score %(points)s in “%(box)s”") if points else _("strike “%(box)s”")
+            words %= {"box": BOX_NAMES[box], "points": _points(points)}
             return f"{words} ({_('Joker')}: {joker.old} → {joker.new})" if joker else words
         case Close():
             return _("give up, or run out of time")
@@ -58,34 +61,57 @@ def costliest(seats: list[ReviewedSeat]) -> list[Moment]:
     return sorted(moments, key=lambda moment: -moment.decision.lost)[:COSTLIEST]
 
 
+class Margin(NamedTuple):
+    """A duel's margin as skill plus luck, in whole points that add up."""
+
+    winner: Side
+    points: int
+    skill: int
+    closing: int  # what the loser lost by a closed card
+
+    @classmethod
+    def of(cls, reviews: dict[Side, Review]) -> "Margin":
+        (side, winner), (_side, loser) = sorted(reviews.items(), key=lambda each: (-each[1].total, each[1].lost))
+        closing = sum(each.lost for each in loser.decisions if isinstance(each.move, Close))
+        return cls(side, winner.total - loser.total, round(loser.lost - winner.lost), round(closing))
+
+
 def verdict(seats: list[ReviewedSeat]) -> str:
-    """The margin as skill plus luck, in whole points that add up."""
-    winner, loser = sorted(seats, key=lambda each: (-each.review.total, each.review.lost))
-    assert winner.seat.player
-    assert loser.seat.player
-    margin = winner.review.total - loser.review.total
-    skill = round(loser.review.lost - winner.review.lost)
-    luck = margin - skill
-    closing = round(sum(each.lost for each in loser.review.decisions if isinstance(each.move, Close)))
-    if 0 < margin < 2 * closing:
-        words = _("%(winner)s won by %(margin)d: %(loser)s gave up or ran out of time, which cost %(closing)d.")
-    elif not margin:
-        words = (
-            _("A draw: %(winner)s gained %(skill)d by better choices, and %(loser)s as much by luck.")
-            if skill
-            else _("A draw, with equally good choices and equal luck.")
-        )
-    elif not luck:
-        words = _("%(winner)s won by %(margin)d, all of it from better choices.")
-    elif not skill:
-        words = _("%(winner)s won by %(margin)d, all of it from luckier dice: the choices were equally good.")
-    elif luck < 0:
-        words = _("%(winner)s won by %(margin)d: better choices were worth %(skill)d, and bad luck took back %(luck)d.")
-    elif skill < 0:
-        words = _(
-            "%(winner)s won by %(margin)d on luck: the dice gave %(luck)d, and worse choices lost %(skill)d of that."
-        )
-    else:
-        words = _("%(winner)s won by %(margin)d: %(skill)d from better choices, and %(luck)d from luckier dice.")
-    names = {"winner": winner.seat.player.name, "loser": loser.seat.player.name}
-    return words % (names | {"margin": margin, "skill": abs(skill), "luck": abs(luck), "closing": closing})
+    margin = Margin.of({each.side: each.review for each in seats})
+    winner, loser = sorted(seats, key=lambda each: each.side != margin.winner)
+    return verdict_on(margin, winner.seat, loser.seat)
+
+
+def verdict_on(margin: Margin, winner: SeatView, loser: SeatView) -> str:
+    assert winner.player
+    assert loser.player
+    luck = margin.points - margin.skill
+    figures = {"margin": margin.points, "skill": margin.skill, "luck": luck, "closing": margin.closing}
+    names = {"winner": winner.player.name, "loser": loser.player.name}
+    return _wording(margin, luck, loser.closing) % (names | {key: _points(abs(each)) for key, each in figures.items()})
+
+
+def _wording(margin: Margin, luck: int, closing: str) -> str:
+    if 0 < margin.points < 2 * margin.closing:
+        if closing == Closing.GAVE_UP:
+            return _("%(winner)s won by %(margin)s: %(loser)s gave up, at a cost of %(closing)s.")
+        if closing == Closing.TIME:
+            return _("%(winner)s won by %(margin)s: %(loser)s ran out of time, at a cost of %(closing)s.")
+        return _("%(winner)s won by %(margin)s: %(loser)s's card was closed early, at a cost of %(closing)s.")
+    if not margin.points:
+        if margin.skill:
+            return _("A draw: %(winner)s gained %(skill)s by better choices, and %(loser)s as much by luck.")
+        return _("A draw, with equally good choices and equal luck.")
+    if not luck:
+        return _("%(winner)s won by %(margin)s, all from better choices.")
+    if not margin.skill:
+        return _("%(winner)s won by %(margin)s, all from luckier dice: the choices were equally good.")
+    if luck < 0:
+        return _("%(winner)s won by %(margin)s: better choices were worth %(skill)s, and bad luck took back %(luck)s.")
+    if margin.skill < 0:
+        return _("%(winner)s won by %(margin)s on luck: the dice gave %(luck)s, and worse choices lost %(skill)s.")
+    return _("%(winner)s won by %(margin)s: %(skill)s from better choices, and %(luck)s from luckier dice.")
+
+
+def _points(count: int) -> str:
+    return ngettext("%(count)d point", "%(count)d points", count) % {"count": count}

@@ -29,6 +29,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         must_start=number == 0 and seat.deadline_ms is not None,
         jokers=0 if seat.sight.done else seat.card.jokers_left,
         invited=view.seated and view.invited,
+        closing=seat.closing,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     return {
@@ -69,4 +70,4 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
 
 def _name_of(player: Badge, language: str) -> str:
     with nullcontext() if player.username else translation.override(language):
-        return escape(player.name)
+        return f'<span translate="no">{escape(player.name)}</span>'

@@ -6,14 +6,17 @@ from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment
+from duels.labels import REACTIONS
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.seat import plaque, watched_dice
 from duels.rules.moves import Joker
 from duels.rules.scoring import scores
+from duels.rules.standing import lead_of
 from duels.sight import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
+_POINTS_A_NOTCH = 3  # of the 20 by which the lead's bar can move each way
 
 
 class Standing(NamedTuple):
@@ -25,6 +28,7 @@ class Standing(NamedTuple):
     outcome: str
     strength: int | None
     change: int | None
+    closing: str = ""
 
 
 def table(view: DuelView, language: str, joker: Joker | None = None, since: DuelView | None = None) -> Fragments:
@@ -35,6 +39,7 @@ def table(view: DuelView, language: str, joker: Joker | None = None, since: Duel
     fragments = {}
     if not (since and _setting(since) == _setting(view)):
         since, fragments = None, {"actions": _actions(view, language), "result": _result(view, language)}
+        fragments |= _company(view, language)
         fragments |= headings("own", view.own.player, language, is_viewer=view.seated)
         fragments |= headings("other", view.other.player, language)
     if not (since and since.own == view.own):
@@ -42,7 +47,14 @@ def table(view: DuelView, language: str, joker: Joker | None = None, since: Duel
         fragments |= _seat(view, "own", view.own, language, joker)
     if not (since and since.other == view.other):
         fragments |= _seat(view, "other", view.other, language, None)
+    if not (since and _scored(since) == _scored(view)):
+        fragments["lead"] = _lead(view, language)
     return fragments
+
+
+def _scored(view: DuelView) -> tuple[object, ...]:
+    own, other = view.own.card, view.other.card
+    return len(own.rounds), own.closed, len(other.rounds), other.closed
 
 
 def _setting(view: DuelView) -> tuple[object, ...]:
@@ -77,8 +89,40 @@ def turn(view: DuelView) -> dict[str, Any]:
     }
 
 
+def _lead(view: DuelView, language: str) -> SafeString:
+    template = "duels/table/lead.html"
+    rounds, points = lead_of(view.own.card, view.other.card)
+    if not (rounds and view.is_live):
+        return fragment(template, language)
+    share = 20 + max(-19, min(19, round(points / _POINTS_A_NOTCH)))
+    leader = None if view.seated else (view.own if points > 0 else view.other).player
+    side = "own" if points > 0 else "other" if points else "level"
+    return fragment(template, language, rounds=rounds, points=abs(points), side=side, share=share, leader=leader)
+
+
 def _prompt(view: DuelView, language: str) -> SafeString:
-    return fragment("duels/table/prompt.html", language, duel_id=view.id, step=_next_step(view))
+    # The prompts of a card in play are the same at every table, and so are rendered once.
+    about = {} if view.playing else {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing}
+    return fragment("duels/table/prompt.html", language, step=_next_step(view), **about)
+
+
+def _company(view: DuelView, language: str) -> Fragments:
+    """What lies on the felt for finding an opponent, and for talking to one."""
+    is_waiting = view.seated and view.status == Status.WAITING
+    return {
+        "terms": fragment("duels/table/terms.html", language, terms=view.terms),
+        "waiting": fragment("duels/table/waiting.html", language, is_waiting=is_waiting, bot_may_sit=view.bot_may_sit),
+        "reactions": fragment("duels/table/reactions.html", language, reactions=_reactions(view)),
+    }
+
+
+def _reactions(view: DuelView) -> tuple[str, ...]:
+    """The likeliest first, since a narrow table shows only three."""
+    opponent = view.other.player
+    is_there = opponent and opponent.username and not opponent.is_bot
+    if not (view.seated and is_there and view.status in (Status.PLAYING, Status.FINISHED)):
+        return ()
+    return tuple(REACTIONS) if view.playing else ("well_played", "thanks", "nice", "ouch", "good_luck")
 
 
 def _next_step(view: DuelView) -> str:
@@ -107,6 +151,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
         playing=view.playing,
         against_bot=bool(view.other.player and view.other.player.is_bot),
         bot_may_sit=view.bot_may_sit,
+        may_react=bool(_reactions(view)),
         may_report=bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )
@@ -117,9 +162,9 @@ def _result(view: DuelView, language: str) -> SafeString:
     if view.own.result is None:
         return fragment(template, language)
     standings = tuple(
-        Standing(seat.player, result.total, seat.card.closed, result.outcome, result.strength_after, result.change)
+        Standing(seat.player, end.total, seat.card.closed, end.outcome, end.strength_after, end.change, seat.closing)
         for seat in (view.own, view.other)
-        if (result := seat.result)
+        if (end := seat.result)
     )
     return fragment(
         template,

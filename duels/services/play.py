@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.refusals import Refusal
 from duels import refusals, transitions
 from duels.damage import passing_over_damage
-from duels.models import Duel, Seat
+from duels.models import Closing, Duel, Seat
 from duels.rules.errors import IllegalMove
-from duels.rules.moves import Move
+from duels.rules.moves import Close, Move
 from duels.selectors import live_duels_of
 from duels.services.changes import change
 
@@ -27,6 +27,8 @@ def play(duel: Duel, player_id: int, move: Move, seen: int | None = None) -> Due
             transitions.make_move(seat, move, now)
         except IllegalMove as error:
             raise refusals.foul(error) from None
+        if isinstance(move, Close):
+            seat.closing = Closing.GAVE_UP
 
     return change(duel, edit)
 

@@ -1,6 +1,6 @@
 from django import template
 
-from duels.labels import BOX_NAMES
+from duels.labels import BOX_NAMES, REACTIONS
 from duels.presenters.dice import dice_row
 from duels.rules.scoring import Box
 
@@ -11,3 +11,8 @@ register.simple_tag(dice_row)
 @register.filter
 def box_name(box: str) -> str:
     return str(BOX_NAMES[Box(box)])
+
+
+@register.filter
+def reaction_words(key: str) -> str:
+    return str(REACTIONS[key])

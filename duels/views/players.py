@@ -17,6 +17,7 @@ from accounts.paging import Page
 from duels import statistics
 from duels.bots import key_of
 from duels.models import Outcome
+from duels.presenters import previews
 from duels.presenters.charts import chart, date_span
 from duels.presenters.history import ResultRow
 
@@ -45,12 +46,14 @@ class HistoryFilter(forms.Form):
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     subject, viewer = player_or_404(name), viewer_of(request)
     strengths, losses = statistics.strengths_of(subject), statistics.points_lost_by(subject)
+    tally = statistics.tally_of(subject)
     context = {
         "subject": subject,
         "player": Badge.of(subject),
         "online": subject.pk in presence.online(),
         "place": ranking.place_of(subject),
-        "tally": statistics.tally_of(subject),
+        "tally": tally,
+        "preview": previews.of_player(subject, tally, previews.language_for(request, subject)),
         "strength_chart": chart([strength for _at, strength in strengths]),
         "strength_dates": date_span([at for at, _strength in strengths]),
         "lost_chart": chart([lost for _at, lost in losses]),

@@ -1,28 +1,34 @@
-from django.http import HttpRequest, HttpResponse
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import escape
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from duels.models import Duel
+from accounts.visitors import sitter_id
+from duels.models import Duel, Status
+from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
 from duels.presenters.replay import pack, scene, step_of, steps_of
-from duels.presenters.review import ReviewedSeat, costliest, verdict
+from duels.presenters.review import Margin, ReviewedSeat, costliest, verdict, verdict_on
 from duels.rules.card import ROUNDS
 from duels.seats import Side
 from duels.selectors import duel_or_404
 from duels.services.reviews import reviews_of
 from duels.sight import DuelView, view_of
 
+_MARGIN_KEPT_SECONDS = 600
+
 
 @require_safe
 def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
-    duel = duel_or_404(duel_id)
-    view = view_of(duel, request.user.pk)
+    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    view = view_of(duel, viewer_id)
     if view.seed is None:
         return redirect(duel)
     steps = list(steps_of(view))
-    seats = _reviewed_seats(duel, view, request.user.pk)
+    seats = _reviewed_seats(duel, view, viewer_id)
     scenes = [scene(view, step, [seat.review for seat in seats], request.LANGUAGE_CODE) for step in steps]
     start = next((index for index, step in enumerate(steps) if str(step.round) == request.GET.get("round")), 0)
     context = {
@@ -31,6 +37,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
         "sections": sections(scenes[start]),
         "rounds": sorted({step.round for step in steps}),
         "script": pack(scenes, steps) | {"start": start},
+        "preview": previews.of_duel(duel, previews.language_for(request, duel.host)),
     }
     if seats:
         context |= {
@@ -43,6 +50,24 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
             "chart_marks": range(ROUNDS + 1),
         }
     return render(request, "duels/replay.html", context)
+
+
+@require_safe
+def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
+    """The result asks for this sentence, so that no move waits for the solver. All who watched ask at once."""
+    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    view = view_of(duel, viewer_id)
+    if view.seed is None or view.status != Status.FINISHED:
+        raise Http404
+    margin = cache.get_or_set(
+        f"margin:{duel.pk}",
+        lambda: Margin.of(dict(zip(Side, reviews_of(duel, viewer_id) or [], strict=True))),
+        _MARGIN_KEPT_SECONDS,
+    )
+    assert margin
+    own_side = (duel.seat_of(viewer_id) or duel.seats[0]).side
+    seats = (view.own, view.other) if own_side == margin.winner else (view.other, view.own)
+    return HttpResponse(escape(verdict_on(margin, *seats)))
 
 
 def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[ReviewedSeat]:

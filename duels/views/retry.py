@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.visitors import sitter_id
 from duels import refusals, solution
 from duels.models import Duel
 from duels.presenters.review import describe
@@ -19,7 +20,7 @@ from duels.solver.review import NEGLIGIBLE, Decision
 @require_safe
 def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    decision = _decision_or_404(duel, request.user.pk, side, number)
+    decision = _decision_or_404(duel, sitter_id(request), side, number)
     card = decision.card
     context = {
         "duel": duel,

@@ -3,15 +3,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.decorators import player_action
+from accounts.decorators import sitter_action
 from accounts.features import declared
 from accounts.http import home
 from accounts.models import User
 from accounts.notices import mark_read
+from accounts.visitors import sitter_id
 from duels.bots import BOTS
 from duels.labels import REACTIONS
 from duels.models import Result
 from duels.notices import ShownAtTheTable
+from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.table import table, turn
 from duels.rules.moves import Close
@@ -23,7 +25,8 @@ from duels.sight import record_json, view_of
 @require_safe
 @never_cache
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
-    view = view_of(duel_or_404(duel_id), request.user.pk)
+    found, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    view = view_of(found, viewer_id)
     if request.user.pk and view.seated:
         mark_read(request.user.pk, duel_id=duel_id, kind__in=declared(ShownAtTheTable))
     parts = table(view, request.LANGUAGE_CODE)
@@ -34,14 +37,15 @@ def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
         "turn": turn(view),
         "reactions": REACTIONS,
         "bots": BOTS,
+        "preview": previews.of_duel(found, previews.language_for(request, found.host)),
     }
-    context["is_first_duel"] = view.playing and not Result.objects.filter(player=request.user.pk).exists()
+    context["is_first_duel"] = view.playing and not Result.objects.filter(player=viewer_id).exists()
     return render(request, "duels/table.html", context)
 
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = record_json(duel_or_404(duel_id), request.user.pk)
+    found = record_json(duel_or_404(duel_id), sitter_id(request))
     if found is None:
         raise Http404
     response = JsonResponse(found, json_dumps_params={"indent": 1})
@@ -49,7 +53,7 @@ def record(request: HttpRequest, duel_id: str) -> HttpResponse:
     return response
 
 
-@player_action
+@sitter_action
 def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     if duel.seat_of(player.pk):  # or they have left already
@@ -57,6 +61,6 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(home())
 
 
-@player_action
+@sitter_action
 def give_up(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(play.play(duel_or_404(duel_id), player.pk, Close()))

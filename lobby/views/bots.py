@@ -3,6 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from accounts import visitors
 from accounts.decorators import player_action, viewer_of
 from accounts.models import User
 from accounts.presses import ask_to_log_in, carried
@@ -18,12 +19,13 @@ from lobby.services import bots
 def start(request: HttpRequest, bot: str) -> HttpResponse:
     opponent, player = _bot_or_404(bot), viewer_of(request)
     if request.method == "POST":
-        if player is None:
-            return ask_to_log_in(request, request.path, "account_signup")
         try:
-            return redirect(bots.start(player, opponent))
+            if player or visitors.are_welcome():
+                return redirect(bots.start(player or visitors.admit(request), opponent))
         except Refusal as refusal:
             messages.error(request, str(refusal))
+        if player is None:
+            return ask_to_log_in(request, request.path, "account_signup")
     return redirect("lobby")
 
 

@@ -5,11 +5,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.decorators import player_action, player_page, previous_page
+from accounts.decorators import player_action, previous_page, sitter_page
 from accounts.models import User
 from accounts.presses import carried
 from accounts.refusals import why_not
-from duels.bots import key_of
+from duels.bots import BOTS, key_of, next_after
 from duels.kinds import kind_of
 from duels.selectors import duel_or_404
 from lobby.admission import check_may_rematch
@@ -18,24 +18,22 @@ from lobby.decorators import seating_action
 from lobby.services import rematches
 
 
-@player_page
+@sitter_page
 def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     seat = duel.seat_of(player.pk)
     opponent = seat and seat.other.player
     if not (opponent and opponent.is_active and (kind_of(duel).is_open or opponent.is_bot)):
         return HttpResponse()
+    if seat and (bot := key_of(opponent)):
+        step_up = next_after(bot) if seat.card.total > seat.other.card.total else None
+        context = {"key": step_up or bot, "bot": BOTS[step_up or bot], "is_next": bool(step_up), "player": player}
+        return render(request, "lobby/play_again.html", context)
     rematch = rematches.standing(duel)
     if rematch and rematch.next_duel and "waiting" in request.GET:
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
     refusal = hindrance(why_not(check_may_rematch, player, opponent, duel.terms, is_accepting=rematch is not None))
-    context = {
-        "duel_id": duel_id,
-        "rematch": rematch,
-        "opponent": opponent,
-        "bot": key_of(opponent),
-        "why_not": refusal,
-    }
+    context = {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "why_not": refusal}
     return render(request, "lobby/rematch.html", context)
 
 

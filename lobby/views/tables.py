@@ -5,14 +5,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts import visitors
 from accounts.decorators import player_action, viewer_of
 from accounts.models import User
 from accounts.paging import Page
 from accounts.presses import carried
 from accounts.refusals import Refusal
 from accounts.repeats import repeatable
-from duels.bots import BOTS
+from duels.bots import BOTS, beaten_by
 from duels.models import Status
+from duels.presenters import previews
 from duels.selectors import duel_or_404
 from duels.terms import Terms
 from lobby.admission import TableOffer, as_seeker
@@ -88,15 +90,21 @@ def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 @carried(lambda: _("Once you are in, we find you a table."))
 @player_action
 def play_now(request: HttpRequest, player: User) -> HttpResponse:
-    return redirect(quick_play(player))
+    duel = quick_play(player)
+    if duel.status == Status.WAITING:
+        request.session["found_nobody_at"] = duel.pk  # for that table's page to say
+    return redirect(duel)
 
 
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
-    if player_id := request.user.pk:
-        own = read_own_contents([player_id])[player_id]
-        viewer = Viewer.of(own, player_id, viewer.language)
-        parts = render_own_lists(own, player_id, viewer.language)
+    if sitter := visitors.sitter_of(request):
+        own = read_own_contents([sitter.pk])[sitter.pk]
+        parts = render_own_lists(own, sitter.pk, viewer.language)
+        if not sitter.is_visitor:
+            viewer = Viewer.of(own, sitter.pk, viewer.language)
     parts |= SharedLists(read_shared_contents()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
-    return render(request, "lobby/lobby.html", {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS})
+    context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}
+    context |= {"beaten": beaten_by(sitter) if sitter else (), "visitors_are_welcome": visitors.are_welcome()}
+    return render(request, "lobby/lobby.html", context | {"preview": previews.of_site(viewer.language)})

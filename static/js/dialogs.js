@@ -27,7 +27,7 @@ function showWhileItMakesSense(dialog) {
   dialog.append(toasts); // everything outside a modal dialog is out of reach
   const tidyUp = () => {
     document.removeEventListener("duelo:swapped", check);
-    if (dialog.contains(toasts)) document.body.append(toasts);
+    if (dialog.contains(toasts)) one("#offline").after(toasts);
     forgetErrors(dialog);
   };
   dialog.addEventListener("close", tidyUp, { once: true });
@@ -40,27 +40,15 @@ function forgetErrors(dialog) {
   for (const help of all(".help", dialog)) help.hidden = false;
 }
 
-/** @param {HTMLElement} button */
-async function copy(button) {
-  const field = /** @type {HTMLInputElement} */ (one(`#${button.dataset.copy}`));
-  field.select();
-  if (!navigator.clipboard) return; // not on a secure address: the selection is the most that can be done
-  await navigator.clipboard.writeText(field.value);
-  button.textContent = button.dataset.copied ?? "";
-}
-
-onClick("[data-open]", ({ dataset, id }) => {
+onClick("[data-open]", (button) => {
+  const { dataset } = button;
   const dialog = one(`#${dataset.open}`);
-  // By its id, since the server may replace the button meanwhile.
+  // By its id, since the server may replace the button meanwhile. A menu has closed by then.
+  const { id } = button.closest(".menu")?.querySelector("summary") ?? button;
   dialog.addEventListener("close", () => document.getElementById(id)?.focus(), { once: true });
   const invitee = dialog.querySelector("[name=invite]");
   if (invitee instanceof HTMLInputElement) invitee.value = dataset.invite ?? "";
   open(dialog);
-});
-onClick("[data-copy]", copy);
-onClick("body", (_, { target }) => {
-  for (const menu of all("details.menu[open]"))
-    if (!menu.contains(/** @type {Node} */ (target))) menu.removeAttribute("open");
 });
 onClick("[data-close]", (button) => button.closest("dialog")?.close());
 

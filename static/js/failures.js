@@ -1,5 +1,6 @@
 // A press that cannot reach the site says so on the page, and not on the browser's error page or nowhere.
 import { one, text } from "./dom.js";
+import { isReachable } from "./socket.js";
 import { toastError } from "./toasts.js";
 
 const HTMX_FAILURES = { sendError: "unreachable", timeout: "unreachable", responseError: "failed" };
@@ -13,16 +14,13 @@ for (const [type, why] of Object.entries(HTMX_FAILURES))
   });
 
 // Both signs of being offline can be wrong, as on a laptop that serves itself, so the site is asked first.
+// A button that would take a player from their card always asks, since the signs come late.
 document.addEventListener("submit", async (event) => {
   const { target, submitter } = event;
-  const seemsOnline = navigator.onLine && one("#offline").hidden;
+  const seemsOnline = navigator.onLine && one("#offline").hidden && !submitter?.closest("[data-ask-first]");
   if (event.defaultPrevented || seemsOnline || hasJustAnswered || !(target instanceof HTMLFormElement)) return;
   event.preventDefault();
-  try {
-    await fetch("/manifest.webmanifest", { cache: "no-store" });
-  } catch {
-    return toastError(text("unreachable"));
-  }
+  if (!(await isReachable())) return toastError(text("unreachable"));
   hasJustAnswered = true;
   if (submitter?.isConnected ?? true) target.requestSubmit(submitter);
   hasJustAnswered = false;

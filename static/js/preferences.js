@@ -1,12 +1,13 @@
 // Choices that belong to this device. A checkbox with data-preference is remembered in the browser.
 import { all } from "./dom.js";
+import { onDevice } from "./storage.js";
 
 const YEAR = 365 * 24 * 3600;
 const boxes = /** @type {HTMLInputElement[]} */ (all("input[data-preference]"));
 
 /** @param {string} name */
 export function prefers(name) {
-  const stored = localStorage.getItem(name);
+  const stored = onDevice.get(name);
   return stored ? stored === "true" : boxes.some((box) => box.dataset.preference === name && box.defaultChecked);
 }
 
@@ -16,7 +17,7 @@ function tickBoxes() {
 
 for (const box of boxes) {
   box.addEventListener("change", () => {
-    localStorage.setItem(box.dataset.preference ?? "", String(box.checked));
+    onDevice.set(box.dataset.preference ?? "", String(box.checked));
     tickBoxes();
   });
 }
@@ -28,7 +29,7 @@ for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]")
   choice.checked = choice.value === document.documentElement.dataset.theme;
   choice.addEventListener("change", () => {
     document.documentElement.dataset.theme = choice.value;
-    localStorage.setItem("theme", choice.value); // where the admin looks for it
+    onDevice.set("theme", choice.value); // where the admin looks for it
     document.cookie = `theme=${choice.value}; path=/; max-age=${YEAR}; samesite=lax`;
   });
 }

@@ -1,6 +1,6 @@
 // Plays a duel's record through on dice that this browser has dealt. It takes nothing from the server.
+import { scores, UPPER_BOXES } from "./scoring.js";
 
-const UPPER_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
 const BOXES = 13;
 const BONUS = 35;
 
@@ -20,24 +20,6 @@ export function isRecord(value) {
   const hasProof = typeof value?.seed === "string" && typeof value.commitment === "string";
   const hasSeats = Array.isArray(value?.seats) && value.seats.length === 2 && value.seats.every(isSeat);
   return value?.format === 1 && hasRules && hasProof && hasSeats;
-}
-
-/** @param {number[]} dice */
-function scores(dice) {
-  const sum = dice.reduce((total, face) => total + face);
-  const counts = UPPER_BOXES.map((_, index) => dice.filter((face) => face === index + 1).length);
-  const alike = Math.max(...counts);
-  const faces = counts.map((count) => (count ? "x" : "-")).join("");
-  return new Map([
-    ...UPPER_BOXES.map((box, index) => /** @type {[string, number]} */ ([box, counts[index] * (index + 1)])),
-    ["three_of_a_kind", alike >= 3 ? sum : 0],
-    ["four_of_a_kind", alike >= 4 ? sum : 0],
-    ["full_house", counts.includes(3) && counts.includes(2) ? 25 : 0],
-    ["small_straight", faces.includes("xxxx") ? 30 : 0],
-    ["large_straight", faces.includes("xxxxx") ? 40 : 0],
-    ["yatzy", alike === 5 ? 50 : 0],
-    ["chance", sum],
-  ]);
 }
 
 /**

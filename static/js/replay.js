@@ -1,4 +1,5 @@
 // Steps through a duel. The page brings every step's fragments, so nothing waits for the server.
+import "./site.js";
 import { all, onClick, one } from "./dom.js";
 import { swapIn } from "./fragments.js";
 

@@ -3,8 +3,11 @@ import { swapIn } from "./fragments.js"; // first, since it notes the page as th
 import "./countdowns.js";
 import "./dialogs.js";
 import "./failures.js";
+import "./fields.js";
 import "./forms.js";
+import "./menus.js";
 import "./preferences.js";
+import "./share.js";
 import { on, start } from "./socket.js";
 import { dropToasts, toastError, toastNotice } from "./toasts.js";
 
@@ -26,5 +29,6 @@ markTitle();
 
 // Not before the page's other modules have said what they listen for.
 document.addEventListener("DOMContentLoaded", () => {
+  document.documentElement.dataset.ready = ""; // until now the styles hid every button that needs a script
   if (document.body.dataset.socket) start(document.body.dataset.socket);
 });

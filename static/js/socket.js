@@ -3,7 +3,7 @@ import { one } from "./dom.js";
 
 const QUIET_BEFORE_PING = document.getElementById("table") ? 5000 : 30000; // sooner at a table
 const PONG_WITHIN = 5000;
-const LONGEST_WAIT = 3000;
+const LONGEST_WAIT = 2000;
 const WAIT_WHEN_REFUSED = 15000;
 const SHOW_BANNER_AFTER = 700;
 const SESSION_ENDED = 4401;
@@ -56,6 +56,22 @@ export function start(path) {
   document.addEventListener("visibilitychange", ping);
 }
 
+/** Whether the site answers over HTTP. A proxy may answer for a site that is down. */
+export async function isReachable() {
+  const signal = AbortSignal.timeout(PONG_WITHIN);
+  const asked = fetch("/manifest.webmanifest", { cache: "no-store", credentials: "omit", signal });
+  return asked.then(
+    ({ status }) => status < 500,
+    () => false,
+  );
+}
+
+/** Firefox holds a socket back for up to a minute once several have failed, so they are not left to find out. */
+async function reconnect() {
+  if (failures < 2 || (await isReachable())) connect();
+  else tryLater();
+}
+
 function connect() {
   let hasJoined = false;
   socket = new WebSocket(address);
@@ -101,16 +117,21 @@ function found() {
   one("#offline").hidden = true;
 }
 
-/** @param {number} wait The longest that the next try may be away. */
-function lost(wait = Math.min(LONGEST_WAIT, 250 * 2 ** failures)) {
+/** @param {number} [wait] */
+function lost(wait) {
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
   socket = null;
   clearTimeout(pongTimer);
   bannerTimer ||= setTimeout(() => (one("#offline").hidden = false), SHOW_BANNER_AFTER);
+  tryLater(wait);
+}
+
+/** @param {number} wait The longest that the next try may be away. */
+function tryLater(wait = Math.min(LONGEST_WAIT, 250 * 2 ** failures)) {
   // At random, so that a restarted server does not get everyone at once.
-  setTimeout(connect, wait * (0.5 + Math.random() / 2));
+  setTimeout(reconnect, wait * (0.5 + Math.random() / 2));
   failures++;
 }
 

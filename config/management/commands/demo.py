@@ -24,7 +24,7 @@ class Command(SiteCommand):
         if duels < 1 or not 2 <= players <= MOST_PLAYERS:
             raise CommandError(f"--duels must be at least 1, and --players from 2 to {MOST_PLAYERS:,}.")
         self.set_up_site()
-        if Duel.objects.exists() or User.objects.filter(is_staff=False, is_bot=False).exists():
+        if Duel.objects.exists() or User.objects.filter(is_staff=False, is_bot=False, is_visitor=False).exists():
             raise CommandError("This site is not empty. Give the demo a DUELO_DATA_DIR of its own.")
         with progress_bar("Playing", "duels") as advance:
             demo.fill(players, duels, advance)

@@ -1,4 +1,4 @@
-// Marks on the player's own column. The cells themselves come from the server.
+// The player's own open boxes. Their offers are worked out here, so that they are true of the dice on screen, online or not.
 import { all, one, text } from "../dom.js";
 
 /** @param {string} box */
@@ -6,23 +6,46 @@ export function cellOf(box) {
   return one(`#own-${box}`);
 }
 
-/** @param {{armed: string, sent?: string, early: (string | undefined)[], isOutdated: boolean}} marks */
-export function drawCard({ armed, sent, early, isOutdated }) {
-  one("#card").classList.toggle("outdated", isOutdated);
+/**
+ * @param {object} marks
+ * @param {Map<string, number>} marks.offers
+ * @param {string} marks.armed
+ * @param {import("./outbox.js").Scoring} [marks.sent]
+ * @param {(string | undefined)[]} marks.early
+ */
+export function drawCard({ offers, armed, sent, early }) {
   for (const cell of all("button[data-box]")) {
-    const { box } = cell.dataset;
+    const { box = "" } = cell.dataset;
     cell.toggleAttribute("data-armed", box === armed);
-    cell.toggleAttribute("data-sent", box === sent);
+    cell.toggleAttribute("data-sent", box === sent?.box);
     cell.toggleAttribute("data-early", early.includes(box));
+    if (!cell.ariaDisabled) drawOffer(cell, box === sent?.box ? sent.points : offers.get(box));
   }
+}
+
+/**
+ * @param {HTMLElement} cell
+ * @param {number} [points]
+ */
+function drawOffer(cell, points) {
+  const shown = points ? String(points) : "";
+  if (cell.textContent === shown) return;
+  cell.textContent = shown;
+  cell.dataset.state = points ? "offer" : "open";
+  cell.ariaLabel = `${cell.dataset.name}: ${points ? text("offer", { points }) : text("open")}`;
 }
 
 /**
  * What is asked before a box is scored or struck.
  * @param {string} box
- * @param {boolean} isStrike
+ * @param {number} points
  */
-export function question(box, isStrike) {
+export function question(box, points) {
+  return text(["strike", "confirm_one"][points] ?? "confirm", { box: cellOf(box).dataset.name, points });
+}
+
+/** @param {import("./outbox.js").Scoring} scoring */
+export function isOnTheCard({ box, points }) {
   const { dataset, textContent } = cellOf(box);
-  return text(isStrike ? "strike" : "confirm", { box: dataset.name, points: textContent });
+  return points ? dataset.state === "scored" && textContent === String(points) : dataset.state === "struck";
 }

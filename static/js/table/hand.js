@@ -1,4 +1,6 @@
 // The five dice as the player has arranged them. None of this reaches the server until a roll or a score.
+import { scores } from "../scoring.js";
+import { inTab } from "../storage.js";
 
 /**
  * @typedef {object} Turn What the server says about the player's own card.
@@ -7,7 +9,6 @@
  * @property {string} last
  * @property {number[]} dice
  * @property {boolean[]} kept
- * @property {string[]} offers The boxes in which these dice give points.
  * @property {number} rollsLeft
  * @property {number} jokersLeft
  */
@@ -26,14 +27,19 @@ export class Hand {
   jokerMode = false;
   /** @type {{place: number, face: number} | null} */
   turned = null;
+  /** Where each die came to rest: how far down the felt, from 0 to 1, and its tilt, from -1 to 1. */
+  rests = PLACES.map(() => [1, 0]);
 
-  /** The arrangement survives a reload. */
-  static restore() {
-    return Object.assign(new Hand(), JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}"), { rolling: null });
+  /**
+   * The arrangement survives a reload.
+   * @param {boolean} isRolling Whether a roll is still on its way.
+   */
+  static restore(isRolling) {
+    return Object.assign(new Hand(), JSON.parse(inTab.get(STORAGE_KEY) ?? "{}"), isRolling ? {} : { rolling: null });
   }
 
   save() {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(this));
+    inTab.set(STORAGE_KEY, JSON.stringify(this));
   }
 
   /** @param {number} place */
@@ -45,9 +51,26 @@ export class Hand {
     return this.faces.filter((_, place) => this.slots[place] !== null);
   }
 
-  /** The joker as the notation has it: the old face and the new. */
-  joker() {
-    return this.turned && [this.faces[this.turned.place], this.turned.face];
+  /** The places as the eye meets them, from left to right. */
+  inView() {
+    const position = (/** @type {number} */ place) => this.slots[place] ?? place - 0.5;
+    return [...PLACES].sort((a, b) => position(a) - position(b));
+  }
+
+  /** What the dice on screen are worth in each box. */
+  offers() {
+    return this.faces[0] && !this.rolling ? scores(PLACES.map((place) => this.faceOf(place))) : new Map();
+  }
+
+  /**
+   * What scoring a box gives, and the move in the notation. A joker is played only if it adds points.
+   * @param {string} box
+   */
+  scoring(box) {
+    const [plain, shown] = [scores(this.faces).get(box) ?? 0, this.offers().get(box) ?? 0];
+    if (!this.turned || shown <= plain) return { move: `score ${box}`, points: plain, sparesJoker: !!this.turned };
+    const move = `score ${box} joker ${this.faces[this.turned.place]} ${this.turned.face}`;
+    return { move, points: shown, sparesJoker: false };
   }
 
   /**
@@ -97,12 +120,18 @@ export class Hand {
     if (rolling && dice.length && String(stayed) === String(dice.filter((_, place) => kept[place]).sort())) {
       dice.filter((_, place) => !kept[place]).forEach((face, index) => (faces[rolling[index]] = face));
       this.rolling = null;
-      return rolling;
+      return this.scatter(rolling);
     }
     this.clear();
     if (!dice.length) return [];
     this.faces = [...dice];
     this.slots = PLACES.map((place) => (kept[place] ? place : null));
-    return PLACES.filter((place) => !kept[place]);
+    return this.scatter(PLACES.filter((place) => !kept[place]));
+  }
+
+  /** @param {number[]} places */
+  scatter(places) {
+    for (const place of places) this.rests[place] = [Math.random(), Math.random() * 2 - 1];
+    return places;
   }
 }

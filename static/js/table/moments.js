@@ -4,6 +4,7 @@ import { sound } from "./sounds.js";
 
 const CONFETTI = 28;
 const LASTS = 1700;
+const DEAF_FOR = 700;
 /** @type {["yatzy" | "bonus" | "win", string][]} The greatest first. */
 const MOMENTS = [
   ["win", "#result.win"],
@@ -12,6 +13,7 @@ const MOMENTS = [
 ];
 const had = new Set(reached());
 let isOver = isShown("[data-result]");
+let isPlaying = isShown("button[data-box]");
 let timer = 0;
 
 /** @param {string} selector */
@@ -49,10 +51,20 @@ document.addEventListener("duelo:swapped", () => {
   const fresh = reached().filter((name) => !had.has(name));
   for (const name of fresh) had.add(name);
   const hasJustEnded = !isOver && isShown("[data-result]");
+  const hasJustFinished = isPlaying && !isShown("button[data-box]");
   isOver ||= hasJustEnded;
+  isPlaying = isShown("button[data-box]");
   if (!isShown("#table[data-seated]")) return;
   if (fresh.length) celebrate(fresh[0]);
   else if (hasJustEnded) sound("end");
-  // The last box was a button until now, and the keyboard would be left nowhere.
-  if (hasJustEnded && !document.activeElement?.closest("header, dialog")) one("#verdict").focus();
+  if (hasJustEnded || hasJustFinished) turnThePage();
 });
+
+function turnThePage() {
+  // The finger that scored may still be tapping, where there are other buttons now.
+  one("#table").classList.add("settling");
+  setTimeout(() => one("#table").classList.remove("settling"), DEAF_FOR);
+  // The last box was a button until now, and the keyboard would be left nowhere.
+  const isElsewhere = document.activeElement?.closest("header, dialog, .menu[open]");
+  if (!isElsewhere) one(isOver ? "#verdict" : "#prompt").focus({ preventScroll: true });
+}

@@ -1,10 +1,15 @@
-// Moves on their way to the server. Each is sent again until the card shows it; repeats are harmless.
+// Moves on their way to the server. Each is sent again until the card shows it, after a reload too; repeats are harmless.
 import { on, ping, send } from "../socket.js";
+import { onDevice } from "../storage.js";
 
 const RESEND_AFTER = 2500;
+const STORAGE_KEY = `outbox:${document.body.dataset.player}:${location.pathname}`;
 
-/** @type {{type: "move", move: string, seen: number}[]} */
-let queue = [];
+/** @typedef {{box: string, points: number}} Scoring */
+
+/** @type {{move: string, seen: number, scoring?: Scoring}[]} */
+let queue = JSON.parse(onDevice.get(STORAGE_KEY) ?? "[]");
+let isStored = true;
 let timer = 0;
 
 export function isWaiting() {
@@ -15,17 +20,18 @@ export function isRolling() {
   return queue.some(({ move }) => move.startsWith("roll"));
 }
 
-/** The box of a score that is not answered yet. */
-export function sentBox() {
-  return queue.find(({ move }) => move.startsWith("score"))?.move.split(" ")[1];
+/** A score that is not answered yet. */
+export function sentScore() {
+  return queue.find(({ scoring }) => scoring)?.scoring;
 }
 
 /**
  * @param {string} move
  * @param {number} seen How many of the player's moves the server has confirmed.
+ * @param {Scoring} [scoring]
  */
-export function post(move, seen) {
-  queue.push({ type: "move", move, seen: seen + queue.length });
+export function post(move, seen, scoring) {
+  replace([...queue, { move, seen: seen + queue.length, scoring }]);
   if (queue.length === 1) flush();
 }
 
@@ -37,20 +43,26 @@ export function confirm({ moves, last }) {
   const [head, ...rest] = queue;
   if (!head || moves <= head.seen) return true;
   const isOurs = moves === head.seen + 1 && last === head.move;
-  queue = isOurs ? rest : [];
+  replace(isOurs ? rest : []);
   flush();
   return isOurs;
 }
 
 export function abandon() {
-  queue = [];
+  if (queue.length) replace([]);
   flush();
+}
+
+/** @param {typeof queue} moves */
+function replace(moves) {
+  queue = moves;
+  isStored = onDevice.set(STORAGE_KEY, queue.length ? JSON.stringify(queue) : null);
 }
 
 function flush() {
   clearTimeout(timer);
   if (!queue.length) return;
-  send(queue[0]);
+  send({ type: "move", move: queue[0].move, seen: queue[0].seen });
   timer = setTimeout(() => {
     ping();
     flush();
@@ -58,3 +70,4 @@ function flush() {
 }
 
 on("open", flush);
+addEventListener("beforeunload", (event) => sentScore() && !isStored && event.preventDefault());

@@ -1,5 +1,6 @@
 // A first duel explains itself: each tip shows once, for the roll that it belongs to.
 import { all, onClick } from "../dom.js";
+import { onDevice } from "../storage.js";
 
 /** @type {Record<string, (turn: import("./hand.js").Turn) => boolean>} */
 const moments = {
@@ -21,7 +22,7 @@ const keyOf = (tip) => `tip:${document.body.dataset.player}:${tip}`;
  * @param {number} moves
  */
 function isDue(tip, moves) {
-  return [null, String(moves)].includes(localStorage.getItem(keyOf(tip)));
+  return [null, String(moves)].includes(onDevice.get(keyOf(tip)));
 }
 
 /**
@@ -32,14 +33,14 @@ export function showTip(turn, giveWay) {
   if (turn.moves !== chosenAt) {
     chosenAt = turn.moves;
     current = tips.find(({ dataset: { tip = "" } }) => turn.playing && moments[tip](turn) && isDue(tip, turn.moves));
-    if (current) localStorage.setItem(keyOf(current.dataset.tip), String(turn.moves));
+    if (current) onDevice.set(keyOf(current.dataset.tip), String(turn.moves));
   }
   for (const tip of tips) tip.hidden = giveWay || tip !== current;
 }
 
 onClick("[data-tip] button", () => {
   if (!current) return;
-  localStorage.setItem(keyOf(current.dataset.tip), "dismissed");
+  onDevice.set(keyOf(current.dataset.tip), "dismissed");
   current.hidden = true;
   current = undefined;
 });

@@ -12,12 +12,15 @@ export function drawDice(hand) {
   const isFiveAlike =
     !hand.rolling && dice.every((_, place) => hand.faceOf(place) && hand.faceOf(place) === hand.faceOf(0));
   one("#tray").classList.toggle("five-alike", isFiveAlike);
+  const inView = hand.inView();
   dice.forEach((die, place) => {
     const [face, slot] = [hand.faceOf(place), hand.slots[place]];
     die.dataset.face = String(face);
     die.dataset.kept = die.ariaPressed = String(slot !== null);
-    die.ariaLabel = face ? text("die", { number: place + 1, face }) : text("blank");
+    die.ariaLabel = face ? text("die", { number: inView.indexOf(place) + 1, face }) : text("blank");
     die.style.setProperty("--column", String(slot ?? place));
+    die.style.setProperty("--depth", String(hand.rests[place][0]));
+    die.style.setProperty("--tilt", String(hand.rests[place][1]));
     die.classList.toggle("shaking", hand.rolling?.includes(place) ?? false);
     die.classList.toggle("turned", hand.turned?.place === place);
   });
@@ -27,6 +30,7 @@ export function drawDice(hand) {
 export function drawButtons({ rollsLeft, canRoll, jokers, jokerMode }) {
   rollButton.ariaDisabled = String(!canRoll);
   all(".rolls i").forEach((dot, index) => dot.classList.toggle("left", index < rollsLeft));
+  one("#rolls-left").textContent = text("rolls_left", { rolls: rollsLeft });
   jokerButton.hidden = !jokers;
   jokerButton.textContent = text("joker", { count: jokers });
   jokerButton.ariaPressed = String(jokerMode);

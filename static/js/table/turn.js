@@ -1,40 +1,40 @@
 // The player's own turn: what each action does, and what the server's answer changes.
 import { announce } from "../announcer.js";
 import { onClick, one, text } from "../dom.js";
-import { on, send } from "../socket.js";
-import { cellOf, drawCard, question } from "./card.js";
+import { on } from "../socket.js";
+import { toastError } from "../toasts.js";
+import { cellOf, drawCard, isOnTheCard, question } from "./card.js";
 import * as early from "./early.js";
 import { watchDice } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
-import "./moments.js";
-import { abandon, confirm, isRolling, isWaiting, post, sentBox } from "./outbox.js";
-import "./reactions.js";
+import { abandon, confirm, isRolling, isWaiting, post, sentScore } from "./outbox.js";
 import { sound } from "./sounds.js";
 import { showTip } from "./tips.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
 
 const ROLLS = 3;
 
-const hand = Hand.restore();
+const hand = Hand.restore(isRolling());
 /** @type {import("./hand.js").Turn} */
 let turn = JSON.parse(one("#turn").textContent);
 /** The box that one more press will score or strike. */
 let armed = "";
 let hint = "";
+/** What is said of the last box, until the next roll. */
+let afterword = "";
 let byFinger = false;
 let hasActedSinceRoll = false;
 
+const sentBox = () => sentScore()?.box;
 const rollsLeft = () => (sentBox() ? ROLLS : turn.rollsLeft) - Number(isRolling());
 const jokersToPlay = () => (turn.playing && !turn.rollsLeft && !sentBox() ? turn.jokersLeft : 0);
 const canHandleDice = () => turn.playing && (hand.faces[0] > 0 || isRolling());
-// A cell that is being pressed may still show the last roll's offer. Only a joker's offers come by the cells alone.
-const isStrike = (/** @type {string} */ box) =>
-  hand.turned ? cellOf(box).dataset.state !== "offer" : !turn.offers.includes(box);
+const isStrike = (/** @type {string} */ box) => !hand.scoring(box).points;
 
 function draw() {
   one("#table").dataset.playing = String(turn.playing);
-  drawCard({ armed, sent: sentBox(), early: early.boxes(), isOutdated: isWaiting() });
+  drawCard({ offers: hand.offers(), armed, sent: sentScore(), early: early.boxes() });
   drawDice(hand);
   drawButtons({
     rollsLeft: rollsLeft(),
@@ -49,10 +49,9 @@ function draw() {
   hand.save();
 }
 
-/** Worked out afresh, since a joker's offers may arrive after the box was pressed. */
 function currentHint() {
-  if (armed) return question(armed, isStrike(armed));
-  return hint || (hand.jokerMode ? text("joker_mode") : "");
+  if (armed) return question(armed, hand.scoring(armed).points);
+  return hint || (hand.jokerMode ? text("joker_mode") : afterword);
 }
 
 /** Shows the outcome of an action, with a hint if it needs one. */
@@ -85,6 +84,7 @@ function roll() {
   post(["roll", ...hand.keptFaces().sort()].join(" "), turn.moves);
   hand.throwFreeDice();
   hasActedSinceRoll = false;
+  afterword = "";
   sound("roll");
   show();
 }
@@ -98,9 +98,11 @@ function chooseBox(box, isUnseen) {
   if (isRolling()) return whenDiceLand(() => chooseBox(box, true), box);
   if (sentBox() || !turn.dice.length) return show(text("roll_first"));
   if (armed !== box && (byFinger || (isStrike(box) && (turn.rollsLeft || isUnseen)))) return show("", box);
-  sound(isStrike(box) ? "strike" : "score");
-  const joker = hand.joker();
-  post(`score ${box}${joker ? ` joker ${joker.join(" ")}` : ""}`, turn.moves);
+  const { move, points, sparesJoker } = hand.scoring(box);
+  sound(points ? "score" : "strike");
+  post(move, turn.moves, { box, points });
+  afterword = sparesJoker ? text("joker_kept") : "";
+  if (afterword) announce(afterword);
   hand.clear();
   show();
 }
@@ -111,8 +113,7 @@ function pressDie(place) {
   if (!canHandleDice()) return turn.playing ? show(text("roll_first")) : undefined;
   if (!hand.jokerMode) return dropDie(place, hand.slots[place] === null ? place : null);
   hand.turn(place);
-  announce(text("die", { number: place + 1, face: hand.faceOf(place) }));
-  previewJoker();
+  announce(text("die", { number: hand.inView().indexOf(place) + 1, face: hand.faceOf(place) }));
   sound("keep");
   show();
 }
@@ -137,32 +138,37 @@ function toggleJoker() {
   if (!jokersToPlay()) return;
   hand.toggleJokerMode();
   if (hand.jokerMode) announce(text("joker_mode"));
-  previewJoker();
   show();
 }
 
-function previewJoker() {
-  send({ type: "preview", joker: hand.joker(), seen: turn.moves });
+/** @param {import("./outbox.js").Scoring} [scoring] One that has been taken out of the outbox unanswered. */
+function tellIfLost(scoring) {
+  if (scoring && !isOnTheCard(scoring)) toastError(text("not_saved", { box: cellOf(scoring.box).dataset.name }));
 }
 
 /** @param {import("./hand.js").Turn} next */
 function receive(next) {
   // The seat was taken in another tab, and this page has only a spectator's parts.
   if (next.playing && !("seated" in one("#table").dataset)) return location.reload();
-  const hasMoved = next.moves !== hand.moves;
+  const [hasMoved, sent] = [next.moves !== hand.moves, sentScore()];
   turn = next;
   if (!turn.playing) {
+    // A cell that is being pressed is not swapped yet, and cannot tell.
+    if (sent && !cellOf(sent.box).matches("button")) tellIfLost(sent);
+    afterword = "";
     abandon();
     early.forget();
     hand.clear();
     return show();
   }
-  if (!confirm(turn)) early.forget();
+  if (!confirm(turn)) {
+    tellIfLost(sent);
+    early.forget();
+  }
   if (isWaiting()) return draw(); // the hand is already a move ahead
   const rolled = hand.receive(turn);
   tumble(rolled);
   if (rolled.length) announce(text("rolled", { faces: hand.faces.join(", "), rolls: turn.rollsLeft }));
-  if (hand.turned) previewJoker();
   if (hasMoved) show();
   else draw();
   catchUp();
@@ -179,9 +185,14 @@ function catchUp() {
 }
 
 on("update", (frame) => frame.turn && receive(frame.turn));
-document.addEventListener("duelo:swapped", draw);
+document.addEventListener("duelo:swapped", () => {
+  // The visitor has signed up in another tab, and the seat is now their account's.
+  if (document.querySelector("[data-visitor] #actions:not([data-seated])")) location.reload();
+  draw();
+});
 on("error", ({ code }) => {
   if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
+  tellIfLost(sentScore());
   abandon();
   early.forget();
   hand.rolling = null;
@@ -193,6 +204,7 @@ addEventListener("keydown", ({ key }) => {
   byFinger = false;
   if (key !== "Escape") return;
   early.forget();
+  if (hand.jokerMode) hand.toggleJokerMode();
   show();
 });
 addEventListener("click", ({ target }) => armed && target instanceof Element && !target.closest("button") && show());
@@ -206,5 +218,5 @@ watchDice({
   press: pressDie,
   drop: dropDie,
 });
-watchKeys({ press: pressDie, roll, joker: toggleJoker });
+watchKeys({ press: (position) => pressDie(hand.inView()[position]), roll, joker: toggleJoker });
 receive(turn);

@@ -1,0 +1,74 @@
+"""Somebody who plays bots without an account.
+
+A visitor has a player's row, for duels to refer to, but is never logged in: only the session names them. So whatever
+needs an account refuses them without knowing of them, and the few pages that they may use ask for `sitter_id`.
+"""
+
+import secrets
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts import limits
+from accounts.features import Hook
+from accounts.models import User
+from accounts.refusals import Refusal
+
+KEPT_FOR = timedelta(days=7)
+_KEY = "visitor"
+
+
+class SignUp(NamedTuple):
+    visitor: User
+    player: User
+
+
+visitor_signed_up = Hook[SignUp]()
+
+
+def are_welcome() -> bool:
+    return not settings.SIGNUP_CODE
+
+
+def visitor_of(session: SessionBase) -> User | None:
+    name = session.get(_KEY)
+    return User.objects.filter(username=name, is_visitor=True).select_related("rating").first() if name else None
+
+
+def sitter_of(request: HttpRequest) -> User | None:
+    """Whoever can have a seat: the player who is logged in, or else the visitor."""
+    return request.user if isinstance(request.user, User) else visitor_of(request.session)
+
+
+def sitter_id(request: HttpRequest) -> int | None:
+    sitter = sitter_of(request)
+    return sitter.pk if sitter else None
+
+
+def admit(request: HttpRequest) -> User:
+    """For one more duel. The visitor is made if need be, so this is never for a GET."""
+    address, visitor = limits.network_of(request.META["REMOTE_ADDR"]), visitor_of(request.session)
+    if not ((visitor or limits.VISITORS.allows(address)) and limits.VISITORS_DUELS.allows(address)):
+        raise Refusal("too_many_visitors", _("Many have played without an account from here. Create one to go on."))
+    if visitor is None:
+        # No name that a person can choose begins with a tilde.
+        name = f"~v{secrets.token_hex(8)}"
+        visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
+        request.session.cycle_key()
+        request.session[_KEY] = name
+    return visitor
+
+
+def hand_over(request: HttpRequest, player: User) -> None:
+    """The visitor's duels go to the account that they have just made."""
+    if visitor := visitor_of(request.session):
+        visitor_signed_up(SignUp(visitor, player))
+
+
+def forget(request: HttpRequest) -> None:
+    request.session.pop(_KEY, None)

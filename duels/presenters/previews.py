@@ -1,0 +1,99 @@
+"""What a link unfolds into in a chat. It is made from what a stranger may see, whoever asks."""
+
+import zlib
+from typing import NamedTuple
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from accounts.badges import Badge
+from accounts.models import User
+from duels.models import Duel, Status, Tally
+from duels.sight import DuelView, SeatView, view_of
+
+
+class Portrait(NamedTuple):
+    player: Badge | None
+    name: str
+    figure: str = ""
+    is_winner: bool = False
+
+
+class Preview(NamedTuple):
+    title: str
+    description: str
+    portraits: tuple[Portrait, ...]
+    path: str  # of its picture
+    language: str
+
+    @property
+    def picture(self) -> str:
+        """Chats keep a picture by its address, so that changes with what it shows."""
+        return f"{self.path}?{urlencode({'language': self.language, 'v': str(zlib.crc32(repr(self).encode()))})}"
+
+
+def language_for(request: HttpRequest, player: User | None) -> str:
+    """A chat's server names no language, and then the link's own player is the best guess."""
+    of_player = (
+        "" if player is None or "Accept-Language" in request.headers else player.language or player.browser_language
+    )
+    wanted = request.GET.get("language"), of_player
+    return next((each for each in wanted if each and each in dict(settings.LANGUAGES)), request.LANGUAGE_CODE)
+
+
+def of_site(language: str) -> Preview:
+    with translation.override(language):
+        title = f"{_('The same dice.')} {_('The better card wins.')}"
+        return Preview(title, _("Yatzy for two, with the same dice"), (), reverse("site_preview"), language)
+
+
+def of_duel(duel: Duel, language: str) -> Preview:
+    view = view_of(duel, None)
+    with translation.override(language):
+        portraits = tuple(_portrait(view, seat) for seat in (view.own, view.other)) if view.own.player else ()
+        terms = [_("Rated") if view.terms.rated else _("Casual"), view.terms.clock_label]
+        description = " · ".join(map(str, [_("Yatzy for two, with the same dice"), *terms]))
+        return Preview(_title(view), description, portraits, reverse("duel_preview", args=[view.id]), language)
+
+
+def _title(view: DuelView) -> str:
+    host, guest = view.own, view.other
+    if view.status == Status.WAITING and host.player:
+        return _("%(name)s challenges you to a Yatzy duel") % {"name": host.player.name}
+    if not (host.player and guest.player) or view.status == Status.GONE:
+        return _("That table is gone.")
+    if view.status == Status.VOID or view.annulled:
+        return _("Annulled duel") if view.annulled else _("Void duel")
+    if not (host.result and guest.result):
+        return _("%(one)s against %(other)s, live") % {"one": host.player.name, "other": guest.player.name}
+    sides = [(host.result.total, host.player.name), (guest.result.total, guest.player.name)]
+    (most, winner), (least, loser) = sorted(sides, key=lambda side: -side[0])
+    if most == least:
+        words = _("%(winner)s and %(loser)s drew, with %(most)d points each")
+    else:
+        words = _("%(winner)s beat %(loser)s, %(most)d points to %(least)d")
+    return words % {"winner": winner, "loser": loser, "most": most, "least": least}
+
+
+def _portrait(view: DuelView, seat: SeatView) -> Portrait:
+    if seat.player is None:
+        return Portrait(None, _("Empty seat"))
+    if seat.result and view.status == Status.FINISHED and not view.annulled:
+        return Portrait(seat.player, seat.player.name, str(seat.result.total), seat.result.outcome == "win")
+    return Portrait(seat.player, seat.player.name)
+
+
+def of_player(player: User, tally: Tally, language: str) -> Preview:
+    badge = Badge.of(player)
+    with translation.override(language):
+        figures = [] if player.is_bot else [f"{_('Strength')} {badge.strength}{'?' * badge.provisional}"]
+        figures.append(translation.ngettext("%(count)d duel", "%(count)d duels", tally.duels) % {"count": tally.duels})
+        if tally.duels:
+            figures.append(_("best card: %(points)d points") % {"points": tally.best})
+        title = _("%(name)s plays Yatzy on Duelo") % {"name": badge.name}
+    path = reverse("player_preview", args=[player.username])
+    return Preview(title, " · ".join(figures), (Portrait(badge, badge.name),), path, language)

@@ -1,0 +1,36 @@
+"""How a card stands: against the other, and on its way to the bonus."""
+
+from typing import NamedTuple
+
+from duels.rules.card import ROUNDS, Card
+from duels.rules.dice import DICE
+from duels.rules.scoring import UPPER_BOXES
+
+_PAR = 3  # of each face makes 63
+
+
+class Lead(NamedTuple):
+    rounds: int
+    points: int  # negative when behind
+
+
+class BonusRace(NamedTuple):
+    points: int
+    target: int
+    # How far above the target three of each remaining face would end. None until an upper box is filled.
+    pace: int | None
+    is_lost: bool
+
+
+def lead_of(card: Card, other: Card) -> Lead:
+    """Over the rounds that both have played. A closed card has struck the rest, and so has played them all."""
+    rounds = min(ROUNDS if each.closed else len(each.rounds) for each in (card, other))
+    total, other_total = (Card(each.rules, each.rounds[:rounds]).total for each in (card, other))
+    return Lead(rounds, total - other_total)
+
+
+def bonus_race(card: Card) -> BonusRace:
+    points, target = sum(card.points.get(box, 0) for box in UPPER_BOXES), card.rules.bonus_from
+    open_faces = [face for face, box in enumerate(UPPER_BOXES, 1) if box not in card.points]
+    pace = points + _PAR * sum(open_faces) - target if len(open_faces) < len(UPPER_BOXES) else None
+    return BonusRace(points, target, pace, is_lost=points + DICE * sum(open_faces) < target)

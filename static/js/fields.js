@@ -1,0 +1,40 @@
+// A password that can be shown, and a name that is checked while it is typed.
+import { all, onClick } from "./dom.js";
+
+const fieldOf = (/** @type {string | null | undefined} */ id) =>
+  /** @type {HTMLInputElement} */ (document.getElementById(id ?? ""));
+
+/** @param {HTMLElement} button */
+function toggle(button) {
+  const field = fieldOf(button.getAttribute("aria-controls"));
+  field.type = field.type === "password" ? "text" : "password";
+  Object.assign(field, { spellcheck: false, autocapitalize: "none" });
+  [button.textContent, button.dataset.other] = [button.dataset.other ?? "", button.textContent];
+}
+
+onClick("[data-reveal]", toggle);
+// Or the browser would keep it among the words that it suggests.
+addEventListener("submit", () => {
+  for (const button of all("[data-reveal]"))
+    if (fieldOf(button.getAttribute("aria-controls")).type === "text") toggle(button);
+});
+
+onClick("[data-fill]", (button) => {
+  const field = fieldOf(button.dataset.fill);
+  field.value = button.getAttribute("value") ?? "";
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  field.focus();
+});
+
+// A form that is sure to be refused stays on the page, and with it the password.
+const check = document.getElementById("name-check");
+if (check) {
+  const name = fieldOf("id_username");
+  const judge = () => {
+    const [error] = all(".error", check).filter(({ dataset }) => dataset.for === name.value.trim());
+    name.setCustomValidity(error?.textContent ?? "");
+    name.ariaInvalid = error ? "true" : null;
+  };
+  name.addEventListener("input", judge);
+  check.addEventListener("htmx:afterSwap", judge);
+}

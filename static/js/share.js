@@ -1,0 +1,56 @@
+// The device's share sheet, or the clipboard.
+import { announce } from "./announcer.js";
+import { onClick, one, text } from "./dom.js";
+import { toastError } from "./toasts.js";
+
+const SAY_COPIED_FOR = 2500;
+
+/**
+ * @param {string} words
+ * @param {HTMLElement} button
+ */
+async function copy(words, button) {
+  const isCopied = await (navigator.clipboard?.writeText(words).then(
+    () => true,
+    () => copyBySelecting(words, button),
+  ) ?? copyBySelecting(words, button));
+  if (!isCopied) return toastError(text("not_copied"));
+  button.dataset.label ??= button.textContent;
+  button.textContent = text("copied");
+  announce(text("copied"));
+  setTimeout(() => (button.textContent = button.dataset.label ?? ""), SAY_COPIED_FOR);
+}
+
+/**
+ * On plain http there is no other way.
+ * @param {string} words
+ * @param {HTMLElement} button
+ */
+function copyBySelecting(words, button) {
+  const field = Object.assign(document.createElement("textarea"), { value: words, readOnly: true });
+  field.className = "visually-hidden";
+  button.after(field); // outside an open dialog nothing can be selected
+  field.select();
+  field.setSelectionRange(0, words.length);
+  const isCopied = document.execCommand("copy");
+  field.remove();
+  button.focus();
+  return isCopied;
+}
+
+/** @param {HTMLElement} button */
+async function share(button) {
+  const [words, url] = [button.dataset.words ?? "", location.origin + location.pathname];
+  if (!("share" in navigator)) return copy(`${words} ${url}`, button);
+  try {
+    await navigator.share({ text: words, url });
+  } catch (error) {
+    const isOwnDoing = error instanceof DOMException && ["AbortError", "InvalidStateError"].includes(error.name);
+    if (!isOwnDoing) await copy(`${words} ${url}`, button); // it was not closed, and is not open already
+  }
+}
+
+onClick("[data-copy]", (button) =>
+  copy(/** @type {HTMLInputElement} */ (one(`#${button.dataset.copy}`)).value, button),
+);
+onClick("[data-action=share]", share);

@@ -1,0 +1,35 @@
+// What the browser remembers. Where site data is blocked or full, it lasts as long as the page.
+
+/** @param {() => Storage} find Even naming a storage can throw. */
+function forgiving(find) {
+  /** @type {Map<string, string | null>} */
+  const unsaved = new Map();
+  return {
+    /** @param {string} key */
+    get(key) {
+      try {
+        return unsaved.has(key) ? (unsaved.get(key) ?? null) : find().getItem(key);
+      } catch {
+        return null;
+      }
+    },
+    /**
+     * Returns whether it will outlast the page.
+     * @param {string} key
+     * @param {string | null} value
+     */
+    set(key, value) {
+      try {
+        if (value === null) find().removeItem(key);
+        else find().setItem(key, value);
+        unsaved.delete(key);
+      } catch {
+        unsaved.set(key, value);
+      }
+      return !unsaved.has(key);
+    },
+  };
+}
+
+export const onDevice = forgiving(() => localStorage);
+export const inTab = forgiving(() => sessionStorage);

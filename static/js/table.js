@@ -1,0 +1,5 @@
+// What a table's page runs.
+import "./site.js";
+import "./table/moments.js";
+import "./table/reactions.js";
+import "./table/turn.js";
