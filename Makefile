@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint format lock wheel
+.PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint lint-browsers format lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -44,6 +44,13 @@ lint: .venv/dev.installed node_modules/.package-lock.json
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc --project jsconfig.json
 	$(BIN)/python manage.py makemigrations --check --dry-run
+	@$(MAKE) --no-print-directory lint-browsers
+
+# Refuses what the oldest browsers in package.json lack.
+lint-browsers: node_modules/.package-lock.json
+	node_modules/.bin/stylelint 'static/css/**/*.css'
+	node_modules/.bin/eslint 'static/js/**/*.js'
+	node_modules/.bin/tsc --project jsconfig.old-browsers.json
 
 format: .venv/dev.installed node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only .
