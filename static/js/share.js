@@ -43,6 +43,7 @@ async function share(button) {
   const [words, url] = [button.dataset.words ?? "", location.origin + location.pathname];
   if (!("share" in navigator)) return copy(`${words} ${url}`, button);
   try {
+    // eslint-disable-next-line no-restricted-properties -- checked above
     await navigator.share({ text: words, url });
   } catch (error) {
     const isOwnDoing = error instanceof DOMException && ["AbortError", "InvalidStateError"].includes(error.name);

@@ -47,7 +47,8 @@ let audio;
 /** @param {keyof typeof TUNES} tune */
 export function sound(tune) {
   // Browsers allow sound only once the page has been touched.
-  if (!prefers("sound") || navigator.userActivation?.hasBeenActive === false) return;
+  const { userActivation } = /** @type {any} */ (navigator); // old ones do not say
+  if (!prefers("sound") || userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume();
   for (const [frequency, start, length] of TUNES[tune]) {

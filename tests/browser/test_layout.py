@@ -1,0 +1,136 @@
+"""In every window from 320x548 up, upright or sideways, and in every state, all is in view and nothing overlaps."""
+
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from duels.bots import BOTS
+from lobby.services import bots
+from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
+from tests.support.players import make_player
+from tests.support.sockets import Socket, at_table, post
+
+pytestmark = pytest.mark.slow
+
+FAULTS = (Path(__file__).parent / "layout.js").read_text().strip().removesuffix(";")
+PHONES = [(320, 548), (375, 553), (360, 640), (390, 664), (412, 780), (430, 932), (320, 900), (768, 1024), (1024, 1366)]
+DESKTOPS = [(1280, 800), (1366, 650), (1920, 1000), (2560, 1300), (1280, 320), (1280, 548)]
+# Each side of where the layout changes.
+EDGES = [(548, 548), (602, 548), (604, 548), (959, 592), (960, 591), (960, 592), (960, 751), (960, 752), (960, 873)]
+_rng = Random(12)
+ANY = [(_rng.randrange(320, 1400), _rng.randrange(548, 1100)) for _ in range(10)]
+WINDOWS = [*PHONES, *DESKTOPS, *EDGES, *ANY, *((height, width) for width, height in PHONES)]
+IN_PLAY = ["#own-clock .countdown", "#card", "[data-die]", "[data-slot]", "[data-action=roll]", "#ask-menu"]
+BEFORE_A_JOKER = WINNING[: [number for number, move in enumerate(WINNING) if "joker" in move][1]]
+# The dice fall as far apart, and as askew, as they can.
+EXTREMES = "let draws = 0; Math.random = () => [0, 0, 0.999, 0.999, 0.999, 0, 0, 0.999][draws++ % 8];"
+
+
+@pytest.fixture(params=["es", "en"])
+def window(request, visit):
+    def open_window(player, duel):
+        me = visit(player, None, locale=request.param, has_touch=True, reduced_motion="reduce")
+        me.page.add_init_script(EXTREMES)
+        me.page.clock.install()  # so that a toast can be made to stay
+        me.go(duel.get_absolute_url())
+        me.page.wait_for_function("() => document.fonts.status === 'loaded' && !document.querySelector('.htmx-request')")
+        expect(me.find("[data-deadline]:empty")).to_have_count(0)
+        return me
+
+    return open_window
+
+
+def widest():
+    return make_player(f"{make_player().pk:W>20}")
+
+
+def sweep(me, *required):
+    """Fails with each fault, and the windows that have it."""
+    found = defaultdict(list)
+    me.page.clock.pause_at(me.page.evaluate("Date.now() / 1000") + 1)
+    for width, height in WINDOWS:
+        me.page.set_viewport_size({"width": width, "height": height})
+        has_room = width < height and width >= 360 and height >= 664
+        for fault in me.page.evaluate(FAULTS, {"required": required, "leastTarget": 44 if has_room else 28}):
+            found[fault].append(f"{width}x{height}")
+    me.page.clock.resume()
+    report = "".join(f"\n{fault}: {' '.join(windows)}" for fault, windows in found.items())
+    assert not found, report
+
+
+def test_a_first_duel_with_each_of_its_hints(window):
+    player = widest()
+    me = window(player, bots.start(player, BOTS["lola"]))
+    sweep(me, *IN_PLAY, "#prompt")
+    for tip in ("keep", "score", "joker"):
+        me.roll()
+        sweep(me, *IN_PLAY, f"[data-tip={tip}]")
+    me.score("chance")
+    sweep(me, *IN_PLAY, ".last-round", "#lead strong")
+
+
+def test_long_names_with_a_joker_a_question_and_an_opponent_who_rolls(window):
+    duel = table(widest(), widest())
+    moves(moves(duel, duel.guest, *LOSING[:14]), duel.host, *BEFORE_A_JOKER)
+    me = window(duel.host, duel)
+    if me.find(".tip:visible").count():
+        me.find(".tip:visible button").click()
+    company = ["#other-progress > *", "#other-clock .countdown", "#other-dice .die", "[data-reaction]", "#lead strong"]
+    with Socket(me.site, f"/ws/duels/{duel.pk}/"):
+        me.find("[data-action=joker]").click()
+        me.die(0).click()
+        expect(me.find("#spectators")).to_be_visible()
+        sweep(me, *IN_PLAY, *company, "#hint", "#spectators", "[data-action=joker]")
+    me.find("button.cell:not([aria-disabled])").first.tap()
+    sweep(me, *IN_PLAY, "[data-armed]", "#hint")
+    with at_table(me.site, duel, duel.guest) as opponent:
+        opponent.move(*LOSING[14:])
+    expect(me.find(".last-round")).to_be_attached()
+    sweep(me, *IN_PLAY, ".last-round", "[data-reaction]")
+
+
+def test_a_toast_and_a_lost_connection_cover_nothing(window):
+    duel, other = table(widest(), widest()), table(widest())
+    me = window(duel.host, moves(moves(duel, duel.guest, "roll"), duel.host, "roll"))
+    expect(me.find("#inbox")).to_be_attached()
+    post(me.site, f"/duels/{other.pk}/invitations/new/", other.host, status=200, invite=duel.host.username)
+    expect(me.find(".toast")).to_be_visible()
+    sweep(me, *IN_PLAY, ".toast .button", "[data-tip=keep]")
+    me.find(".toast .dismiss").click()
+    me.page.evaluate("document.querySelector('#offline').hidden = false")
+    sweep(me, *IN_PLAY, "#offline")
+
+
+def test_waiting_for_an_opponent(window):
+    player = widest()
+    duel = table(player, max_strength=1800)
+    me = window(player, duel)
+    sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot")
+    sweep(window(None, duel), "#card", "#sit")
+    me.go("/").find("#quick-play").click()
+    expect(me.find("[data-deadline]:not(:empty)")).to_have_count(1)
+    sweep(me, *IN_PLAY, "#ask-meanwhile")
+
+
+def test_watching_and_the_result(window):
+    duel = table(widest(), widest())
+    moves(moves(duel, duel.guest, *LOSING[:10]), duel.host, *PLAIN[:9])
+    sweep(window(None, duel), "#card", ".watched .die", "#own-clock .countdown", "#lead strong")
+    me = window(duel.host, moves(duel, duel.host, "close"))
+    sweep(me, "#card", "#other-dice .die", "#prompt .primary")
+    post(me.site, f"/duels/{duel.pk}/give-up/", duel.guest)
+    expect(me.find("#skill-or-luck")).not_to_be_empty()
+    expect(me.find("#offer-rematch")).to_be_visible()
+    sweep(me, "#verdict", "#offer-rematch", "#share-result")
+    sweep(window(None, duel), "#verdict", ".result .primary")
+
+
+def test_the_sweep_sees_what_it_is_for(visit, duel):
+    me = visit(duel.host, duel.get_absolute_url())
+    me.page.evaluate("document.querySelector('[data-action=roll]').style.translate = '0 -3rem'")
+    me.page.evaluate("document.querySelector('#card').style.translate = '0 9rem'")
+    faults = " ".join(me.page.evaluate(FAULTS, {"required": ["#hint"], "leastTarget": 200}))
+    assert all(words in faults for words in ("overlaps", "out of view", "under 200 px", "not showing", "scrolls"))
