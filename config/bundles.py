@@ -11,7 +11,7 @@ from collections.abc import Callable
 Read = Callable[[str], str]
 
 _CSS_IMPORT = re.compile(r'^@import "(\./[^"]+)";$', re.M)
-_JS_IMPORT = re.compile(r'^import (?:(?:\* as (\w+)|(\{[\w\s,]+\})) from )?"(\.[^"]+)";', re.M)
+_JS_IMPORT = re.compile(r'^import (?:(?:\* as (\w+)|(\{(?:\s*\w+,)*\s*\w*\s*\})) from )?"(\.[^"]+)";', re.M)
 _JS_EXPORT = re.compile(r"^export (?=(?:const|class|(?:async )?function) (\w+))", re.M)
 _JS_COMMENT = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.M)
 

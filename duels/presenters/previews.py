@@ -64,10 +64,10 @@ def _title(view: DuelView) -> str:
     host, guest = view.own, view.other
     if view.status == Status.WAITING and host.player:
         return _("%(name)s challenges you to a Yatzy duel") % {"name": host.player.name}
-    if not (host.player and guest.player) or view.status == Status.GONE:
-        return _("That table is gone.")
     if view.status == Status.VOID or view.annulled:
         return _("Annulled duel") if view.annulled else _("Void duel")
+    if not (host.player and guest.player) or view.status == Status.GONE:
+        return _("That table is gone.")
     if not (host.result and guest.result):
         return _("%(one)s against %(other)s, live") % {"one": host.player.name, "other": guest.player.name}
     sides = [(host.result.total, host.player.name), (guest.result.total, guest.player.name)]

@@ -63,3 +63,30 @@ def test_spellings_of_a_name_share_one_count_of_wrong_passwords(client):
         client.post("/accounts/login/", {"login": "Féla", "password": "wrong"})
     answer = client.post("/accounts/login/", {"login": "fela", "password": PASSWORD})
     assert answer.context["form"].has_error("__all__", "too_many_login_attempts")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("Abuela Pili", "Abuela_Pili"),
+        ("  José  M. Núñez ", "José_M_Núñez"),
+        ("¡Pili! 🎲", "Pili"),
+        ("<b>Pili", "bPili"),
+        ("Ána", "Ána2"),
+        ("Jo", "Jo2"),
+        ("María de los Ángeles del Río", "María_de_los_Ángeles"),
+        ("李小龙", ""),
+        ("a\0b c", "ab_c"),
+    ],
+)
+def test_a_name_that_will_not_do_gets_one_that_will(ana, client, typed, offered):
+    assert client.get("/names/check/", {"username": typed}).context["suggestion"] == offered
+    assert sign_up(typed).context["form"].suggestion == offered
+    assert not offered or sign_up(offered).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("again", "status"), [({}, 302), ({"password2": PASSWORD}, 302), ({"password2": "other"}, 200)]
+)
+def test_one_password_is_enough_and_a_second_must_match(db, client, again, status):
+    assert client.post("/accounts/signup/", {"username": "Pili", "password1": PASSWORD, **again}).status_code == status

@@ -178,11 +178,8 @@ class Window:
 
     def sign_up(self, name):
         self.go("/accounts/signup/")
-        for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
-            if field != "password2" or self.has("[name=password2]"):
-                last = self.driver.find_element(By.NAME, field)
-                last.send_keys(value)
-        last.send_keys(Keys.ENTER)
+        self.driver.find_element(By.NAME, "username").send_keys(name)
+        self.driver.find_element(By.NAME, "password1").send_keys(PASSWORD, Keys.ENTER)
         wait_for(lambda: "signup" not in self.driver.current_url)
         self.go("/")
 

@@ -17,10 +17,12 @@ from accounts.models import Rating, Suspicion, User
 from config.moderation import measures
 from config.moderation.reports import file_report
 from duels.bots import BOTS
+from duels.models import Duel
 from duels.services.reviews import review_backlog
+from duels.terms import Clock
 from lobby.services import bots
 from lobby.services.invitations import invite
-from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
+from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
 
@@ -43,7 +45,8 @@ def set_up():
     """The scenes by name, and the session of each viewer."""
     me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
-    sessions = {each: _fresh_session(each) for each in (me, newcomer, outcast, guarded, moderator)}
+    loner = make_player(last_terms={"clock": Clock.LONG})
+    sessions = {each: _fresh_session(each) for each in (me, loner, newcomer, outcast, guarded, moderator)}
     won, lost = finished(me, rival), finished(rival, me)
     for name, strength, terms in [
         ("Lucía", 1620, {}),
@@ -61,6 +64,10 @@ def set_up():
     done = moves(moves(table(me, rival), rival, *LOSING[:10]), me, *WINNING)
     waiting, first = table(me), moves(bots.start(newcomer, BOTS["lola"]), newcomer, "roll")
     against_bot = moves(bots.start(me, BOTS["max"]), me, *PLAIN[:5])
+    given_up = moves(table(rival, newcomer), newcomer, *PLAIN[:5], "close")
+    beaten = bots.start(me, BOTS["pip"])
+    Duel.objects.filter(pk=beaten.pk).update(seed=EXAMPLE["seed"], guest_moves=",".join(LOSING))
+    moves(beaten, me, *WINNING)
     report = file_report(me, rival, lost.pk, "cheating", "Juega demasiado bien. " * 4)
     noted = Suspicion.objects.create(kind="feeding", player=me, partner=rival, figure=5, duels=6)
     suspension = measures.shut_out(moderator, "Losing on purpose.", outcast, timedelta(days=7))
@@ -81,6 +88,12 @@ def set_up():
         "table-first": Scene(first.get_absolute_url(), newcomer),
         "table-waiting": Scene(waiting.get_absolute_url(), me),
         "table-share": Scene(waiting.get_absolute_url(), me, ("#ask-invite",)),
+        "table-menu": Scene(playing.get_absolute_url(), me, ("#ask-menu",)),
+        "table-seal": Scene(playing.get_absolute_url(), me, ("#ask-menu", "[data-open=seal]")),
+        "table-nobody": Scene("/", loner, ("#quick-play",)),
+        "table-meanwhile": Scene("/", loner, ("#quick-play", "#ask-meanwhile")),
+        "table-visitor": Scene("/", None, ("[data-bot=pip]",)),
+        "table-gave-up": Scene(given_up.get_absolute_url(), newcomer),
         "table-done": Scene(done.get_absolute_url(), me),
         "table-invited": Scene(open_table.get_absolute_url(), me),
         "table-too-strong": Scene(too_low.get_absolute_url(), me),
@@ -88,6 +101,8 @@ def set_up():
         "login-to-sit": Scene(waiting.get_absolute_url(), None, ("#sit",)),
         "spectator": Scene(playing.get_absolute_url()),
         "result": Scene(won.get_absolute_url(), me),
+        "result-proof": Scene(lost.get_absolute_url(), me, ("#proof summary",)),
+        "result-bot": Scene(beaten.get_absolute_url(), me),
         "review": Scene(f"/duels/{lost.pk}/replay/?round=5", me),
         "retry": Scene(f"/duels/{lost.pk}/replay/", me, ("[data-open=retry]", ".scores button")),
         "fairness": Scene(f"/fairness/?duel={won.pk}"),
@@ -105,6 +120,7 @@ def set_up():
         "delete-with-code": Scene("/account/delete/", guarded),
         "download": Scene("/account/data/", me),
         "signup": Scene("/accounts/signup/"),
+        "signup-with-address": Scene("/accounts/signup/", None, (".optional summary",)),
         "login": Scene("/accounts/login/"),
         "reset": Scene("/accounts/password/reset/"),
         "reset-sent": Scene("/accounts/password/reset/done/"),

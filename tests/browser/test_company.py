@@ -24,7 +24,7 @@ def test_an_invitation_reaches_another_page_and_the_host_hears_each_answer(visit
     shy.button("Rechazar", ".toast").click()
     expect(host.find("#toasts")).to_contain_text("Tímida ha rechazado")
 
-    host.button("Invitar", "#actions").click()
+    host.button("Invitar", "#waiting").click()
     host.find("#invitee").press_sequentially("be")
     expect(host.find("#names option")).to_have_attribute("value", "Beto")
     host.find("#invitee").fill("Beto")
@@ -79,7 +79,7 @@ def test_the_clock_counts_from_the_servers_time_warns_and_closes_the_card(visit)
     leave_only(50)
     expect(me.find("#toasts")).to_contain_text("Queda menos de un minuto")
     leave_only(0)
-    expect(me.find("[data-result=loss]")).to_contain_text("tarjeta cerrada")
+    expect(me.find("[data-result=loss]")).to_contain_text("agotó el tiempo")
     expect(me.cells("struck")).to_have_count(13)
 
 
@@ -94,12 +94,12 @@ def test_a_rematch_seats_both_and_reactions_can_be_muted(visit):
     assert host.duel_id() == guest.duel_id() != duel.pk
     assert duel.guest.notices.get(kind="rematch_accepted").read
 
-    host.button("Reaccionar").click()
+    host.from_the_menu("Reacciones")
     host.page.get_by_label("Silenciar").check()
-    host.button("¡Suerte!").click()
+    host.button("¡Suerte!", "#reactions").click()
     expect(guest.find(".bubble.other")).to_have_text("¡Suerte!")
-    guest.button("Reaccionar").click()
-    guest.button("¡Gracias!").click()
+    guest.button("¡Gracias!", "#table").click()
+    expect(guest.find(".bubble.own")).to_have_text("¡Gracias!")
     guest.roll()
     expect(host.find("#other-plaque")).to_contain_text("Ronda 1")
     expect(host.find(".bubble.other")).to_have_count(0)

@@ -87,20 +87,16 @@ def test_moves_queued_offline_are_dropped_if_another_tab_moved_instead(visit, du
     assert load(duel.pk).host_moves == "roll,roll 6,score chance"
 
 
-def test_a_roll_as_soon_as_the_table_shows_is_not_lost_to_a_script_that_comes_late(visit, duel, site):
-    me, held = visit(duel.host, None), []
-    me.page.route("**/gestures.*", lambda route: held.append(route))
-    me.page.add_init_script("""requestAnimationFrame(function press() {
-        const button = document.querySelector("[data-action=roll]");
-        button ? button.click() : requestAnimationFrame(press);
-    })""")
+def test_nothing_that_needs_a_script_is_offered_before_it_has_run(visit, duel, site):
+    me, held = visit(moves(duel, duel.host, "roll").host, None), []
+    me.page.route("**/js/table.*", lambda route: held.append(route))
     me.page.goto(site.url + duel.get_absolute_url(), wait_until="commit")
+    expect(me.find("#card")).to_be_visible()
+    expect(me.find("#table button:visible, [data-open]:visible")).to_have_count(0)
     me.wait_until(lambda: held)
-    # By the time that a later window shows the table, this one would have too.
-    expect(visit(duel.guest, duel.get_absolute_url()).find("[data-action=roll]")).to_be_visible()
     held[0].continue_()
-    me.wait_for_dice()
-    assert load(duel.pk).host_moves == "roll"
+    me.roll()
+    assert load(duel.pk).host_moves == "roll,roll"
 
 
 def test_a_watchers_page_becomes_a_players_when_the_seat_is_taken_in_another_tab(visit):
@@ -108,7 +104,7 @@ def test_a_watchers_page_becomes_a_players_when_the_seat_is_taken_in_another_tab
     me = visit(guest, duel.get_absolute_url())
     post(me.site, f"/duels/{duel.pk}/join/", guest)
     expect(me.find("#table[data-seated]")).to_be_visible()
-    me.button("Reaccionar").click()
+    me.from_the_menu("Reacciones")
     expect(me.find("#reactions")).to_be_visible()
 
 

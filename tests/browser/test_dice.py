@@ -138,11 +138,11 @@ def test_all_is_in_view_and_nothing_moves_the_dice(visit, screen):
     assert me.page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
 
 
-def test_the_focus_returns_from_a_dialog_to_a_button_that_was_replaced_meanwhile(visit):
+def test_the_focus_returns_from_a_dialog_to_the_menu_whose_items_were_replaced_meanwhile(visit):
     duel = table(make_player())
     me = seated(visit, duel, "roll")
-    me.button("Rendirse", "#actions").click()
+    me.from_the_menu("Rendirse")
     post(me.site, f"/duels/{duel.pk}/join/", make_player())
     expect(me.find("#ask-react")).to_be_attached()
     me.page.keyboard.press("Escape")
-    expect(me.find("#ask-give-up")).to_be_focused()
+    expect(me.find("#ask-menu")).to_be_focused()

@@ -16,10 +16,10 @@ from tests.support.sockets import Socket, at_table, post
 pytestmark = pytest.mark.slow
 
 FAULTS = (Path(__file__).parent / "layout.js").read_text().strip().removesuffix(";")
-PHONES = [(320, 548), (375, 553), (360, 640), (390, 664), (412, 780), (430, 932), (320, 900), (768, 1024), (1024, 1366)]
+PHONES = [(320, 548), (375, 553), (360, 640), (390, 664), (412, 780), (430, 932), (320, 640), (768, 1024), (1024, 1366)]
 DESKTOPS = [(1280, 800), (1366, 650), (1920, 1000), (2560, 1300), (1280, 320), (1280, 548)]
 # Each side of where the layout changes.
-EDGES = [(548, 548), (602, 548), (604, 548), (959, 592), (960, 591), (960, 592), (960, 751), (960, 752), (960, 873)]
+EDGES = [(548, 548), (602, 548), (604, 548), (959, 592), (960, 591), (960, 592), (960, 783), (960, 784), (960, 873)]
 _rng = Random(12)
 ANY = [(_rng.randrange(320, 1400), _rng.randrange(548, 1100)) for _ in range(10)]
 WINDOWS = [*PHONES, *DESKTOPS, *EDGES, *ANY, *((height, width) for width, height in PHONES)]
@@ -36,7 +36,9 @@ def window(request, visit):
         me.page.add_init_script(EXTREMES)
         me.page.clock.install()  # so that a toast can be made to stay
         me.go(duel.get_absolute_url())
-        me.page.wait_for_function("() => document.fonts.status === 'loaded' && !document.querySelector('.htmx-request')")
+        me.page.wait_for_function(
+            "() => document.fonts.status === 'loaded' && !document.querySelector('.htmx-request')"
+        )
         expect(me.find("[data-deadline]:empty")).to_have_count(0)
         return me
 
@@ -130,7 +132,8 @@ def test_watching_and_the_result(window):
 
 def test_the_sweep_sees_what_it_is_for(visit, duel):
     me = visit(duel.host, duel.get_absolute_url())
-    me.page.evaluate("document.querySelector('[data-action=roll]').style.translate = '0 -3rem'")
-    me.page.evaluate("document.querySelector('#card').style.translate = '0 9rem'")
+    me.page.evaluate("document.querySelector('[data-action=roll]').style.translate = '0 -5rem'")
+    me.page.evaluate("document.querySelector('#card').style.translate = '-9rem 9rem'")
     faults = " ".join(me.page.evaluate(FAULTS, {"required": ["#hint"], "leastTarget": 200}))
-    assert all(words in faults for words in ("overlaps", "out of view", "under 200 px", "not showing", "scrolls"))
+    for words in ("overlaps", "out of view", "under 200 px", "not showing", "scrolls"):
+        assert words in faults

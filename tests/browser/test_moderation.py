@@ -12,7 +12,7 @@ def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
     moves(duel, duel.guest, "roll", "score chance")
     cheat, reporter = (visit(player, duel.get_absolute_url()) for player in (duel.host, duel.guest))
     cheat.roll()
-    reporter.link("Denunciar").click()
+    reporter.from_the_menu("Denunciar")
     reporter.page.get_by_label("¿Cuál es el problema?").select_option("Trampas")
     reporter.button("Enviar la denuncia").click()
     expect(reporter.find("#toasts")).to_contain_text("Gracias")
@@ -37,21 +37,16 @@ def rename_and_warn(me, player):
     post(me.site, f"{page}/rename-{player.pk}/", moderator, reason="Rude", name=f"Amable{player.pk}")
     post(me.site, f"{page}/warn-{player.pk}/", moderator, reason="Mind your manners. " * 15)
     expect(me.find(".toast").last).to_contain_text("Mind your manners")
-    expect(me.find(".menu summary")).to_have_text(f"Amable{player.pk}")
+    expect(me.find("header summary")).to_have_text(f"Amable{player.pk}")
 
 
-def test_on_a_phone_a_tap_on_a_long_notice_reaches_a_box_but_no_link(visit, duel):
+def test_on_a_phone_the_latest_notice_shows_and_keeps_off_the_card_and_the_clock(visit, duel):
     me = visit(duel.host, duel.get_absolute_url(), phone=True)
     me.roll()
     rename_and_warn(me, duel.host)
     assert (me.find(".toast").count(), me.find(".toast:visible").count()) == (2, 1)
-    for covered in (me.find(".brand"), me.find("#other-plaque"), me.cell("ones")):
-        x, y = me.centre(covered)
-        assert y < me.find(".toast:visible").bounding_box()["height"]
-        assert not me.page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('a')", [x, y])
-    me.page.touchscreen.tap(x, y)
-    expect(me.cell("ones")).to_have_attribute("data-armed", "")
-    expect(me.find(".menu summary")).to_have_css("pointer-events", "auto")
+    plaque, toast, card = (me.find(each).bounding_box() for each in ("#own-plaque", ".toast:visible", "#card"))
+    assert plaque["y"] + plaque["height"] <= toast["y"] <= card["y"] - toast["height"]
 
 
 def test_on_a_desktop_notices_keep_off_the_card(visit, duel):

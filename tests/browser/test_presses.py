@@ -23,7 +23,7 @@ def test_a_friend_presses_play_once_double_clicks_through_sign_up_and_finishes_t
     friend.button("Jugar").click()
     friend.link("Crear una cuenta").click()
     expect(friend.find("main")).to_contain_text("te sientas a la mesa de Anfitriona")
-    for field, value in {"username": "Novata", "password1": PASSWORD, "password2": PASSWORD}.items():
+    for field, value in {"username": "Novata", "password1": PASSWORD}.items():
         friend.page.fill(f"[name={field}]", value)
     assert friend.double_click(friend.find("main [type=submit]")) == 1
     for box in BOXES:
@@ -61,7 +61,7 @@ def test_pages_follow_an_invitation_and_a_seat_without_a_reload(visit):
     path, site = duel.get_absolute_url(), visit(path=None).site
     post(site, f"{path}invitations/new/", duel.host, status=200, invite=invitee.username)
     inbox, host, fan = visit(invitee, "/inbox/"), visit(duel.host, path), visit(make_player(), path)
-    host.button("Invitar", "#actions").click()
+    host.button("Invitar", "#waiting").click()
     post(site, f"{path}join/", guest)
     expect(host.find("#share")).to_be_hidden()
     expect(inbox.find("#notices")).to_contain_text("ya no está libre")
@@ -81,14 +81,14 @@ def test_pages_follow_an_invitation_and_a_seat_without_a_reload(visit):
 def test_give_up_closes_with_the_card_and_a_lost_request_says_so(visit):
     duel = table(make_player())
     me = visit(duel.host, moves(duel, duel.host, "roll").get_absolute_url())
-    me.button("Invitar", "#actions").click()
+    me.button("Invitar", "#waiting").click()
     me.page.route("**/invitations/new/", lambda route: route.abort())
     me.find("#invitee").fill("Nadie")
     me.button("Invitar", "#share").click()
     expect(me.find("#share .toast")).to_contain_text("No hay conexión")
     me.errors.clear()  # the browser and htmx report it too
     me.page.keyboard.press("Escape")
-    me.find("#ask-give-up").click()
+    me.from_the_menu("Rendirse")
     post(me.site, f"/duels/{duel.pk}/give-up/", duel.host)
     expect(me.find("#give-up")).to_be_hidden()
 

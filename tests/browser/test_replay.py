@@ -14,7 +14,7 @@ from tests.support.players import make_player
 
 def test_a_replay_steps_by_buttons_keys_and_links(visit):
     me = visit(path=finished(make_player(), make_player()).get_absolute_url())
-    me.link("Análisis: ¿acierto o suerte?").click()
+    me.link("Ver el análisis").click()
     expect(me.find("#step")).to_contain_text("tirada 1 de 3")
     me.button("Paso siguiente").click()
     expect(me.find("#own-hand")).to_contain_text("Guardó 6 y tiró")
@@ -39,6 +39,8 @@ def test_each_rounds_number_stands_under_its_point_of_the_chart(visit):
 
 def test_the_browser_checks_a_duels_dice_and_notices_another_seed(visit):
     me = visit(path=finished(make_player(), make_player()).get_absolute_url())
+    expect(me.find("[data-seed]")).to_be_hidden()
+    me.find("#proof summary").click()
     me.link("Comprobar los dados").click()
     rolls = sum(move.startswith("roll") for move in WINNING + LOSING)
     expect(me.find("#rolls-verdict")).to_have_text(f"Las {rolls} tiradas salieron de esta semilla.")

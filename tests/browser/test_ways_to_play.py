@@ -192,11 +192,13 @@ def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel
     me.page.keyboard.press("1")
     me.die(1).click()
     assert (me.kept(), me.page.evaluate("notes")) == ([1], 0)
-    expect(me.find("#card")).to_have_css("background-color", "rgb(29, 38, 34)")
+    expect(me.find(".paper")).to_have_css("background-color", "rgb(29, 38, 34)")
 
 
 def test_the_first_load_of_a_table_is_under_150_kb_and_it_can_go_on_a_home_screen(visit, duel):
     me = sit(visit, duel)
+    me.page.evaluate("document.fonts.ready")
+    assert me.page.evaluate("performance.getEntriesByType('resource').length") < 10
     loaded = me.page.evaluate("performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)")
     assert 30_000 < loaded < 150_000
     devtools = me.context.new_cdp_session(me.page)

@@ -14,9 +14,9 @@ def test_a_newcomer_plays_a_round(browser, tmp_path, name, steps):
     for step in steps:
         assert manage(step, "--noinput", **env).returncode == 0
     with OtherServer(name, **env) as server:
-        me = Visitor(browser, server).go("/")
-        me.find("[data-bot=pip]").click()
+        me = Visitor(browser, server).go("/accounts/signup/")
         me.sign_up("Novata")
+        me.find("[data-bot=pip]").click()
         me.roll()
         points = sum(me.faces())
         me.score("chance")

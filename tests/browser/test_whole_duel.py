@@ -72,6 +72,7 @@ def check_result(host, guest, tmp_path):
         expect(player.find("[data-result]")).to_contain_text(EXAMPLE["commitment"])
     winner = max(host, guest, key=lambda player: player.total())
     expect(winner.find("[data-result]")).to_contain_text("¡Has ganado!")
+    guest.find("#proof summary").click()
     with guest.page.expect_download() as download:
         guest.page.get_by_role("link", name="Descargar el acta").click()
     download.value.save_as(tmp_path / "record.json")

@@ -27,7 +27,8 @@ class Visitor:
 
     def _note(self, message):
         # The browser itself reports a socket that cannot connect, and a page's 4xx status.
-        if message.type == "error" and not re.search("WebSocket conn|status of 4", message.text):
+        is_probe = message.location["url"].endswith("webmanifest")  # which is how a page asks whether the site is back
+        if message.type == "error" and not is_probe and not re.search("WebSocket conn|status of 4", message.text):
             self.errors.append(f"{message.location['url'] or self.page.url}: {message.text}")
 
     def go(self, path):
@@ -48,7 +49,7 @@ class Visitor:
         wait_for(lambda: self.page.wait_for_timeout(1) or condition())
 
     def sign_up(self, name):
-        for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
+        for field, value in {"username": name, "password1": PASSWORD}.items():
             self.page.fill(f"[name={field}]", value)
         self.find("main [type=submit]").click()
         expect(self.find("header")).to_contain_text(name)
@@ -77,6 +78,10 @@ class Visitor:
     def duel_id(self):
         expect(self.find("#table")).to_be_visible()
         return self.page.url.split("/")[-2]
+
+    def from_the_menu(self, name):
+        self.find("#ask-menu").click()
+        self.find("#table-menu").get_by_text(name, exact=True).click()
 
     def die(self, place):
         return self.find(f'[data-die="{place}"]')

@@ -14,7 +14,7 @@ def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):
     server = Server(DUELO_DATA_DIR=tmp_path / "new", DATABASE_URL="", REDIS_URL="")
     with server:
         page = httpx.get(server.url)
-        style = httpx.get(server.url + re.search(r"/static/css/base\.\w+\.css", page.text)[0])
+        style = httpx.get(server.url + re.search(r"/static/css/site\.\w+\.css", page.text)[0])
         missing = httpx.get(f"{server.url}/nowhere/")
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]

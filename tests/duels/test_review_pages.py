@@ -8,16 +8,27 @@ from tests.support.players import client_of
 
 def test_the_review_explains_the_margin_and_starts_with_my_costliest_moments(ana, beto):
     page = client_of(beto).get(f"/duels/{finished(ana, beto).pk}/replay/")
-    assert "Ana won by 28: better choices were worth 38, and bad luck took back 10." in page.text
+    assert "Ana won by 28 points: better choices were worth 38 points, and bad luck took back 10 points." in page.text
     assert [round(moment.decision.lost, 2) for moment, _ in page.context["moments"]] == [5.69, 3.85, 3.52]
     assert "highest expected score" in page.text
+
+
+def test_the_result_gets_that_sentence_from_either_seat_and_an_unfinished_duel_does_not(ana, beto):
+    path = f"/duels/{finished(ana, beto).pk}/verdict/"
+    assert {client_of(each).get(path).text[:21] for each in (ana, beto, None)} == {"Ana won by 28 points:"}
+    assert client_of(ana).get(f"/duels/{moves(table(ana, beto), ana, *WINNING).pk}/verdict/").status_code == 404
+
+
+def test_the_review_is_headed_as_one(ana, beto, client):
+    page = client.get(f"/duels/{finished(ana, beto).pk}/replay/", headers={"Accept-Language": "es"}).text
+    assert "<title>Análisis · Duelo</title>" in page
 
 
 @pytest.mark.parametrize(
     ("answer", "told"),
     [
         ("move=roll&keep=3&keep=3&keep=3", "That is the best move!"),
-        ("move=roll&keep=4&keep=1&keep=3", "It loses 5.69, just as in the duel."),
+        ("move=roll&keep=4&keep=1&keep=3", "It loses 5.69 points, just as in the duel."),
         ("move=score+yatzy", "Worse"),
         ("move=score+chance", "already filled"),
         ("move=roll&keep=x", "not a move"),
@@ -38,7 +49,7 @@ def test_a_closed_cards_struck_boxes_count_as_lost_and_profiles_chart_it(ana, be
     review_backlog()
     result = closed.results.get(player=beto)
     assert (result.lost, backlog().count()) == (pytest.approx(306.358 + result.luck, abs=0.01), 0)
-    assert "Beto gave up or ran out of time" in client.get(f"/duels/{closed.pk}/replay/").text
+    assert "Beto gave up, at a cost of" in client.get(f"/duels/{closed.pk}/replay/").text
     assert "Points lost per card" in client.get("/players/Beto/").text
 
 

@@ -39,7 +39,7 @@ def test_what_a_viewer_is_sent_does_not_change_when_hidden_rounds_do(seed, rng, 
     guest, visible, ahead = up_to(behind), up_to(behind), min(13, behind + lead)
 
     def any_hidden_play():
-        if ahead == 13:  # done is done, whether the card was filled or closed on the way
+        if ahead == 13:  # the moves of a closed card are as hidden as those of a full one
             return random_play(Rules(), seed, rng, start=visible, closing=0.05)[0]
         return [*up_to(ahead, visible), *["roll"] * rng.randint(0 if ahead else 1, 3)]
 

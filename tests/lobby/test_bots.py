@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from accounts import limits
 from accounts.models import RatingChange
@@ -9,10 +10,11 @@ from duels.models import Duel, Status
 from duels.rules.moves import parse_move
 from duels.selectors import load
 from duels.services.play import leave
+from duels.services.rulings import set_annulled
 from duels.terms import Clock
 from lobby.services.bots import hand_over_seat, start
 from lobby.services.invitations import invite
-from tests.support.duels import PLAIN, WINNING, moves, refused, table
+from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves, refused, table
 from tests.support.players import client_of, strength_of
 
 PIP = BOTS["pip"]
@@ -37,8 +39,25 @@ def test_a_bots_card_shows_round_by_round(ana):
     duel = moves(start(ana, PIP), ana, *PLAIN[:4])
     page = client_of(ana).get(duel.get_absolute_url()).text
     assert page.count('data-state="hidden"') == 11
-    assert "Bot Pip in round 2:" in page
-    assert "Bot Pip in round 13:" in client_of(ana).get(moves(duel, ana, *PLAIN[4:]).get_absolute_url()).text
+    assert "Bot Pip in round 2:" in strip_tags(page)
+    assert "Bot Pip in round 13:" in strip_tags(
+        client_of(ana).get(moves(duel, ana, *PLAIN[4:]).get_absolute_url()).text
+    )
+
+
+def test_the_lobby_shows_whom_i_have_beaten_and_the_result_offers_the_next(ana, beto, monkeypatch):
+    def against(key, *played):
+        duel = start(ana, BOTS[key])
+        Duel.objects.filter(pk=duel.pk).update(seed=EXAMPLE["seed"])
+        return moves(duel, ana, *played)
+
+    monkeypatch.setattr("duels.bots.Bot.play", lambda self, duel: [parse_move(text) for text in PLAIN])
+    won, lost, annulled = against("lola", *WINNING), against("pip", "roll", "close"), against("max", *WINNING)
+    set_annulled(annulled, True)
+    assert [client_of(each).get("/").context["beaten"] for each in (ana, beto)] == [{"lola"}, set()]
+    assert client_of(ana).get("/").text.count("Beaten") == 1
+    for duel, words in [(won, "Now try Bot Max"), (lost, "Play Bot Pip again")]:
+        assert words in client_of(ana).get(f"/duels/{duel.pk}/rematch/").text
 
 
 def test_a_rated_table_takes_a_bot_only_before_the_first_roll(ana, beto):

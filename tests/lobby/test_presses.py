@@ -69,7 +69,8 @@ def test_a_press_is_dropped(clock, ana, beto, why):
 
 
 @pytest.mark.parametrize("path", ["/tables/quick/", "/tables/", "/bots/pip/"])
-def test_the_lobbys_other_buttons_wait_too(ana, path):
+def test_the_lobbys_other_buttons_wait_too(ana, path, settings):
+    settings.SIGNUP_CODE = "club"  # or a bot would not wait
     page = log_in_from(Client().post(path, follow=True), "Ana")
     assert page.wsgi_request.path == Duel.objects.get(host=ana).get_absolute_url()
 

@@ -42,7 +42,8 @@ GETS = {
             "players/<name>/",
             "players/<name>/duels/",
         ),
-        *("tables/all/", "names/all/"),
+        *("tables/all/", "names/all/", "names/check/"),
+        *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
         *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
@@ -70,7 +71,7 @@ GETS = {
     "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
     "on page page page page": ["accounts/logout/"],
-    MISSING: [f"{DUEL}record.json", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
+    MISSING: [f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
     ADMIN: [
         *("admin/", "admin/jsi18n/"),
         *(f"admin/{case}/{page}" for case in CASES for page in ("", "<object_id>/", "<object_id>/<key>/")),
@@ -130,15 +131,25 @@ def outcome_of(response):
     return "page" if response.status_code == 200 else str(response.status_code)
 
 
+def text_of(response):
+    return "" if response.streaming else response.content.decode(errors="replace")
+
+
 def has_a_form(response):
     """One of its own, which posts to the page itself."""
     own = rf'<form (class="\w+" )?method="post"( action="{re.escape(response.wsgi_request.path)}")?>'
-    return not response.streaming and re.search(own, response.text)
+    return re.search(own, text_of(response))
 
 
 def state_of(duel):
     """Not its version, which the server raises too, when it gives back a pause."""
     return duel.status, duel.player_ids, duel.host_moves, duel.guest_moves, duel.invited
+
+
+def path_of(route, duel, rows):
+    object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
+    values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
+    return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 
 def test_every_route_is_listed():
@@ -148,20 +159,32 @@ def test_every_route_is_listed():
 @pytest.mark.parametrize("route", ROUTES)
 def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(scene, route):
     (clients, duel, rows), (method, expected) = scene, ROUTES[route]
-    object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
-    values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
-    path = "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
-    outcomes = []
+    path, outcomes = path_of(route, duel, rows), []
     for role in ROLES:
         with transaction.atomic():
             response = getattr(clients[role], method)(path)
             assert role == "owner" or state_of(load(duel.pk)) == state_of(duel)
             transaction.set_rollback(True)
-        assert response.streaming or duel.seed not in response.text
+        assert duel.seed not in text_of(response)
         outcomes.append(outcome_of(response))
         if method == "post" or has_a_form(response):
             assert route in {each for each, _ in FORMS}, "add it to tests/support/forms.py"
     assert outcomes == expected.split()
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, route):
+    (clients, duel, rows), method = scene, ROUTES[route][0]
+    with transaction.atomic():
+        visitor = client_of(None)
+        visitor.post("/bots/pip/")
+        got, strangers = (
+            outcome_of(getattr(each, method)(path_of(route, duel, rows))) for each in (visitor, clients["visitor"])
+        )
+        assert state_of(load(duel.pk)) == state_of(duel)
+        transaction.set_rollback(True)
+    about_their_seat = {f"{DUEL}leave/": "on", f"{DUEL}give-up/": "on", f"{DUEL}rematch/": "page"}
+    assert got == about_their_seat.get(route, strangers)
 
 
 def test_every_socket_is_listed():

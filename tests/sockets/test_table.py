@@ -7,7 +7,7 @@ from duels.bots import BOTS
 from duels.rooms import DuelRoom
 from duels.selectors import load
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
-from tests.support.players import make_moderator, make_player
+from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket, at_table, post
 
 BESIDE_THE_DUEL = ('<span id="spectators"', '<a id="inbox"')
@@ -137,3 +137,13 @@ def test_an_open_table_shows_the_bot_that_takes_its_free_seat(site):
         fan.until("Empty seat")
         post(site, f"/duels/{duel.pk}/bots/pip/", duel.host)
         assert "Empty seat" not in fan.until("Bot Pip")["html"]
+
+
+def test_a_visitor_moves_on_their_socket_and_is_not_online(site):
+    client = client_of(None)
+    duel = load(client.post("/bots/pip/").url.split("/")[-2])
+    with at_table(site, duel, session=client.cookies["sessionid"].value) as visitor:
+        assert visitor.move("roll")["turn"]["rollsLeft"] == 2
+        with Socket(site, "/ws/lobby/", session=visitor.session) as lobby:
+            lobby.until('id="online"')
+    assert "isitor" not in lobby.html

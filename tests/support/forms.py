@@ -182,6 +182,12 @@ def _():
     return Form(client_of(make_player()), "/bots/pip/")
 
 
+@form("bots/<bot>/", "as a visitor")
+def _():
+    client_of(make_player()).post("/bots/pip/")
+    return Form(Client(), "/bots/pip/")
+
+
 @form(f"{DUEL}bots/<bot>/")
 def _():
     client_of(make_player()).post("/bots/pip/")

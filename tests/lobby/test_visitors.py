@@ -1,0 +1,129 @@
+"""Playing a bot without an account."""
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
+
+from accounts import limits
+from accounts.models import Notice, User
+from accounts.visitors import SignUp
+from config.operations import audit, status
+from duels.models import Duel, Result, Status
+from duels.selectors import load
+from duels.services import visitors
+from duels.statistics import tally_of
+from tests.support.duels import PLAIN, moves
+from tests.support.players import PASSWORD, client_of, log_in, make_player
+from tests.support.races import together
+
+pytestmark = pytest.mark.django_db
+
+
+def play(client, *played, bot="pip", **options):
+    duel = load(client.post(f"/bots/{bot}/", **options).url.split("/")[-2])
+    return moves(duel, duel.host, *played)
+
+
+def sign_up(client):
+    assert client.post("/accounts/signup/", {"username": "Nueva", "password1": PASSWORD}).status_code == 302
+    return User.objects.get(username="Nueva")
+
+
+def findings():
+    return list(audit.findings(lambda *progress: None))
+
+
+def test_one_press_seats_a_visitor_who_can_finish_and_review(client):
+    duel = play(client, "roll")
+    assert client.get(duel.get_absolute_url()).context["view"].playing
+    assert duel.pk in client.get("/").text
+    client.post(f"/duels/{duel.pk}/give-up/")
+    assert "Your costliest moments" in client.get(f"/duels/{duel.pk}/replay/").text
+    assert client.get(f"/duels/{duel.pk}/record.json").json()["seats"][0]["player"] == "(visitor)"
+    assert findings() == []
+
+
+def test_a_second_bot_makes_no_second_visitor_and_another_browser_has_no_seat(client):
+    first, second = play(client, "roll"), play(client, bot="ada")
+    other = Client()
+    play(other)
+    other.post(f"/duels/{first.pk}/give-up/")
+    assert (first.host, load(first.pk).is_live) == (second.host, True)
+    assert not other.get(first.get_absolute_url()).context["view"].seated
+
+
+def test_no_get_makes_a_visitor(client):
+    for path in ("/", "/bots/pip/", "/players/Bot Pip/"):
+        client.get(path)
+    assert (User.objects.count(), Session.objects.count()) == (0, 0)
+
+
+def test_a_club_has_no_visitors(client, settings):
+    settings.SIGNUP_CODE = "club"
+    assert client.post("/bots/pip/").url.startswith("/accounts/signup/")
+    assert ("No account needed" in client.get("/").text, User.objects.count()) == (False, 0)
+
+
+def test_an_address_gets_only_so_many_visitors_and_then_an_account_is_the_way(clock, monkeypatch):
+    monkeypatch.setattr(limits, "VISITORS", limits.Limit("visitors", 2, 3600))
+    first, third = Client(), Client()
+    play(first, "roll"), play(Client())
+    page = third.post("/bots/pip/", follow=True).text
+    assert ("Create one to go on" in page, "you play Bot Pip" in page) == (True, True)
+    play(first), play(third, REMOTE_ADDR="192.0.2.7")
+    assert User.objects.filter(is_visitor=True).count() == 3
+
+
+def test_a_visitor_is_in_no_list_or_count(client, ana, mod):
+    duel = play(client, *PLAIN)
+    name, me = duel.host.username, client_of(ana)
+    for path in ("/", "/leaderboard/", "/players/Bot Pip/", "/players/Bot Pip/duels/", "/names/all/?opponent=~"):
+        page = me.get(path).text
+        assert (name in page, duel.pk in page, "Visitor" in page) == (False, False, False), path
+    for path in (f"/players/{name}/", f"/api/players/{name}/", f"/duels/{duel.pk}/report/"):
+        assert me.get(path).status_code == 404
+    assert name not in client_of(mod).get("/admin/accounts/user/").text + me.get(duel.get_absolute_url()).text
+    assert (status.counts()["players"]["total"], tally_of(duel.guest).duels, Notice.objects.count()) == (2, 0, 0)
+
+
+def test_signing_up_keeps_finished_and_running_duels(client, clock):
+    over, running = play(client, *PLAIN), play(client, "roll", bot="max")
+    player = sign_up(client)
+    assert client.get(running.get_absolute_url()).context["view"].playing
+    assert over.pk in client.get("/players/Nueva/duels/").text
+    assert (tally_of(player).duels, tally_of(over.guest).duels, findings()) == (1, 1, [])
+    clock.run(days=8)
+    visitors.forget_old()
+    assert (player.results.count(), User.objects.filter(is_visitor=True).count(), findings()) == (2, 0, [])
+
+
+def test_logging_in_takes_no_visitors_duels_and_logging_out_does_not_bring_them_back(client, ana):
+    duel = play(client, "roll")
+    log_in("Ana", client)
+    client.post("/accounts/logout/")
+    assert (load(duel.pk).host.is_visitor, client.get(duel.get_absolute_url()).context["view"].seated) == (True, False)
+
+
+def test_each_duel_goes_after_seven_days_and_the_visitor_with_the_last(client, clock):
+    play(client, *PLAIN)
+    clock.run(days=6, hours=23)
+    late = play(client, "roll")
+    visitors.forget_old()
+    assert Duel.objects.count() == 2
+    clock.run(hours=2)
+    visitors.forget_old()
+    assert [(each.pk, each.status) for each in Duel.objects.all()] == [(late.pk, Status.PLAYING)]
+    clock.run(days=7)
+    visitors.forget_old()
+    assert (Duel.objects.count(), Result.objects.count(), User.objects.filter(is_bot=False).count()) == (0, 0, 0)
+    assert (play(client).host.is_visitor, findings()) == (True, [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_duel_that_ends_during_the_sign_up_is_counted_once():
+    for _ in range(5):
+        duel, player = play(Client(), *PLAIN[:-1]), make_player()
+        sign = SignUp(duel.host, player)
+        together(lambda: moves(duel, duel.host, PLAIN[-1]), *[lambda: visitors.hand_over(sign)] * 2)  # noqa: B023
+        assert tally_of(player).duels == (load(duel.pk).status == Status.FINISHED)
+    assert findings() == []
