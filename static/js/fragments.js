@@ -2,8 +2,6 @@
 import { announce } from "./announcer.js";
 import { all } from "./dom.js";
 
-/** @type {{swap: (target: Element, html: string, how: object) => void}} */
-const htmx = Reflect.get(window, "htmx");
 /** Each fragment as the server last sent it, before scripts and htmx added to it. */
 const sent = new Map(all("body [id]").map((element) => [element.id, element.outerHTML]));
 /** @type {Map<string, Element>} */
@@ -33,7 +31,10 @@ function swap(fragment) {
     fragment.classList.add("fresh");
   }
   for (const { id } of all("details[id][open]", current)) fragment.querySelector(`#${id}`)?.setAttribute("open", "");
-  htmx.swap(current, fragment.outerHTML, { swapStyle: "outerHTML", settleDelay: 0 });
+  const focused = current.contains(document.activeElement) && document.activeElement?.id;
+  current.replaceWith(fragment);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  Reflect.get(window, "htmx")?.process(fragment); // if it has yet to load, it finds the fragment by itself
   document.body.dispatchEvent(new Event(`duelo:changed:${fragment.id}`));
 }
 
