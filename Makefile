@@ -27,7 +27,7 @@ test-slow: .venv/dev.installed
 	$(BIN)/pytest -m slow $(ARGS)
 
 screenshots: .venv/dev.installed
-	$(BIN)/pytest tests/browser/screenshots.py $(ARGS)
+	$(BIN)/pytest tests/browser/screenshots.py tests/browser/readme_pictures.py $(ARGS)
 
 bench: .venv/dev.installed
 	$(BIN)/python -m tests.benchmarks $(ARGS)

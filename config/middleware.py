@@ -33,7 +33,8 @@ POLICY = "; ".join(
 def content_security_policy(get_response: View, request: HttpRequest) -> HttpResponse:
     response = get_response(request)
     if not (settings.DEBUG and response.status_code >= 400):  # Django's error pages have inline styles and scripts.
-        response["Content-Security-Policy"] = POLICY
+        style = request.META.get("inline_style")  # see `accounts.templatetags.styles`
+        response["Content-Security-Policy"] = f"{POLICY}; style-src 'self' {style}" if style else POLICY
     return response
 
 

@@ -29,7 +29,13 @@ class DatabaseThread:
                 db.connection.close()  # it may be dead; the next call opens another
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._executor, call)
+        try:
+            answer = asyncio.get_running_loop().run_in_executor(self._executor, call)
+        except RuntimeError as error:
+            if "shutdown" in str(error):  # Under `runserver` the loop's thread outlives the main one for a moment.
+                raise asyncio.CancelledError from None
+            raise
+        return await answer
 
 
 moves = DatabaseThread("moves")

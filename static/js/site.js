@@ -28,7 +28,7 @@ for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListe
 markTitle();
 
 // Not before the page's other modules have said what they listen for.
-document.addEventListener("DOMContentLoaded", () => {
+queueMicrotask(() => {
   document.documentElement.dataset.ready = ""; // until now the styles hid every button that needs a script
   if (document.body.dataset.socket) start(document.body.dataset.socket);
 });

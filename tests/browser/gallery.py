@@ -157,5 +157,5 @@ def show(visitor, scene, sessions):
     visitor.go(scene.path)
     for selector in scene.clicks:
         visitor.find(selector).first.click()
-    visitor.page.wait_for_function("() => !document.querySelector('.htmx-request')")
+    visitor.page.wait_for_function("() => !document.querySelector('.htmx-request, #later:not([data-done])')")
     expect(visitor.find("[data-deadline]:empty")).to_have_count(0)

@@ -36,6 +36,7 @@ def window(request, visit):
         me.page.add_init_script(EXTREMES)
         me.page.clock.install()  # so that a toast can be made to stay
         me.go(duel.get_absolute_url())
+        expect(me.find("#later[data-done]")).to_be_attached()
         me.page.wait_for_function(
             "() => document.fonts.status === 'loaded' && !document.querySelector('.htmx-request')"
         )

@@ -33,6 +33,7 @@ def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
 
 
 def rename_and_warn(me, player):
+    expect(me.find("#later[data-done]")).to_be_attached()
     moderator, page = make_moderator(), f"/admin/accounts/user/{player.pk}"
     post(me.site, f"{page}/rename-{player.pk}/", moderator, reason="Rude", name=f"Amable{player.pk}")
     post(me.site, f"{page}/warn-{player.pk}/", moderator, reason="Mind your manners. " * 15)

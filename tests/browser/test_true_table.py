@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, count
 import pytest
 from django.db.models import F
 from django.utils import timezone
-from PIL import Image, ImageStat
+from PIL import Image
 from playwright.sync_api import expect
 
 from duels.models import Duel
@@ -181,18 +181,20 @@ def test_in_forced_colours_the_rolls_left_can_be_read(visit, duel):
     me = sit(
         visit, moves(duel, duel.host, "roll"), forced_colors="active", device_scale_factor=3, reduced_motion="reduce"
     )
-    first, second, spent = (ImageStat.Stat(picture_of(pip)).mean[0] for pip in me.find(".rolls i").all())
-    assert abs(first - second) * 3 < abs(second - spent) > 30
+    first, second, spent = (is_light_in_the_middle(pip) for pip in me.find(".rolls i").all())
+    assert first == second != spent
     expect(me.find("[data-action=roll]")).to_have_accessible_description("Tiradas restantes: 2")
 
 
-def picture_of(element):
-    return Image.open(BytesIO(element.screenshot())).convert("L")
+def is_light_in_the_middle(element):
+    picture = Image.open(BytesIO(element.screenshot())).convert("L")
+    return picture.getpixel((picture.width // 2 - 2, picture.height // 2 - 2)) > 127
 
 
 def test_giving_up_offline_says_so_and_stays_at_the_table(visit, duel):
     me = sit(visit, moves(duel, duel.host, "roll"))
-    me.page.route("**/*", lambda route: route.abort())  # The browser still believes that it is online.
+    # The browser still believes that it is online.
+    me.page.route(lambda url: "/static/" not in url, lambda route: route.abort())
     me.from_the_menu("Rendirse")
     me.button("Rendirse", "#give-up").click()
     expect(me.find("#give-up .toast")).to_contain_text("No hay conexión")

@@ -157,8 +157,8 @@ def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_
     shows_at_once('[data-die="0"]', '[data-die="0"][data-kept=true]')
     shows_at_once("#own-chance", "#own-chance[data-sent]")
     me.wait_for_box("chance")
-    # All before the first answer: roll, keep, roll, keep, roll, a joker turned twice, a box, and the next roll.
-    keys = "for (const key of 'r1r2rj33') document.dispatchEvent(new KeyboardEvent('keydown', { key }));"
+    # All before the first answer: roll, keep, roll, keep, roll, a joker turned three times, a box, and the next roll.
+    keys = "for (const key of 'r1r2rj444') document.dispatchEvent(new KeyboardEvent('keydown', { key }));"
     me.page.evaluate(
         f"{keys} document.querySelector('#own-sixes').click(); document.querySelector('[data-action=roll]').click()"
     )
@@ -167,7 +167,7 @@ def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_
     card = load(duel.pk).seats[0].card
     second = card.rounds[1]
     assert (card.rounds[0].points, [sum(throw.kept) for throw in second.throws]) == (sum(faces), [0, 1, 2])
-    assert ((second.joker.new - second.joker.old) % 6, len(card.throws)) == (2, 1)
+    assert ((second.joker.new - second.joker.old) % 6, len(card.throws)) == (3, 1)
 
 
 @pytest.mark.parametrize("earlier", [[], ["roll", "roll"]])
@@ -195,10 +195,21 @@ def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel
     expect(me.find(".paper")).to_have_css("background-color", "rgb(29, 38, 34)")
 
 
+@pytest.mark.slow
+def test_a_first_table_has_its_styles_inside_and_the_next_takes_them_from_the_cache(visit, duel):
+    me = sit(visit, duel)
+    card = me.find("#card").bounding_box()
+    assert me.find("link[rel=stylesheet]").count() == 0
+    me.page.wait_for_function("() => document.cookie.includes('styles=')")
+    me.go(duel.get_absolute_url())
+    fetched = "performance.getEntries().filter((each) => each.name.endsWith('.css')).map((each) => each.transferSize)"
+    assert (me.find("style").count(), me.page.evaluate(fetched), me.find("#card").bounding_box()) == (0, [0, 0], card)
+
+
 def test_the_first_load_of_a_table_is_under_150_kb_and_it_can_go_on_a_home_screen(visit, duel):
     me = sit(visit, duel)
-    me.page.evaluate("document.fonts.ready")
-    assert me.page.evaluate("performance.getEntriesByType('resource').length") < 10
+    me.page.wait_for_function("() => document.cookie.includes('styles=')")
+    assert me.page.evaluate("performance.getEntriesByType('resource').length") < 12
     loaded = me.page.evaluate("performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)")
     assert 30_000 < loaded < 150_000
     devtools = me.context.new_cdp_session(me.page)

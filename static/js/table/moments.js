@@ -57,7 +57,7 @@ document.addEventListener("duelo:swapped", () => {
   if (!isShown("#table[data-seated]")) return;
   if (fresh.length) celebrate(fresh[0]);
   else if (hasJustEnded) sound("end");
-  if (hasJustEnded || hasJustFinished) turnThePage();
+  if (hasJustEnded || hasJustFinished) queueMicrotask(turnThePage); // once the hand is put away
 });
 
 function turnThePage() {

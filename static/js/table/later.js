@@ -1,0 +1,29 @@
+// What can wait until the dice are ready: htmx, which no move needs, and the files of styles that came inside the page.
+import { one } from "../dom.js";
+
+const YEAR = 365 * 24 * 3600;
+const later = /** @type {HTMLTemplateElement} */ (one("#later"));
+
+function fetchScripts() {
+  for (const { src } of later.content.querySelectorAll("script"))
+    document.head.append(Object.assign(document.createElement("script"), { src, async: false }));
+}
+
+/** The next table then comes without them. */
+async function cacheStyles() {
+  const { files, cookie } =
+    /** @type {HTMLElement | null} */ (document.querySelector("style[data-files]"))?.dataset ?? {};
+  if (!files) return;
+  await Promise.all(files.split(" ").map(async (file) => (await fetch(file)).blob()));
+  document.cookie = `${cookie}; path=/; max-age=${YEAR}; samesite=lax`;
+}
+
+addEventListener("load", fetchScripts); // htmx would never start if it came between DOMContentLoaded and load
+addEventListener(
+  "htmx:load",
+  () => {
+    later.toggleAttribute("data-done", true);
+    cacheStyles().catch(() => {}); // the next table tries again
+  },
+  { once: true },
+);
