@@ -39,7 +39,8 @@ def check_name(request: HttpRequest) -> HttpResponse:
     try:
         context: dict[str, object] = {"is_free": name and get_adapter().clean_username(name)}
     except ValidationError as error:
-        context = {"error": error.messages[0], "name": name, "suggestion": free_name_like(name)}
+        why = _("A name cannot have spaces.") if " " in name else error.messages[0]
+        context = {"error": why, "name": name, "suggestion": free_name_like(name)}
     return render(request, "account/name_check.html", context)
 
 

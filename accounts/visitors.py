@@ -9,9 +9,11 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
@@ -61,6 +63,10 @@ def admit(request: HttpRequest) -> User:
         visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
         request.session.cycle_key()
         request.session[_KEY] = name
+    elif not User.objects.filter(pk=visitor.pk).update(
+        date_joined=timezone.now()
+    ):  # so that they are kept for this duel
+        return admit(request)  # they were deleted just now
     return visitor
 
 
@@ -68,6 +74,7 @@ def hand_over(request: HttpRequest, player: User) -> None:
     """The visitor's duels go to the account that they have just made."""
     if visitor := visitor_of(request.session):
         visitor_signed_up(SignUp(visitor, player))
+        messages.success(request, _("Your duels are now kept in your account."))
 
 
 def forget(request: HttpRequest) -> None:

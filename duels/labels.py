@@ -29,7 +29,7 @@ ROW_NAMES = BOX_NAMES | {
     Box.SIXES: pgettext_lazy("row of the card", "Sixes"),
 }
 
-# All that players can say to each other.
+# All that players can say to each other. A narrow table shows the first three while a card is in play.
 REACTIONS = {
     "good_luck": _("Good luck!"),
     "nice": _("Nice one!"),

@@ -17,7 +17,7 @@ from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
 from lobby.obstacles import OpenTable, Seeker, leaves_room, obstacle
-from lobby.selectors import OwnContents, SharedContents
+from lobby.selectors import OwnContents, SharedContents, results_of_visitor
 from lobby.tiles import nearest, stacks_of
 
 MAX_TILES = 24
@@ -122,6 +122,15 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
             "lobby/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
         "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
+    }
+
+
+def render_visitors_lists(own: OwnContents, visitor_id: int, language: str) -> Fragments:
+    """Their results count for nothing yet, which in a player's list would mean that they were annulled."""
+    rows = tuple(ResultRow.of(each)._replace(annulled=each.duel.annulled) for each in results_of_visitor(visitor_id))
+    return {
+        "mine": _my_duels(own, visitor_id, language),
+        "results": fragment("lobby/results.html", language, rows=rows),
     }
 
 

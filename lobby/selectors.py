@@ -24,6 +24,7 @@ MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
 MAX_ONLINE = 30
 MAX_RESULTS = 3
+_MAX_VISITORS_RESULTS = 20
 RESULTS_SHOWN_FOR = timedelta(days=7)
 
 
@@ -101,6 +102,12 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
     for result in numbered.filter(place__lte=MAX_RESULTS).select_related("opponent__rating").order_by("-ended_at"):
         results[result.player_id].append(result)
     return results
+
+
+def results_of_visitor(visitor_id: int) -> QuerySet[Result]:
+    """More than a player's lobby shows, since a visitor has no history to look in."""
+    results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
+    return results.order_by("-ended_at")[:_MAX_VISITORS_RESULTS]
 
 
 def waiting_duels() -> QuerySet[Duel]:

@@ -101,6 +101,10 @@ class DuelAdmin(ModerationAdmin):
     fields = ["host", "guest", "status", "stakes", "clock", "opened_at", "ended_at"]
     player_fields, duel_field = ("host", "guest"), "pk"
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        has_no_page = obj and obj.host and obj.host.is_visitor  # to link to; the evidence names them
+        return [name for name in self.fields if not (name == "host" and has_no_page)]
+
     @admin.display(description=_("Kind of duel"))
     def stakes(self, row: Duel) -> str:
         kind = gettext("Rated") if row.rated else gettext("Casual")

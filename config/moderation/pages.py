@@ -178,4 +178,5 @@ def _named_like(start: str) -> QuerySet[User]:
     """Also by a name that a moderator took away."""
     renames = Measure.objects.filter(old_name_key__startswith=fold(start), kind=Measure.Kind.RENAME, in_force=True)
     renamed = list(renames.values_list("player", flat=True)[:MOST_NAMES])  # a subquery would scan every player
-    return User.objects.filter(Q(name_key__startswith=fold(start)) | Q(pk__in=renamed)).order_by("name_key")
+    alike = Q(name_key__startswith=fold(start)) | Q(pk__in=renamed)
+    return User.objects.filter(alike, is_visitor=False).order_by("name_key")

@@ -90,10 +90,12 @@ def _portrait(view: DuelView, seat: SeatView) -> Portrait:
 def of_player(player: User, tally: Tally, language: str) -> Preview:
     badge = Badge.of(player)
     with translation.override(language):
-        figures = [] if player.is_bot else [f"{_('Strength')} {badge.strength}{'?' * badge.provisional}"]
+        label = _("Provisional strength") if badge.provisional else _("Strength")
+        strength = "" if player.is_bot else str(badge.strength)
+        figures = [f"{label} {strength}"] if strength else []
         figures.append(translation.ngettext("%(count)d duel", "%(count)d duels", tally.duels) % {"count": tally.duels})
         if tally.duels:
             figures.append(_("best card: %(points)d points") % {"points": tally.best})
         title = _("%(name)s plays Yatzy on Duelo") % {"name": badge.name}
     path = reverse("player_preview", args=[player.username])
-    return Preview(title, " · ".join(figures), (Portrait(badge, badge.name),), path, language)
+    return Preview(title, " · ".join(figures), (Portrait(badge, badge.name, strength),), path, language)

@@ -48,7 +48,7 @@ def scene(view: DuelView, step: Step, reviews: Sequence[Review], language: str) 
     for (name, seat), review in zip_longest((("own", view.own), ("other", view.other)), reviews):
         card = card_at(seat.card, step)
         fragments |= column(name, in_full(card), language, dice=() if card.done else card.dice)
-        fragments |= headings(name, seat.player, language)
+        fragments |= headings(name, seat.player, language, is_viewer=view.seated and name == "own")
         fragments[f"{name}_hand"] = _hand(name, seat, step, language)
         fragments[f"{name}_decision"] = _decision(name, review, step, language)
     return fragments

@@ -30,6 +30,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         jokers=0 if seat.sight.done else seat.card.jokers_left,
         invited=view.seated and view.invited,
         closing=seat.closing,
+        is_bot=bool(seat.player and seat.player.is_bot),  # its card is done from the start, which is no news
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     return {

@@ -109,20 +109,18 @@ def _prompt(view: DuelView, language: str) -> SafeString:
 def _company(view: DuelView, language: str) -> Fragments:
     """What lies on the felt for finding an opponent, and for talking to one."""
     is_waiting = view.seated and view.status == Status.WAITING
+    reactions = tuple(REACTIONS) if _may_react(view) else ()
     return {
         "terms": fragment("duels/table/terms.html", language, terms=view.terms),
         "waiting": fragment("duels/table/waiting.html", language, is_waiting=is_waiting, bot_may_sit=view.bot_may_sit),
-        "reactions": fragment("duels/table/reactions.html", language, reactions=_reactions(view)),
+        "reactions": fragment("duels/table/reactions.html", language, reactions=reactions),
     }
 
 
-def _reactions(view: DuelView) -> tuple[str, ...]:
-    """The likeliest first, since a narrow table shows only three."""
+def _may_react(view: DuelView) -> bool:
     opponent = view.other.player
-    is_there = opponent and opponent.username and not opponent.is_bot
-    if not (view.seated and is_there and view.status in (Status.PLAYING, Status.FINISHED)):
-        return ()
-    return tuple(REACTIONS) if view.playing else ("well_played", "thanks", "nice", "ouch", "good_luck")
+    is_there = bool(opponent and opponent.username and not opponent.is_bot)
+    return view.seated and is_there and view.status in (Status.PLAYING, Status.FINISHED)
 
 
 def _next_step(view: DuelView) -> str:
@@ -151,7 +149,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
         playing=view.playing,
         against_bot=bool(view.other.player and view.other.player.is_bot),
         bot_may_sit=view.bot_may_sit,
-        may_react=bool(_reactions(view)),
+        may_react=_may_react(view),
         may_report=bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )

@@ -48,13 +48,13 @@ def _hand_over(duel_id: str, visitor: User, player: User) -> None:
 def forget_old() -> None:
     """Each duel has its own seven days, which are more than its clocks allow, so none is cut short."""
     long_ago = timezone.now() - KEPT_FOR
-    visitors = User.objects.filter(is_visitor=True, date_joined__lt=long_ago)
+    visitors = User.objects.filter(is_visitor=True)
     duels = Duel.objects.filter(host__in=visitors, kind=OF_A_VISITOR.name, opened_at__lt=long_ago)
     while duel_ids := list(duels.values_list("pk", flat=True)[:_BATCH]):
         _delete_duels(duel_ids)
-    idle = visitors.exclude(Exists(Duel.objects.filter(host=OuterRef("pk"))))
+    idle = visitors.filter(date_joined__lt=long_ago).exclude(Exists(Duel.objects.filter(host=OuterRef("pk"))))
     for visitor_id in list(idle.values_list("pk", flat=True)):
-        _delete_visitor(visitor_id)
+        _delete_visitor(visitor_id, long_ago)
 
 
 @retried_transaction
@@ -64,7 +64,6 @@ def _delete_duels(duel_ids: list[str]) -> None:
 
 
 @retried_transaction
-def _delete_visitor(visitor_id: int) -> None:
-    visitor = User.objects.select_for_update().filter(pk=visitor_id).first()
-    if visitor and not Duel.objects.filter(host=visitor).exists():  # or they have just come back
-        visitor.delete()
+def _delete_visitor(visitor_id: int, long_ago: datetime) -> None:
+    for visitor in User.objects.select_for_update().filter(pk=visitor_id, date_joined__lt=long_ago):
+        visitor.delete()  # unless they have just come back

@@ -22,7 +22,7 @@ from lobby.buttons import sitting_down
 from lobby.decorators import seating_action
 from lobby.forms import NewGameForm
 from lobby.obstacles import OpenTable, Seeker
-from lobby.presenters import SharedLists, Viewer, render_own_lists
+from lobby.presenters import SharedLists, Viewer, render_own_lists, render_visitors_lists
 from lobby.selectors import read_own_contents, read_shared_contents, waiting_duels
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
@@ -100,9 +100,11 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
     if sitter := visitors.sitter_of(request):
         own = read_own_contents([sitter.pk])[sitter.pk]
-        parts = render_own_lists(own, sitter.pk, viewer.language)
-        if not sitter.is_visitor:
+        if sitter.is_visitor:
+            parts = render_visitors_lists(own, sitter.pk, viewer.language)
+        else:
             viewer = Viewer.of(own, sitter.pk, viewer.language)
+            parts = render_own_lists(own, sitter.pk, viewer.language)
     parts |= SharedLists(read_shared_contents()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}

@@ -36,5 +36,11 @@ if (check) {
     name.ariaInvalid = error ? "true" : null;
   };
   name.addEventListener("input", judge);
+  name.addEventListener("invalid", (event) => {
+    const [suggestion] = all("[data-fill]", check);
+    if (!(suggestion && name.validity.customError)) return;
+    event.preventDefault(); // the browser's bubble would cover it
+    suggestion.focus();
+  });
   check.addEventListener("htmx:afterSwap", judge);
 }

@@ -23,7 +23,7 @@ let pongTimer = 0;
 let bannerTimer = 0;
 
 /**
- * Listens for the server's frames of one type, or for "open" and "joined". A page that comes back gets "news".
+ * Listens for the server's frames of one type, or for "open", "joined" and "offline". A page that comes back gets "news".
  * @param {string} type
  * @param {(frame: any) => void} listener
  */
@@ -117,6 +117,11 @@ function found() {
   one("#offline").hidden = true;
 }
 
+function showBanner() {
+  one("#offline").hidden = false;
+  tell({ type: "offline" });
+}
+
 /** @param {number} [wait] */
 function lost(wait) {
   if (!socket) return;
@@ -124,7 +129,7 @@ function lost(wait) {
   socket.close();
   socket = null;
   clearTimeout(pongTimer);
-  bannerTimer ||= setTimeout(() => (one("#offline").hidden = false), SHOW_BANNER_AFTER);
+  bannerTimer ||= setTimeout(showBanner, SHOW_BANNER_AFTER);
   tryLater(wait);
 }
 

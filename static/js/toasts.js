@@ -1,12 +1,17 @@
 import { all, onClick, one } from "./dom.js";
 
-const SHOW_FOR = 8000;
-const SHOW_QUESTION_FOR = 25000;
+const SECONDS = 8;
+const SECONDS_FOR_A_QUESTION = 25;
 
 /** @param {string} message */
 export function toastError(message) {
+  toastWords(message, "error");
+}
+
+/** @param {string} message */
+export function toastWords(message, level = "info") {
   const toast = document.createElement("p");
-  toast.className = "toast error";
+  toast.className = `toast ${level}`;
   toast.textContent = message;
   show(toast);
 }
@@ -37,14 +42,19 @@ function show(toast) {
   expire(toast);
 }
 
-/** @param {HTMLElement} toast */
+/**
+ * Only the seconds count in which it can be read, and is not in use. At a table a later one hides it.
+ * @param {HTMLElement} toast
+ */
 function expire(toast) {
-  const isInUse = () => toast.matches(":hover, :focus-within");
-  setTimeout(
-    () => (isInUse() ? expire(toast) : toast.remove()),
-    toast.querySelector("[form]") ? SHOW_QUESTION_FOR : SHOW_FOR,
-  );
+  let secondsLeft = toast.querySelector("[form]") ? SECONDS_FOR_A_QUESTION : SECONDS;
+  const timer = setInterval(() => {
+    if (toast.offsetHeight && !toast.matches(":focus-within, [data-notice]:hover")) secondsLeft--;
+    if (secondsLeft <= 0) toast.remove();
+    if (!toast.isConnected) clearInterval(timer);
+  }, 1000);
 }
 
 onClick(".toast .dismiss", (button) => button.parentElement?.remove());
+onClick(".toast:not([data-notice])", (toast) => toast.remove());
 all(".toast").forEach(expire);

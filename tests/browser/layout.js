@@ -3,7 +3,8 @@
   const BOXES = ".die, .slot, .cell, .counter, .button, .reactions button, summary, .tip button, .dismiss, .lead svg";
   const TARGETS = "button, summary, a.button";
   const table = document.querySelector("#table");
-  const isOver = table.querySelector("[data-result]");
+  const result = table.querySelector("[data-result]");
+  const isOver = result && table.querySelector("#card").offsetTop > result.offsetTop; // and has pushed the card down
   const faults = [];
   const nameOf = (each) => each.id || `${each.className || each.tagName} "${each.textContent.trim().slice(0, 20)}"`;
   const shows = (each) => each.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(each);

@@ -29,7 +29,7 @@ def test_a_visitor_plays_a_bot_with_tips_reviews_the_duel_and_keeps_it_by_signin
     expect(me.find(".moments li")).to_have_count(3)
     me.button("Ver").first.click()
     expect(me.find("#own-decision")).to_contain_text("Lo mejor:")
-    me.button("Probar otra").first.click()
+    me.button("Reintentar").first.click()
     me.find(".scores button").first.click()
     expect(me.find("#retry-answer [data-grade]")).to_be_visible()
 
@@ -49,6 +49,30 @@ def test_a_visitors_open_table_goes_on_when_they_sign_up_in_another_tab(visit):
     expect(me.find("#own-plaque")).to_contain_text("Pestañas")
     expect(me.find("#table[data-playing=true]:not([data-visitor])")).to_be_visible()
     me.score("chance")
+
+
+def test_a_visitor_plays_on_after_a_restart_and_nothing_sends_them_to_log_in(visit, site):
+    me, asked = visit(), []
+    me.page.on("response", lambda response: asked.append(response.headers.get("hx-redirect")))
+    me.find("[data-bot=max]").click()
+    me.roll()
+    expect(me.find("#later[data-done]")).to_be_attached()
+    site.stop()
+    me.cell("chance").click()
+    site.start()
+    me.wait_for_box("chance")
+    me.from_the_menu("Rendirse")
+    me.button("Rendirse", "#give-up").click()
+    expect(me.find("#play-again")).to_be_visible()
+    assert (set(asked), me.link("Nuevo juego").count()) == ({None}, 0)
+
+
+def test_a_visitor_who_leaves_comes_to_the_lobby(visit):
+    me = visit()
+    me.find("[data-bot=ada]").click()
+    expect(me.find("#own-clock .countdown")).not_to_be_empty()
+    me.from_the_menu("Dejar la mesa")
+    expect(me.find(".welcome")).to_be_visible()
 
 
 def test_sign_up_offers_a_name_that_works_and_shows_the_password(visit):
@@ -73,7 +97,7 @@ def test_quick_play_finds_nobody_and_the_table_waits_while_i_play_a_bot(visit):
     me.button("Partida rápida").click()
     waiting = me.duel_id()
     expect(me.find("#found-nobody")).to_contain_text("no hay nadie libre")
-    me.button("Un bot mientras tanto").click()
+    me.button("Mientras, un bot").click()
     me.find("#meanwhile [data-bot=pip]").click()
     expect(me.find("#other-plaque")).to_contain_text("Bot Pip")
     me.roll()

@@ -67,6 +67,7 @@ def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, d
     site.stop(how)
     expect(me.find("#offline")).to_be_visible()
     me.find("[data-action=roll]").click()
+    expect(me.find("#hint")).to_contain_text("se enviará")
     site.start()
     me.wait_for_dice()
     expect(me.find("#offline")).to_be_hidden()

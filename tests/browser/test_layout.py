@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from duels.bots import BOTS
+from duels.models import Duel, Status
 from lobby.services import bots
 from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
 from tests.support.players import make_player
@@ -113,8 +114,9 @@ def test_waiting_for_an_opponent(window):
     me = window(player, duel)
     sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot")
     sweep(window(None, duel), "#card", "#sit")
+    Duel.objects.filter(status=Status.WAITING).update(rated=False)  # so that quick play finds none
     me.go("/").find("#quick-play").click()
-    expect(me.find("[data-deadline]:not(:empty)")).to_have_count(1)
+    expect(me.find("#own-clock .countdown")).not_to_be_empty()
     sweep(me, *IN_PLAY, "#ask-meanwhile")
 
 

@@ -149,6 +149,35 @@ def test_both_players_read_why_a_card_closed(visit, site, duel, close, own, othe
     close(site, duel)
     expect(me.find("#prompt")).to_contain_text(own)
     expect(opponent.find("#other-plaque")).to_contain_text(other)
+    expect(opponent.find(".toast")).to_contain_text("termina tu tarjeta")
+
+
+def test_a_move_that_is_ahead_of_a_restored_card_is_dropped_and_play_goes_on(visit, duel):
+    me = sit(visit, moves(duel, duel.host, "roll", "score ones", "roll"))
+    me.line.is_cut = True
+    me.cell("chance").click()
+    me.go("/rules/")
+    Duel.objects.filter(pk=duel.pk).update(host_moves="roll", version=F("version") + 1)
+    me.line.is_cut = False
+    me.go(duel.get_absolute_url())
+    expect(me.find("#toasts")).to_contain_text("no llegó a enviarse")
+    me.score("chance")
+    assert load(duel.pk).host_moves == "roll,score chance"
+
+
+def test_a_double_tap_on_a_reaction_sends_one_and_brings_no_refusal(visit, duel):
+    me = sit(visit, duel, phone=True)
+    expect(me.find("#own-clock .countdown")).not_to_be_empty()
+    me.find("#react-nice").dblclick()
+    me.roll()
+    assert (me.find(".bubble").count(), me.find(".toast").count()) == (1, 0)
+
+
+def test_the_result_is_whole_though_htmx_failed_to_load_at_first(visit):
+    duel = finished(make_player(), make_player())
+    me = visit(duel.host, None)
+    me.page.route("**/htmx*", lambda route: route.abort("connectionreset"), times=1)
+    expect(me.go(duel.get_absolute_url()).find("#offer-rematch")).to_be_visible()
 
 
 def test_it_plays_where_site_data_is_blocked(visit, duel):

@@ -26,9 +26,13 @@ class Visitor:
         self.page.on("console", self._note)
 
     def _note(self, message):
-        # The browser itself reports a socket that cannot connect, and a page's 4xx status.
+        # The browser itself reports a server that a test has stopped, and a page's 4xx status.
         is_probe = message.location["url"].endswith("webmanifest")  # which is how a page asks whether the site is back
-        if message.type == "error" and not is_probe and not re.search("WebSocket conn|status of 4", message.text):
+        if (
+            message.type == "error"
+            and not is_probe
+            and not re.search("WebSocket conn|ERR_CONNECTION_|status of 4", message.text)
+        ):
             self.errors.append(f"{message.location['url'] or self.page.url}: {message.text}")
 
     def go(self, path):

@@ -35,11 +35,17 @@ def test_each_module_runs_once_after_those_that_it_imports():
         'import { one as other } from "./b.js";',
         'import one from "./b.js";',
         'import "./a.js";',
+        'import { unheard_of } from "./b.js";',
     ],
 )
 def test_a_form_that_a_bundle_would_get_wrong_is_refused(code):
     with pytest.raises(ValueError, match=r"a\.js"):
         bundles.module("a.js", {"a.js": code, "b.js": ""}.get)
+
+
+def test_so_is_an_import_that_would_stay_in_a_stylesheet():
+    with pytest.raises(ValueError, match="@import url"):
+        bundles.stylesheet("a.css", {"a.css": "@import url(b.css);"}.get)
 
 
 def test_no_stylesheet_in_a_folder_of_its_own_has_a_url():

@@ -51,6 +51,11 @@ def test_the_result_says_why_a_card_closed(clock, ana, beto, why):
     assert why in part(ana, duel, "result")
 
 
+def test_only_the_player_who_gave_up_reads_that_they_did(ana, beto):
+    duel = moves(table(ana, beto), ana, "roll", "close")
+    assert ["You gave up" in part(each, duel, "prompt") for each in (ana, beto, None)] == [True, False, False]
+
+
 def test_a_guest_who_becomes_the_host_brings_the_reason_along_and_leaves_none_behind(ana, beto):
     duel = leave(moves(table(ana, beto), beto, "roll", "close"), ana.pk)
     assert [seat.closing for seat in duel.seats] == ["gave_up", ""]

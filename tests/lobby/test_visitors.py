@@ -38,6 +38,7 @@ def test_one_press_seats_a_visitor_who_can_finish_and_review(client):
     assert client.get(duel.get_absolute_url()).context["view"].playing
     assert duel.pk in client.get("/").text
     client.post(f"/duels/{duel.pk}/give-up/")
+    assert (duel.pk in client.get("/").text, "Annulled" in client.get("/").text) == (True, False)
     assert "Your costliest moments" in client.get(f"/duels/{duel.pk}/replay/").text
     assert client.get(f"/duels/{duel.pk}/record.json").json()["seats"][0]["player"] == "(visitor)"
     assert findings() == []
@@ -83,6 +84,7 @@ def test_a_visitor_is_in_no_list_or_count(client, ana, mod):
     for path in (f"/players/{name}/", f"/api/players/{name}/", f"/duels/{duel.pk}/report/"):
         assert me.get(path).status_code == 404
     assert name not in client_of(mod).get("/admin/accounts/user/").text + me.get(duel.get_absolute_url()).text
+    assert f"/admin/accounts/user/{duel.host_id}/" not in client_of(mod).get(f"/admin/duels/duel/{duel.pk}/").text
     assert (status.counts()["players"]["total"], tally_of(duel.guest).duels, Notice.objects.count()) == (2, 0, 0)
 
 

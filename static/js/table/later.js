@@ -2,11 +2,13 @@
 import { one } from "../dom.js";
 
 const YEAR = 365 * 24 * 3600;
+const RETRY_AFTER = 3000;
 const later = /** @type {HTMLTemplateElement} */ (one("#later"));
 
-function fetchScripts() {
-  for (const { src } of later.content.querySelectorAll("script"))
-    document.head.append(Object.assign(document.createElement("script"), { src, async: false }));
+/** @param {{src: string}} script */
+function fetchScript({ src }) {
+  const onerror = () => setTimeout(() => fetchScript({ src }), RETRY_AFTER);
+  document.head.append(Object.assign(document.createElement("script"), { src, async: false, onerror }));
 }
 
 /** The next table then comes without them. */
@@ -18,7 +20,8 @@ async function cacheStyles() {
   document.cookie = `${cookie}; path=/; max-age=${YEAR}; samesite=lax`;
 }
 
-addEventListener("load", fetchScripts); // htmx would never start if it came between DOMContentLoaded and load
+// htmx would never start if it came between DOMContentLoaded and load.
+addEventListener("load", () => later.content.querySelectorAll("script").forEach(fetchScript));
 addEventListener(
   "htmx:load",
   () => {

@@ -1,5 +1,6 @@
 // A Yatzy, the bonus and a win each get their moment. It lies over the table, and takes no click.
 import { one, text } from "../dom.js";
+import { toastWords } from "../toasts.js";
 import { sound } from "./sounds.js";
 
 const CONFETTI = 28;
@@ -14,6 +15,7 @@ const MOMENTS = [
 const had = new Set(reached());
 let isOver = isShown("[data-result]");
 let isPlaying = isShown("button[data-box]");
+let knowsOfClosing = isShown("#other-plaque [data-closing]");
 let timer = 0;
 
 /** @param {string} selector */
@@ -58,6 +60,12 @@ document.addEventListener("duelo:swapped", () => {
   if (fresh.length) celebrate(fresh[0]);
   else if (hasJustEnded) sound("end");
   if (hasJustEnded || hasJustFinished) queueMicrotask(turnThePage); // once the hand is put away
+});
+
+document.addEventListener("duelo:swapped", () => {
+  const why = document.querySelector("#other-plaque [data-closing]")?.getAttribute("data-closing");
+  if (why && isPlaying && !knowsOfClosing) toastWords(text(why));
+  knowsOfClosing = Boolean(why);
 });
 
 function turnThePage() {

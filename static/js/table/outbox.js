@@ -3,12 +3,13 @@ import { on, ping, send } from "../socket.js";
 import { onDevice } from "../storage.js";
 
 const RESEND_AFTER = 2500;
-const STORAGE_KEY = `outbox:${document.body.dataset.player}:${location.pathname}`;
+// The second is a visitor's, who may have signed up since.
+const KEYS = [document.body.dataset.player, ""].map((player) => `outbox:${player}:${location.pathname}`);
 
 /** @typedef {{box: string, points: number}} Scoring */
 
 /** @type {{move: string, seen: number, scoring?: Scoring}[]} */
-let queue = JSON.parse(onDevice.get(STORAGE_KEY) ?? "[]");
+let queue = JSON.parse(onDevice.get(KEYS[0]) ?? onDevice.get(KEYS[1]) ?? "[]");
 let isStored = true;
 let timer = 0;
 
@@ -18,6 +19,11 @@ export function isWaiting() {
 
 export function isRolling() {
   return queue.some(({ move }) => move.startsWith("roll"));
+}
+
+/** @param {number} moves How many the card has. */
+export function isAheadOf(moves) {
+  return queue.length > 0 && queue[0].seen > moves;
 }
 
 /** A score that is not answered yet. */
@@ -56,7 +62,8 @@ export function abandon() {
 /** @param {typeof queue} moves */
 function replace(moves) {
   queue = moves;
-  isStored = onDevice.set(STORAGE_KEY, queue.length ? JSON.stringify(queue) : null);
+  onDevice.set(KEYS[1], null);
+  isStored = onDevice.set(KEYS[0], queue.length ? JSON.stringify(queue) : null);
 }
 
 function flush() {
@@ -70,4 +77,8 @@ function flush() {
 }
 
 on("open", flush);
-addEventListener("beforeunload", (event) => sentScore() && !isStored && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (isStored || !sentScore()) return;
+  event.preventDefault();
+  event.returnValue = true; // for Chrome before 119
+});

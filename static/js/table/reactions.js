@@ -4,15 +4,24 @@ import { prefers } from "../preferences.js";
 import { on, send } from "../socket.js";
 
 const SHOW_FOR = 4000;
+const QUIET_FOR = 2300; // a little more than the server asks for
 
-onClick("[data-reaction]", ({ dataset }) => send({ type: "react", reaction: dataset.reaction }));
+let sentAt = -Infinity;
+
+onClick("[data-reaction]", ({ dataset }, { timeStamp }) => {
+  if (timeStamp - sentAt < QUIET_FOR) return;
+  sentAt = timeStamp;
+  send({ type: "react", reaction: dataset.reaction });
+  one("#table").classList.add("hushed");
+  setTimeout(() => one("#table").classList.remove("hushed"), QUIET_FOR);
+});
 
 on("reaction", ({ seat, reaction }) => {
   const words = document.querySelector(`#reactions [data-reaction="${reaction}"]`)?.textContent;
   if (!words || (seat === "other" && prefers("mute-reactions"))) return;
   const bubble = document.createElement("p");
   bubble.className = `bubble ${seat}`;
-  bubble.textContent = words;
+  bubble.append(document.querySelector(`#react-${reaction} svg`)?.cloneNode(true) ?? "", words);
   one(`#${seat}-plaque`).append(bubble);
   announce(words);
   setTimeout(() => bubble.remove(), SHOW_FOR);

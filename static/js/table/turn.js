@@ -8,7 +8,7 @@ import * as early from "./early.js";
 import { watchDice } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { watchKeys } from "./keys.js";
-import { abandon, confirm, isRolling, isWaiting, post, sentScore } from "./outbox.js";
+import { abandon, confirm, isAheadOf, isRolling, isWaiting, post, sentScore } from "./outbox.js";
 import { sound } from "./sounds.js";
 import { showTip } from "./tips.js";
 import { drawButtons, drawDice, jokerButton, rollButton, tumble } from "./tray.js";
@@ -50,6 +50,7 @@ function draw() {
 }
 
 function currentHint() {
+  if (isWaiting() && !one("#offline").hidden) return text("will_be_sent");
   if (armed) return question(armed, hand.scoring(armed).points);
   return hint || (hand.jokerMode ? text("joker_mode") : afterword);
 }
@@ -174,6 +175,13 @@ function receive(next) {
   catchUp();
 }
 
+function giveUpWaiting() {
+  tellIfLost(sentScore());
+  abandon();
+  early.forget();
+  hand.rolling = null;
+}
+
 function catchUp() {
   const [acts, areTooOld] = [early.acts(), early.areTooOld()];
   early.forget();
@@ -184,18 +192,22 @@ function catchUp() {
   }
 }
 
-on("update", (frame) => frame.turn && receive(frame.turn));
+on("update", ({ turn: next }) => {
+  if (!next) return;
+  // The site has gone back to a backup, and would wait in vain for the moves in between.
+  if (next.playing && isAheadOf(next.moves)) giveUpWaiting();
+  receive(next);
+});
 document.addEventListener("duelo:swapped", () => {
   // The visitor has signed up in another tab, and the seat is now their account's.
-  if (document.querySelector("[data-visitor] #actions:not([data-seated])")) location.reload();
+  if (document.querySelector("[data-visitor]:not(:has([data-step=gone])) #actions:not([data-seated])"))
+    location.reload();
   draw();
 });
+on("offline", draw);
 on("error", ({ code }) => {
   if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
-  tellIfLost(sentScore());
-  abandon();
-  early.forget();
-  hand.rolling = null;
+  giveUpWaiting();
   receive(turn);
 });
 
