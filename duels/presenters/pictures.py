@@ -23,8 +23,8 @@ def png_of(preview: Preview) -> bytes:
     for index, portrait in enumerate(preview.portraits):
         _draw_portrait(canvas, portrait, (2 * index + 1) * 500 // len(preview.portraits) + 100)
     if len(preview.portraits) == 2:
-        _paste(canvas, _die(6, 76, 10), (570, 220))
-        _paste(canvas, _die(3, 76, -14), (634, 268))
+        _paste(canvas, _die(6, 76, 10), (566, 186))
+        _paste(canvas, _die(3, 76, -14), (636, 226))
     elif not preview.portraits:
         for index, face in enumerate((6, 6, 3, 6, 6)):
             _paste(canvas, _die(face, 140, 8 if index % 2 else -8), (220 + 190 * index, 280))

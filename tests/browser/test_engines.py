@@ -1,5 +1,7 @@
 """What Chromium cannot show: the site in Firefox and in WebKit."""
 
+import json
+
 import pytest
 from django.db.models import F
 
@@ -8,7 +10,8 @@ from duels.models import Duel
 from duels.rules.scoring import BOXES
 from duels.selectors import load
 from tests.browser.engines import firefox, webkit, window
-from tests.support.duels import EXAMPLE, PLAIN
+from tests.browser.test_layout import FAULTS, IN_PLAY
+from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves
 from tests.support.services import wait_for
 
 # Selenium's WebKit driver warns of its own call.
@@ -140,3 +143,17 @@ def test_an_outage_costs_few_sockets(me, duel_id, site):
         site.start()
     me.wait_for("#offline[hidden]", 90)
     assert me.run("return seen.failedSockets") <= 2
+
+
+@in_both
+def test_the_table_fits_each_of_its_arrangements(me, duel_id):
+    """These browsers' windows shrink no further than about 500 px."""
+    duel = load(duel_id)
+    moves(duel, duel.host, *WINNING[:14])
+    me.go(f"/duels/{duel_id}/")
+    me.wait_for("#own-clock .countdown:not(:empty)")
+    for width, height in [(500, 700), (760, 480), (1280, 860)]:
+        me.driver.set_window_size(width, height)
+        is_at_rest = f"return Math.abs(innerWidth - {width}) < 30 && !document.getAnimations().length"
+        wait_for(lambda: me.run(is_at_rest))  # noqa: B023
+        assert me.run(f"return (\n{FAULTS})({json.dumps({'required': IN_PLAY, 'leastTarget': 28})})") == []

@@ -1,5 +1,6 @@
 """In every window from 320x548 up, upright or sideways, and in every state, all is in view and nothing overlaps."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 from random import Random
@@ -94,6 +95,13 @@ def test_long_names_with_a_joker_a_question_and_an_opponent_who_rolls(window):
         opponent.move(*LOSING[14:])
     expect(me.find(".last-round")).to_be_attached()
     sweep(me, *IN_PLAY, ".last-round", "[data-reaction]")
+
+
+def test_far_behind_in_the_last_round(window):
+    duel = table(widest(), widest())
+    me = window(duel.host, moves(moves(duel, duel.guest, *WINNING), duel.host, *PLAIN[:-1]))
+    expect(me.find("#lead strong")).to_have_text(re.compile(r"\d{3}"))
+    sweep(me, *IN_PLAY, "#lead strong")
 
 
 def test_a_toast_and_a_lost_connection_cover_nothing(window):

@@ -13,6 +13,7 @@ TOOLS = ["httpx", "hypothesis", "playwright", "pytest", "pytest-django", "time-m
 TESTS = [
     "tests/accounts",
     "tests/rules/test_record.py",
+    "tests/duels/test_previews.py",
     "tests/solver/test_values.py",
     "tests/sockets/test_access.py",
     "tests/sockets/test_api.py",
