@@ -18,7 +18,7 @@ def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):
         missing = httpx.get(f"{server.url}/nowhere/")
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
-    assert (style.headers["Content-Encoding"], "immutable" in style.headers["Cache-Control"]) == ("gzip", True)
+    assert (style.headers["Content-Encoding"], "immutable" in style.headers["Cache-Control"]) == ("br", True)
     assert (missing.status_code, "Nothing here" in missing.text) == (404, True)
     key = tmp_path / "new/secret-key"
     before = key.read_text()
