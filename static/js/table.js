@@ -4,3 +4,4 @@ import "./table/later.js";
 import "./table/moments.js";
 import "./table/reactions.js";
 import "./table/turn.js";
+import "./table/visitor.js";

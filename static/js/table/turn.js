@@ -198,12 +198,7 @@ on("update", ({ turn: next }) => {
   if (next.playing && isAheadOf(next.moves)) giveUpWaiting();
   receive(next);
 });
-document.addEventListener("duelo:swapped", () => {
-  // The visitor has signed up in another tab, and the seat is now their account's.
-  if (document.querySelector("[data-visitor]:not(:has([data-step=gone])) #actions:not([data-seated])"))
-    location.reload();
-  draw();
-});
+document.addEventListener("duelo:swapped", draw);
 on("offline", draw);
 on("error", ({ code }) => {
   if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
