@@ -7,6 +7,11 @@ from django.utils.translation import gettext
 from accounts.models import User
 
 
+def face_of_bot(name: str) -> str:
+    """Its picture among the static files, without the file's ending."""
+    return f"img/bots/{name.split()[-1].lower()}"
+
+
 class Badge(NamedTuple):
     """How a player is shown. A plain value, so that a fragment made from it can be kept."""
 
@@ -27,8 +32,7 @@ class Badge(NamedTuple):
 
     @property
     def face(self) -> str:
-        """A bot's picture among the static files, without the file's ending."""
-        return f"img/bots/{self.name.split()[-1].lower()}" if self.is_bot else ""
+        return face_of_bot(self.name) if self.is_bot else ""
 
     @property
     def address(self) -> str:

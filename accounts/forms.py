@@ -74,7 +74,6 @@ class SignupForm(OwnLabels, allauth.SignupForm):
             self.fields["code"] = forms.CharField(
                 label=_("Club code"), help_text=_("This site is for a club. Ask whoever invited you."), max_length=200
             )
-        self.order_fields(["code", "username", "password1", "email"])
         self.fields["username"].widget.attrs.update(autocapitalize="none", autocorrect="off", spellcheck="false")
         self.fields["password1"].widget.attrs["minlength"] = SHORTEST
 

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.badges import Badge
+from accounts.badges import face_of_bot
 from accounts.models import User
 from duels import solution
 from duels.models import Duel, Outcome, Result
@@ -25,7 +25,7 @@ class Bot:
 
     @property
     def face(self) -> str:
-        return Badge(self.name, 0, provisional=False, is_bot=True).face
+        return face_of_bot(self.name)
 
     def player(self) -> User:
         defaults = {"is_bot": True, "password": make_password(None)}

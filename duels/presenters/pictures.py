@@ -8,7 +8,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from duels.presenters.previews import Portrait, Preview
 
-SIZE = WIDTH, HEIGHT = 1200, 630
+_WIDTH, _HEIGHT = 1200, 630
 _SMOOTHING = 2  # Pillow does not smooth the edges of shapes, so they are drawn larger.
 _FELT, _RIM, _CREAM, _SOFT, _GOLD, _INK = "#17603f", "#0d3526", "#f7f3e6", "#cfe3d6", "#f2c14e", "#1c2520"
 _HUES = (0, 25, 95, 185, 210, 245, 285, 330)  # as in parts.css
@@ -37,7 +37,7 @@ def png_of(preview: Preview) -> bytes:
 
 @lru_cache(maxsize=1)
 def _felt() -> Image.Image:
-    large = Image.new("RGB", (WIDTH * _SMOOTHING, HEIGHT * _SMOOTHING), _RIM)
+    large = Image.new("RGB", (_WIDTH * _SMOOTHING, _HEIGHT * _SMOOTHING), _RIM)
     ImageDraw.Draw(large).rounded_rectangle((40, 40, large.width - 40, large.height - 40), 96, _FELT)
     return large.reduce(_SMOOTHING)
 

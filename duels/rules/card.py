@@ -86,9 +86,13 @@ class Card:
         return tuple(box for box in BOXES if box not in self.points)
 
     @cached_property
+    def upper_points(self) -> int:
+        return sum(self.points.get(box, 0) for box in UPPER_BOXES)
+
+    @cached_property
     def bonus_needs(self) -> int:
         """The upper points still missing for the bonus."""
-        return max(0, self.rules.bonus_from - sum(self.points.get(box, 0) for box in UPPER_BOXES))
+        return max(0, self.rules.bonus_from - self.upper_points)
 
     @property
     def bonus(self) -> int:

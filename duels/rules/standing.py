@@ -30,7 +30,7 @@ def lead_of(card: Card, other: Card) -> Lead:
 
 
 def bonus_race(card: Card) -> BonusRace:
-    points, target = sum(card.points.get(box, 0) for box in UPPER_BOXES), card.rules.bonus_from
+    points, target = card.upper_points, card.rules.bonus_from
     open_faces = [face for face, box in enumerate(UPPER_BOXES, 1) if box not in card.points]
     pace = points + _PAR * sum(open_faces) - target if len(open_faces) < len(UPPER_BOXES) else None
     return BonusRace(points, target, pace, is_lost=points + DICE * sum(open_faces) < target)

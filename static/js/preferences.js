@@ -1,8 +1,7 @@
 // Choices that belong to this device. A checkbox with data-preference is remembered in the browser.
 import { all } from "./dom.js";
-import { onDevice } from "./storage.js";
+import { keepCookie, onDevice } from "./storage.js";
 
-const YEAR = 365 * 24 * 3600;
 const boxes = /** @type {HTMLInputElement[]} */ (all("input[data-preference]"));
 
 /** @param {string} name */
@@ -30,7 +29,7 @@ for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]")
   choice.addEventListener("change", () => {
     document.documentElement.dataset.theme = choice.value;
     onDevice.set("theme", choice.value); // where the admin looks for it
-    document.cookie = `theme=${choice.value}; path=/; max-age=${YEAR}; samesite=lax`;
+    keepCookie(`theme=${choice.value}`);
   });
 }
 

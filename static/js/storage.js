@@ -1,5 +1,7 @@
 // What the browser remembers. Where site data is blocked or full, it lasts as long as the page.
 
+const YEAR = 365 * 24 * 3600;
+
 /** @param {() => Storage} find Even naming a storage can throw. */
 function forgiving(find) {
   /** @type {Map<string, string | null>} */
@@ -29,6 +31,11 @@ function forgiving(find) {
       return !unsaved.has(key);
     },
   };
+}
+
+/** @param {string} cookie As `name=value`. */
+export function keepCookie(cookie) {
+  document.cookie = `${cookie}; path=/; max-age=${YEAR}; samesite=lax`;
 }
 
 export const onDevice = forgiving(() => localStorage);

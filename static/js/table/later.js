@@ -1,7 +1,7 @@
 // What can wait until the dice are ready: htmx, which no move needs, and the files of styles that came inside the page.
 import { one } from "../dom.js";
+import { keepCookie } from "../storage.js";
 
-const YEAR = 365 * 24 * 3600;
 const RETRY_AFTER = 3000;
 const later = /** @type {HTMLTemplateElement} */ (one("#later"));
 
@@ -15,9 +15,9 @@ function fetchScript({ src }) {
 async function cacheStyles() {
   const { files, cookie } =
     /** @type {HTMLElement | null} */ (document.querySelector("style[data-files]"))?.dataset ?? {};
-  if (!files) return;
+  if (!files || !cookie) return;
   await Promise.all(files.split(" ").map(async (file) => (await fetch(file)).blob()));
-  document.cookie = `${cookie}; path=/; max-age=${YEAR}; samesite=lax`;
+  keepCookie(cookie);
 }
 
 // htmx would never start if it came between DOMContentLoaded and load.

@@ -6,14 +6,12 @@ import { on, send } from "../socket.js";
 const SHOW_FOR = 4000;
 const QUIET_FOR = 2300; // a little more than the server asks for
 
-let sentAt = -Infinity;
-
-onClick("[data-reaction]", ({ dataset }, { timeStamp }) => {
-  if (timeStamp - sentAt < QUIET_FOR) return;
-  sentAt = timeStamp;
+onClick("[data-reaction]", ({ dataset }) => {
+  const { classList } = one("#table");
+  if (classList.contains("hushed")) return;
   send({ type: "react", reaction: dataset.reaction });
-  one("#table").classList.add("hushed");
-  setTimeout(() => one("#table").classList.remove("hushed"), QUIET_FOR);
+  classList.add("hushed");
+  setTimeout(() => classList.remove("hushed"), QUIET_FOR);
 });
 
 on("reaction", ({ seat, reaction }) => {
