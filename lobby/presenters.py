@@ -1,6 +1,7 @@
 """The lobby's lists, as one viewer sees them."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ from accounts.models import NEW_MU
 from accounts.refusals import why_not
 from config import aliases
 from duels.damage import passing_over_damage
+from duels.models import Duel
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
+from lobby.models import Invitation
 from lobby.obstacles import OpenTable, Seeker, leaves_room, obstacle
-from lobby.selectors import OwnContents, SharedContents, results_of_visitor
+from lobby.selectors import OwnContents, SharedContents, VisitorsContents
 from lobby.tiles import nearest, stacks_of
 
 MAX_TILES = 24
@@ -117,7 +120,7 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
         why_not_host = str(why_not(check_may_host, own.duels, player_id) or "")
     return {
         "start": fragment("lobby/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
-        "mine": _my_duels(own, player_id, language),
+        "mine": _my_duels(own.duels, own.sent, player_id, language),
         "invitations": fragment(
             "lobby/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
@@ -125,26 +128,26 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
     }
 
 
-def render_visitors_lists(own: OwnContents, visitor_id: int, language: str) -> Fragments:
+def render_visitors_lists(own: VisitorsContents, visitor_id: int, language: str) -> Fragments:
     """Their results count for nothing yet, which in a player's list would mean that they were annulled."""
-    rows = tuple(ResultRow.of(each)._replace(annulled=each.duel.annulled) for each in results_of_visitor(visitor_id))
+    rows = tuple(ResultRow.of(each)._replace(annulled=each.duel.annulled) for each in own.results)
     return {
-        "mine": _my_duels(own, visitor_id, language),
+        "mine": _my_duels(own.duels, (), visitor_id, language),
         "results": fragment("lobby/results.html", language, rows=rows),
     }
 
 
-def _my_duels(own: OwnContents, player_id: int, language: str) -> SafeString:
+def _my_duels(duels: Sequence[Duel], sent: Sequence[Invitation], player_id: int, language: str) -> SafeString:
     views = []
-    for duel in own.duels:
+    for duel in duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
     rows, waiting = [], [view.id for view in views if not view.other.player]
     for view in sorted(views, key=lambda view: (not view.kind.is_listed, not view.playing))[:MAX_OWN_DUELS]:
-        invitees = ", ".join(each.invitee.username for each in own.sent if each.duel_id == view.id)
+        invitees = ", ".join(each.invitee.username for each in sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
-    counts = {"more": len(views) - len(rows), "damaged": len(own.duels) - len(views)}
+    counts = {"more": len(views) - len(rows), "damaged": len(duels) - len(views)}
     return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
 
 

@@ -49,6 +49,13 @@ class OwnContents(NamedTuple):
     spared_tables: frozenset[str] = frozenset()
 
 
+class VisitorsContents(NamedTuple):
+    """A visitor has no blocks or invitations, and no history to look in, so their lobby shows more results."""
+
+    duels: list[Duel]
+    results: list[Result]
+
+
 def read_shared_contents() -> SharedContents:
     online_ids = presence.online()
     latest_online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
@@ -104,10 +111,10 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
     return results
 
 
-def results_of_visitor(visitor_id: int) -> QuerySet[Result]:
-    """More than a player's lobby shows, since a visitor has no history to look in."""
+def read_visitors_contents(visitor_id: int) -> VisitorsContents:
     results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
-    return results.order_by("-ended_at")[:_MAX_VISITORS_RESULTS]
+    latest = results.order_by("-ended_at")[:_MAX_VISITORS_RESULTS]
+    return VisitorsContents(_unfinished_duels([visitor_id])[visitor_id], list(latest))
 
 
 def waiting_duels() -> QuerySet[Duel]:

@@ -23,7 +23,7 @@ from lobby.decorators import seating_action
 from lobby.forms import NewGameForm
 from lobby.obstacles import OpenTable, Seeker
 from lobby.presenters import SharedLists, Viewer, render_own_lists, render_visitors_lists
-from lobby.selectors import read_own_contents, read_shared_contents, waiting_duels
+from lobby.selectors import read_own_contents, read_shared_contents, read_visitors_contents, waiting_duels
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
 from lobby.tiles import stacks_of
@@ -99,10 +99,10 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
     if sitter := visitors.sitter_of(request):
-        own = read_own_contents([sitter.pk])[sitter.pk]
         if sitter.is_visitor:
-            parts = render_visitors_lists(own, sitter.pk, viewer.language)
+            parts = render_visitors_lists(read_visitors_contents(sitter.pk), sitter.pk, viewer.language)
         else:
+            own = read_own_contents([sitter.pk])[sitter.pk]
             viewer = Viewer.of(own, sitter.pk, viewer.language)
             parts = render_own_lists(own, sitter.pk, viewer.language)
     parts |= SharedLists(read_shared_contents()).seen_by(viewer)
