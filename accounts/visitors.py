@@ -63,11 +63,14 @@ def admit(request: HttpRequest) -> User:
         visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
         request.session.cycle_key()
         request.session[_KEY] = name
-    elif not User.objects.filter(pk=visitor.pk).update(
-        date_joined=timezone.now()
-    ):  # so that they are kept for this duel
-        return admit(request)  # they were deleted just now
+    elif not _keep_longer(visitor):
+        return admit(request)
     return visitor
+
+
+def _keep_longer(visitor: User) -> bool:
+    """So that they outlast the duel that they are starting. False if they were deleted just now."""
+    return User.objects.filter(pk=visitor.pk).update(date_joined=timezone.now()) > 0
 
 
 def hand_over(request: HttpRequest, player: User) -> None:
