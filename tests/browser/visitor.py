@@ -125,7 +125,7 @@ class Visitor:
     def centre(self, locator):
         expect(self.find(".dragged")).to_have_count(0)
         locator.evaluate("die => Promise.allSettled(die.getAnimations().map(slide => slide.finished))")
-        box = locator.bounding_box()
+        box = wait_for(locator.bounding_box)  # there is none at the moment when a live list is replaced
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def drag(self, place, to):
