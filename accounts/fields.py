@@ -17,5 +17,9 @@ class NameInput(forms.TextInput):
 
     def __init__(self, route: str) -> None:
         completion = {"list": "names", "hx-get": reverse_lazy(route), "hx-target": "#names", "hx-swap": "innerHTML"}
-        typing = {"hx-trigger": "input changed delay:200ms", "autocomplete": "off", "autocapitalize": "none"}
+        typing = {
+            "hx-trigger": "input changed delay:200ms, focus once",
+            "autocomplete": "off",
+            "autocapitalize": "none",
+        }
         super().__init__(completion | typing)

@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import limits
 from accounts.authentication import free_name_like
+from accounts.features import declared
 from accounts.mail import verified_address
 from accounts.middleware import time_zones
-from accounts.models import User
+from accounts.models import Topic, User
 from accounts.names import fold
 from accounts.passwords import SHORTEST
 
@@ -117,13 +118,28 @@ class PreferencesForm(forms.Form):
         required=False,
         choices=lambda: [("", _("As in my browser")), *((zone, zone) for zone in sorted(time_zones()))],
     )
-    wants_mail = forms.BooleanField(label=_("Send me results and invitations by e-mail too"), required=False)
+    wants_mail = forms.BooleanField(label=_("Tell me by e-mail too"), required=False)
 
     def __init__(self, player: User, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={name: getattr(player, name) for name in self.base_fields})
         if not verified_address(player):
             self.fields["wants_mail"].disabled = True
             self.fields["wants_mail"].help_text = _("This needs a verified e-mail address.")
+        self._muted = player.muted
+
+    @property
+    def topics(self) -> list[tuple["str | Promise", list[tuple[str, bool]]]]:
+        """For each a box for push and one for mail, with its value and whether it is ticked."""
+        return [
+            (topic.label, [(key, key not in self._muted) for key in map(topic.key, ("push", "mail"))])
+            for topic in sorted(declared(Topic), key=lambda topic: topic.order)
+        ]
+
+    def clean(self) -> None:
+        """A form that shows no topics leaves them as they are."""
+        if isinstance(self.data, QueryDict) and "topics" in self.data:
+            offered = [key for _label, boxes in self.topics for key, _is_on in boxes]
+            self.cleaned_data["muted"] = [key for key in offered if key not in self.data.getlist("topics")]
 
 
 class DeletionForm(forms.Form):

@@ -20,7 +20,7 @@ _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_c
 
 class _Mail(Channel):
     def is_wanted_for(self, notice: Notice) -> bool:
-        return notice.player.wants_mail
+        return notice.player.wants_mail and not notice.is_muted_on(self.name)
 
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
         if (notice := delivery.notice) is None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.features import declared_as
 from accounts.live.players import PlayerChanged
+from accounts.live.presence import presence
 from accounts.models import Delivery, Notice, NoticeKind, User
 from accounts.outbox import Channel
 from accounts.refusals import Refusal
@@ -17,6 +18,7 @@ from config import aliases
 
 INBOX_SIZE = 50
 KEPT_FOR = timedelta(days=90)
+_TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
@@ -25,9 +27,12 @@ def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str 
     if reader is None:
         return
     notice = reader.notices.create(kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
+    # Whichever process has a page of theirs in view takes the deliveries back, and must be given the time.
+    due_at = notice.created_at + (_TIME_TO_BE_SEEN if presence.has(player_id) else timedelta())
     for name in declaration.channels:
-        if declared_as(Channel, name).is_wanted_for(notice):
-            Delivery.objects.create(channel=name, player=reader, notice=notice)
+        if (channel := declared_as(Channel, name)).is_wanted_for(notice):
+            for target in channel.targets_of(reader):
+                Delivery.objects.create(channel=name, player=reader, notice=notice, due_at=due_at, **target)
     wake(player_id)
 
 
@@ -60,6 +65,7 @@ def mark_read(player_id: int, **which: Any) -> None:
     unread = Notice.objects.filter(player_id=player_id, read=False, **which)
     # Asking first spares most page views a write.
     if unread.exists() and unread.update(read=True):
+        Delivery.objects.filter(player=player_id, notice__read=True).delete()
         wake(player_id)
 
 

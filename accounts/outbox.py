@@ -6,8 +6,9 @@ The talk with that server runs on a thread that nothing joins, so no move, page 
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
@@ -16,11 +17,12 @@ from django import db
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.models import Delivery, Notice
+from accounts.models import Delivery, Notice, User
 
 logger = logging.getLogger(__name__)
 
 AT_ONCE = 4
+AT_ONCE_TO_EACH_SERVER = 16
 SECONDS_TO_WAIT = 1.5
 LONGEST_ATTEMPT = timedelta(minutes=2)  # after this, whoever claimed a delivery is taken to have died
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
@@ -32,6 +34,8 @@ _Talk = Future[Exception | None]
 
 class Channel:
     """A way out of the site. A subclass has the first three methods, and its app's wiring has the one instance."""
+
+    seconds_between = 3.0
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -47,6 +51,13 @@ class Channel:
     def judge(self, error: Exception) -> tuple[str, bool]:
         """The cause for the log, and whether the refusal is final."""
         raise NotImplementedError
+
+    def targets_of(self, player: User) -> list[dict[str, object]]:
+        """The fields of each delivery that one notice takes."""
+        return [{}]
+
+    def pause_asked_by(self, error: Exception) -> timedelta:
+        return timedelta()
 
     def backlog(self) -> QuerySet[Delivery]:
         return Delivery.objects.filter(channel=self.name, due_at__isnull=False)
@@ -66,10 +77,13 @@ class Channel:
         """Returns within a few seconds, and at the first sign of trouble. The next call goes on."""
         stop_at = time.monotonic() + 1
         while time.monotonic() < stop_at:
-            due = self.backlog().filter(due_at__lte=timezone.now()).select_related("notice__player", "notice__actor")
-            claimed = [delivery for delivery in due.order_by("due_at")[:AT_ONCE] if _claim(delivery)]
+            claimed = [delivery for delivery in self._due()[:AT_ONCE] if _claim(delivery)]
             if not (claimed and self._attempt(claimed, site)):
                 return
+
+    def _due(self) -> QuerySet[Delivery]:
+        due = self.backlog().filter(due_at__lte=timezone.now())
+        return due.select_related("notice__player", "notice__actor", "device__session").order_by("due_at")
 
     def _attempt(self, deliveries: list[Delivery], site: str) -> bool:
         """Whether the server took them all in time. One that is still under way notes its own outcome later."""
@@ -101,8 +115,33 @@ class Channel:
             logger.error("A %s was not sent, and is given up: %s", self.name, cause)
         else:
             pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(delivery.attempts - 1, 10))
+            pause = max(pause, min(TRIED_FOR, self.pause_asked_by(error)))
             this.update(due_at=now + pause)
             logger.error("A %s was not sent, and is tried again in %d s: %s", self.name, pause.total_seconds(), cause)
+
+
+class ChannelOfManyServers(Channel):
+    """A delivery's `address` names its server. Nothing waits for any, and one that hangs fills only its own share."""
+
+    seconds_between = 1.0
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._under_way: dict[_Talk, Delivery] = {}
+
+    def send_due(self, site: str) -> None:
+        """What is still under way after a second is noted by a later call."""
+        stop_at = time.monotonic() + 1
+        while (seconds_left := stop_at - time.monotonic()) > 0:
+            for talk in [talk for talk in self._under_way if talk.done()]:
+                self._note(self._under_way.pop(talk), talk.result())
+            talks_with = Counter(delivery.address for delivery in self._under_way.values())
+            full = [server for server, talks in talks_with.items() if talks >= AT_ONCE_TO_EACH_SERVER]
+            if delivery := self._due().exclude(address__in=full).first():
+                if _claim(delivery):
+                    self._under_way[_start(self.prepare(delivery, site))] = delivery
+            elif not (self._under_way and wait(self._under_way, seconds_left, FIRST_COMPLETED).done):
+                return
 
 
 def forget_old_deliveries() -> None:

@@ -19,10 +19,17 @@ class Page(Generic[M]):
 
     @staticmethod
     def of(rows: QuerySet[M], request: HttpRequest, size: int) -> "Page[M]":
-        try:
-            number = min(max(int(request.GET.get("page", "1")), 1), LAST_PAGE)
-        except ValueError:
-            number = 1
+        return Page.numbered(rows, page_number(request), size)
+
+    @staticmethod
+    def numbered(rows: QuerySet[M], number: int, size: int) -> "Page[M]":
         offset = (number - 1) * size
         items = list(rows[offset : offset + size + 1])
         return Page(items[:size], number, offset, has_next=len(items) > size)
+
+
+def page_number(request: HttpRequest) -> int:
+    try:
+        return min(max(int(request.GET.get("page", "1")), 1), LAST_PAGE)
+    except ValueError:
+        return 1

@@ -11,7 +11,8 @@ from accounts.locks import lock
 from accounts.models import Measure, User
 from accounts.transactions import retried_transaction
 
-_ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "last_terms"]
+_ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "last_terms"]
+_ACCOUNT += ["wants_mail", "muted"]
 _TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
 
 account_erased = Hook[User]()  # after the commit, for work that needs transactions of its own

@@ -1,6 +1,8 @@
 """The leaderboard."""
 
-from django.db.models import Q, QuerySet
+from collections.abc import Collection
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from accounts.badges import Badge
 from accounts.models import Rating, User
@@ -19,7 +21,17 @@ def provisional() -> QuerySet[Rating]:
 
 def with_places(page: Page[Rating]) -> list[tuple[int, Badge, int]]:
     """Place, player and number of rated duels."""
-    return [(place, Badge.of(each.player), each.duels) for place, each in enumerate(page.items, page.offset + 1)]
+    return [
+        (vars(each).get("place", position), Badge.of(each.player), each.duels)
+        for position, each in enumerate(page.items, page.offset + 1)
+    ]
+
+
+def ranked_among(player_ids: Collection[int]) -> QuerySet[Rating]:
+    """With their places on the whole leaderboard."""
+    no_worse = ranked().filter(Q(mu__gt=OuterRef("mu")) | Q(mu=OuterRef("mu"), pk__lte=OuterRef("pk"))).order_by()
+    place = Subquery(no_worse.values("provisional").annotate(count=Count("*")).values("count"))
+    return ranked().filter(pk__in=player_ids).annotate(place=place)
 
 
 def place_of(player: User) -> int | None:

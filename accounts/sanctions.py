@@ -8,11 +8,14 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 
+from accounts.features import Hook
 from accounts.locks import lock
 from accounts.models import Measure, User
 from accounts.transactions import retried_transaction
 
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
+
+access_changed = Hook[User]()  # inside the transaction
 
 
 def sanctions_of(player_id: int) -> QuerySet[Measure]:
@@ -26,6 +29,7 @@ def update_access(player_id: int) -> None:
     (player,) = lock(player_id)
     player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
     player.save(update_fields=["is_active"])
+    access_changed(player)
 
 
 def end_served_suspensions() -> None:

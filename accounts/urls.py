@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
-from accounts import data_views, mail_views, views
+from accounts import data_views, follow_views, mail_views, views
+from accounts.push import views as push
 
 urlpatterns = [
     path("accounts/signup/", views.SignupView.as_view()),
@@ -16,5 +17,10 @@ urlpatterns = [
     path("names/", views.name_suggestions, name="name_suggestions"),
     path("names/all/", views.every_name, name="every_name"),
     path("names/check/", views.check_name, name="check_name"),
+    path("players/<str:name>/follow/", follow_views.follow, name="follow"),
+    path("players/<str:name>/unfollow/", follow_views.unfollow, name="unfollow"),
+    path("players/<str:name>/following/", follow_views.button, name="follow_button"),
+    path("push/", push.subscription, name="push"),
+    path("push/off/", push.unsubscribe, name="push_off"),
     path("language/", views.set_language, name="set_language"),
 ]

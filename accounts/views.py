@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import notices, ranking, ratings
+from accounts import following, notices, ranking, ratings
 from accounts.authentication import free_name_like
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
@@ -66,13 +66,15 @@ def account(request: HttpRequest, player: User) -> HttpResponse:
         return response
     blocks = player.blocks.select_related("blocked__rating").order_by("blocked__name_key")
     blocked = [Badge.of(block.blocked) for block in blocks]
-    return render(request, "accounts/account.html", {"form": form, "blocked": blocked})
+    follows = player.follows.select_related("followed__rating").order_by("followed__name_key")
+    followed = [Badge.of(each.followed) for each in follows]
+    return render(request, "accounts/account.html", {"form": form, "blocked": blocked, "followed": followed})
 
 
 @player_page
 def inbox(request: HttpRequest, player: User) -> HttpResponse:
     latest = list(player.notices.select_related("actor").order_by("-pk")[: notices.INBOX_SIZE])
-    if latest:
+    if latest and "Duelo-Hidden" not in request.headers:
         notices.mark_read(player.pk, pk__lte=latest[0].pk)
     # The page reloads its list by itself, and what was new on opening it stays marked.
     marked = request.GET.getlist("new")
@@ -82,10 +84,11 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
 
 @player_page
 def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
-    found = User.objects.named_like(request.GET.get("invite", "")).filter(is_active=True, is_bot=False)
-    return render(
-        request, "accounts/name_suggestions.html", {"players": found.exclude(pk=player.pk)[:MOST_SUGGESTIONS]}
-    )
+    """Before anything is typed, those whom the player follows."""
+    typed = request.GET.get("invite", "").strip()
+    found = User.objects.named_like(typed) if typed else User.objects.filter(pk__in=player.follows.values("followed"))
+    found = following.followed_first(found.filter(is_active=True, is_bot=False).exclude(pk=player.pk), player)
+    return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})
 
 
 @require_safe
@@ -98,11 +101,14 @@ def every_name(request: HttpRequest) -> HttpResponse:
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
-    page = Page.of(ranking.ranked(), request, size=ranking.PAGE_SIZE)
+    circle = {player.pk, *following.followed_by(player)} if player and "followed" in request.GET else None
+    page = Page.of(ranking.ranked_among(circle) if circle else ranking.ranked(), request, size=ranking.PAGE_SIZE)
+    newcomers = ranking.provisional().filter(pk__in=circle) if circle else ranking.provisional()
     context = {
+        "is_narrowed": bool(circle),
         "page": page,
         "rows": ranking.with_places(page),
-        "newcomers": [Badge.of(rating.player) for rating in ranking.provisional()[:20]],
+        "newcomers": [Badge.of(rating.player) for rating in newcomers[:20]],
         "me": player and Badge.of(player),
         "my_place": player and ranking.place_of(player),
         "missing": player and player.rating.provisional and ratings.missing_for_a_place(player.pk),

@@ -8,13 +8,16 @@ from accounts.live.consumer import PageConsumer, SocketRoute
 from accounts.live.database import slow_chores
 from accounts.live.hub import hub
 from accounts.live.relay import relay
-from accounts.models import Block, Delivery, Measure, Notice, Rating, RatingChange, User
+from accounts.models import Block, Delivery, Device, Follow, Measure, Notice, Rating, RatingChange, User
 from accounts.player_data import PlayerData
+from accounts.push.channel import PUSH
+from accounts.push.devices import export_devices
 from accounts.sessions import SessionStore
 
 WIRING = [
     SocketRoute("ws/", PageConsumer),
     mail.MAIL,
+    PUSH,
     Chore(relay.take_attendance, 1),
     Chore(relay.stay_connected, 1),
     Chore(hub.check_rooms, 3),
@@ -42,6 +45,13 @@ WIRING = [
         lambda player: list(player.blocks.values_list("blocked__username", flat=True)),
         lambda player: Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete(),
     ),
+    PlayerData(
+        Follow,
+        "following",
+        lambda player: list(player.follows.values_list("followed__username", flat=True)),
+        lambda player: Follow.objects.filter(Q(follower=player) | Q(followed=player)).delete(),
+    ),
+    PlayerData(Device, "push_devices", export_devices, lambda player: player.devices.all().delete()),
     PlayerData(Notice, "inbox", player_data.export_inbox, lambda player: player.notices.all().delete()),
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
     PlayerData(Measure, "measures", player_data.export_measures, player_data.erase_measures),

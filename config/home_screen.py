@@ -1,8 +1,15 @@
-"""What a phone needs to put the site on its home screen."""
+"""What a phone needs to put the site on its home screen, and the service worker."""
 
+import hashlib
+import json
+from base64 import b64encode
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -26,3 +33,32 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
     }
     return JsonResponse(about, content_type="application/manifest+json")
+
+
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """At the root, since a worker reaches only what lies below it. Browsers install it again when this text changes."""
+    language = _language_asked(request)
+    version = hashlib.sha256(_offline_page(language).encode()).hexdigest()[:12]
+    about = {"offlinePage": f"{reverse('offline')}?language={language}&v={version}", "icon": static("img/icon-192.png")}
+    script = f"self.duelo = {json.dumps(about)};\nimportScripts({json.dumps(static('js/worker.js'))});\n"
+    return HttpResponse(script, "text/javascript", headers={"Cache-Control": "no-cache"})
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    """It needs no other file, and is the same for everybody."""
+    page = _offline_page(_language_asked(request))
+    style = page.partition("<style>")[2].partition("</style>")[0]
+    request.META["inline_style"] = f"'sha256-{b64encode(hashlib.sha256(style.encode()).digest()).decode()}'"
+    return HttpResponse(page)
+
+
+def _offline_page(language: str) -> str:
+    with translation.override(language):
+        return render_to_string("offline.html", {"language": language})
+
+
+def _language_asked(request: HttpRequest) -> str:
+    asked = request.GET.get("language", "")
+    return asked if asked in dict(settings.LANGUAGES) else request.LANGUAGE_CODE

@@ -37,6 +37,7 @@ if PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "config",
+    "lobby.daily",
     "lobby",
     "duels",
     "accounts",
@@ -143,6 +144,12 @@ EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM or f"Duelo <duelo@{_PUBLIC_HOST or 'localhost'}>"
 vars().update(environment.MAIL_SERVER)
+
+# Where a browser may have its pushes sent: Google, Mozilla, Apple and Microsoft.
+PUSH_SERVICES = (
+    r"https://(?:(?:fcm|android)\.googleapis\.com|updates\.push\.services\.mozilla\.com"
+    r"|(?:[a-z0-9-]+\.)+(?:push\.apple|notify\.windows)\.com)"
+)
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("es", "Español"), ("en", "English")]

@@ -17,7 +17,8 @@ from config.apps import StaticFiles
 from config.data_folder import write_atomically
 
 # What pages link to. A module's state is its bundle's own, so a page has only one of these scripts.
-_BUNDLED = ["css/site.css", "css/table.css", "css/replay.css", "js/site.js", "js/table.js", "js/replay.js"]
+_BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily")]
+_BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay")]
 
 
 class Storage(CompressedManifestStaticFilesStorage):

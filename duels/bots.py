@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.badges import face_of_bot
 from accounts.models import User
 from duels import solution
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR
 from duels.models import Duel, Outcome, Result
 from duels.rules.moves import Move
 from duels.solver.bots import play_cards
@@ -52,6 +53,7 @@ def next_after(key: str) -> str | None:
 
 def beaten_by(player: User) -> set[str]:
     wins = Result.objects.filter(player=player, opponent=OuterRef("pk"), outcome=Outcome.WIN, duel__annulled=False)
+    wins = wins.filter(duel__kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name])  # on dice that nobody knew
     beaten = User.objects.filter(Exists(wins), username__in=[bot.name for bot in BOTS.values()])
     return {key for bot in beaten if (key := key_of(bot))}
 

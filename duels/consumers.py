@@ -13,7 +13,7 @@ from accounts.models import Notice
 from accounts.refusals import Refusal
 from duels import refusals
 from duels.events import Reacted
-from duels.kinds import kind_of
+from duels.kinds import Insight, kind_of
 from duels.labels import REACTIONS
 from duels.models import Duel
 from duels.move_queue import Request, move_queue
@@ -23,7 +23,7 @@ from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Joker, parse_move
-from duels.sight import DuelView, view_of
+from duels.sight import DuelView, insight_of, view_of
 
 CLOSE_NO_SUCH_DUEL = 4404
 SECONDS_BETWEEN_REACTIONS = 2
@@ -39,6 +39,7 @@ class TableConsumer(PageConsumer):
         self._view: DuelView | None = None  # what the page shows
         self._turn: Message | None = None
         self._joker: Joker | None = None  # one that the player is trying out; it is never stored
+        self._insights: dict[str, Insight] = {}  # by the duel's status
 
     async def enter(self) -> None:
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
@@ -85,9 +86,9 @@ class TableConsumer(PageConsumer):
 
     async def _preview(self, joker: Joker | None, seen: int) -> None:
         assert self.room.duel
-        view = view_of(self.room.duel, self.player_id)
-        if not view.seated:
+        if not self.room.duel.seat_of(self.player_id):
             raise refusals.not_seated()
+        view = view_of(self.room.duel, self.player_id, Insight.NONE)
         if not view.playing or seen != view.own_moves:
             return
         try:
@@ -118,19 +119,29 @@ class TableConsumer(PageConsumer):
         html = fragment("duels/table/spectators.html", self.language, count=self.room.spectators)
         await self.show({"spectators": html})
 
-    async def update(self, repeat_turn: bool = False) -> None:
-        """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
+    async def _insight(self) -> Insight:
+        """It only ever grows, so one that was read earlier shows no more than it should."""
         duel = self.room.duel
         assert duel
-        # Spectators share their fragments, unless the duel is sealed for some of them.
-        if duel.seat_of(self.player_id) or kind_of(duel).is_sealed_for(duel, None):
-            view = view_of(duel, self.player_id)
+        if not kind_of(duel).shares_dice:
+            return Insight.SEED
+        if duel.status not in self._insights:
+            self._insights[duel.status] = await database.reads.run(insight_of, duel, self.player_id)
+        return self._insights[duel.status]
+
+    async def update(self, repeat_turn: bool = False) -> None:
+        """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
+        insight = await self._insight()
+        duel = self.room.duel
+        assert duel
+        if duel.seat_of(self.player_id):
+            view = view_of(duel, self.player_id, insight)
             current = turn(view)
             if current != self._turn:
                 self._joker = None
             fragments, self._view = table(view, self.language, self._joker, since=self._view), view
         else:
-            current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language), None
+            current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, insight), None
         if repeat_turn or current != self._turn:
             self._turn = current
             await self.send_json({"type": "update", "html": self.unseen(fragments), "turn": current})

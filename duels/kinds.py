@@ -1,11 +1,23 @@
 """What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import ClassVar
+
+from django.utils.functional import Promise
 
 from accounts.features import declared_as
 from duels.models import Duel, Seat, Status
 from duels.seats import Side
 from duels.terms import Clock, Terms
+
+
+class Insight(IntEnum):
+    """What a viewer may know of dice that other duels share. It never takes away what their own seat shows them."""
+
+    NONE = 0
+    CARDS = 1  # and their reviews
+    SEED = 2  # and the record, once the duel is over
 
 
 @dataclass(frozen=True)
@@ -16,6 +28,12 @@ class Kind:
     is_counted: bool = True  # in its players' statistics and histories
     is_open: bool = False  # to whoever wants its free seat, and to a rematch
 
+    label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
+    # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
+    is_solo: ClassVar[bool] = False
+    shares_dice: ClassVar[bool] = False  # and so has an `insight` of its own
+    result_template: ClassVar[str] = "duels/table/result.html"
+
     def terms(self, wanted: Terms) -> Terms:
         return replace(wanted, rated=wanted.rated and self.is_rated)
 
@@ -23,9 +41,13 @@ class Kind:
         """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
         return False
 
-    def is_sealed_for(self, duel: Duel, viewer_id: int | None) -> bool:
-        """Whether this viewer gets no seed or record at the end, and as a spectator no round. It must not query."""
-        return False
+    def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
+        """It may query."""
+        return Insight.SEED
+
+    def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
+        """For the fairness page: a duel that was dealt the dice of one of this kind's own pages."""
+        return None
 
 
 class _OpenTable(Kind):
@@ -39,12 +61,13 @@ class _OpenTable(Kind):
         else:
             seat.player, seat.notation = remaining.player, remaining.notation
             seat.deadline, seat.done_at, seat.closing = remaining.deadline, remaining.done_at, remaining.closing
+            seat.reminded = remaining.reminded
         duel.seats[1].clear()
         duel.host_limit = None
         return True
 
 
-class _AgainstABot(Kind):
+class AgainstABot(Kind):
     def terms(self, wanted: Terms) -> Terms:
         return replace(super().terms(wanted), max_strength=None, clock=Clock.LONG.value)
 
@@ -56,8 +79,8 @@ class _AgainstABot(Kind):
 
 
 OPEN_TABLE = _OpenTable("table", is_open=True)
-AGAINST_A_BOT = _AgainstABot("bot", is_listed=False, is_rated=False)
-OF_A_VISITOR = _AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
+AGAINST_A_BOT = AgainstABot("bot", is_listed=False, is_rated=False)
+OF_A_VISITOR = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
 
 
 def kind_of(duel: Duel) -> Kind:

@@ -1,8 +1,13 @@
+from datetime import timedelta
+
 from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, NoticeKind
+from accounts.models import Notice, NoticeKind, Topic
+
+RESULTS = Topic("results", _("A result"), order=3)
+TIME = Topic("time", _("Time running out in a 3-day duel"), order=5)
 
 
 class AboutADuel(NoticeKind):
@@ -22,10 +27,21 @@ class _Void(ShownAtTheTable):
         return by_a_sanction if notice.actor_id else self.text
 
 
-WIN = ShownAtTheTable("win", _("You beat %(actor)s, %(total)s to %(opponent_total)s."), "mail")
-DRAW = ShownAtTheTable("draw", _("You drew with %(actor)s, %(total)s each."), "mail")
-LOSS = ShownAtTheTable("loss", _("You lost to %(actor)s, %(total)s to %(opponent_total)s."), "mail")
-VOID = _Void("void", _("A duel of yours is void, and counts for nothing."), "mail")
+class _Reminder(AboutADuel):
+    def text_of(self, notice: Notice) -> "str | Promise":
+        if not notice.details["has_rolled"]:
+            return _("Roll against %(actor)s within %(hours)d hours, or your seat is freed.")
+        return self.text if notice.actor_id else _("A card of yours closes within %(hours)d hours.")
+
+    def news_for(self, notice: Notice) -> timedelta:
+        return timedelta(seconds=notice.details["seconds_left"])
+
+
+REMINDER = _Reminder("reminder", _("Your card against %(actor)s closes within %(hours)d hours."), topic=TIME)
+WIN = ShownAtTheTable("win", _("You beat %(actor)s, %(total)s to %(opponent_total)s."), topic=RESULTS)
+DRAW = ShownAtTheTable("draw", _("You drew with %(actor)s, %(total)s each."), topic=RESULTS)
+LOSS = ShownAtTheTable("loss", _("You lost to %(actor)s, %(total)s to %(opponent_total)s."), topic=RESULTS)
+VOID = _Void("void", _("A duel of yours is void, and counts for nothing."), topic=RESULTS)
 LEFT = AboutADuel("left", _("%(actor)s left without rolling. Your table waits for another opponent."))
 UNSEATED = AboutADuel(
     "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing."), buttons=""

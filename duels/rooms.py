@@ -13,6 +13,7 @@ from accounts.live.hub import Room
 from accounts.live.presence import presence
 from duels.damage import passing_over_damage
 from duels.events import DuelChanged, Reacted
+from duels.kinds import Insight, kind_of
 from duels.models import Duel
 from duels.presenters.table import table
 from duels.selectors import load
@@ -37,7 +38,7 @@ class DuelRoom(Room[_Page]):
         # The last state read or saved. Moves start from it, and the UPDATE proves whether it was current.
         self.duel: Duel | None = None
         self.spectators = 0
-        self._for_spectators: dict[str, Fragments] = {}
+        self._for_spectators: dict[tuple[str, Insight], Fragments] = {}
         self._spectators_update = Batch(self._update_spectators)
 
     async def handle(self, event: DuelChanged | Reacted, attachment: Duel | None) -> None:
@@ -104,12 +105,14 @@ class DuelRoom(Room[_Page]):
         async for socket in in_turns(each for each in self.sockets if each.player_id not in seated):
             await socket.update()
 
-    def for_spectators(self, language: str) -> Fragments:
-        """Rendered once for all who watch."""
+    def for_spectators(self, language: str, insight: Insight | None = None) -> Fragments:
+        """Rendered once for all who watch, and may see as much."""
         assert self.duel
-        if language not in self._for_spectators:
-            self._for_spectators[language] = table(view_of(self.duel, None), language)
-        return self._for_spectators[language]
+        if insight is None:
+            insight = Insight.NONE if kind_of(self.duel).shares_dice else Insight.SEED
+        if (language, insight) not in self._for_spectators:
+            self._for_spectators[language, insight] = table(view_of(self.duel, None, insight), language)
+        return self._for_spectators[language, insight]
 
     def _is_behind(self, version: int) -> bool:
         return version > (self.duel.version if self.duel else -1)

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts.badges import Badge
 from accounts.models import User
-from duels.kinds import OPEN_TABLE, Kind, kind_of
+from duels.kinds import OPEN_TABLE, Insight, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.rules import visibility
 from duels.rules.card import Card, play_all
@@ -49,6 +49,16 @@ class DuelView:
     own_moves: int | None  # None for a spectator
     own_last_move: str
     kind: Kind = OPEN_TABLE
+    insight: Insight = Insight.SEED
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether the viewer is shown nothing of either card, not even how far it has got."""
+        return self.insight is Insight.NONE and not self.seated
+
+    @property
+    def has_replay(self) -> bool:
+        return self.status in _DECIDED and self.insight >= Insight.CARDS
 
     @property
     def seated(self) -> bool:
@@ -70,15 +80,20 @@ class DuelView:
         return self.seated and is_free and not (self.terms.rated and self.own.card.started)
 
 
-def is_revealed(duel: Duel, viewer_id: int | None) -> bool:
-    """Whether this viewer may have the seed, and both cards in full."""
-    return duel.status in _DECIDED and not kind_of(duel).is_sealed_for(duel, viewer_id)
+def insight_of(duel: Duel, viewer_id: int | None) -> Insight:
+    """It queries only for a kind that shares its dice, and not for somebody who is playing."""
+    kind = kind_of(duel)
+    if kind.shares_dice and duel.is_live and duel.seat_of(viewer_id):
+        return Insight.NONE
+    return kind.insight(duel, viewer_id)
 
 
-def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
+def view_of(duel: Duel, viewer_id: int | None, insight: Insight | None = None) -> DuelView:
+    """The event loop cannot query, so it brings the viewer's `insight_of` along."""
+    insight = insight_of(duel, viewer_id) if insight is None else insight
     mine = duel.seat_of(viewer_id)
     own, other = (mine, mine.other) if mine else duel.seats
-    own_sight, other_sight = _sights(duel, viewer_id, own.card, other.card)
+    sights = _sights(duel, insight, own.card, other.card, is_seated=bool(mine))
     results = {result.player_id: result for result in duel.results.all()} if duel.status in _DECIDED else {}
     return DuelView(
         id=duel.pk,
@@ -87,40 +102,38 @@ def view_of(duel: Duel, viewer_id: int | None) -> DuelView:
         invited=duel.invited,
         annulled=duel.annulled,
         called_off=duel.called_off,
-        seed=duel.seed if is_revealed(duel, viewer_id) else None,
+        seed=duel.seed if duel.status in _DECIDED and insight is Insight.SEED else None,
         commitment=commitment_of(duel.seed_bytes),
-        own=_seat_view(own, own_sight, results),
-        other=_seat_view(other, other_sight, results),
+        own=_seat_view(own, sights and sights[0], results),
+        other=_seat_view(other, sights and sights[1], results),
         own_moves=mine.move_count if mine else None,
         own_last_move=mine.last_move if mine else "",
         kind=kind_of(duel),
+        insight=insight,
     )
 
 
-def _seat_view(seat: Seat, sight: Sight, results: dict[int, Result]) -> SeatView:
-    player = seat.player
+def _seat_view(seat: Seat, sight: Sight | None, results: dict[int, Result]) -> SeatView:
+    badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
+    if sight is None:
+        return SeatView(badge, visibility.under_seal(seat.duel.rules), None, result)
     return SeatView(
-        player=Badge.of(player) if player else None,
-        sight=sight,
-        deadline_ms=int(seat.deadline.timestamp() * 1000) if seat.deadline else None,
-        result=results.get(player.pk) if player else None,
-        closing=seat.closing,
+        badge, sight, int(seat.deadline.timestamp() * 1000) if seat.deadline else None, result, seat.closing
     )
 
 
-def _sights(duel: Duel, viewer_id: int | None, own: Card, other: Card) -> tuple[Sight, Sight]:
-    if is_revealed(duel, viewer_id):
+def _sights(duel: Duel, insight: Insight, own: Card, other: Card, is_seated: bool) -> tuple[Sight, Sight] | None:
+    if duel.status in _DECIDED and insight >= Insight.CARDS:
         return visibility.in_full(own), visibility.in_full(other)
-    if duel.seat_of(viewer_id):
+    if is_seated:
         return visibility.in_full(own), visibility.in_public(other, own)
-    if kind_of(duel).is_sealed_for(duel, viewer_id):
-        unplayed = Card(duel.rules)
-        return visibility.in_public(own, unplayed), visibility.in_public(other, unplayed)
+    if insight is Insight.NONE:
+        return None
     return visibility.in_public(own, other), visibility.in_public(other, own)
 
 
 def public_record(duel: Duel, viewer_id: int | None) -> Record | None:
-    return record_of(duel) if is_revealed(duel, viewer_id) else None
+    return record_of(duel) if insight_of(duel, viewer_id) is Insight.SEED else None
 
 
 def record_of(duel: Duel) -> Record | None:

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from accounts.models import User
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, kind_of
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, kind_of
 from duels.models import Closing, Duel, Seat, Status
 from duels.rules.moves import Close, Move
 from duels.seats import Side
@@ -38,9 +38,9 @@ def own_limit(player: User) -> int | None:
     return Terms.of(player.last_terms).max_strength
 
 
-def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime) -> None:
+def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime, kind: Kind | None = None) -> None:
     """The bot plays its whole card at once."""
-    kind = OF_A_VISITOR if duel.host and duel.host.is_visitor else AGAINST_A_BOT
+    kind = kind or (OF_A_VISITOR if duel.host and duel.host.is_visitor else AGAINST_A_BOT)
     terms = kind.terms(duel.terms)
     if duel.host_moves and duel.host_deadline:
         duel.host_deadline += timedelta(seconds=terms.clock - duel.clock)
@@ -64,7 +64,8 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
     is_first = not seat.started
     seat.add(move)
     if is_first:
-        seat.deadline = now + timedelta(seconds=seat.duel.clock)
+        if not kind_of(seat.duel).is_solo:
+            seat.deadline, seat.reminded = now + timedelta(seconds=seat.duel.clock), None
         _restart_idle_time(seat.other, now)
     elif seat.card.done:
         seat.deadline, seat.done_at = None, now
@@ -111,6 +112,7 @@ def call_off(duel: Duel, now: datetime) -> None:
 def _restart_idle_time(seat: Seat, now: datetime) -> None:
     if seat.player_id and not seat.started:
         seat.deadline = None if seat.other.running else now + _idle_limit(seat.duel)
+        seat.reminded = None
 
 
 def _idle_limit(duel: Duel) -> timedelta:

@@ -9,7 +9,7 @@ from accounts.visitors import visitor_signed_up
 from duels import kinds, notices
 from duels.consumers import TableConsumer
 from duels.models import Duel, Result, Tally
-from duels.services import changes, names, results, reviews, sweep, visitors
+from duels.services import changes, names, reminders, results, reviews, sweep, visitors
 from duels.sight import export_duels
 
 WIRING = [
@@ -18,8 +18,11 @@ WIRING = [
     kinds.OPEN_TABLE,
     kinds.AGAINST_A_BOT,
     kinds.OF_A_VISITOR,
+    notices.RESULTS,
+    notices.TIME,
     *NoticeKind.all_in(notices),
     Chore(sweep.sweep, 1),
+    Chore(reminders.remind, 5, slow_chores),
     Chore(reviews.review_unless_another_process_does, 1, slow_chores),
     Chore(sweep.prune_withdrawn, 3600, slow_chores),
     Chore(visitors.forget_old, 3600, slow_chores),

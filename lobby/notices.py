@@ -1,10 +1,13 @@
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Notice, User
+from accounts.models import Notice, Topic, User
 from accounts.refusals import Refusal, why_not
 from duels.notices import AboutADuel, ShownAtTheTable
 from duels.selectors import with_players
 from lobby import admission
+
+SITTING_DOWN = Topic("seated", _("Somebody sat down at my table"), order=1)
+OFFERS = Topic("offers", _("An invitation or a rematch"), order=2)
 
 
 class _Question(AboutADuel):
@@ -27,11 +30,11 @@ class _Question(AboutADuel):
         return {notice: refusal(notice) for notice in notices if notice.actor}
 
 
-SEATED = ShownAtTheTable("seated", _("%(actor)s sat down at your table."))
+SEATED = ShownAtTheTable("seated", _("%(actor)s sat down at your table."), topic=SITTING_DOWN)
 INVITATION_LAPSED = _Question("invitation_lapsed", _("The seat that %(actor)s invited you to is no longer free."))
-INVITED = _Question("invited", _("%(actor)s invites you to a duel."), "mail", lapses_into=INVITATION_LAPSED)
-ACCEPTED = ShownAtTheTable("accepted", _("%(actor)s accepted your invitation."))
+INVITED = _Question("invited", _("%(actor)s invites you to a duel."), topic=OFFERS, lapses_into=INVITATION_LAPSED)
+ACCEPTED = ShownAtTheTable("accepted", _("%(actor)s accepted your invitation."), topic=SITTING_DOWN)
 DECLINED = AboutADuel("declined", _("%(actor)s declined your invitation."))
-REMATCH_OFFERED = _Question("rematch_offered", _("%(actor)s offers you a rematch."), "mail")
-REMATCH_ACCEPTED = ShownAtTheTable("rematch_accepted", _("%(actor)s accepted the rematch."))
+REMATCH_OFFERED = _Question("rematch_offered", _("%(actor)s offers you a rematch."), topic=OFFERS)
+REMATCH_ACCEPTED = ShownAtTheTable("rematch_accepted", _("%(actor)s accepted the rematch."), topic=SITTING_DOWN)
 REMATCH_DECLINED = AboutADuel("rematch_declined", _("%(actor)s declined the rematch."))

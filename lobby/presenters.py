@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.utils import translation
 from django.utils.safestring import SafeString
 
+from accounts.badges import Badge
 from accounts.blocks import Apart
 from accounts.live.fragments import Fragments, fragment, render_fragment
 from accounts.models import NEW_MU
@@ -38,11 +39,12 @@ class Viewer(NamedTuple):
     spared_tables: frozenset[str] = frozenset()
     has_room: bool = True
     may_host: bool = True
+    followed_online: tuple[tuple[int, Badge], ...] = ()
 
     @classmethod
     def of(cls, own: OwnContents, player_id: int, language: str) -> "Viewer":
         limits = leaves_room(own.duels, player_id), not why_not(check_may_host, own.duels, player_id)
-        return cls(language, player_id, own.strength, own.apart, own.spared_tables, *limits)
+        return cls(language, player_id, own.strength, own.apart, own.spared_tables, *limits, own.followed_online)
 
     @property
     def as_seeker(self) -> Seeker:
@@ -78,7 +80,7 @@ class SharedLists:
         out_of_reach = frozenset(self.shared.online.keys() & {player_id, *apart}) if may_invite else None
         return {
             "tables": self._tables(language, alike, near),
-            "online": self._online(language, out_of_reach),
+            "online": self._online(language, out_of_reach, viewer.followed_online),
             "in_play": self._in_play(language),
         }
 
@@ -96,15 +98,19 @@ class SharedLists:
             "lobby/tables.html", language, stacks=drawn, more=more, is_visitor=seeker.strength is None
         )
 
-    def _render_online(self, language: str, out_of_reach: frozenset[int] | None) -> SafeString:
+    def _render_online(
+        self, language: str, out_of_reach: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
+    ) -> SafeString:
+        first = dict(followed)
         rows = tuple(
             fragment(
                 "lobby/online_player.html",
                 language,
                 player=badge,
+                is_followed=pk in first,
                 can_invite=out_of_reach is not None and pk not in out_of_reach,
             )
-            for pk, badge in self.shared.online.items()
+            for pk, badge in (first | self.shared.online).items()
         )
         return render_fragment("lobby/online.html", language, rows=rows, count=self.shared.online_count)
 
@@ -129,11 +135,9 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
 
 
 def render_visitors_lists(own: VisitorsContents, visitor_id: int, language: str) -> Fragments:
-    """Their results count for nothing yet, which in a player's list would mean that they were annulled."""
-    rows = tuple(ResultRow.of(each)._replace(annulled=each.duel.annulled) for each in own.results)
     return {
         "mine": _my_duels(own.duels, (), visitor_id, language),
-        "results": fragment("lobby/results.html", language, rows=rows),
+        "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
     }
 
 
@@ -157,6 +161,7 @@ def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeS
         "lobby/my_duel.html",
         language,
         duel_id=view.id,
+        kind=view.kind,
         opponent=view.other.player,
         terms=None if view.other.player else view.terms,
         number=number,

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.badges import Badge
 from accounts.blocks import blocks_of
+from accounts.following import follows_of
 from accounts.live.presence import presence
 from accounts.models import Rating, User
 from config import aliases
@@ -47,6 +48,7 @@ class OwnContents(NamedTuple):
     results: list[Result]
     sent: Sequence[Invitation] = ()
     spared_tables: frozenset[str] = frozenset()
+    followed_online: tuple[tuple[int, Badge], ...] = ()
 
 
 class VisitorsContents(NamedTuple):
@@ -75,12 +77,29 @@ def read_shared_contents() -> SharedContents:
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
     apart, duels = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
+    followed = _followed_online(player_ids)
     return {
         pk: OwnContents(
-            round(mu), apart[pk].players, duels[pk], received[pk], results[pk], sent[pk], apart[pk].spared_tables
+            strength=round(mu),
+            apart=apart[pk].players,
+            duels=duels[pk],
+            invitations=received[pk],
+            results=results[pk],
+            sent=sent[pk],
+            spared_tables=apart[pk].spared_tables,
+            followed_online=followed.get(pk, ()),
         )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
     }
+
+
+def _followed_online(player_ids: Collection[int]) -> dict[int, tuple[tuple[int, Badge], ...]]:
+    """They need not be among the latest to arrive."""
+    follows = follows_of(player_ids)
+    online = set().union(*follows.values()).intersection(presence.online()) if follows else set()
+    players = User.objects.filter(pk__in=online, is_active=True).select_related("rating").order_by("name_key")
+    badges = [(player.pk, Badge.of(player)) for player in players]
+    return {pk: tuple(each for each in badges if each[0] in followed)[:MAX_ONLINE] for pk, followed in follows.items()}
 
 
 def _unfinished_duels(player_ids: Collection[int]) -> dict[int, list[Duel]]:

@@ -13,6 +13,8 @@ from lobby.services import departures, invitations
 
 WIRING = [
     SocketRoute("ws/lobby/", LobbyConsumer),
+    notices.SITTING_DOWN,
+    notices.OFFERS,
     *NoticeKind.all_in(notices),
     Chore(departures.finish_departures, 5),
     When(duel_ended, lambda duel: lapse(notices.INVITED, duel.pk)),

@@ -28,3 +28,4 @@ from config.settings import DATABASES  # noqa: E402
 DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
+PUSH_SERVICES = r"http://127\.0\.0\.1:\d+"  # so that no test can reach a real one

@@ -66,7 +66,7 @@ class PageConsumer(OpenPage):
         if not handshake.is_from_our_page:
             await self.close()
             return
-        self.language = handshake.language
+        self.language, self.is_in_view = handshake.language, not handshake.is_hidden
         await self.accept()
         try:
             await self._let_in(handshake)
@@ -106,7 +106,9 @@ class PageConsumer(OpenPage):
         started = time.monotonic()
         try:
             message = _parse(text_data)
-            if message["type"] == "ping":
+            if message["type"] == "view":
+                await self._note_view(message.get("hidden"))
+            elif message["type"] == "ping":
                 await self.send_json({"type": "pong", "now": int(time.time() * 1000)})
             else:
                 await self.handle(message)
@@ -117,6 +119,14 @@ class PageConsumer(OpenPage):
             await self.refuse(Refusal("unavailable", _("The server cannot save right now. Trying again…")))
         traffic.messages += 1
         traffic.seconds_handling += time.monotonic() - started
+
+    async def _note_view(self, is_hidden: object) -> None:
+        if not isinstance(is_hidden, bool):
+            raise malformed()
+        was_in_view, self.is_in_view = self.is_in_view, not is_hidden
+        for room in self._rooms:
+            if isinstance(room, PlayerRoom) and not was_in_view:
+                await room.welcome(self)
 
 
 class SocketRoute(NamedTuple):

@@ -32,6 +32,7 @@ class Handshake:
         self.session_key = parse_cookie(self._headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
         self.language = query["language"] if query.get("language") in dict(settings.LANGUAGES) else "en"
         self.page_was_for = query.get("player")
+        self.is_hidden = "hidden" in query
 
     @property
     def is_from_our_page(self) -> bool:

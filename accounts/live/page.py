@@ -23,11 +23,12 @@ class OpenPage(AsyncWebsocketConsumer):
         self.player_id: int | None = None
         self.login: Login | None = None
         self.language = settings.LANGUAGE_CODE
+        self.is_in_view = True
         self._shown: Fragments = {}
         self._cut_off = False
 
     def already_shows(self, notice: Notice) -> bool:
-        """Whether the page tells this news by itself, so that it needs no toast and counts as read."""
+        """Whether the page tells this news by itself, so that it needs no toast, and is read once in view."""
         return False
 
     async def hear_news(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from django.contrib.sessions.models import Session
-from django.db.models import Count, Max
+from django.db.models import Count, Exists, Max, OuterRef
 from django.utils import timezone
 
 from accounts.live import database
@@ -16,10 +16,11 @@ from accounts.live.handshake import Login
 from accounts.live.hub import Event, Room
 from accounts.live.page import OpenPage
 from accounts.live.presence import presence
-from accounts.models import Notice, User
+from accounts.models import Delivery, Notice, User
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
+_MOST_READ_AT_ONCE = 20
 MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for one that was lost
 
 
@@ -50,7 +51,10 @@ class PlayerRoom(Room[OpenPage]):
         presence.depart(self.player_id)
 
     async def welcome(self, socket: OpenPage) -> None:
+        """The page has come, or has come into view."""
         await self._check_inboxes([self])
+        if socket.is_in_view and self._unread and self._unread.total:
+            await self._note_seen(await database.reads.run(_unread_between, self.player_id, 0, self._unread.newest))
         await self._show_count(socket)
 
     async def handle(self, event: PlayerChanged, attachment: None) -> None:
@@ -97,16 +101,24 @@ class PlayerRoom(Room[OpenPage]):
         is_first, announced = self._unread is None, self._announced
         self._unread, self._announced = unread, max(announced, unread.newest)
         if unread.newest > announced and not is_first:
-            for notice in await database.reads.run(_unread_between, self.player_id, announced, unread.newest):
+            fresh = await database.reads.run(_unread_between, self.player_id, announced, unread.newest)
+            await self._note_seen(fresh)
+            for notice in fresh[-MAX_TOASTS:]:
                 await self._announce(notice)
         for socket in list(self.sockets):
             await self._show_count(socket)
 
+    async def _note_seen(self, notices: list[Notice]) -> None:
+        """With a page in view nothing is sent, and what that page tells by itself is read."""
+        in_view = [socket for socket in self.sockets if socket.is_in_view]
+        shown = [notice.pk for notice in notices if any(socket.already_shows(notice) for socket in in_view)]
+        unsent = [notice.pk for notice in notices if in_view and vars(notice)["is_in_the_outbox"]]
+        if shown and self._unread:
+            self._unread = self._unread._replace(total=max(0, self._unread.total - len(shown)))
+        if shown or unsent:
+            await database.chores.run(_mark_seen, shown, unsent)
+
     async def _announce(self, notice: Notice) -> None:
-        if any(socket.already_shows(notice) for socket in self.sockets):
-            assert self._unread
-            self._unread = self._unread._replace(total=self._unread.total - 1)
-            await database.chores.run(Notice.objects.filter(pk=notice.pk).update, read=True)
         strength = notice.player.rating.strength  # whatever changes it comes with a notice
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
@@ -138,4 +150,10 @@ def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
     notices = Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to)
-    return list(notices.select_related("actor", "player__rating").order_by("-pk")[:MAX_TOASTS])[::-1]
+    notices = notices.annotate(is_in_the_outbox=Exists(Delivery.objects.filter(notice=OuterRef("pk"))))
+    return list(reversed(notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]))
+
+
+def _mark_seen(read: list[int], unsent: list[int]) -> None:
+    Delivery.objects.filter(notice__in=unsent).delete()
+    Notice.objects.filter(pk__in=read).update(read=True)

@@ -62,6 +62,11 @@ class Presence:
         elsewhere = [player_id for report in self.other_processes().values() for player_id in report.online]
         return list(dict.fromkeys([*elsewhere, *self._online_until.copy()]))
 
+    def has(self, player_id: int) -> bool:
+        return player_id in self._online_until or any(
+            player_id in each.online for each in self.other_processes().values()
+        )
+
     def total(self, key: str) -> int:
         elsewhere = sum(report.counts.get(key, 0) for _, report in self._others.values())
         return self._counts.get(key, 0) + elsewhere

@@ -1,5 +1,6 @@
+from datetime import timedelta
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django.db import models
 from django.utils import timezone
@@ -11,18 +12,30 @@ from accounts.refusals import Refusal
 from config import aliases
 
 
+class Topic(NamedTuple):
+    """Notices that a player turns on or off together, for each channel. An app's wiring has its own."""
+
+    name: str
+    label: "str | Promise"
+    order: int = 0  # on the account page
+
+    def key(self, channel: str) -> str:
+        return f"{channel}:{self.name}"
+
+
 class NoticeKind(str):
     """The name under which notices are stored, with their text and buttons, and the channels that carry them."""
 
     buttons = ""  # A template, which gets the `notice`, and in the inbox `why_not`.
     lapses_into = ""  # What a question turns into once it cannot be answered.
+    topic: Topic | None = None  # With one, it also goes by push and by mail.
 
     def __new__(cls, name: str, *args: Any, **kwargs: Any) -> Self:
         return super().__new__(cls, name)
 
     def __init__(self, name: str, text: "str | Promise", *channels: str, **attributes: object) -> None:
         vars(self).update(attributes)
-        self.name, self.text, self.channels = name, text, channels
+        self.name, self.text, self.channels = name, text, channels + (("push", "mail") if self.topic else ())
 
     @classmethod
     def all_in(cls, module: ModuleType) -> list[Self]:
@@ -34,6 +47,10 @@ class NoticeKind(str):
     def address_of(self, notice: "Notice") -> str:
         """The page that the notice is about, if there is one."""
         return ""
+
+    def news_for(self, notice: "Notice") -> timedelta:
+        """After this it is not worth a push."""
+        return timedelta(days=1)
 
     @classmethod
     def hindrances(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
@@ -65,6 +82,10 @@ class Notice(models.Model):
     @property
     def address(self) -> str:
         return self.declaration.address_of(self)
+
+    def is_muted_on(self, channel: str) -> bool:
+        topic = self.declaration.topic
+        return bool(topic and topic.key(channel) in self.player.muted)
 
 
 aliases.keep(__name__)

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from accounts.models.notices import Notice
 from accounts.models.players import User
+from accounts.models.push import Device
 
 
 class Delivery(models.Model):
@@ -12,8 +13,9 @@ class Delivery(models.Model):
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     # A notice is put into words when it is sent, so one that was taken back is never sent.
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="+")
+    device = models.ForeignKey(Device, models.CASCADE, null=True, related_name="+")
     kind = models.CharField(max_length=64, blank=True)
-    address = models.EmailField(blank=True)
+    address = models.EmailField(blank=True)  # for a push, its service
     subject = models.TextField(blank=True)
     body = models.TextField(blank=True)
     made_at = models.DateTimeField(default=timezone.now)

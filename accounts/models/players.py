@@ -55,6 +55,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     language = models.CharField(_("language"), max_length=8, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     wants_mail = models.BooleanField(default=False)
+    muted = models.JSONField(default=list, editable=False)  # what they are not to be told of, as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
@@ -152,3 +153,16 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker_id} blocks {self.blocked_id}"
+
+
+class Follow(models.Model):
+    """Only the follower knows of it."""
+
+    follower = models.ForeignKey(User, models.CASCADE, related_name="follows", db_index=False)
+    followed = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["follower", "followed"], name="followed_once")]
+
+    def __str__(self) -> str:
+        return f"{self.follower_id} follows {self.followed_id}"

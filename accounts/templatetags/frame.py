@@ -5,6 +5,7 @@ from urllib.parse import quote
 from django import template
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
@@ -39,6 +40,13 @@ def login_link(request: HttpRequest) -> str:
     elif page == home():
         page = ""
     return reverse("account_login") + (f"?next={quote(page)}" if page else "")
+
+
+@register.filter
+def login_mark(request: HttpRequest) -> str:
+    """It changes with the session, to which a subscription to pushes belongs."""
+    key = request.session.session_key if request and request.user.is_active else None
+    return salted_hmac("login mark", key).hexdigest()[:8] if key else ""
 
 
 @register.filter

@@ -61,7 +61,8 @@ class Close(MeasureForm):
 class Annul(MeasureForm):
     measure = measures.annul
     effect = _(
-        "Both rating changes are refunded, the duel leaves the statistics, and its players are shown your reason."
+        "Any rating changes are refunded, the duel leaves the statistics or the daily ranking, "
+        "and its players are shown your reason."
     )
 
 

@@ -15,6 +15,7 @@ from config.moderation.evidence import about_players, dossiers, duel_file, measu
 from config.moderation.options import Option, on_duel, on_player
 from config.moderation.pages import AboutAPlayer, ModerationAdmin
 from config.moderation.queues import About
+from duels.kinds import kind_of
 from duels.models import Duel
 from duels.selectors import played_by
 
@@ -107,7 +108,7 @@ class DuelAdmin(ModerationAdmin):
 
     @admin.display(description=_("Kind of duel"))
     def stakes(self, row: Duel) -> str:
-        kind = gettext("Rated") if row.rated else gettext("Casual")
+        kind = str(kind_of(row).label or (gettext("Rated") if row.rated else gettext("Casual")))
         return f"{kind}, {gettext('annulled')}" if row.annulled else kind
 
     def options(self, row: Duel) -> Iterator[Option]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from math import isclose
 
-from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
+from django.db.models import Exists, OuterRef, Q
+
+from accounts.models import NEW_MU, NEW_SIGMA, Block, Device, Follow, Rating, RatingChange
 from accounts.ratings import rate
 from config.operations import Progress, database
 from duels.models import Duel, Result, Seat, Status, Tally
@@ -16,6 +18,7 @@ from duels.rules.moves import parse_move
 from duels.seats import SEPARATOR
 from duels.services.results import result_of
 from duels.statistics import count_afresh
+from lobby.daily import audit as daily
 
 BATCH = 500
 RESULT_FIELDS = ["opponent_id", "outcome", "counts", "total", "opponent_total", "bonus", "yatzy"]
@@ -42,6 +45,18 @@ def findings(on_progress: Progress) -> Iterator[str]:
             on_progress(len(batch), total)
         for entry in RatingChange.objects.exclude(duel_id__in=Duel.objects.values("pk")):
             yield f"player {entry.player_id}: ledger entry {entry.pk} is for a duel that does not exist"
+        yield from daily.findings()
+        yield from _check_what_should_be_gone()
+
+
+def _check_what_should_be_gone() -> Iterator[str]:
+    pair = [OuterRef("follower"), OuterRef("followed")]
+    is_blocked = Exists(Block.objects.filter(blocker__in=pair, blocked__in=pair))
+    is_deleted = Q(follower__deleted_at__isnull=False) | Q(followed__deleted_at__isnull=False)
+    for follow in Follow.objects.filter(is_blocked | is_deleted):
+        yield f"player {follow.follower_id}: follows player {follow.followed_id} in spite of a block or a deletion"
+    for device in Device.objects.filter(player__deleted_at__isnull=False):
+        yield f"player {device.player_id}: is deleted, but still has a device for pushes"
 
 
 def _check_player(rating: Rating, sigmas: Sigmas) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Rating, RatingChange, Report, User
+from accounts.models import Follow, Rating, RatingChange, Report, User
 from accounts.names import fold
 from accounts.ratings import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
 from config.operations import Progress
@@ -25,6 +26,7 @@ from duels.services.suspicions import THROWN_CARDS, look_over
 from duels.solver.bots import play_cards
 from duels.solver.review import review
 from duels.statistics import count_afresh
+from lobby.daily import demo as daily
 
 NAMES = ["Alba", "Bruno", "Carmen", "Darío", "Elena", "Félix", "Gala", "Hugo", "Inés", "Julián", "Lucía", "Mateo"]
 NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
@@ -78,6 +80,9 @@ def fill(player_count: int, duel_count: int, on_progress: Progress) -> None:
     Rating.objects.bulk_create(ratings, BATCH)
     look_over(fed.pk, feeder.pk)
     _file_reports(ratings[-1].player, fed.player, duel)
+    players = [rating.player for rating in ratings]
+    daily.fill(players, rng)
+    Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))
 
 
 def _file_reports(witness: User, fed: User, thrown: Duel) -> None:

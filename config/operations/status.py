@@ -6,10 +6,13 @@ from django.db.models import Count
 from django.utils import timezone
 
 from accounts import mail
-from accounts.models import Report, Suspicion, User
+from accounts.models import Device, Follow, Report, Suspicion, User
+from accounts.push.channel import PUSH
 from duels.models import Duel, Heartbeat, Status
 from duels.services import reviews, sweep
 from duels.services.outages import SHORTEST_OUTAGE
+from lobby.daily import ranking
+from lobby.daily.models import Day, Entry, State
 
 SWEEP_IS_LATE = timedelta(seconds=10)
 
@@ -28,12 +31,21 @@ def counts() -> dict[str, dict[str, int]]:
             "total": people.count(),
             "moderators": people.filter(is_staff=True).count(),
             "shut_out": people.filter(is_active=False).count(),
+            "follows": Follow.objects.count(),
+            "push_devices": Device.objects.count(),
         },
         "duels": {status: by_status.get(status, 0) for status in Status.values},
+        "daily": {
+            "dates": Day.objects.count(),
+            "cards_today": Entry.objects.filter(day=timezone.now().date(), is_ranked=True).count(),
+            "cards_running": Entry.objects.filter(state=State.RUNNING).count(),
+        },
         "backlog": {
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
             "mail": mail.MAIL.backlog().count(),
+            "push": PUSH.backlog().count(),
+            "daily_cards": ranking.backlog().count(),
             "reports": Report.objects.waiting().count(),
             "accounts_to_look_at": Suspicion.objects.waiting().count(),
         },

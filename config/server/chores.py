@@ -21,7 +21,8 @@ def start(loop: asyncio.AbstractEventLoop, address: str = "") -> None:
     for chore in declared(Chore):
         hub.spawn(chore.repeat())
     for channel in declared(Channel):  # Each has a thread, so that one which hangs holds up no other.
-        hub.spawn(Chore(channel.send_due, 3, DatabaseThread(channel.name)).repeat(settings.PUBLIC_URL or address))
+        sending = Chore(channel.send_due, channel.seconds_between, DatabaseThread(channel.name))
+        hub.spawn(sending.repeat(settings.PUBLIC_URL or address))
 
 
 async def stop() -> None:

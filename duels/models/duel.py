@@ -69,6 +69,7 @@ class Duel(models.Model):
     host_done_at = models.DateTimeField(null=True)
     host_limit = models.IntegerField(null=True)
     host_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
+    host_reminded = models.PositiveSmallIntegerField(null=True, editable=False)
     guest = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("guest")
     )
@@ -77,6 +78,7 @@ class Duel(models.Model):
     guest_done_at = models.DateTimeField(null=True)
     guest_limit = models.IntegerField(null=True)
     guest_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
+    guest_reminded = models.PositiveSmallIntegerField(null=True, editable=False)
 
     barred = models.JSONField(default=list)  # the ids of those who left, and cannot come back
     # The ids of those who were blocked when a player rolled here. Unblocking would let only the good cards count.
@@ -165,6 +167,7 @@ class Seat:
     deadline = _Column[datetime | None]("_deadline")
     done_at = _Column[datetime | None]("_done_at")
     closing = _Column[str]("_closing")
+    reminded = _Column[int | None]("_reminded")  # the hours of the last reminder of this deadline
     # The table's maximum strength, should the other player leave. It is fixed before anybody has seen a die.
     limit = _Column[int | None]("_limit")
 
@@ -202,7 +205,7 @@ class Seat:
 
     def clear(self) -> None:
         self.player, self.notation, self.deadline, self.done_at, self.limit = None, "", None, None, None
-        self.closing = ""
+        self.closing, self.reminded = "", None
 
     def add(self, move: Move) -> None:
         """Raises `IllegalMove`, and then the seat is as it was."""

@@ -51,7 +51,7 @@ class Result(models.Model):
 
     @property
     def annulled(self) -> bool:
-        return not self.counts and self.outcome != Outcome.VOID
+        return not self.counts and self.outcome != Outcome.VOID and self.duel.annulled
 
     @property
     def change(self) -> int | None:

@@ -54,9 +54,12 @@ def of_site(language: str) -> Preview:
 def of_duel(duel: Duel, language: str) -> Preview:
     view = view_of(duel, None)
     with translation.override(language):
-        portraits = tuple(_portrait(view, seat) for seat in (view.own, view.other)) if view.own.player else ()
+        seats = [view.own] if view.kind.is_solo else [view.own, view.other]
+        portraits = tuple(_portrait(view, seat) for seat in seats) if view.own.player else ()
         terms = [_("Rated") if view.terms.rated else _("Casual"), view.terms.clock_label]
-        description = " · ".join(map(str, [_("Yatzy for two, with the same dice"), *terms]))
+        description = " · ".join(
+            map(str, [_("Yatzy for two, with the same dice"), *([view.kind.label] if view.kind.label else terms)])
+        )
         return Preview(_title(view), description, portraits, reverse("duel_preview", args=[view.id]), language)
 
 
@@ -68,6 +71,8 @@ def _title(view: DuelView) -> str:
         return _("Annulled duel") if view.annulled else _("Void duel")
     if not (host.player and guest.player) or view.status == Status.GONE:
         return _("That table is gone.")
+    if view.kind.is_solo:
+        return f"{view.kind.label}: {host.player.name} {host.result.total if host.result else ''}".strip()
     if not (host.result and guest.result):
         return _("%(one)s against %(other)s, live") % {"one": host.player.name, "other": guest.player.name}
     sides = [(host.result.total, host.player.name), (guest.result.total, guest.player.name)]
@@ -83,7 +88,12 @@ def _portrait(view: DuelView, seat: SeatView) -> Portrait:
     if seat.player is None:
         return Portrait(None, _("Empty seat"))
     if seat.result and view.status == Status.FINISHED and not view.annulled:
-        return Portrait(seat.player, seat.player.name, str(seat.result.total), seat.result.outcome == "win")
+        return Portrait(
+            seat.player,
+            seat.player.name,
+            str(seat.result.total),
+            seat.result.outcome == "win" and not view.kind.is_solo,
+        )
     return Portrait(seat.player, seat.player.name)
 
 

@@ -23,7 +23,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         "duels/table/progress.html",
         language,
         seat=name,
-        is_live=view.is_live,
+        is_live=view.is_live and not view.is_sealed,
         is_taken=seat.player is not None,
         round=number,
         must_start=number == 0 and seat.deadline_ms is not None,
@@ -31,6 +31,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         invited=view.seated and view.invited,
         closing=seat.closing,
         is_bot=bool(seat.player and seat.player.is_bot),  # its card is done from the start, which is no news
+        is_solo=view.kind.is_solo,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     return {
@@ -54,7 +55,7 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
         html = fragment("duels/table/caption.html", language, seat=name, name="{name}" if values else "", **values)
         return SafeString(html.replace("{name}", _name_of(player, language))) if player and values else html
 
-    if player is None or (view.seated and name == "own"):
+    if player is None or view.is_sealed or (view.seated and name == "own"):
         return caption(), []
     is_ahead = view.playing and sight.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS

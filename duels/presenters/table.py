@@ -60,7 +60,8 @@ def _scored(view: DuelView) -> tuple[object, ...]:
 def _setting(view: DuelView) -> tuple[object, ...]:
     """What bears on more than one seat's fragments."""
     people = view.own.player, view.other.player
-    return view.status, view.terms, view.invited, view.annulled, view.playing, view.own.card.started, people
+    stage = view.status, view.invited, view.annulled, view.playing, view.own.card.started
+    return stage, view.terms, view.insight, people
 
 
 def _seat(view: DuelView, name: str, seat: SeatView, language: str, joker: Joker | None) -> Fragments:
@@ -111,7 +112,7 @@ def _company(view: DuelView, language: str) -> Fragments:
     is_waiting = view.seated and view.status == Status.WAITING
     reactions = tuple(REACTIONS) if _may_react(view) else ()
     return {
-        "terms": fragment("duels/table/terms.html", language, terms=view.terms),
+        "terms": fragment("duels/table/terms.html", language, terms=view.terms, kind=view.kind),
         "waiting": fragment("duels/table/waiting.html", language, is_waiting=is_waiting, bot_may_sit=view.bot_may_sit),
         "reactions": fragment("duels/table/reactions.html", language, reactions=reactions),
     }
@@ -127,10 +128,14 @@ def _next_step(view: DuelView) -> str:
     card = view.own.card
     if not view.is_live:
         return "gone" if view.status == Status.GONE else ""
+    if view.is_sealed:
+        return "sealed"
     if not view.seated:
         return "seat_free" if view.status == Status.WAITING else ""
     if card.done:
         return "await_opponent" if view.status == Status.WAITING else "watch"
+    if not card.started and view.kind.is_solo:
+        return "start_solo"
     if not card.started:
         return "start_alone" if view.status == Status.WAITING else "start"
     if not card.throws:
@@ -144,10 +149,11 @@ def _actions(view: DuelView, language: str) -> SafeString:
         language,
         duel_id=view.id,
         terms=view.terms,
+        kind=view.kind,
         status=view.status,
         seated=view.seated,
         playing=view.playing,
-        against_bot=bool(view.other.player and view.other.player.is_bot),
+        against_bot=bool(view.other.player and view.other.player.is_bot) and (view.seated or not view.kind.is_solo),
         bot_may_sit=view.bot_may_sit,
         may_react=_may_react(view),
         may_report=bool(view.other.player) and view.status != Status.GONE,
@@ -156,24 +162,25 @@ def _actions(view: DuelView, language: str) -> SafeString:
 
 
 def _result(view: DuelView, language: str) -> SafeString:
-    template = "duels/table/result.html"
     if view.own.result is None:
-        return fragment(template, language)
+        return fragment("duels/table/result.html", language)
+    hides_par = view.kind.is_solo and not view.has_replay  # it tells something of the dice
     standings = tuple(
         Standing(seat.player, end.total, seat.card.closed, end.outcome, end.strength_after, end.change, seat.closing)
-        for seat in (view.own, view.other)
+        for seat in ([view.own] if hides_par else [view.own, view.other])
         if (end := seat.result)
     )
     return fragment(
-        template,
+        view.kind.result_template,
         language,
         duel_id=view.id,
         seated=view.seated,
         annulled=view.annulled,
         called_off=view.called_off,
-        outcome=standings[0].outcome,
+        outcome="sealed" if hides_par and view.status == Status.FINISHED else standings[0].outcome,
         winner=next((standing.player for standing in standings if standing.outcome == "win"), None),
         standings=standings,
+        has_replay=view.has_replay,
         seed=view.seed,
         commitment=view.commitment,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from duels.rules.card import Card
+from duels.rules.card import Card, Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,11 @@ def in_public(card: Card, other: Card) -> Sight:
     if other.done or not card.started or len(card.rounds) < visible:
         return in_full(card)
     return Sight(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
+
+
+def under_seal(rules: Rules) -> Sight:
+    """Any card at all, to somebody who may yet be dealt its dice."""
+    return Sight(Card(rules), 0, hidden_from=1)
 
 
 def _round_number(card: Card) -> int | None:

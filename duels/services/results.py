@@ -27,7 +27,7 @@ def conclude(duel: Duel) -> None:
         if result.counts:
             add_to_tally(result)
         totals = {"total": result.total, "opponent_total": result.opponent_total}
-        if not duel.called_off:  # the moderator's own notice says more
+        if not (duel.called_off or kind_of(duel).is_solo):  # the moderator's own notice says more, or the kind's
             notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **totals)
 
 

@@ -9,11 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from duels import solution
+from duels.kinds import Insight
 from duels.models import Duel, Outcome, Result
 from duels.rules.record import Record
 from duels.selectors import with_players
 from duels.services.suspicions import look_over
-from duels.sight import public_record, record_of
+from duels.sight import insight_of, record_of
 from duels.solver.review import Review, review, review_all
 
 logger = logging.getLogger(__name__)
@@ -28,8 +29,8 @@ def backlog() -> QuerySet[Result]:
 
 
 def reviews_of(duel: Duel, viewer_id: int | None = None) -> list[Review] | None:
-    """The host's and the guest's. They come from the public record, so no hint can come from here."""
-    record = public_record(duel, viewer_id)
+    """The host's and the guest's. Only for a viewer who may see both finished cards, so no hint can come from here."""
+    record = record_of(duel) if insight_of(duel, viewer_id) >= Insight.CARDS else None
     return review(solution.values(), record) if record else None
 
 

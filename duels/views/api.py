@@ -1,18 +1,16 @@
 """The read-only JSON API. docs/api.md describes it."""
 
 import json
-from collections.abc import AsyncIterator, Callable
-from functools import wraps
-from typing import Any
+from collections.abc import AsyncIterator
 
 from asgiref.sync import sync_to_async
 from django import forms
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, JsonResponse, StreamingHttpResponse
+from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.views.decorators.csrf import csrf_exempt
 
 from accounts import limits, ranking
+from accounts.api import api_error, endpoint
 from accounts.http import player_or_404
 from accounts.paging import Page
 from duels import statistics
@@ -24,38 +22,10 @@ MAX_RECORDS = 1000
 RECORDS_PER_QUERY = 50
 TALLY_FIELDS = ["duels", "wins", "draws", "losses", "average", "best", "bonus_rate", "yatzy_rate"]
 
-View = Callable[..., HttpResponseBase]
-
 
 class StreamOptions(forms.Form):
     max = forms.IntegerField(required=False, min_value=1, max_value=MAX_RECORDS)
     before = forms.SlugField(required=False, max_length=12)
-
-
-def endpoint(limit: limits.Limit) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-            if request.method not in ("GET", "HEAD"):
-                response = _error(405, "The API is read-only.", Allow="GET, HEAD")
-            elif not limit.allows(limits.network_of(request.META["REMOTE_ADDR"])):
-                message = f"The limit is {limit.times} requests in {limit.seconds} seconds."
-                response = _error(429, message, **{"Retry-After": str(limit.seconds_left)})
-            else:
-                try:
-                    response = view(request, **kwargs)
-                except Http404:
-                    response = _error(404, "No player has that name.")
-            response["Access-Control-Allow-Origin"] = "*"
-            return response
-
-        return csrf_exempt(wrapper)
-
-    return decorate
-
-
-def _error(status: int, message: str, **headers: str) -> HttpResponseBase:
-    return JsonResponse({"error": message}, status=status, headers=headers)
 
 
 @endpoint(limits.API_REQUESTS)
@@ -88,11 +58,11 @@ def duels(request: HttpRequest, name: str) -> HttpResponseBase:
     results = player_or_404(name).results.filter(on_record()).exclude(outcome=Outcome.VOID)
     options = StreamOptions(request.GET)
     if not options.is_valid():
-        return _error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
+        return api_error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
     before = options.cleaned_data["before"]
     last = results.filter(duel=before).first() if before else None
     if before and not last:
-        return _error(400, "'before' is not one of this player's finished duels.")
+        return api_error(400, "'before' is not one of this player's finished duels.")
     lines = _stream(results, last, options.cleaned_data["max"] or MAX_RECORDS)
     # Django would gzip each batch as a file of its own, and many clients read only the first.
     return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers={"Content-Encoding": "identity"})

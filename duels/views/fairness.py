@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from accounts.features import declared
+from duels.kinds import Kind
 from duels.models import Duel
 from duels.presenters.replay import throws_of
 from duels.rules.card import ROUNDS
@@ -23,8 +25,10 @@ def fairness(request: HttpRequest) -> HttpResponse:
 
 def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
     found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
+    behind = (kind.duel_behind(id_or_link, viewer_id) for kind in declared(Kind))
+    duel_id = found[1] if found else next(filter(None, behind), None)
     try:
-        return view_of(load(found[1]), viewer_id) if found else None
+        return view_of(load(duel_id), viewer_id) if duel_id else None
     except Duel.DoesNotExist:
         return None
 

@@ -25,7 +25,7 @@ _MARGIN_KEPT_SECONDS = 600
 def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
     view = view_of(duel, viewer_id)
-    if view.seed is None:
+    if not view.has_replay:
         return redirect(duel)
     steps = list(steps_of(view))
     seats = _reviewed_seats(duel, view, viewer_id)
@@ -57,7 +57,7 @@ def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
     """The result asks for this sentence, so that no move waits for the solver. All who watched ask at once."""
     duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
     view = view_of(duel, viewer_id)
-    if view.seed is None or view.status != Status.FINISHED:
+    if not view.has_replay or view.status != Status.FINISHED:
         raise Http404
     margin = cache.get_or_set(
         f"margin:{duel.pk}",

@@ -13,7 +13,7 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.bots import Bot
-from duels.kinds import AGAINST_A_BOT, has_a_free_seat
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, has_a_free_seat
 from duels.models import Duel, Status
 from duels.rules.moves import Move
 from duels.selectors import load
@@ -26,7 +26,7 @@ from lobby.services.tables import lapse_invitations
 
 def start(player: User, bot: Bot) -> Duel:
     """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
-    _spend_a_bot_duel(player)
+    spend_a_bot_duel(player)
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms.of(player.last_terms))))
     return _start(player, bot.player(), dealt, bot.play(dealt))  # outside the transaction: it may wait for the solver
 
@@ -36,13 +36,13 @@ def _start(player: User, opponent: User, dealt: Duel, moves: list[Move]) -> Duel
     (player,) = lock(player.pk)
     admission.check_may_play(player)
     unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
-    earlier = unplayed.filter(**asdict(dealt.terms)).first()
+    earlier = unplayed.filter(kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name], **asdict(dealt.terms)).first()
     return earlier or create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now))
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:
     _check_may_hand_over(duel, host)
-    _spend_a_bot_duel(host)
+    spend_a_bot_duel(host)
     return _hand_over(duel, host, bot.player(), bot.play(duel))
 
 
@@ -65,6 +65,6 @@ def _check_may_hand_over(duel: Duel, host: User) -> None:
         raise Refusal("stays_rated", _("You have rolled, so this table stays rated and waits for a person."))
 
 
-def _spend_a_bot_duel(player: User) -> None:
+def spend_a_bot_duel(player: User) -> None:
     if not limits.BOT_DUELS.allows(player.pk):
         raise Refusal("too_many_bot_duels", _("You have started many duels against bots. Try again within the hour."))

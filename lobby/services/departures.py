@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from accounts import following
 from accounts.locks import lock
 from accounts.models import Block, User
 from accounts.refusals import Refusal
@@ -25,6 +26,7 @@ def block(player: User, other: User) -> None:
     lock(player.pk, other.pk)
     rolled_at = [duel.pk for duel in _rolled_at(player)]
     Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": rolled_at})
+    following.part(player, other)
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
     announce_tables(player.pk, other.pk)

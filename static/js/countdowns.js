@@ -4,10 +4,12 @@ import { on } from "./socket.js";
 import { toastError } from "./toasts.js";
 
 const URGENT_SECONDS = 60;
+const TELL_AGAIN_AFTER = 3000;
 /** @type {number | null} */
 let offset = null;
 /** @type {string | undefined} */
 let warnedOf;
+let toldAt = -Infinity;
 
 /** @param {number} seconds */
 function format(seconds) {
@@ -17,13 +19,25 @@ function format(seconds) {
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/**
+ * Until whoever listens has replaced the clock, since the page may be offline.
+ * @param {string} name
+ */
+function tell(name) {
+  if (performance.now() - toldAt < TELL_AGAIN_AFTER) return;
+  toldAt = performance.now();
+  document.body.dispatchEvent(new Event(`duelo:${name}`));
+}
+
 function tick() {
   if (offset === null) return;
   for (const clock of all("[data-deadline]")) {
-    const seconds = Math.max(0, Math.round((Number(clock.dataset.deadline) - Date.now() - offset) / 1000));
+    const { warning, deadline, then } = clock.dataset;
+    const left = Number(deadline) - Date.now() - offset;
+    const seconds = Math.max(0, Math.round(left / 1000));
     if (clock.textContent !== format(seconds)) clock.textContent = format(seconds);
-    clock.classList.toggle("urgent", seconds <= URGENT_SECONDS);
-    const { warning, deadline } = clock.dataset;
+    clock.classList.toggle("urgent", seconds <= URGENT_SECONDS && !then);
+    if (then && left <= 0) tell(then);
     if (warning && seconds <= URGENT_SECONDS && warnedOf !== deadline) {
       warnedOf = deadline;
       toastError(warning);
@@ -35,5 +49,5 @@ on("pong", ({ now }) => {
   offset = now - Date.now();
   tick();
 });
-document.addEventListener("duelo:swapped", tick);
+for (const type of ["duelo:swapped", "htmx:afterSwap"]) document.addEventListener(type, tick);
 setInterval(tick, 250);

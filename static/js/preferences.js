@@ -33,4 +33,8 @@ for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]")
   });
 }
 
-document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+const zone = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+// A page that was made for another zone may show another date.
+if (!document.cookie.split("; ").includes(zone))
+  addEventListener("load", () => document.body.dispatchEvent(new Event("duelo:new_day")));
+keepCookie(zone);

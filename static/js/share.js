@@ -38,17 +38,32 @@ function copyBySelecting(words, button) {
   return isCopied;
 }
 
-/** @param {HTMLElement} button */
+/**
+ * The button's words with this page's address, or the whole text of the element that it names.
+ * @param {HTMLElement} button
+ */
 async function share(button) {
-  const [words, url] = [button.dataset.words ?? "", location.origin + location.pathname];
-  if (!("share" in navigator)) return copy(`${words} ${url}`, button);
+  const { words, from } = button.dataset;
+  const message = from ? { text: await textOf(from) } : { text: words, url: location.origin + location.pathname };
+  const whole = Object.values(message).join(" ");
+  if (!("share" in navigator)) return copy(whole, button);
   try {
     // eslint-disable-next-line no-restricted-properties -- checked above
-    await navigator.share({ text: words, url });
+    await navigator.share(message);
   } catch (error) {
     const isOwnDoing = error instanceof DOMException && ["AbortError", "InvalidStateError"].includes(error.name);
-    if (!isOwnDoing) await copy(`${words} ${url}`, button); // it was not closed, and is not open already
+    if (!isOwnDoing) await copy(whole, button); // it was not closed, and is not open already
   }
+}
+
+/**
+ * It may still be on its way.
+ * @param {string} id
+ */
+async function textOf(id) {
+  while (!document.getElementById(id))
+    await new Promise((resolve) => addEventListener("htmx:afterSwap", resolve, { once: true }));
+  return one(`#${id}`).textContent;
 }
 
 onClick("[data-copy]", (button) =>

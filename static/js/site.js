@@ -7,6 +7,7 @@ import "./fields.js";
 import "./forms.js";
 import "./menus.js";
 import "./preferences.js";
+import "./push.js";
 import "./share.js";
 import { on, start } from "./socket.js";
 import { dropToasts, toastError, toastNotice } from "./toasts.js";
@@ -26,6 +27,14 @@ on("news", () => document.body.dispatchEvent(new Event("duelo:news")));
 on("joined", () => document.body.dispatchEvent(new Event("duelo:connected")));
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
+
+// Nothing counts as read in a page that nobody sees. Once somebody does, it asks again.
+addEventListener("htmx:configRequest", (event) => {
+  if (document.hidden) /** @type {CustomEvent} */ (event).detail.headers["Duelo-Hidden"] = "true";
+});
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) document.body.dispatchEvent(new Event("duelo:shown"));
+});
 
 // Not before the page's other modules have said what they listen for.
 queueMicrotask(() => {

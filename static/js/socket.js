@@ -53,7 +53,14 @@ export function start(path) {
   addEventListener("submit", ({ defaultPrevented }) => (isLeaving ||= !defaultPrevented));
   addEventListener("online", ping);
   addEventListener("offline", ping);
-  document.addEventListener("visibilitychange", ping);
+  document.addEventListener("visibilitychange", () => {
+    tellView();
+    ping();
+  });
+}
+
+function tellView() {
+  send({ type: "view", hidden: document.hidden });
 }
 
 /** Whether the site answers over HTTP. A proxy may answer for a site that is down. */
@@ -74,9 +81,11 @@ async function reconnect() {
 
 function connect() {
   let hasJoined = false;
-  socket = new WebSocket(address);
+  const wasHidden = document.hidden;
+  socket = new WebSocket(wasHidden ? `${address}&hidden=true` : address);
   pongTimer = setTimeout(lost, 2 * PONG_WITHIN);
   socket.onopen = () => {
+    if (wasHidden !== document.hidden) tellView();
     send({ type: "ping" });
     tell({ type: "open" });
   };

@@ -49,7 +49,7 @@ function show(toast) {
 function expire(toast) {
   let secondsLeft = toast.querySelector("[form]") ? SECONDS_FOR_A_QUESTION : SECONDS;
   const timer = setInterval(() => {
-    if (toast.offsetHeight && !toast.matches(":focus-within, [data-notice]:hover")) secondsLeft--;
+    if (!document.hidden && toast.offsetHeight && !toast.matches(":focus-within, [data-notice]:hover")) secondsLeft--;
     if (secondsLeft <= 0) toast.remove();
     if (!toast.isConnected) clearInterval(timer);
   }, 1000);

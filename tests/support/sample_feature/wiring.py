@@ -9,15 +9,17 @@ from accounts.models import NoticeKind, User
 from accounts.notices import notify
 from accounts.outbox import Channel
 from accounts.player_data import PlayerData
-from duels.kinds import Kind
+from duels.kinds import Insight, Kind
 from duels.services.changes import duel_ended
 
 pigeons, erased = [], []
 
 
 class Sealed(Kind):
-    def is_sealed_for(self, duel, viewer_id):
-        return viewer_id != duel.host_id
+    shares_dice = True
+
+    def insight(self, duel, viewer_id):
+        return Insight.SEED if viewer_id == duel.host_id else Insight.NONE
 
 
 class Pigeon(Channel):

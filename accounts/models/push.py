@@ -1,0 +1,30 @@
+from django.contrib.sessions.models import Session
+from django.db import models
+from django.utils import timezone
+
+from accounts.models.players import User
+
+
+class PushKey(models.Model):
+    """One row: the key that signs the site's pushes. Every browser's subscription is bound to it."""
+
+    key = models.TextField()
+
+    def __str__(self) -> str:
+        return "the site's push key"
+
+
+class Device(models.Model):
+    """A browser's subscription to pushes. It belongs to one login, and ends with it."""
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="devices")
+    session = models.OneToOneField(Session, models.CASCADE, related_name="+")
+    auth_hash = models.CharField(max_length=64)  # A new password ends other sessions, but leaves their rows.
+    endpoint = models.CharField(max_length=2000, unique=True)
+    public_key = models.CharField(max_length=88)
+    secret = models.CharField(max_length=24)
+    language = models.CharField(max_length=8)
+    added_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"device {self.pk}"

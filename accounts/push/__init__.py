@@ -1,0 +1,1 @@
+"""Web push. docs/notices.md describes it."""

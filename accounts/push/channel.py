@@ -1,0 +1,88 @@
+"""Web push, as a channel of the outbox."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import parseaddr
+
+import requests
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone, translation
+from pywebpush import WebPushException, webpush
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
+
+from accounts.models import Delivery, Device, Notice, User
+from accounts.outbox import ChannelOfManyServers
+from accounts.push import devices, keys
+
+SECONDS_TO_ANSWER = 10
+_GONE = (404, 410)
+
+
+class _Push(ChannelOfManyServers):
+    def is_wanted_for(self, notice: Notice) -> bool:
+        return not notice.is_muted_on(self.name)
+
+    def targets_of(self, player: User) -> list[dict[str, object]]:
+        return [{"device": each, "address": devices.service_of(each.endpoint)} for each in devices.logged_in(player)]
+
+    def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
+        notice, device = delivery.notice, delivery.device
+        assert notice
+        assert device
+        seconds_left = (notice.created_at + notice.declaration.news_for(notice) - timezone.now()).total_seconds()
+        is_theirs = devices.logged_in(notice.player).filter(pk=device.pk).exists()
+        if not (is_theirs and seconds_left > 0 and self.is_wanted_for(notice)):
+            return lambda: None
+        message, signer = _message(notice, notice.player.language or device.language), keys.signer()
+
+        def send() -> None:
+            with requests.Session() as session:
+                session.max_redirects = 0  # or a service could send the server anywhere
+                webpush(
+                    {"endpoint": device.endpoint, "keys": {"p256dh": device.public_key, "auth": device.secret}},
+                    message,
+                    vapid_private_key=signer,
+                    vapid_claims={"sub": f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"},
+                    timeout=SECONDS_TO_ANSWER,
+                    ttl=int(seconds_left),
+                    headers={"Urgency": "high"},
+                    requests_session=session,
+                )
+
+        return send
+
+    def judge(self, error: Exception) -> tuple[str, bool]:
+        status = _status_of(error)
+        cause = f"{type(error).__name__} {status or ''}".strip()  # its own words may quote the address
+        return cause, isinstance(error, requests.TooManyRedirects | ValueError) or (
+            0 < status < 500 and status not in (408, 429)
+        )
+
+    def pause_asked_by(self, error: Exception) -> timedelta:
+        if isinstance(error, WebPushException) and error.retry_after:
+            with suppress(InvalidHeader, OverflowError, ValueError):
+                return timedelta(seconds=Retry().parse_retry_after(error.retry_after))
+        return timedelta()
+
+    def _note(self, delivery: Delivery, error: Exception | None) -> None:
+        if error and _status_of(error) in _GONE:
+            Device.objects.filter(pk=delivery.device_id or 0).delete()
+        else:
+            super()._note(delivery, error)
+
+
+PUSH = _Push("push")
+
+
+def _message(notice: Notice, language: str) -> str:
+    """For `worker.js`. A later notice about the same page takes the earlier one's place."""
+    with translation.override(language):
+        return json.dumps({"text": str(notice), "address": notice.address or reverse("inbox"), "language": language})
+
+
+def _status_of(error: Exception) -> int:
+    return (error.status_code or 0) if isinstance(error, WebPushException) else 0

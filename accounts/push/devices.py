@@ -1,0 +1,76 @@
+"""Which browsers get a player's pushes."""
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from cryptography.hazmat.primitives.asymmetric import ec
+from django import forms
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+from django.utils.translation import gettext_lazy as _
+
+from accounts.locks import lock
+from accounts.models import Device, User
+from accounts.transactions import retried_transaction
+
+MOST_DEVICES = 10
+_SECRET_BYTES = 16
+
+
+def is_push_service(endpoint: str) -> bool:
+    """The browser names the address that the server is to post to. All of it must match, since parsers disagree."""
+    return re.fullmatch(rf"(?:{settings.PUSH_SERVICES})/[\w\-.~%:/?=&+]+", endpoint, re.ASCII) is not None
+
+
+def service_of(endpoint: str) -> str:
+    """A service may have any number of hosts."""
+    return ".".join(urlsplit(endpoint).netloc.split(".")[-2:])
+
+
+class SubscriptionForm(forms.Form):
+    endpoint = forms.CharField(max_length=2000, strip=False)
+    p256dh = forms.CharField(max_length=88)
+    auth = forms.CharField(max_length=24)
+
+    def clean_endpoint(self) -> str:
+        if not is_push_service(self.cleaned_data["endpoint"]):
+            raise forms.ValidationError(_("This browser uses a push service that Duelo does not know."))
+        return str(self.cleaned_data["endpoint"])
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            key, secret = (urlsafe_base64_decode(self.cleaned_data[name]) for name in ("p256dh", "auth"))
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), key)
+        except ValueError:
+            key = secret = b""
+        if not (key.startswith(b"\x04") and len(secret) == _SECRET_BYTES):
+            raise forms.ValidationError(_("The browser's keys are not valid."))
+        self.cleaned_data |= {"p256dh": urlsafe_base64_encode(key), "auth": urlsafe_base64_encode(secret)}
+
+
+@retried_transaction
+def subscribe(player: User, session_key: str, language: str, endpoint: str, p256dh: str, auth: str) -> None:
+    """A browser has one subscription, so whoever had this one before loses it."""
+    lock(player.pk)
+    this: dict[str, Any] = {"player": player, "session_id": session_key, "endpoint": endpoint}
+    Device.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).exclude(**this).delete()
+    fields = {"public_key": p256dh, "secret": auth, "language": language, "added_at": timezone.now()}
+    Device.objects.update_or_create(**this, defaults=fields | {"auth_hash": player.get_session_auth_hash()})
+    oldest = player.devices.order_by("-added_at").values_list("pk", flat=True)[MOST_DEVICES:]
+    Device.objects.filter(pk__in=list(oldest)).delete()
+
+
+def logged_in(player: User) -> QuerySet[Device]:
+    if not player.is_active:
+        return Device.objects.none()
+    return player.devices.filter(auth_hash=player.get_session_auth_hash(), session__expire_date__gt=timezone.now())
+
+
+def export_devices(player: User) -> list[dict[str, object]]:
+    """Without their addresses and keys, which are secrets."""
+    return [{"added_at": each.added_at, "service": service_of(each.endpoint)} for each in player.devices.all()]

@@ -1,0 +1,71 @@
+"""Tells a player that a 3-day deadline is near. Any number of processes may do it at once."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.features import declared
+from accounts.notices import notify
+from accounts.transactions import retried_transaction
+from duels import notices
+from duels.damage import passing_over_damage
+from duels.kinds import Kind
+from duels.models import LIVE, Duel, Seat
+from duels.seats import Side
+from duels.selectors import load
+from duels.services.changes import change
+from duels.services.outages import give_back_outage
+from duels.terms import Clock
+
+HOURS_BEFORE = (2, 24)  # Of those that are due, only the first is sent.
+BATCH = 100
+
+
+def remind() -> None:
+    give_back_outage()
+    with_a_clock = [kind.name for kind in declared(Kind) if not kind.is_solo]
+    live = Duel.objects.filter(status__in=LIVE, clock=Clock.LONG, kind__in=with_a_clock)
+    for duel_id in list(live.filter(_due(timezone.now())).values_list("pk", flat=True)[:BATCH]):
+        with passing_over_damage(duel_id):
+            _remind(duel_id)
+
+
+def _due(now: datetime) -> Q:
+    due = Q()
+    for side in Side:
+        for hours in HOURS_BEFORE:
+            is_near = Q(**{f"{side}_deadline__range": (now, now + timedelta(hours=hours))})
+            due |= is_near & ~Q(**{f"{side}_reminded__lte": hours})
+    return due
+
+
+@retried_transaction
+def _remind(duel_id: str) -> None:
+    """Saving the duel is the claim, so each reminder is sent once."""
+    to_tell: list[Side] = []
+
+    def edit(draft: Duel, now: datetime) -> None:
+        to_tell.clear()
+        for seat in draft.seats:
+            if (hours := _hours_due(seat, now)) and hours != seat.reminded:
+                seat.reminded = hours
+                to_tell.append(seat.side)
+
+    duel = change(load(duel_id), edit)
+    for side in to_tell:
+        _tell(Seat(duel, side))
+
+
+def _hours_due(seat: Seat, now: datetime) -> int | None:
+    deadline = seat.deadline
+    return next((hours for hours in HOURS_BEFORE if deadline and deadline <= now + timedelta(hours=hours)), None)
+
+
+def _tell(seat: Seat) -> None:
+    """Before the first roll there is nothing to lose, unless a person is waiting."""
+    opponent = seat.other.player
+    if seat.player_id and seat.deadline and (seat.started or (opponent and not opponent.is_bot)):
+        left = int((seat.deadline - timezone.now()).total_seconds())
+        details = {"hours": seat.reminded, "has_rolled": seat.started, "seconds_left": left}
+        notify(seat.player_id, notices.REMINDER, seat.other.player_id, seat.duel.pk, **details)

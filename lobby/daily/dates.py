@@ -1,0 +1,33 @@
+"""Which date it is for whom, and when one closes."""
+
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone
+
+from django.utils.timezone import get_current_timezone, localdate, now
+
+ONE_DAY = timedelta(days=1)
+FIRST_DATE = date(2020, 1, 1)  # as far back as practice goes
+EARLIEST_ZONE, LATEST_ZONE = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
+
+
+def closes_at(day: date) -> datetime:
+    """An hour after the date has ended everywhere."""
+    return datetime.combine(day + ONE_DAY, time(13), UTC)
+
+
+def has_closed(day: date) -> bool:
+    return now() >= closes_at(day)
+
+
+def next_midnight() -> datetime:
+    """In the request's time zone. Where summer time skips midnight, this is the moment of the jump."""
+    return datetime.combine(localdate() + ONE_DAY, time.min, get_current_timezone())
+
+
+def parse(text: str) -> date | None:
+    """A date that has begun somewhere, written as YYYY-MM-DD."""
+    with suppress(ValueError):
+        day = date.fromisoformat(text)
+        if day.isoformat() == text and FIRST_DATE <= day <= localdate(timezone=EARLIEST_ZONE):
+            return day
+    return None

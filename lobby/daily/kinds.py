@@ -1,0 +1,35 @@
+import re
+
+from django.utils.translation import gettext_lazy as _
+
+from duels.kinds import AgainstABot, Insight
+from duels.models import Duel
+from lobby.daily import dates
+from lobby.daily.models import Entry
+from lobby.daily.seal import insight_into
+
+
+class _Daily(AgainstABot):
+    label = _("Daily duel")
+    is_solo = shares_dice = True
+    result_template = "daily/result.html"
+
+    def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
+        day = Entry.objects.filter(duel=duel.pk).values_list("day", flat=True).first()
+        return insight_into(day, viewer_id) if day else Insight.NONE
+
+    def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
+        """The viewer's own card of that date, or else the best."""
+        found = re.search(r"(?:^|/daily/)([-0-9]{10})(?:[/?]|$)", link)
+        if not (day := found and dates.parse(found[1])):
+            return None
+        cards = Entry.objects.filter(day=day).values_list("duel", flat=True)
+        return cards.filter(player=viewer_id or 0).first() or cards.filter(is_ranked=True).order_by("-total").first()
+
+
+class _Practice(AgainstABot):
+    label = _("Practice")
+
+
+DAILY = _Daily("daily", is_listed=False, is_rated=False, is_counted=False)
+PRACTICE = _Practice("practice", is_listed=False, is_rated=False, is_counted=False)

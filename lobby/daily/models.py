@@ -1,0 +1,93 @@
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import User
+from duels.models import Duel
+from duels.rules.card import ROUNDS
+
+
+def no_losses() -> list[int]:
+    return [0] * ROUNDS
+
+
+class Day(models.Model):
+    """A date that somebody has played. Whoever changes its ranking locks this row."""
+
+    date = models.DateField(primary_key=True)
+    seed = models.CharField(max_length=64, editable=False)
+    par_moves = models.TextField(editable=False)  # Bot Ada's
+    # The ranked cards with all 13 boxes, and the sums of their `lost_by_round`.
+    full_cards = models.PositiveIntegerField(default=0)
+    lost_by_round = models.JSONField(default=no_losses)
+
+    def __str__(self) -> str:
+        return self.date.isoformat()
+
+    @property
+    def par(self) -> int:
+        return Duel(seed=self.seed, guest_moves=self.par_moves).seats[1].card.total
+
+
+class State(models.TextChoices):
+    RUNNING = "running"
+    FULL = "full"  # all 13 boxes were played
+    CLOSED = "closed"  # given up, or out of time
+    VOID = "void"
+
+
+FINISHED = (State.FULL, State.CLOSED)
+
+
+class Entry(models.Model):
+    """A player's one card on a date."""
+
+    day = models.ForeignKey(Day, models.PROTECT, related_name="entries", db_index=False)
+    player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    duel = models.OneToOneField(Duel, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=8, choices=State, default=State.RUNNING)
+    # Something has happened that `ranking.catch_up` has yet to see. It alone writes the fields below.
+    is_stale = models.BooleanField(default=False)
+    is_ranked = models.BooleanField(default=False)
+    total = models.PositiveSmallIntegerField(default=0)
+    # In hundredths of a point, so that cards which look equal are equal.
+    lost = models.PositiveIntegerField(default=0)
+    lost_by_round = models.JSONField(default=list)  # up to the round in which the card ended
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["player", "day"], name="one_daily_card")]
+        indexes = [
+            models.Index(
+                fields=["day", "-total", "lost", "id"], condition=models.Q(is_ranked=True), name="daily_ranking"
+            ),
+            models.Index(fields=["day"], condition=models.Q(state="running"), name="daily_running"),
+            models.Index(fields=["day"], condition=models.Q(is_stale=True), name="daily_stale"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.duel_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("duel", args=[self.duel_id])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in FINISHED
+
+    @property
+    def points_lost(self) -> float:
+        return self.lost / 100
+
+
+class Bin(models.Model):
+    """How many ranked cards of a date have one total. There are a few hundred at most, however many play."""
+
+    day = models.ForeignKey(Day, models.CASCADE, related_name="bins", db_index=False)
+    total = models.PositiveSmallIntegerField()
+    cards = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["day", "total"], name="one_daily_bin")]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.cards} of {self.total}"

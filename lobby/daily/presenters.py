@@ -1,0 +1,134 @@
+"""What the daily duel's pages draw."""
+
+from calendar import Calendar
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.formats import get_format, number_format
+from django.utils.timezone import localdate
+from django.utils.translation import gettext as _
+
+from accounts.decorators import viewer_of
+from accounts.models import User
+from duels.rules.card import ROUNDS
+from lobby.daily import dates
+from lobby.daily.models import Day, Entry, State
+from lobby.daily.selectors import Spread, Standing, own_entry, spread_of, standing_of, streak_of
+
+POINTS_TO_A_BAR = 10
+FEWEST_BARS = 10
+# For a round that lost less than so many hundredths of a point.
+_SQUARES = [(50, "🟩"), (300, "🟨"), (800, "🟧")]
+_WORST_SQUARE, _UNPLAYED_SQUARE = "🟥", "⬛"
+
+
+class Bar(NamedTuple):
+    """In a box of 100 by 100, as strings, which no locale gives a decimal comma."""
+
+    x: str
+    y: str
+    width: str
+    height: str
+    is_marked: bool
+
+
+class SpreadChart(NamedTuple):
+    bars: list[Bar]
+    most: int  # the cards in the highest bar
+    marks: list[int]
+
+
+class Square(NamedTuple):
+    """A day in the calendar."""
+
+    date: date
+    entry: Entry | None
+    has_begun: bool
+
+
+def today_for(request: HttpRequest) -> dict[str, Any]:
+    """The panel that leads the lobby and the daily duel's page."""
+    player, today = viewer_of(request), localdate()
+    entry, spread = own_entry(player, today), spread_of(today)
+    return {
+        "date": today,
+        "entry": entry,
+        "cards": sum(spread.values()),
+        "standing": standing_of(entry, spread),
+        "streak": streak_of(player, today) if player else 0,
+        "ends_ms": int(dates.next_midnight().timestamp() * 1000),
+    }
+
+
+def squares_of(entry: Entry) -> str:
+    played = (
+        next((square for limit, square in _SQUARES if lost < limit), _WORST_SQUARE) for lost in entry.lost_by_round
+    )
+    return "".join(played).ljust(ROUNDS, _UNPLAYED_SQUARE)
+
+
+def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
+    """It names no face and no box, and so not the game either, which shares its name with one."""
+    figures = {"total": entry.total, "place": standing.place, "cards": standing.cards}
+    lines = [
+        _("Duelo · Daily duel %(date)s") % {"date": entry.day_id.isoformat()},
+        _("Total: %(total)d · Place: %(place)d of %(cards)d") % figures,
+        _("Points lost: %(lost)s") % {"lost": number_format(f"{entry.points_lost:.2f}")},
+        squares_of(entry),
+        request.build_absolute_uri(reverse("daily_date", args=[entry.day_id.isoformat()])),
+    ]
+    return "\n".join(lines)
+
+
+def spread_chart(spread: Spread, own_total: int | None) -> SpreadChart | None:
+    if not spread:
+        return None
+    lowest, highest = min(spread) // POINTS_TO_A_BAR, max(spread) // POINTS_TO_A_BAR
+    count = max(FEWEST_BARS, highest - lowest + 1)
+    count += count % 2  # so that the middle mark falls between two bars
+    first = max(0, lowest - (count - (highest - lowest + 1)) // 2)
+    cards = [0] * count
+    for total, alike in spread.items():
+        cards[total // POINTS_TO_A_BAR - first] += alike
+    own = None if own_total is None else own_total // POINTS_TO_A_BAR - first
+    marks = [(first + bars) * POINTS_TO_A_BAR for bars in (0, count // 2, count)]
+    return SpreadChart(_bars(cards, own), max(cards), marks)
+
+
+def costliest_round(day: Day) -> dict[str, Any] | None:
+    """Among the cards that were played to the end, since giving up would outweigh every mistake."""
+    if not (most := max(day.lost_by_round)):
+        return None
+    index = day.lost_by_round.index(most)
+    chart = {"bars": _bars(day.lost_by_round, index), "rounds": range(1, ROUNDS + 1)}
+    return {"round": index + 1, "average": most / day.full_cards / 100, **chart}
+
+
+def _bars(values: list[int], marked: int | None) -> list[Bar]:
+    step, most = 100 / len(values), max(values)
+    heights = {index: max(2, 100 * value / most) for index, value in enumerate(values) if value}
+    return [
+        Bar(f"{(index + 0.1) * step:.2f}", f"{100 - height:.2f}", f"{0.8 * step:.2f}", f"{height:.2f}", index == marked)
+        for index, height in heights.items()
+    ]
+
+
+def calendar_of(player: User, month: date) -> dict[str, Any]:
+    first = month.replace(day=1)
+    weeks = Calendar((int(get_format("FIRST_DAY_OF_WEEK")) - 1) % 7).monthdatescalendar(first.year, first.month)
+    played = Entry.objects.filter(player=player, day__range=(weeks[0][0], weeks[-1][-1])).exclude(state=State.VOID)
+    entries, today = {entry.day_id: entry for entry in played}, localdate()
+    before, after = first - dates.ONE_DAY, (first + 31 * dates.ONE_DAY).replace(day=1)
+
+    def square(day: date) -> Square | None:
+        return Square(day, entries.get(day), day <= today or day in entries) if day.month == first.month else None
+
+    return {
+        "month": first,
+        "weekdays": weeks[0],
+        "weeks": [[square(day) for day in week] for week in weeks],
+        "before": before if before >= dates.FIRST_DATE else None,
+        "after": after if after <= today else None,
+    }

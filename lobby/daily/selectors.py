@@ -1,0 +1,133 @@
+"""Places, pages of a ranking, and streaks. None reads more cards than it shows, but for those that tie in total."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from accounts.badges import Badge
+from accounts.models import User
+from accounts.paging import Page
+from lobby.daily import ranking
+from lobby.daily.dates import ONE_DAY
+from lobby.daily.models import Bin, Entry, State
+
+PAGE_SIZE = 50
+
+Spread = dict[int, int]  # the number of cards by total, the highest first
+
+
+class Row(NamedTuple):
+    place: int
+    player: Badge
+    entry: Entry
+
+
+class Standing(NamedTuple):
+    place: int
+    cards: int
+    behind: int  # the cards with a lower total
+
+    @property
+    def percent_behind(self) -> int:
+        return 100 * self.behind // max(1, self.cards - 1)
+
+
+def own_entry(player: User | None, day: date) -> Entry | None:
+    return current(Entry.objects.filter(player=player, day=day).first()) if player else None
+
+
+def current(entry: Entry | None) -> Entry | None:
+    """With its place settled, however long the backlog is."""
+    if entry and entry.is_stale:
+        ranking.settle([entry])
+        entry.refresh_from_db()
+    return entry
+
+
+def spread_of(day: date) -> Spread:
+    ranking.catch_up(day)
+    return dict(Bin.objects.filter(day=day, cards__gt=0).order_by("-total").values_list("total", "cards"))
+
+
+def standing_of(entry: Entry | None, spread: Spread) -> Standing | None:
+    if not (entry and entry.is_ranked):
+        return None
+    behind = sum(cards for total, cards in spread.items() if total < entry.total)
+    return Standing(_place(entry, spread), sum(spread.values()), behind)
+
+
+def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[Row]]:
+    """The spread says at which total a page begins, so the last is as quick as the first."""
+    offset = to_skip = (number - 1) * PAGE_SIZE
+    entries: list[Entry] = []
+    for total, cards in spread.items():
+        if to_skip < cards:
+            from_there = _in_order(_ranked().filter(day=day, total__lte=total))
+            entries = list(from_there[to_skip : to_skip + PAGE_SIZE + 1])
+            break
+        to_skip -= cards
+    page = Page(entries[:PAGE_SIZE], number, offset, has_next=len(entries) > PAGE_SIZE)
+    rows: list[Row] = []
+    for position, entry in enumerate(page.items, offset + 1):
+        if not rows:
+            position = _place(entry, spread) if offset else 1
+        elif (entry.total, entry.lost) == (rows[-1].entry.total, rows[-1].entry.lost):
+            position = rows[-1].place
+        rows.append(Row(position, Badge.of(entry.player), entry))
+    return page, rows
+
+
+def rows_among(player_ids: Collection[int], day: date, number: int) -> tuple[Page[Entry], list[Row]]:
+    """With their places in the whole ranking."""
+    page = Page.numbered(_in_order(_with_places(_ranked().filter(day=day, player__in=player_ids))), number, PAGE_SIZE)
+    return page, [Row(vars(entry)["place"], Badge.of(entry.player), entry) for entry in page.items]
+
+
+def best_place_of(player: User) -> tuple[int, date] | None:
+    """And the latest date on which they had it."""
+    ranking.settle(ranking.backlog().filter(player=player)[: ranking.BATCH])
+    return _with_places(_ranked().filter(player=player)).order_by("place", "-day").values_list("place", "day").first()
+
+
+def streak_of(player: User, today: date) -> int:
+    """A date that can still be played, or whose card still runs, does not break it."""
+    states = dict(Entry.objects.filter(player=player).values_list("day", "state"))
+    day = max([today - ONE_DAY, *states])
+    streak = 0
+    while states.get(day) in (State.FULL, State.RUNNING):
+        streak += states[day] == State.FULL
+        day -= ONE_DAY
+    return streak
+
+
+def export_entries(player: User) -> list[dict[str, object]]:
+    return [
+        {"date": each.day_id, "duel_id": each.duel_id, "state": each.state, "ranked": each.is_ranked}
+        | ({"total": each.total, "lost": each.points_lost} if each.lost_by_round else {})
+        for each in Entry.objects.filter(player=player).order_by("day")
+    ]
+
+
+def _ranked() -> QuerySet[Entry]:
+    return Entry.objects.filter(is_ranked=True)
+
+
+def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    return entries.select_related("player__rating").order_by("-total", "lost", "pk")
+
+
+def _place(entry: Entry, spread: Spread) -> int:
+    ahead = sum(cards for total, cards in spread.items() if total > entry.total)
+    return ahead + _ranked().filter(day=entry.day_id, total=entry.total, lost__lt=entry.lost).count() + 1
+
+
+def _with_places(entries: QuerySet[Entry]) -> QuerySet[Any]:
+    higher = Bin.objects.filter(day=OuterRef("day"), total__gt=OuterRef("total")).values("day").annotate(n=Sum("cards"))
+    level = _ranked().filter(day=OuterRef("day"), total=OuterRef("total"), lost__lt=OuterRef("lost"))
+    neater = level.values("day").annotate(n=Count("*"))
+    return entries.annotate(
+        place=Coalesce(Subquery(higher.values("n")), 0) + Coalesce(Subquery(neater.values("n")), 0) + 1
+    )

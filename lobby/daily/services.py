@@ -1,0 +1,93 @@
+"""Starting a card, and noting how it ended."""
+
+from datetime import date, datetime
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.locks import lock
+from accounts.models import User
+from accounts.notices import notify
+from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
+from duels import transitions
+from duels.bots import BOTS
+from duels.kinds import Kind
+from duels.models import Closing, Duel, Status
+from duels.rules.moves import parse_move
+from duels.seats import SEPARATOR
+from duels.services.seating import create
+from lobby import admission
+from lobby.daily import notices
+from lobby.daily.dates import closes_at
+from lobby.daily.kinds import DAILY, PRACTICE
+from lobby.daily.models import Day, Entry, State
+from lobby.daily.seal import is_sealed
+from lobby.services.bots import spend_a_bot_duel
+
+PAR = BOTS["ada"]
+
+
+def deal(on: date) -> Day:
+    """Of several processes that deal a date at once, the first to insert it wins, and the others read its seed."""
+    if day := Day.objects.filter(pk=on).first():
+        return day
+    dealt = Duel()
+    dice = {"seed": dealt.seed, "par_moves": SEPARATOR.join(map(str, PAR.play(dealt)))}
+    return Day.objects.get_or_create(pk=on, defaults=dice)[0]
+
+
+def start(player: User, today: date) -> Entry:
+    """Or the card that they already have on that date."""
+    return _start(player, deal(today), PAR.player())  # outside the transaction: dealing may wait for the solver
+
+
+@retried_transaction
+def _start(player: User, day: Day, par: User) -> Entry:
+    (player,) = lock(player.pk)
+    admission.check_may_play(player)
+    earlier = Entry.objects.filter(day=day, player=player).first()
+    return earlier or Entry.objects.create(day=day, player=player, duel=_seat(player, day, par, DAILY))
+
+
+def practise(player: User, on: date) -> Duel:
+    if is_sealed(on):
+        raise Refusal("sealed", _("That date is still sealed, so it cannot be played as practice yet."))
+    spend_a_bot_duel(player)
+    return _practise(player, deal(on), PAR.player())
+
+
+@retried_transaction
+def _practise(player: User, day: Day, par: User) -> Duel:
+    (player,) = lock(player.pk)
+    admission.check_may_play(player)
+    unplayed = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed, host_moves="")
+    return unplayed.first() or _seat(player, day, par, PRACTICE)
+
+
+def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:
+    def seat_the_par(duel: Duel, now: datetime) -> None:
+        transitions.seat_bot(duel, par, [parse_move(text) for text in day.par_moves.split(SEPARATOR)], now, kind)
+        if kind is DAILY:
+            duel.host_deadline = closes_at(day.date)
+
+    return create(Duel(seed=day.seed), player, seat_the_par)
+
+
+def note_the_end(duel: Duel) -> None:
+    """The review that a place needs is left to `ranking.catch_up`, so that no move waits for the solver."""
+    if duel.kind != DAILY.name:
+        return
+    entry = Entry.objects.filter(duel=duel.pk)
+    if duel.status == Status.GONE:  # They have seen no die, and may start again.
+        entry.delete()
+        return
+    entry.update(state=_state_of(duel), is_stale=True)
+    if duel.host_id and duel.host_closing == Closing.TIME:
+        day, total = entry.get().day_id.isoformat(), duel.seats[0].card.total
+        notify(duel.host_id, notices.TIME_UP, duel_id=duel.pk, date=day, total=total)
+
+
+def _state_of(duel: Duel) -> State:
+    if duel.status == Status.FINISHED:
+        return State.CLOSED if duel.seats[0].card.closed else State.FULL
+    return State.RUNNING if duel.is_live else State.VOID

@@ -1,0 +1,156 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.timezone import localdate
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import limits
+from accounts.api import endpoint
+from accounts.decorators import player_action, viewer_of
+from accounts.following import followed_by
+from accounts.http import player_or_404
+from accounts.live.fragments import Fragments
+from accounts.models import User
+from accounts.paging import page_number
+from accounts.presses import carried
+from accounts.repeats import repeatable
+from duels.kinds import Insight
+from duels.labels import BOX_NAMES
+from duels.presenters import previews
+from duels.presenters.card import column, headings, sections
+from duels.rules.card import ROUNDS
+from duels.rules.dice import commitment_of
+from duels.selectors import load
+from duels.sight import view_of
+from lobby.daily import dates, presenters, selectors, services
+from lobby.daily.models import Day, Entry
+from lobby.daily.seal import insight_into
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, day: str = "") -> HttpResponse:
+    player, shown = viewer_of(request), _date_or_404(day) if day else localdate()
+    entry, spread = selectors.own_entry(player, shown), selectors.spread_of(shown)
+    standing, insight = selectors.standing_of(entry, spread), insight_into(shown, request.user.pk)
+    is_narrowed = "followed" in request.GET
+    if player and is_narrowed:
+        listed, rows = selectors.rows_among({player.pk, *followed_by(player)}, shown, page_number(request))
+    else:
+        listed, rows = selectors.page_of(shown, spread, page_number(request))
+    dealt = Day.objects.filter(pk=shown).first()
+    month = dates.parse(f"{request.GET.get('month')}-01") or shown
+    site = previews.of_site(previews.language_for(request, None))
+    context = {
+        "date": shown,
+        "is_today": shown == localdate(),
+        "closes_at": dates.closes_at(shown),
+        "entry": entry,
+        "standing": standing,
+        "share": entry and standing and presenters.share_text(request, entry, standing),
+        "cards": sum(spread.values()),
+        "page": listed,
+        "rows": rows,
+        "is_narrowed": player and is_narrowed,
+        "spread": presenters.spread_chart(spread, entry.total if entry and standing else None),
+        "sees_cards": insight >= Insight.CARDS,
+        "is_sealed": insight < Insight.SEED,
+        "costliest": dealt and insight >= Insight.CARDS and presenters.costliest_round(dealt),
+        "par": dealt and insight >= Insight.CARDS and dealt.par,
+        "commitment": dealt and commitment_of(bytes.fromhex(dealt.seed)),
+        "calendar": player and presenters.calendar_of(player, month),
+        "preview": site._replace(title=f"{_('Daily duel')} {shown.isoformat()}"),
+    }
+    return render(request, "daily/page.html", context)
+
+
+@require_safe
+@never_cache
+def panel(request: HttpRequest) -> HttpResponse:
+    """The lobby loads it again at midnight, and when the player's duels change."""
+    return render(request, "daily/slots/lobby.html")
+
+
+@repeatable
+@carried(lambda: _("Once you are in, you play the daily duel."))
+@player_action
+def play(request: HttpRequest, player: User) -> HttpResponse:
+    return redirect(services.start(player, localdate()))
+
+
+@repeatable
+@carried(lambda day: _("Once you are in, your practice begins."))
+@player_action
+def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
+    return redirect(services.practise(player, _date_or_404(day)))
+
+
+@require_safe
+@never_cache
+def place(request: HttpRequest, duel_id: str) -> HttpResponse:
+    """The result asks for this, so that no move waits for the solver."""
+    entry = selectors.current(get_object_or_404(Entry, duel=duel_id))
+    assert entry
+    standing = selectors.standing_of(entry, selectors.spread_of(entry.day_id))
+    context: dict[str, Any] = {"entry": entry, "standing": standing, "is_own": entry.player_id == request.user.pk}
+    if standing and context["is_own"]:
+        context["share"] = presenters.share_text(request, entry, standing)
+        context["squares"] = presenters.squares_of(entry)
+        context["streak"] = selectors.streak_of(entry.player, localdate())
+    return render(request, "daily/place.html", context)
+
+
+@require_safe
+def ranking_of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
+    """A table does not know its date."""
+    day = get_object_or_404(Entry, duel=duel_id).day_id
+    return redirect("daily") if day == localdate() else redirect("daily_date", day.isoformat())
+
+
+@require_safe
+@never_cache
+def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
+    shown, player = _date_or_404(day), viewer_of(request)
+    theirs, mine = selectors.own_entry(player_or_404(name), shown), selectors.own_entry(player, shown)
+    if not (theirs and theirs.is_finished):
+        raise Http404
+    if insight_into(shown, request.user.pk) is Insight.NONE:
+        messages.info(request, _("Other players' cards are sealed until you have finished your own."))
+        return redirect("daily_date", day)
+    if not (mine and mine.is_finished) or mine == theirs:
+        return redirect(theirs)
+    parts: Fragments = {}
+    rounds = []
+    for side, entry in (("own", mine), ("other", theirs)):
+        seat = view_of(load(entry.duel_id), request.user.pk).own
+        parts |= column(side, seat.sight, request.LANGUAGE_CODE)
+        parts |= headings(side, seat.player, request.LANGUAGE_CODE, is_viewer=entry == mine)
+        played = zip(seat.card.rounds, entry.lost_by_round, strict=False)
+        cells = [(BOX_NAMES[each.box], each.points, lost / 100) for each, lost in played]
+        rounds.append(cells + [None] * (ROUNDS - len(cells)))
+    context = {"date": shown, "mine": mine, "theirs": theirs, "parts": parts, "sections": sections(parts)}
+    return render(request, "daily/beside_mine.html", context | {"rounds": list(zip(*rounds, strict=True))})
+
+
+@endpoint(limits.API_REQUESTS, not_found="That is not a date that has begun, written as YYYY-MM-DD.")
+def api(request: HttpRequest, day: str) -> HttpResponse:
+    shown = _date_or_404(day)
+    spread = selectors.spread_of(shown)
+    listed, rows = selectors.page_of(shown, spread, page_number(request))
+    entries = [
+        {"place": place, "name": player.name, "total": entry.total, "lost": entry.points_lost}
+        for place, player, entry in rows
+    ]
+    about = {"date": shown, "closes_at": dates.closes_at(shown), "cards": sum(spread.values())}
+    return JsonResponse(about | {"entries": entries, "next_page": listed.number + 1 if listed.has_next else None})
+
+
+def _date_or_404(text: str) -> date:
+    if day := dates.parse(text):
+        return day
+    raise Http404
