@@ -17,6 +17,7 @@ from duels import solution
 from tests.support.clock import Clock
 from tests.support.duels import table
 from tests.support.players import make_moderator, make_player
+from tests.support.push import PushService
 from tests.support.server import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -102,12 +103,24 @@ def clock(db):
         yield Clock(traveller)
 
 
+@pytest.fixture
+def push_service():
+    with PushService() as service:
+        yield service
+
+
 @pytest.fixture(scope="module")
-def site(django_db_setup, django_db_blocker):
+def site_options():
+    """A module may have its own."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def site(django_db_setup, django_db_blocker, site_options):
     """`manage.py serve` on the test database, which the module's tests share and can also reach directly."""
     cache.clear()  # a module's own fixtures come before `_fresh_start`
     with django_db_blocker.unblock():
-        with Server.on_test_database() as server:
+        with Server.on_test_database(**site_options) as server:
             yield server
         call_command("flush", interactive=False, verbosity=0)
         connection.close()

@@ -16,6 +16,11 @@ NEW_MU = 1500.0
 NEW_SIGMA = 250.0
 
 
+def muted_at_first() -> list[str]:
+    """That somebody has sat down is seldom still news when a mail is read."""
+    return ["mail:seated"]
+
+
 class UserManager(auth.UserManager["User"]):
     def registered(self) -> models.QuerySet["User"]:
         """Everybody who has a name: people and bots, but no visitor and no deleted account."""
@@ -55,7 +60,9 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     language = models.CharField(_("language"), max_length=8, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     wants_mail = models.BooleanField(default=False)
-    muted = models.JSONField(default=list, editable=False)  # what they are not to be told of, as "channel:topic"
+    muted = models.JSONField(
+        default=muted_at_first, editable=False
+    )  # what they are not to be told of, as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"

@@ -50,8 +50,8 @@ def findings(on_progress: Progress) -> Iterator[str]:
 
 
 def _check_what_should_be_gone() -> Iterator[str]:
-    pair = [OuterRef("follower"), OuterRef("followed")]
-    is_blocked = Exists(Block.objects.filter(blocker__in=pair, blocked__in=pair))
+    one, other = OuterRef("follower"), OuterRef("followed")
+    is_blocked = Exists(Block.objects.filter(Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one)))
     is_deleted = Q(follower__deleted_at__isnull=False) | Q(followed__deleted_at__isnull=False)
     for follow in Follow.objects.filter(is_blocked | is_deleted):
         yield f"player {follow.follower_id}: follows player {follow.followed_id} in spite of a block or a deletion"

@@ -118,7 +118,7 @@ def _bars(values: list[int], marked: int | None) -> list[Bar]:
 def calendar_of(player: User, month: date) -> dict[str, Any]:
     first = month.replace(day=1)
     weeks = Calendar((int(get_format("FIRST_DAY_OF_WEEK")) - 1) % 7).monthdatescalendar(first.year, first.month)
-    played = Entry.objects.filter(player=player, day__range=(weeks[0][0], weeks[-1][-1])).exclude(state=State.VOID)
+    played = Entry.objects.filter(player=player, day__gte=weeks[0][0], day__lte=weeks[-1][-1]).exclude(state=State.VOID)
     entries, today = {entry.day_id: entry for entry in played}, localdate()
     before, after = first - dates.ONE_DAY, (first + 31 * dates.ONE_DAY).replace(day=1)
 

@@ -10,9 +10,10 @@ from allauth.mfa.totp.internal.auth import TOTP
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 from django.test import RequestFactory
-from django.utils import translation
+from django.utils import timezone, translation
 from playwright.sync_api import expect
 
+from accounts import following
 from accounts.models import Rating, Suspicion, User
 from config.moderation import measures
 from config.moderation.reports import file_report
@@ -22,6 +23,7 @@ from duels.services.reviews import review_backlog
 from duels.terms import Clock
 from lobby.services import bots
 from lobby.services.invitations import invite
+from tests.support import daily
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
@@ -73,7 +75,24 @@ def set_up():
     suspension = measures.shut_out(moderator, "Losing on purpose.", outcast, timedelta(days=7))
     TOTP.activate(guarded, "A" * 32)
     RecoveryCodes.activate(guarded)
+    today, long_ago = timezone.localdate(), timezone.localdate() - timedelta(days=3)
+    daily.card(me, *WINNING, on=long_ago)
+    daily.card(me, *PLAIN, on=today - timedelta(days=1))
+    sealed, of_the_day = daily.card(rival, *WINNING), daily.card(me, *LOSING)
+    daily.card(open_table.host, *PLAIN)
+    begun = daily.card(loner)
+    following.follow(me, rival)
     scenes = {
+        "daily": Scene("/daily/", me),
+        "daily-unplayed": Scene("/daily/", newcomer),
+        "daily-closed": Scene(f"/daily/{long_ago}/?followed", newcomer),
+        "daily-start": Scene(begun.get_absolute_url(), loner),
+        "daily-result": Scene(of_the_day.get_absolute_url(), me),
+        "daily-sealed": Scene(sealed.get_absolute_url()),
+        "daily-sealed-running": Scene(begun.get_absolute_url()),
+        "daily-beside-mine": Scene(f"/daily/{today}/cards/{rival}/", me),
+        "table-notify": Scene(waiting.get_absolute_url(), me, ("#ask-push",)),
+        "offline": Scene("/offline/"),
         "welcome": Scene("/"),
         "lobby": Scene("/", me),
         "lobby-unfolded": Scene("/", newcomer, (".host summary",)),

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from duels.bots import BOTS
 from duels.models import Duel, Status
 from lobby.services import bots
+from tests.support import daily
 from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
 from tests.support.players import make_player
 from tests.support.sockets import Socket, at_table, post
@@ -120,7 +121,7 @@ def test_waiting_for_an_opponent(window):
     player = widest()
     duel = table(player, max_strength=1800)
     me = window(player, duel)
-    sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot")
+    sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot", "#ask-push")
     sweep(window(None, duel), "#card", "#sit")
     Duel.objects.filter(status=Status.WAITING).update(rated=False)  # so that quick play finds none
     me.go("/").find("#quick-play").click()
@@ -139,6 +140,15 @@ def test_watching_and_the_result(window):
     expect(me.find("#offer-rematch")).to_be_visible()
     sweep(me, "#verdict", "#offer-rematch", "#share-result")
     sweep(window(None, duel), "#verdict", ".result .primary")
+
+
+def test_a_daily_card_from_its_start_to_its_place(window):
+    duel = daily.card(widest())
+    sweep(window(duel.host, duel), *IN_PLAY, "#prompt")
+    sweep(window(None, duel), "#card", "#prompt")
+    moves(duel, duel.host, *PLAIN[:9], "close")
+    sweep(window(duel.host, duel), ".place", ".squares", "#share-result")
+    sweep(window(None, duel), ".place")
 
 
 def test_the_sweep_sees_what_it_is_for(visit, duel):

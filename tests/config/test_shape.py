@@ -83,6 +83,7 @@ def test_that_check_sees_each_way_of_naming():
 
 def test_every_slot_that_is_filled_exists():
     everything = "".join(path.read_text() for layer in LAYERS for path in templates_of(layer).values())
+    everything += "".join(path.read_text() for path in ROOT.glob("templates/parts/*"))
     assert {each.name for each in declared(Slot)} <= set(re.findall(r'{% slot "(.*?)" %}', everything))
 
 

@@ -42,6 +42,8 @@ GETS = {
             "players/<name>/",
             "players/<name>/duels/",
         ),
+        *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
+        *("push/", "service-worker.js", "offline/"),
         *("tables/all/", "names/all/", "names/check/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
@@ -71,7 +73,10 @@ GETS = {
     "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
     "on page page page page": ["accounts/logout/"],
-    MISSING: [f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"],  # the duel is unfinished
+    MISSING: [
+        *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
+        *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
+    ],
     ADMIN: [
         *("admin/", "admin/jsi18n/"),
         *(f"admin/{case}/{page}" for case in CASES for page in ("", "<object_id>/", "<object_id>/<key>/")),
@@ -88,9 +93,9 @@ POSTS = {
             f"{DUEL}{action}/"
             for action in ("invitation/accept", "invitation/decline", "rematch/agree", "rematch/cancel")
         ),
-        "tables/",
+        *("tables/", "daily/play/", "daily/<day>/practice/", "players/<name>/follow/", "players/<name>/unfollow/"),
     ],
-    PRIVATE: [f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
+    PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     ALWAYS_ON: ["bots/<bot>/"],
     "on on on on on": ["language/"],
 }
@@ -149,6 +154,7 @@ def state_of(duel):
 def path_of(route, duel, rows):
     object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
     values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
+    values["day"] = "2026-01-01"
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 

@@ -9,10 +9,12 @@ from allauth.account.models import EmailConfirmationHMAC
 from django.core import mail
 from django.test import Client
 
+from accounts import following
 from accounts.models import Suspicion
 from config.moderation import measures
 from config.moderation.reports import file_report
 from lobby.services import departures, invitations, rematches
+from tests.support import daily
 from tests.support.duels import moves, quick_win, table
 from tests.support.mail import link_in
 from tests.support.players import (
@@ -263,6 +265,35 @@ def _():
     player, other = make_player(), make_player()
     departures.block(player, other)
     return Form(client_of(player), f"/players/{other}/unblock/")
+
+
+@form("players/<name>/follow/")
+def _():
+    return Form(client_of(make_player()), f"/players/{make_player()}/follow/")
+
+
+@form("players/<name>/unfollow/")
+def _():
+    player, other = make_player(), make_player()
+    following.follow(player, other)
+    return Form(client_of(player), f"/players/{other}/unfollow/")
+
+
+@form("daily/play/")
+def _():
+    daily.card(make_player())  # the first card also deals the date
+    return Form(client_of(make_player()), "/daily/play/")
+
+
+@form("daily/<day>/practice/")
+def _():
+    client_of(make_player()).post("/daily/2026-01-01/practice/")
+    return Form(client_of(make_player()), "/daily/2026-01-01/practice/")
+
+
+@form("push/off/")
+def _():
+    return Form(client_of(make_player()), "/push/off/")
 
 
 for _kind in ("warn", "suspend", "ban", "rename"):

@@ -1,0 +1,148 @@
+"""Asking for permission, the service worker, and a tab that is hidden. No browser here has a push service."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.models import Device
+from tests.support.duels import table
+from tests.support.players import PASSWORD, make_player, make_player_with_a_real_hash
+from tests.support.server import Server
+from tests.support.sockets import post
+from tests.support.staged_site import STAGED
+
+pytestmark = pytest.mark.slow
+
+# The browser's own prompt and subscription, as they behave for somebody who says yes.
+PUSH_API = """
+const note = (name) => localStorage.setItem(name, Number(localStorage.getItem(name)) + 1);
+Object.defineProperty(Notification, "permission", { get: () => (localStorage.asked ? "granted" : "default") });
+Notification.requestPermission = async () => (note("asked"), "granted");
+const { endpoint, ...keys } = %s;
+const subscription = { toJSON: () => ({ endpoint, keys }), unsubscribe: async () => note("unsubscribed") };
+PushManager.prototype.subscribe = PushManager.prototype.getSubscription = async () => subscription;
+"""
+SET_HIDDEN = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+AS_SAFARI_ON_IOS = "delete window.PushManager; navigator.standalone = false;"
+AS_PLAIN_HTTP = "Object.defineProperty(window, 'isSecureContext', { value: false });"
+
+
+@pytest.fixture(scope="module")
+def site_options():
+    return STAGED
+
+
+def with_push(me, browser):
+    me.context.add_init_script(f"if (window.PushManager) {{ {PUSH_API % json.dumps(browser.subscription)} }}")
+    return me
+
+
+def installed(me):
+    me.page.wait_for_function("() => navigator.serviceWorker.controller")
+    return me
+
+
+def test_it_is_offered_on_opening_a_table_and_then_a_hidden_tab_is_told(site, visit, push_service):
+    player, browser = make_player(), push_service.browser()
+    me = with_push(visit(player, None), browser).go("/")
+    duel_id = me.new_game()
+    assert me.page.evaluate("localStorage.asked") is None
+    me.button("Avísame").click()
+    me.button("Activar las notificaciones").click()
+    expect(me.find("#push")).to_contain_text("están activadas", use_inner_text=True)
+    me.page.keyboard.press("Escape")
+    expect(me.button("Avísame")).to_be_hidden()
+
+    me.page.evaluate(SET_HIDDEN, True)
+    guest = make_player()
+    post(site, f"/duels/{duel_id}/join/", guest)
+    me.wait_until(lambda: browser.pushes)
+    message = {"text": f"{guest} se ha sentado a tu mesa.", "address": f"/duels/{duel_id}/", "language": "es"}
+    assert (browser.pushes[0].message, me.page.title()[0]) == (message, "●")
+    expect(me.find("#inbox")).to_have_attribute("data-unread", "1")
+    me.page.evaluate(SET_HIDDEN, False)
+    expect(me.find("#inbox")).to_have_attribute("data-unread", "0")
+
+
+def test_a_shared_device_forgets_who_logged_out_and_does_not_subscribe_the_next(visit, push_service):
+    first, second = make_player_with_a_real_hash(), make_player_with_a_real_hash()
+    me = with_push(visit(None, None), push_service.browser())
+
+    def log_in(player):
+        me.go("/accounts/login/?next=/account/")
+        me.page.fill("[name=login]", player.username)
+        me.page.fill("[name=password]", PASSWORD)
+        me.find("main [type=submit]").click()
+
+    def log_out():
+        me.find(".own-menu summary").click()
+        me.button("Salir").click()
+        expect(me.link("Entrar", "header")).to_be_visible()
+
+    log_in(first)
+    me.button("Activar las notificaciones").click()
+    expect(me.button("Desactivar las notificaciones")).to_be_visible()
+    log_out()
+    me.page.wait_for_function("() => localStorage.unsubscribed")
+    log_in(second)
+    expect(me.button("Activar las notificaciones")).to_be_visible()
+    assert not Device.objects.filter(player__in=[first, second]).exists()
+    log_out()
+    log_in(first)
+    me.wait_until(first.devices.exists)
+    me.button("Desactivar las notificaciones").click()
+    me.wait_until(lambda: not first.devices.exists())
+
+
+@pytest.mark.parametrize(("script", "words"), [(AS_SAFARI_ON_IOS, "pantalla de inicio"), (AS_PLAIN_HTTP, "https")])
+def test_where_it_cannot_work_the_page_says_what_would_and_offers_no_button(visit, script, words):
+    duel = table(make_player())
+    me = visit(duel.host, None, phone=True)
+    me.context.add_init_script(script)
+    me.go(duel.get_absolute_url()).button("Avísame").click()
+    expect(me.find("#push")).to_contain_text(words, use_inner_text=True)
+    expect(me.find("[data-action=push-on]")).to_be_hidden()
+
+
+def test_the_worker_shows_a_push_and_a_tap_opens_its_page(site, visit):
+    me = installed(visit(make_player(), permissions=["notifications"]))
+    [worker] = me.context.service_workers
+    message = {"text": "<b>Beto</b> te invita.", "address": "/inbox/", "language": "es"}
+    # A headless browser can show none, and opens a window only on a real tap.
+    shown, opened = worker.evaluate(
+        """async (message) => {
+            const send = (event) => new Promise((waitUntil) => dispatchEvent(Object.assign(event, { waitUntil })));
+            registration.showNotification = async (title, options) => options;
+            clients.openWindow = async (url) => url;
+            const shown = await send(new PushEvent("push", { data: JSON.stringify(message) }));
+            const notification = { data: shown.data, close() {} };
+            return [shown, await send(Object.assign(new Event("notificationclick"), { notification }))];
+        }""",
+        message,
+    )
+    assert (shown["body"], shown["lang"], opened) == (message["text"], "es", f"{site.url}/inbox/")
+
+
+def test_offline_it_shows_a_page_of_its_own_and_has_stored_none_of_the_players(site, visit):
+    player = make_player()
+    with Server.on_test_database() as own:
+        me = visit(player, None)
+        me.site = own
+        installed(me.go("/")).go("/account/").go("/inbox/")
+    me.go("/account/")
+    expect(me.find("h1")).to_have_text("Sin conexión")
+    stored = me.page.evaluate(
+        """async () => {
+            const answers = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).matchAll()));
+            return Promise.all(answers.flat().map((answer) => answer.text()));
+        }"""
+    )
+    assert [("Sin conexión" in page, player.username in page) for page in stored] == [(True, False)]
+    with own:
+        me.link("Reintentar").click()
+        expect(me.find("h1")).to_have_text("Mi cuenta")
+        me.page.goto("about:blank")
