@@ -1,5 +1,6 @@
 """What the daily duel's pages draw."""
 
+from bisect import bisect
 from calendar import Calendar
 from datetime import date
 from typing import Any, NamedTuple
@@ -19,9 +20,8 @@ from lobby.daily.selectors import Spread, Standing, own_entry, spread_of, standi
 
 POINTS_TO_A_BAR = 10
 FEWEST_BARS = 10
-# For a round that lost less than so many hundredths of a point.
-_SQUARES = [(50, "🟩"), (300, "🟨"), (800, "🟧")]
-_WORST_SQUARE, _UNPLAYED_SQUARE = "🟥", "⬛"
+_GRADE_LIMITS = [50, 300, 800]  # in hundredths of a point lost
+_SQUARES = "🟩🟨🟧🟥⬛"  # by grade; the last is for a round that was not played
 
 
 class Bar(NamedTuple):
@@ -62,11 +62,9 @@ def today_for(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-def squares_of(entry: Entry) -> str:
-    played = (
-        next((square for limit, square in _SQUARES if lost < limit), _WORST_SQUARE) for lost in entry.lost_by_round
-    )
-    return "".join(played).ljust(ROUNDS, _UNPLAYED_SQUARE)
+def grades_of(entry: Entry) -> list[int]:
+    played = [bisect(_GRADE_LIMITS, lost) for lost in entry.lost_by_round]
+    return played + [len(_SQUARES) - 1] * (ROUNDS - len(played))
 
 
 def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
@@ -76,7 +74,7 @@ def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
         _("Duelo · Daily duel %(date)s") % {"date": entry.day_id.isoformat()},
         _("Total: %(total)d · Place: %(place)d of %(cards)d") % figures,
         _("Points lost: %(lost)s") % {"lost": number_format(f"{entry.points_lost:.2f}")},
-        squares_of(entry),
+        "".join(_SQUARES[grade] for grade in grades_of(entry)),
         request.build_absolute_uri(reverse("daily_date", args=[entry.day_id.isoformat()])),
     ]
     return "\n".join(lines)

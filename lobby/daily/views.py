@@ -100,7 +100,7 @@ def place(request: HttpRequest, duel_id: str) -> HttpResponse:
     context: dict[str, Any] = {"entry": entry, "standing": standing, "is_own": entry.player_id == request.user.pk}
     if standing and context["is_own"]:
         context["share"] = presenters.share_text(request, entry, standing)
-        context["squares"] = presenters.squares_of(entry)
+        context["grades"] = presenters.grades_of(entry)
         context["streak"] = selectors.streak_of(entry.player, localdate())
     return render(request, "daily/place.html", context)
 

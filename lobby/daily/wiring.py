@@ -20,6 +20,7 @@ WIRING = [
     PlayerData(Entry, "daily_cards", selectors.export_entries, ranking.look_again_at_player),
     Slot("site.links", "daily/slots/link.html"),
     Slot("lobby.lead", "daily/slots/lobby.html"),
+    Slot("table.sealed", "daily/slots/sealed.html"),
     Slot("profile.figures", "daily/slots/profile.html"),
     Slot("rules.sections", "daily/slots/rules.html"),
     Slot("fairness.sections", "daily/slots/fairness.html"),

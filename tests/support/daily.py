@@ -1,7 +1,9 @@
 """Daily cards, on the example's dice."""
 
 from collections import Counter
+from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -21,7 +23,11 @@ def card(player, *played, on=None):
     """Returns the duel."""
     on = on or timezone.localdate()
     deal(on)
-    duel = moves(services.start(player, on).duel, player, *played)
+    with transaction.atomic():
+        duel = services.start(player, on).duel
+        soon = timezone.now() + timedelta(minutes=10)  # for a date that has closed
+        Duel.objects.filter(pk=duel.pk, host_deadline__lt=soon).update(host_deadline=soon)
+    duel = moves(duel, player, *played)
     ranking.catch_up()
     return duel
 
