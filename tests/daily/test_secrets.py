@@ -98,6 +98,7 @@ def body_of(response):
 @pytest.fixture
 def same_first_rounds():
     """Every seed deals the example's first two rounds, which the viewers who play have reached."""
+    card_of.cache_clear()
     real, example = card_rules.deal, bytes.fromhex(EXAMPLE["seed"])
     with patch.object(
         card_rules, "deal", lambda seed, number, roll: real(example if number <= 2 else seed, number, roll)
