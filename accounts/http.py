@@ -19,6 +19,11 @@ def home() -> str:
     return resolve_url(settings.LOGIN_REDIRECT_URL)
 
 
+def is_in_view(request: HttpRequest) -> bool:
+    """False for what a hidden tab loads by itself, as `site.js` says."""
+    return "Duelo-Hidden" not in request.headers
+
+
 def player_or_404(name: str) -> User:
     return get_object_or_404(User.objects.named(name).select_related("rating"))
 

@@ -8,7 +8,7 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
-from django.utils import translation
+from django.utils import timezone, translation
 
 from accounts.models import Delivery, Notice, User
 from accounts.outbox import Channel
@@ -20,7 +20,8 @@ _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_c
 
 class _Mail(Channel):
     def is_wanted_for(self, notice: Notice) -> bool:
-        return notice.player.wants_mail and not notice.is_muted_on(self.name)
+        is_outdated = notice.outdated_at and notice.outdated_at <= timezone.now()
+        return notice.player.wants_mail and not is_outdated and not notice.is_muted_on(self.name)
 
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
         if (notice := delivery.notice) is None:

@@ -83,7 +83,7 @@ class Channel:
 
     def _due(self) -> QuerySet[Delivery]:
         due = self.backlog().filter(due_at__lte=timezone.now())
-        return due.select_related("notice__player", "notice__actor", "device__session").order_by("due_at")
+        return due.select_related("notice__player", "notice__actor").order_by("due_at")
 
     def _attempt(self, deliveries: list[Delivery], site: str) -> bool:
         """Whether the server took them all in time. One that is still under way notes its own outcome later."""

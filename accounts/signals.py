@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from accounts import visitors
 from accounts.authentication import AccountAdapter, void_pending_links
 from accounts.mail import drop_links
-from accounts.models import User
+from accounts.models import Device, User
 from accounts.notices import wake
 from accounts.second_factor import SET_UP_HERE, end_other_sessions
 
@@ -23,6 +23,7 @@ from accounts.second_factor import SET_UP_HERE, end_other_sessions
 @receiver(post_delete, sender=Session)
 def session_ended(instance: Session, **kwargs: Any) -> None:
     if player_id := instance.get_decoded().get(SESSION_KEY):
+        Device.objects.filter(session_key=instance.pk).delete()
         wake(int(player_id), "session")
 
 

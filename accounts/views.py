@@ -17,7 +17,7 @@ from accounts.authentication import free_name_like
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
-from accounts.http import MOST_SUGGESTIONS
+from accounts.http import MOST_SUGGESTIONS, is_in_view
 from accounts.models import User
 from accounts.paging import Page
 from config import aliases
@@ -74,7 +74,7 @@ def account(request: HttpRequest, player: User) -> HttpResponse:
 @player_page
 def inbox(request: HttpRequest, player: User) -> HttpResponse:
     latest = list(player.notices.select_related("actor").order_by("-pk")[: notices.INBOX_SIZE])
-    if latest and "Duelo-Hidden" not in request.headers:
+    if latest and is_in_view(request):
         notices.mark_read(player.pk, pk__lte=latest[0].pk)
     # The page reloads its list by itself, and what was new on opening it stays marked.
     marked = request.GET.getlist("new")

@@ -54,6 +54,11 @@ class TableConsumer(PageConsumer):
     def already_shows(self, notice: Notice) -> bool:
         return notice.duel_id == self.room.key and isinstance(notice.declaration, ShownAtTheTable)
 
+    async def come_into_view(self) -> None:
+        if self._insights:
+            self._insights.clear()
+            await self.update()
+
     async def handle(self, message: Message) -> None:
         match message:
             case {"type": "move", "move": str(text), "seen": int(seen)}:
@@ -125,9 +130,9 @@ class TableConsumer(PageConsumer):
         assert duel
         if not kind_of(duel).shares_dice:
             return Insight.SEED
-        if duel.status not in self._insights:
-            self._insights[duel.status] = await database.reads.run(insight_of, duel, self.player_id)
-        return self._insights[duel.status]
+        if (insight := self._insights.get(duel.status)) is None:
+            insight = self._insights[duel.status] = await database.reads.run(insight_of, duel, self.player_id)
+        return insight
 
     async def update(self, repeat_turn: bool = False) -> None:
         """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""

@@ -31,7 +31,6 @@ class Kind:
     label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
     # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
     is_solo: ClassVar[bool] = False
-    shares_dice: ClassVar[bool] = False  # and so has an `insight` of its own
     result_template: ClassVar[str] = "duels/table/result.html"
 
     def terms(self, wanted: Terms) -> Terms:
@@ -41,8 +40,12 @@ class Kind:
         """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
         return False
 
+    @property
+    def shares_dice(self) -> bool:
+        return type(self).insight is not Kind.insight
+
     def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
-        """It may query."""
+        """For a kind whose dice other duels share. It may query."""
         return Insight.SEED
 
     def duel_behind(self, link: str, viewer_id: int | None) -> str | None:

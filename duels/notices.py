@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.urls import reverse
 from django.utils.functional import Promise
@@ -33,8 +33,8 @@ class _Reminder(AboutADuel):
             return _("Roll against %(actor)s within %(hours)d hours, or your seat is freed.")
         return self.text if notice.actor_id else _("A card of yours closes within %(hours)d hours.")
 
-    def news_for(self, notice: Notice) -> timedelta:
-        return timedelta(seconds=notice.details["seconds_left"])
+    def outdated_at(self, notice: Notice) -> datetime:
+        return notice.created_at + timedelta(seconds=notice.details["seconds_left"])
 
 
 REMINDER = _Reminder("reminder", _("Your card against %(actor)s closes within %(hours)d hours."), topic=TIME)

@@ -124,9 +124,11 @@ class PageConsumer(OpenPage):
         if not isinstance(is_hidden, bool):
             raise malformed()
         was_in_view, self.is_in_view = self.is_in_view, not is_hidden
-        for room in self._rooms:
-            if isinstance(room, PlayerRoom) and not was_in_view:
-                await room.welcome(self)
+        if self.is_in_view and not was_in_view:
+            await self.come_into_view()
+            for room in self._rooms:
+                if isinstance(room, PlayerRoom):
+                    await room.welcome(self)
 
 
 class SocketRoute(NamedTuple):

@@ -35,6 +35,9 @@ class OpenPage(AsyncWebsocketConsumer):
         """Something has happened to the player, so what the page loads by htmx may have changed."""
         await self.send_json({"type": "news"})
 
+    async def come_into_view(self) -> None:
+        """The player may have done something in another tab."""
+
     async def refuse(self, refusal: Refusal) -> None:
         with translation.override(self.language):
             frame = {"type": "error", "code": refusal.code, "message": str(refusal)}

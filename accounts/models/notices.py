@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime
 from types import ModuleType
 from typing import Any, NamedTuple, Self
 
@@ -48,9 +48,9 @@ class NoticeKind(str):
         """The page that the notice is about, if there is one."""
         return ""
 
-    def news_for(self, notice: "Notice") -> timedelta:
-        """After this it is not worth a push."""
-        return timedelta(days=1)
+    def outdated_at(self, notice: "Notice") -> datetime | None:
+        """From when it would be wrong to send it."""
+        return None
 
     @classmethod
     def hindrances(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
@@ -82,6 +82,10 @@ class Notice(models.Model):
     @property
     def address(self) -> str:
         return self.declaration.address_of(self)
+
+    @property
+    def outdated_at(self) -> datetime | None:
+        return self.declaration.outdated_at(self)
 
     def is_muted_on(self, channel: str) -> bool:
         topic = self.declaration.topic

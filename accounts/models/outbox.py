@@ -3,7 +3,6 @@ from django.utils import timezone
 
 from accounts.models.notices import Notice
 from accounts.models.players import User
-from accounts.models.push import Device
 
 
 class Delivery(models.Model):
@@ -13,7 +12,8 @@ class Delivery(models.Model):
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     # A notice is put into words when it is sent, so one that was taken back is never sent.
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="+")
-    device = models.ForeignKey(Device, models.CASCADE, null=True, related_name="+")
+    # No foreign key, or logging out could collide with the move that brings a notice.
+    device_id = models.BigIntegerField(null=True)
     kind = models.CharField(max_length=64, blank=True)
     address = models.EmailField(blank=True)  # for a push, its service
     subject = models.TextField(blank=True)

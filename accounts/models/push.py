@@ -1,4 +1,3 @@
-from django.contrib.sessions.models import Session
 from django.db import models
 from django.utils import timezone
 
@@ -18,7 +17,7 @@ class Device(models.Model):
     """A browser's subscription to pushes. It belongs to one login, and ends with it."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="devices")
-    session = models.OneToOneField(Session, models.CASCADE, related_name="+")
+    session_key = models.CharField(max_length=40, unique=True)  # no foreign key: nothing may keep a logout from working
     auth_hash = models.CharField(max_length=64)  # A new password ends other sessions, but leaves their rows.
     endpoint = models.CharField(max_length=2000, unique=True)
     public_key = models.CharField(max_length=88)

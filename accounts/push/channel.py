@@ -19,6 +19,7 @@ from accounts.outbox import ChannelOfManyServers
 from accounts.push import devices, keys
 
 SECONDS_TO_ANSWER = 10
+NEWS_FOR = timedelta(days=1)
 _GONE = (404, 410)
 
 
@@ -27,15 +28,16 @@ class _Push(ChannelOfManyServers):
         return not notice.is_muted_on(self.name)
 
     def targets_of(self, player: User) -> list[dict[str, object]]:
-        return [{"device": each, "address": devices.service_of(each.endpoint)} for each in devices.logged_in(player)]
+        return [
+            {"device_id": each.pk, "address": devices.service_of(each.endpoint)} for each in devices.logged_in(player)
+        ]
 
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
-        notice, device = delivery.notice, delivery.device
+        notice = delivery.notice
         assert notice
-        assert device
-        seconds_left = (notice.created_at + notice.declaration.news_for(notice) - timezone.now()).total_seconds()
-        is_theirs = devices.logged_in(notice.player).filter(pk=device.pk).exists()
-        if not (is_theirs and seconds_left > 0 and self.is_wanted_for(notice)):
+        device = devices.logged_in(notice.player).filter(pk=delivery.device_id or 0).first()
+        seconds_left = ((notice.outdated_at or notice.created_at + NEWS_FOR) - timezone.now()).total_seconds()
+        if not (device and seconds_left > 0 and self.is_wanted_for(notice)):
             return lambda: None
         message, signer = _message(notice, notice.player.language or device.language), keys.signer()
 

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
@@ -57,8 +58,8 @@ class SubscriptionForm(forms.Form):
 def subscribe(player: User, session_key: str, language: str, endpoint: str, p256dh: str, auth: str) -> None:
     """A browser has one subscription, so whoever had this one before loses it."""
     lock(player.pk)
-    this: dict[str, Any] = {"player": player, "session_id": session_key, "endpoint": endpoint}
-    Device.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).exclude(**this).delete()
+    this: dict[str, Any] = {"player": player, "session_key": session_key, "endpoint": endpoint}
+    Device.objects.filter(Q(session_key=session_key) | Q(endpoint=endpoint)).exclude(**this).delete()
     fields = {"public_key": p256dh, "secret": auth, "language": language, "added_at": timezone.now()}
     Device.objects.update_or_create(**this, defaults=fields | {"auth_hash": player.get_session_auth_hash()})
     oldest = player.devices.order_by("-added_at").values_list("pk", flat=True)[MOST_DEVICES:]
@@ -68,7 +69,8 @@ def subscribe(player: User, session_key: str, language: str, endpoint: str, p256
 def logged_in(player: User) -> QuerySet[Device]:
     if not player.is_active:
         return Device.objects.none()
-    return player.devices.filter(auth_hash=player.get_session_auth_hash(), session__expire_date__gt=timezone.now())
+    session = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=timezone.now())
+    return player.devices.filter(Exists(session), auth_hash=player.get_session_auth_hash())
 
 
 def export_devices(player: User) -> list[dict[str, object]]:

@@ -31,5 +31,5 @@ def subscription(request: HttpRequest) -> HttpResponse:
 
 @player_action
 def unsubscribe(request: HttpRequest, player: User) -> HttpResponse:
-    player.devices.filter(session=request.session.session_key or "").delete()
+    player.devices.filter(session_key=request.session.session_key or "").delete()
     return JsonResponse({})

@@ -156,6 +156,7 @@ def _actions(view: DuelView, language: str) -> SafeString:
         against_bot=bool(view.other.player and view.other.player.is_bot) and (view.seated or not view.kind.is_solo),
         bot_may_sit=view.bot_may_sit,
         may_react=_may_react(view),
+        may_be_told=view.seated and view.is_live and not (view.other.player and view.other.player.is_bot),
         may_report=bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )

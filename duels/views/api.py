@@ -10,6 +10,7 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from accounts import limits, ranking
+from accounts.api import View as View  # released here
 from accounts.api import api_error, endpoint
 from accounts.http import player_or_404
 from accounts.paging import Page

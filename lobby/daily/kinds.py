@@ -11,7 +11,7 @@ from lobby.daily.seal import insight_into
 
 class _Daily(AgainstABot):
     label = _("Daily duel")
-    is_solo = shares_dice = True
+    is_solo = True
     result_template = "daily/result.html"
 
     def insight(self, duel: Duel, viewer_id: int | None) -> Insight:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.decorators import player_action, previous_page, sitter_page
+from accounts.http import is_in_view
 from accounts.models import User
 from accounts.presses import carried
 from accounts.refusals import why_not
@@ -30,10 +31,13 @@ def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
         context = {"key": step_up or bot, "bot": BOTS[step_up or bot], "is_next": bool(step_up), "player": player}
         return render(request, "lobby/play_again.html", context)
     rematch = rematches.standing(duel)
-    if rematch and rematch.next_duel and "waiting" in request.GET:
+    if rematch and rematch.next_duel and "waiting" in request.GET and is_in_view(request):
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
     refusal = hindrance(why_not(check_may_rematch, player, opponent, duel.terms, is_accepting=rematch is not None))
     context = {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "why_not": refusal}
+    context["is_waiting"] = rematch and (
+        "waiting" in request.GET if rematch.next_duel else rematch.offered_by == player
+    )
     return render(request, "lobby/rematch.html", context)
 
 

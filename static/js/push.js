@@ -70,7 +70,8 @@ async function keepInStep() {
   show(obstacle() ?? (isWished ? "on" : "off"));
   const owner = onDevice.get(OWNER);
   if (owner && owner !== player) await unsubscribe();
-  if (isWished && inTab.get(WISH) !== login && (await subscribe().catch(() => "failed"))) show("off");
+  const isInStep = owner === player && inTab.get(WISH) === login;
+  if (isWished && !isInStep && (await subscribe().catch(() => "failed"))) show("off");
 }
 
 onClick("[data-action=push-on]", async () => {

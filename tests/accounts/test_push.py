@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -21,6 +22,7 @@ from config.operations import status
 from duels.services.reminders import remind
 from duels.terms import Clock
 from lobby.services.invitations import invite
+from lobby.services.tables import join
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, log_in, make_player, with_address
 from tests.support.push import SILENCE, PushService
@@ -215,3 +217,13 @@ def test_a_player_chooses_topics_for_push_and_for_mail_apart(ana, beto, push_ser
     assert [text.split(",")[0] for text in browser.texts] == ["You beat Beto"]
     assert [mail.subject for mail in mailoutbox] == ["[Duelo] Beto sat down at your table."]
     assert 'value="push:results" aria-labelledby="by-1 topic-3" checked' in client.get("/account/").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_logging_out_while_a_notice_is_written_fails_neither(push_service):
+    for _ in range(8):
+        host, guest = make_player(), make_player()
+        client, duel = client_of(host), table(host)
+        client.post("/push/", push_service.browser().subscription)
+        together(partial(client.post, "/accounts/logout/"), partial(join, duel, guest))
+        assert (host.devices.count(), host.notices.count()) == (0, 1)

@@ -121,7 +121,7 @@ def test_waiting_for_an_opponent(window):
     player = widest()
     duel = table(player, max_strength=1800)
     me = window(player, duel)
-    sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot", "#ask-push")
+    sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot")
     sweep(window(None, duel), "#card", "#sit")
     Duel.objects.filter(status=Status.WAITING).update(rated=False)  # so that quick play finds none
     me.go("/").find("#quick-play").click()

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Device
-from tests.support.duels import table
-from tests.support.players import PASSWORD, make_player, make_player_with_a_real_hash
+from config.moderation import measures
+from tests.support.duels import quick_win, table
+from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.server import Server
 from tests.support.sockets import post
 from tests.support.staged_site import STAGED
@@ -66,6 +67,31 @@ def test_it_is_offered_on_opening_a_table_and_then_a_hidden_tab_is_told(site, vi
     expect(me.find("#inbox")).to_have_attribute("data-unread", "1")
     me.page.evaluate(SET_HIDDEN, False)
     expect(me.find("#inbox")).to_have_attribute("data-unread", "0")
+
+
+def test_a_hidden_tab_goes_to_its_rematch_only_once_it_is_in_view_and_until_then_i_am_told(site, visit, push_service):
+    duel = quick_win(make_player(), make_player())
+    browser = push_service.subscribe(duel.host)
+    me = visit(duel.host, duel.get_absolute_url())
+    me.button("Ofrecer la revancha").click()
+    expect(me.find("#withdraw-rematch")).to_be_visible()
+    me.page.evaluate(SET_HIDDEN, True)
+    post(site, f"/duels/{duel.pk}/rematch/agree/", duel.guest, accepting="")
+    me.wait_until(lambda: browser.pushes)
+    assert (browser.texts, me.duel_id()) == ([f"{duel.guest} accepted the rematch."], duel.pk)
+    me.page.evaluate(SET_HIDDEN, False)
+    me.page.wait_for_url(site.url + browser.pushes[0].message["address"])
+
+
+def test_a_subscription_comes_back_after_a_suspension(visit, push_service):
+    player, moderator = make_player(), make_moderator()
+    me = with_push(visit(player, None), push_service.browser()).go("/account/")
+    me.button("Activar las notificaciones").click()
+    expect(me.button("Desactivar las notificaciones")).to_be_visible()
+    suspension, first = measures.shut_out(moderator, "No", player), player.devices.get().added_at
+    me.go("/").page.wait_for_function("() => localStorage.unsubscribed && !localStorage.push")
+    measures.undo(moderator, "Sorry", suspension)
+    me.go("/").wait_until(lambda: player.devices.get().added_at > first)
 
 
 def test_a_shared_device_forgets_who_logged_out_and_does_not_subscribe_the_next(visit, push_service):

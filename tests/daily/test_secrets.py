@@ -82,6 +82,9 @@ def paths(today, people, duels, report):
                 values = {"duel_id": duel.pk, "name": people[role], "day": today, "side": "host", "number": 2}
                 values |= {"object_id": row, "key": f"annul-{duel.pk}"}
                 yield "/" + re.sub(r"<(\w+)>", lambda found, values=values: str(values[found[1]]), route)
+    par = duels["finished"].guest
+    yield from (f"{api}/players/{par}/{page}" for api in ("", "/api") for page in ("", "duels/"))
+    yield f"/admin/accounts/user/{par.pk}/"
     yield from (f"/fairness/?duel={each}" for each in (today, *duels.values()))
 
 

@@ -56,3 +56,13 @@ def test_one_who_has_finished_watches_live_and_nobody_is_sent_the_seed_at_the_en
     assert [each.cell("own", "yatzy") for each in (player, fan, stranger)] == ["scored", "scored", "hidden"]
     assert ["s par" in each.html for each in (player, fan, stranger)] == [True, True, False]
     assert EXAMPLE["seed"] not in player.html + fan.html + stranger.html
+
+
+def test_a_sealed_card_in_another_tab_opens_once_i_have_finished_mine(site):
+    duel, me = card(make_player(), *WINNING), make_player()
+    with at_table(site, duel, me, query="&hidden=true") as tab:
+        tab.drain()
+        card(me, *LOSING)
+        tab.send(type="view", hidden=False)
+        tab.drain()
+    assert tab.cell("own", "yatzy") == "scored"

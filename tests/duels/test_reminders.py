@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.mail import MAIL
 from duels.bots import BOTS
 from duels.models import Duel
 from duels.services.reminders import remind
 from duels.terms import Clock
 from lobby.services import bots
 from tests.support.duels import moves, table
-from tests.support.players import make_player
+from tests.support.players import make_player, with_address
 from tests.support.races import together
 
 
@@ -59,3 +60,14 @@ def test_processes_that_remind_at_once_send_one():
     Duel.objects.update(host_deadline=timezone.now() + timedelta(hours=1))
     together(*[remind] * 4)
     assert len(reminders(player)) == 1
+
+
+@pytest.mark.parametrize(("hours_late", "mails"), [(0, 1), (2, 0)])
+def test_it_is_mailed_but_not_after_its_deadline(clock, mailoutbox, hours_late, mails):
+    player = with_address(make_player(wants_mail=True))
+    moves(table(player, clock=Clock.LONG), player, "roll")
+    clock.run(hours=71)
+    remind()
+    clock.run_unswept(hours=hours_late)
+    MAIL.send_due("")
+    assert len(mailoutbox) == mails

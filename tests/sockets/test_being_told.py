@@ -3,6 +3,7 @@
 import pytest
 
 from accounts.models import Delivery
+from accounts.outbox import LONGEST_ATTEMPT
 from tests.support.duels import PLAIN, table
 from tests.support.players import client_of, make_player
 from tests.support.push import SILENCE
@@ -73,4 +74,5 @@ def test_a_push_service_that_hangs_holds_up_no_move(site, push_service):
     wait_for(lambda: browser.pushes)
     with at_table(site, duel, guest) as page:
         page.move(*PLAIN[:6])
-    assert Delivery.objects.get(player=duel.host).attempts == 1
+    delivery = Delivery.objects.get(player=duel.host)
+    assert (delivery.attempts, delivery.due_at - delivery.made_at >= LONGEST_ATTEMPT) == (1, True)  # still under way

@@ -16,8 +16,6 @@ pigeons, erased = [], []
 
 
 class Sealed(Kind):
-    shares_dice = True
-
     def insight(self, duel, viewer_id):
         return Insight.SEED if viewer_id == duel.host_id else Insight.NONE
 
