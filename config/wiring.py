@@ -15,6 +15,6 @@ WIRING = [
     PlayerData(LogEntry, neither_because="The admin edits no row, so Django logs nothing."),
     Slot("second_factor.buttons", "moderation/admin_link.html"),
     Slot("profile.buttons", "moderation/report_player.html"),
-    Slot("card.buttons", "moderation/report_player.html"),
+    Slot("card.buttons", "moderation/report_card.html"),
     Slot("table.actions", "moderation/report_duel.html"),
 ]

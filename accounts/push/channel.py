@@ -73,8 +73,8 @@ class _Push(ChannelOfManyServers):
     def _note(self, delivery: Delivery, error: Exception | None) -> None:
         if error and _status_of(error) in _GONE:
             Device.objects.filter(pk=delivery.device_id or 0).delete()
-        else:
-            super()._note(delivery, error)
+            error = None
+        super()._note(delivery, error)
 
 
 PUSH = _Push("push")

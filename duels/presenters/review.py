@@ -82,6 +82,11 @@ def verdict(seats: list[ReviewedSeat]) -> str:
     return verdict_on(margin, winner.seat, loser.seat)
 
 
+def against_the_par(player: ReviewedSeat, par: ReviewedSeat) -> str:
+    words = _("A total of %(total)d, against a par of %(par)d. The choices cost %(lost)s against perfect play.")
+    return words % {"total": player.review.total, "par": par.review.total, "lost": _points(round(player.review.lost))}
+
+
 def verdict_on(margin: Margin, winner: SeatView, loser: SeatView) -> str:
     assert winner.player
     assert loser.player

@@ -98,7 +98,8 @@ def _lead(view: DuelView, language: str) -> SafeString:
     share = 20 + max(-19, min(19, round(points / _POINTS_A_NOTCH)))
     leader = None if view.seated else (view.own if points > 0 else view.other).player
     side = "own" if points > 0 else "other" if points else "level"
-    return fragment(template, language, rounds=rounds, points=abs(points), side=side, share=share, leader=leader)
+    lead = {"rounds": rounds, "points": abs(points), "side": side, "share": share}
+    return fragment(template, language, leader=leader, is_solo=view.kind.is_solo, **lead)
 
 
 def _prompt(view: DuelView, language: str) -> SafeString:
@@ -135,7 +136,7 @@ def _next_step(view: DuelView) -> str:
     if card.done:
         return "await_opponent" if view.status == Status.WAITING else "watch"
     if not card.started and view.kind.is_solo:
-        return "start_solo"
+        return "start_solo" if view.kind.shares_dice else "start_practice"
     if not card.started:
         return "start_alone" if view.status == Status.WAITING else "start"
     if not card.throws:
@@ -181,6 +182,7 @@ def _result(view: DuelView, language: str) -> SafeString:
         outcome="sealed" if hides_par and view.status == Status.FINISHED else standings[0].outcome,
         winner=next((standing.player for standing in standings if standing.outcome == "win"), None),
         standings=standings,
+        kind=view.kind,
         has_replay=view.has_replay,
         seed=view.seed,
         commitment=view.commitment,

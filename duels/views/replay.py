@@ -11,7 +11,7 @@ from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
 from duels.presenters.replay import pack, scene, step_of, steps_of
-from duels.presenters.review import Margin, ReviewedSeat, costliest, verdict, verdict_on
+from duels.presenters.review import Margin, ReviewedSeat, against_the_par, costliest, verdict, verdict_on
 from duels.rules.card import ROUNDS
 from duels.seats import Side
 from duels.selectors import duel_or_404
@@ -42,7 +42,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     if seats:
         context |= {
             "seats": seats,
-            "verdict": _("A moderator annulled this duel. It counts for nothing.") if view.annulled else verdict(seats),
+            "verdict": _headline(view, seats),
             "moments": [
                 (each, steps.index(step_of(each.decision))) for each in costliest(seats[:1] if view.seated else seats)
             ],
@@ -68,6 +68,12 @@ def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
     own_side = (duel.seat_of(viewer_id) or duel.seats[0]).side
     seats = (view.own, view.other) if own_side == margin.winner else (view.other, view.own)
     return HttpResponse(escape(verdict_on(margin, *seats)))
+
+
+def _headline(view: DuelView, seats: list[ReviewedSeat]) -> str:
+    if view.annulled:
+        return _("A moderator annulled this duel. It counts for nothing.")
+    return against_the_par(*seats) if view.kind.is_solo else verdict(seats)
 
 
 def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[ReviewedSeat]:

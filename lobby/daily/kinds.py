@@ -29,6 +29,8 @@ class _Daily(AgainstABot):
 
 class _Practice(AgainstABot):
     label = _("Practice")
+    is_solo = True
+    result_template = "daily/result.html"
 
 
 DAILY = _Daily("daily", is_listed=False, is_rated=False, is_counted=False)

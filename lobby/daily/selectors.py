@@ -10,9 +10,11 @@ from django.db.models.functions import Coalesce
 from accounts.badges import Badge
 from accounts.models import User
 from accounts.paging import Page
+from duels.models import Duel
 from lobby.daily import ranking
 from lobby.daily.dates import ONE_DAY
-from lobby.daily.models import Bin, Entry, State
+from lobby.daily.kinds import PRACTICE
+from lobby.daily.models import Bin, Day, Entry, State
 
 PAGE_SIZE = 50
 
@@ -45,6 +47,13 @@ def current(entry: Entry | None) -> Entry | None:
         ranking.settle([entry])
         entry.refresh_from_db()
     return entry
+
+
+def date_of(duel: Duel) -> date | None:
+    """Of a daily card, or of a practice on its dice."""
+    if duel.kind == PRACTICE.name:
+        return Day.objects.filter(seed=duel.seed).values_list("pk", flat=True).first()
+    return Entry.objects.filter(duel=duel).values_list("day", flat=True).first()
 
 
 def spread_of(day: date) -> Spread:

@@ -60,8 +60,8 @@ def practise(player: User, on: date) -> Duel:
 def _practise(player: User, day: Day, par: User) -> Duel:
     (player,) = lock(player.pk)
     admission.check_may_play(player)
-    unplayed = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed, host_moves="")
-    return unplayed.first() or _seat(player, day, par, PRACTICE)
+    unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed)
+    return unfinished.first() or _seat(player, day, par, PRACTICE)
 
 
 def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -21,11 +22,12 @@ from accounts.presses import carried
 from accounts.repeats import repeatable
 from duels.kinds import Insight
 from duels.labels import BOX_NAMES
+from duels.models import Duel
 from duels.presenters import previews
 from duels.presenters.card import column, headings, sections
 from duels.rules.card import ROUNDS
 from duels.rules.dice import commitment_of
-from duels.selectors import load
+from duels.selectors import duel_or_404, load
 from duels.sight import view_of
 from lobby.daily import dates, presenters, selectors, services
 from lobby.daily.models import Day, Entry
@@ -49,6 +51,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
     context = {
         "date": shown,
         "is_today": shown == localdate(),
+        "is_ahead": shown > localdate(),
         "closes_at": dates.closes_at(shown),
         "entry": entry,
         "standing": standing,
@@ -94,8 +97,14 @@ def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
 @never_cache
 def place(request: HttpRequest, duel_id: str) -> HttpResponse:
     """The result asks for this, so that no move waits for the solver."""
-    entry = selectors.current(get_object_or_404(Entry, duel=duel_id))
-    assert entry
+    duel, day = _dated_or_404(duel_id)
+    entry = selectors.current(Entry.objects.filter(duel=duel).first())
+    if entry is None:
+        spread, total = selectors.spread_of(day), view_of(duel, request.user.pk).own.card.total
+        ahead = sum(cards for each, cards in spread.items() if each > total)
+        return render(
+            request, "daily/practised.html", {"date": day, "place": ahead + 1, "cards": sum(spread.values()) + 1}
+        )
     standing = selectors.standing_of(entry, selectors.spread_of(entry.day_id))
     context: dict[str, Any] = {"entry": entry, "standing": standing, "is_own": entry.player_id == request.user.pk}
     if standing and context["is_own"]:
@@ -108,8 +117,10 @@ def place(request: HttpRequest, duel_id: str) -> HttpResponse:
 @require_safe
 def ranking_of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     """A table does not know its date."""
-    day = get_object_or_404(Entry, duel=duel_id).day_id
-    return redirect("daily") if day == localdate() else redirect("daily_date", day.isoformat())
+    day = _dated_or_404(duel_id)[1]
+    return redirect(
+        (reverse("daily") if day == localdate() else reverse("daily_date", args=[day.isoformat()])) + "#ranking"
+    )
 
 
 @require_safe
@@ -148,6 +159,13 @@ def api(request: HttpRequest, day: str) -> HttpResponse:
     ]
     about = {"date": shown, "closes_at": dates.closes_at(shown), "cards": sum(spread.values())}
     return JsonResponse(about | {"entries": entries, "next_page": listed.number + 1 if listed.has_next else None})
+
+
+def _dated_or_404(duel_id: str) -> tuple[Duel, date]:
+    duel = duel_or_404(duel_id)
+    if day := selectors.date_of(duel):
+        return duel, day
+    raise Http404
 
 
 def _date_or_404(text: str) -> date:

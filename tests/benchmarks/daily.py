@@ -31,7 +31,8 @@ for on in (today - timedelta(days=back) for back in (2, 1, 0)):
     totals = [300 if rng.random() < 0.1 else round(rng.gauss(270, 30)) for _ in range(size)]
     daily.crowd(on, [(total, rng.randrange(8000)) for total in totals])
     mine = daily.card(me, *LOSING, on=on)
-Follow.objects.bulk_create(Follow(follower=me, followed=each) for each in User.objects.filter(username__startswith="many")[:50])
+friends = Entry.objects.filter(day=today).exclude(player=me)[:50]
+Follow.objects.bulk_create(Follow(follower=me, followed=each.player) for each in friends)
 
 def client_of(player):
     client = Client(headers={"Host": "localhost"})

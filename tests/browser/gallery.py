@@ -21,6 +21,7 @@ from duels.bots import BOTS
 from duels.models import Duel
 from duels.services.reviews import review_backlog
 from duels.terms import Clock
+from lobby.daily.services import practise
 from lobby.services import bots
 from lobby.services.invitations import invite
 from tests.support import daily
@@ -80,12 +81,14 @@ def set_up():
     daily.card(me, *PLAIN, on=today - timedelta(days=1))
     sealed, of_the_day = daily.card(rival, *WINNING), daily.card(me, *LOSING)
     daily.card(open_table.host, *PLAIN)
+    practice = moves(practise(me, long_ago), me, *PLAIN)
     begun = daily.card(loner)
     following.follow(me, rival)
     scenes = {
         "daily": Scene("/daily/", me),
         "daily-unplayed": Scene("/daily/", newcomer),
         "daily-closed": Scene(f"/daily/{long_ago}/?followed", newcomer),
+        "daily-practised": Scene(practice.get_absolute_url(), me),
         "daily-start": Scene(begun.get_absolute_url(), loner),
         "daily-result": Scene(of_the_day.get_absolute_url(), me),
         "daily-sealed": Scene(sealed.get_absolute_url()),

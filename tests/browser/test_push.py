@@ -163,7 +163,8 @@ def test_offline_it_shows_a_page_of_its_own_and_has_stored_none_of_the_players(s
     expect(me.find("h1")).to_have_text("Sin conexión")
     stored = me.page.evaluate(
         """async () => {
-            const answers = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).matchAll()));
+            const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
+            const answers = await Promise.all(stores.map((store) => store.matchAll()));
             return Promise.all(answers.flat().map((answer) => answer.text()));
         }"""
     )

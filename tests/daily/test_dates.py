@@ -146,7 +146,11 @@ def test_only_an_unsealed_date_can_be_practised_and_that_counts_for_nothing(cloc
     duel = load(client.post("/daily/2027-03-10/practice/").url.split("/")[-2])
     assert (duel.seed, duel.guest_moves) == (ranked.seed, ranked.guest_moves)
     assert client.post("/bots/ada/").url != duel.get_absolute_url()
-    moves(duel, ana, *WINNING)
+    moves(duel, ana, "roll")
+    assert client.post("/daily/2027-03-10/practice/").url == duel.get_absolute_url()
+    moves(duel, ana, *WINNING[1:])
+    assert ("Place 1 of 2" in client.get(f"/duels/{duel.pk}/place/").text, ana.notices.count()) == (True, 0)
+    assert client.get(f"/duels/{duel.pk}/ranking/").url == "/daily/2027-03-10/#ranking"
     assert (Entry.objects.filter(player=ana).count(), "Beaten" in client.get("/").text) == (0, False)
     assert duel.pk not in client.get("/players/Ana/duels/").text
 

@@ -100,6 +100,7 @@ def test_it_stands_apart_from_strength_wins_and_losses_and_no_notice_tells_of_a_
     assert (strength_of(ana), Tally.objects.exists(), ana.notices.count()) == (1500, False, 0)
     result = client_of(ana).get(duel.get_absolute_url()).text
     assert ("wins" in result.split('id="result"')[1].split("</section>")[0], "par" in result) == (False, True)
+    assert "against a par of 328" in client_of(ana).get(f"/duels/{duel.pk}/replay/").text
     clock.run(hours=25)
     assert duel.pk not in client.get("/players/Ana/duels/").text
     assert client.get("/api/players/Ana/duels/", {"before": duel.pk}).status_code == 400
@@ -167,6 +168,14 @@ def test_a_moderator_takes_a_card_out_of_the_ranking_and_puts_it_back(clock, ana
     assert "not in the ranking" in client_of(ana).get("/").text
     measures.undo(mod, "Sorry", annulment)
     assert (entries(), findings()) == ([(1, "Ana"), (2, "Beto")], [])
+
+
+def test_a_card_beside_mine_is_reported_with_its_duel_which_the_moderator_can_annul(clock, ana, beto, mod):
+    duel = card(beto, *WINNING)
+    client = client_of(card(ana, *LOSING).host)
+    assert f"/duels/{duel.pk}/report/" in client.get("/daily/2027-03-10/cards/Beto/").text
+    client.post(f"/duels/{duel.pk}/report/", {"reason": "cheating"})
+    assert f"annul-{duel.pk}" in client_of(mod).get(f"/admin/accounts/report/{ana.reports.get().pk}/").text
 
 
 def test_a_banned_player_leaves_the_ranking_until_the_ban_is_undone(clock, ana, beto, mod):

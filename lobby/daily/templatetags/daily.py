@@ -8,7 +8,7 @@ from django.utils.timezone import localdate
 from accounts.models import User
 from lobby.daily.dates import LATEST_ZONE
 from lobby.daily.presenters import today_for
-from lobby.daily.selectors import best_place_of, streak_of
+from lobby.daily.selectors import best_place_of, spread_of, streak_of
 
 register = template.Library()
 register.simple_tag(today_for)
@@ -18,4 +18,5 @@ register.simple_tag(today_for)
 def daily_record_of(player: User, viewer: object) -> dict[str, Any]:
     """Another player's date is not known, so their streak is shown until it has ended in every time zone."""
     today = localdate() if player == viewer else localdate(timezone=LATEST_ZONE)
-    return {"best": best_place_of(player), "streak": streak_of(player, today)}
+    best = best_place_of(player)
+    return {"best": best, "among": best and sum(spread_of(best[1]).values()), "streak": streak_of(player, today)}
