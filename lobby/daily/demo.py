@@ -10,6 +10,7 @@ from duels import solution
 from duels.models import Duel, Result, Status
 from duels.seats import SEPARATOR
 from duels.services.results import result_of
+from duels.services.reviews import review_backlog
 from duels.solver.bots import play_cards
 from lobby.daily import ranking
 from lobby.daily.kinds import DAILY
@@ -27,6 +28,7 @@ def fill(players: list[User], rng: Random) -> None:
         ended_at = min(now, datetime.combine(day.date, time(20), UTC))
         chosen = [player for player in players[:MOST_CARDS] if player == players[0] or rng.random() < 0.8]
         ranking.settle([_card(day, player, par, ended_at, rng) for player in chosen])
+        review_backlog()  # One batch holds a date's results.
 
 
 def _card(day: Day, player: User, par: User, ended_at: datetime, rng: Random) -> Entry:

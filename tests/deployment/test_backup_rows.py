@@ -12,6 +12,18 @@ from django.db.migrations.loader import MigrationLoader
 samples = MigrationLoader(connection).project_state().apps.get_model("later_version", "Sample").objects
 print(list(samples.order_by("pk").values()))
 """
+SUBSCRIBE = """
+from django.conf import settings
+from django.test import Client
+from accounts.push import devices, keys
+from tests.support.push import Browser
+settings.PUSH_SERVICES = "http://localhost"
+player, client = User.objects.first(), Client()
+client.force_login(player)
+keys.public_key()
+devices.subscribe(player, client.session.session_key, "es", **Browser("http://localhost").subscription)
+"""
+SHOW_ROWS = "for model in PushKey, Device, Follow, Day, Entry, Bin: print(list(model.objects.order_by('pk').values()))"
 
 
 def test_every_type_of_field_goes_to_postgresql_and_back(postgresql, tmp_path):
@@ -39,6 +51,22 @@ def test_an_old_backup_is_carried_through_migrations_of_rows_and_then_of_their_t
     env = own_site(tmp_path, DATABASE_URL=postgresql.new_database())
     assert manage("restore", RELEASED_BACKUP, **LATER, **env).returncode == 0
     assert sql(env, "SELECT count(*) FROM later_version_sample") == [(2,)]
+
+
+def test_the_push_key_devices_follows_and_daily_cards_are_kept(empty_site, tmp_path):
+    def run(env, *args):
+        done = manage(*args, **env)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    source, file = own_site(tmp_path / "source"), tmp_path / "backup"
+    run(source, "demo", "--duels", 2, "--players", 4)
+    run(source, "shell", "--command", SUBSCRIBE)
+    run(source, "backup", file)
+    run(empty_site, "restore", file)
+    before, after = (run(env, "shell", "--verbosity", 0, "--command", SHOW_ROWS) for env in (source, empty_site))
+    assert (after, "[]" in before.splitlines()) == (before, False)
+    run(empty_site, "audit")
 
 
 def refusal(env, table, old, new):

@@ -18,12 +18,16 @@ def test_a_demo_is_marked_passes_the_audit_and_fills_only_an_empty_site(tmp_path
     assert "no site here yet" in manage("status", **env).stderr
     assert manage("demo", "--duels", 15, "--players", 4, **env).returncode == 0
     status = json.loads(manage("status", "--json", **env).stdout)
-    assert (status["players"]["total"], status["duels"]["finished"], status["backlog"]["reviews"]) == (4, 15, 0)
+    [(daily_cards,)] = sql(env, "SELECT count(*) FROM daily_entry")
+    assert (status["players"]["total"], status["duels"]["finished"] - daily_cards) == (4, 15)
+    assert (status["players"]["follows"], status["daily"]["dates"]) == (3, 4)
+    assert (status["backlog"]["reviews"], status["backlog"]["daily_cards"]) == (0, 0)
     assert manage("audit", **env).returncode == 0
     again = manage("demo", **env)
     assert (again.returncode, "not empty" in again.stderr) == (1, True)
     with closing(sqlite3.connect(tmp_path / "duelo.sqlite3")) as database, database:
-        assert all(name.startswith("Demo ") for (name,) in database.execute("SELECT username FROM accounts_user"))
+        people = database.execute("SELECT username FROM accounts_user WHERE NOT is_bot")
+        assert all(name.startswith("Demo ") for (name,) in people)
         database.execute("UPDATE accounts_rating SET mu = 2000 WHERE player_id = 1")
     audit = manage("audit", **env)
     assert (audit.returncode, audit.stdout.startswith("player 1: the rating is 2000")) == (1, True)
