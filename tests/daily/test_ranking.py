@@ -165,7 +165,7 @@ def test_a_moderator_takes_a_card_out_of_the_ranking_and_puts_it_back(clock, ana
     card(beto, *LOSING)
     annulment = measures.annul(mod, "Previewed", duel)
     assert (entries(), Day.objects.get().full_cards, findings()) == ([(1, "Beto")], 1, [])
-    assert "not in the ranking" in client_of(ana).get("/").text
+    assert "A moderator took this card out" in client_of(ana).get("/").text
     measures.undo(mod, "Sorry", annulment)
     assert (entries(), findings()) == ([(1, "Ana"), (2, "Beto")], [])
 
