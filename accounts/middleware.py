@@ -15,6 +15,7 @@ from accounts.second_factor import ask_if_not_shown
 _OPEN_TO_THE_SHUT_OUT = [
     *("my_data", "download_data", "delete_account"),
     *("account_reauthenticate", "mfa_reauthenticate", "account_logout", "set_language"),
+    *("manifest", "service_worker", "offline"),  # which the browser fetches by itself
 ]
 
 

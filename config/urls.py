@@ -16,7 +16,7 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("admin/", site.urls),
     path("manifest.webmanifest", home_screen.manifest, name="manifest"),
-    path("service-worker.js", home_screen.service_worker),
+    path("service-worker.js", home_screen.service_worker, name="service_worker"),
     path("offline/", home_screen.offline, name="offline"),
     path("healthz", probes.health),
     path("metrics", probes.metrics),

@@ -9,6 +9,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 # Chromium would start processes for its own address bar with each window, which doubles what a window costs.
 UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
 QUICK = ["--disable-gpu", "--mute-audio", f"--disable-features={UNUSED}"]
+OWN_CERTIFICATES = ["--ignore-certificate-errors"]  # Playwright's own option does not reach a service worker.
 
 expect.set_options(timeout=15_000)
 
@@ -21,7 +22,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop running in the test's thread, which Django would take for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + QUICK)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + QUICK + OWN_CERTIFICATES)
 
 
 @pytest.fixture

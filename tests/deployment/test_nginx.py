@@ -44,6 +44,7 @@ def test_a_round_is_played_over_tls(front, browser):
     sockets = []
     me.page.on("websocket", lambda socket: sockets.append(socket.url))
     me.go("/accounts/signup/").sign_up("Segura")
+    me.page.wait_for_function("() => navigator.serviceWorker.controller")
     me.new_game()
     me.roll()
     me.score("chance")
