@@ -8,14 +8,14 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
+from accounts.features import declared
 from accounts.http import View, middleware
-from accounts.sanctions import sanction_behind, tell_why
+from accounts.sanctions import OpenToAll, sanction_behind, tell_why
 from accounts.second_factor import ask_if_not_shown
 
 _OPEN_TO_THE_SHUT_OUT = [
     *("my_data", "download_data", "delete_account"),
     *("account_reauthenticate", "mfa_reauthenticate", "account_logout", "set_language"),
-    *("manifest", "service_worker", "offline"),  # which the browser fetches by itself
 ]
 
 
@@ -44,7 +44,7 @@ def shut_out(get_response: View, request: HttpRequest) -> HttpResponse:
         return get_response(request)
     assert sanction.player
     request.user = sanction.player
-    is_open = request.path in map(reverse, _OPEN_TO_THE_SHUT_OUT)
+    is_open = request.path in map(reverse, [*_OPEN_TO_THE_SHUT_OUT, *(each.route for each in declared(OpenToAll))])
     return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
 
 

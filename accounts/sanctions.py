@@ -1,5 +1,7 @@
 """Being shut out. A player is inactive exactly while a suspension or a ban is in force, or once deleted."""
 
+from typing import NamedTuple
+
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +18,12 @@ from accounts.transactions import retried_transaction
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
 access_changed = Hook[User]()  # inside the transaction
+
+
+class OpenToAll(NamedTuple):
+    """A route that a browser fetches by itself, and so must get even while its player is shut out."""
+
+    route: str
 
 
 def sanctions_of(player_id: int) -> QuerySet[Measure]:
