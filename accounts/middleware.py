@@ -10,13 +10,8 @@ from django.utils import timezone, translation
 from accounts.decorators import viewer_of
 from accounts.features import declared
 from accounts.http import View, middleware
-from accounts.sanctions import OpenToAll, sanction_behind, tell_why
+from accounts.sanctions import OpenToTheShutOut, sanction_behind, tell_why
 from accounts.second_factor import ask_if_not_shown
-
-_OPEN_TO_THE_SHUT_OUT = [
-    *("my_data", "download_data", "delete_account"),
-    *("account_reauthenticate", "mfa_reauthenticate", "account_logout", "set_language"),
-]
 
 
 @cache
@@ -44,7 +39,7 @@ def shut_out(get_response: View, request: HttpRequest) -> HttpResponse:
         return get_response(request)
     assert sanction.player
     request.user = sanction.player
-    is_open = request.path in map(reverse, [*_OPEN_TO_THE_SHUT_OUT, *(each.route for each in declared(OpenToAll))])
+    is_open = any(request.path == reverse(each.route) for each in declared(OpenToTheShutOut))
     return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
 
 

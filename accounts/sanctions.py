@@ -20,8 +20,8 @@ SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 access_changed = Hook[User]()  # inside the transaction
 
 
-class OpenToAll(NamedTuple):
-    """A route that a browser fetches by itself, and so must get even while its player is shut out."""
+class OpenToTheShutOut(NamedTuple):
+    """A route that answers a suspended or banned player as usual, instead of saying why."""
 
     route: str
 

@@ -16,6 +16,8 @@ from accounts.sessions import SessionStore
 
 WIRING = [
     SocketRoute("ws/", PageConsumer),
+    *map(sanctions.OpenToTheShutOut, ["my_data", "download_data", "delete_account", "set_language"]),
+    *map(sanctions.OpenToTheShutOut, ["account_reauthenticate", "mfa_reauthenticate", "account_logout"]),
     mail.MAIL,
     PUSH,
     Chore(relay.take_attendance, 1),

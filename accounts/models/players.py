@@ -60,9 +60,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     language = models.CharField(_("language"), max_length=8, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     wants_mail = models.BooleanField(default=False)
-    muted = models.JSONField(
-        default=muted_at_first, editable=False
-    )  # what they are not to be told of, as "channel:topic"
+    muted = models.JSONField(default=muted_at_first, editable=False)  # each as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
