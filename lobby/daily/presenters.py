@@ -49,14 +49,20 @@ class Square(NamedTuple):
 
 
 def today_for(request: HttpRequest) -> dict[str, Any]:
-    """The panel that leads the lobby and the daily duel's page."""
     player, today = viewer_of(request), localdate()
     entry, spread = own_entry(player, today), spread_of(today)
+    return panel_of(player, today, entry, spread, standing_of(entry, spread))
+
+
+def panel_of(
+    player: User | None, today: date, entry: Entry | None, spread: Spread, standing: Standing | None
+) -> dict[str, Any]:
+    """The panel that leads the lobby and the daily duel's page."""
     return {
         "date": today,
         "entry": entry,
         "cards": sum(spread.values()),
-        "standing": standing_of(entry, spread),
+        "standing": standing,
         "streak": streak_of(player, today) if player else 0,
         "ends_ms": int(dates.next_midnight().timestamp() * 1000),
     }

@@ -64,8 +64,12 @@ def spread_of(day: date) -> Spread:
 def standing_of(entry: Entry | None, spread: Spread) -> Standing | None:
     if not (entry and entry.is_ranked):
         return None
-    behind = sum(cards for total, cards in spread.items() if total < entry.total)
-    return Standing(_place(entry, spread), sum(spread.values()), behind)
+    return Standing(_place(entry, spread), sum(spread.values()), _cards_below(entry.total, spread))
+
+
+def would_stand(total: int, spread: Spread) -> Standing:
+    """One more card, by its total alone."""
+    return Standing(_cards_above(total, spread) + 1, sum(spread.values()) + 1, _cards_below(total, spread))
 
 
 def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[Row]]:
@@ -128,8 +132,16 @@ def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     return entries.select_related("player__rating").order_by("-total", "lost", "pk")
 
 
+def _cards_above(total: int, spread: Spread) -> int:
+    return sum(cards for each, cards in spread.items() if each > total)
+
+
+def _cards_below(total: int, spread: Spread) -> int:
+    return sum(cards for each, cards in spread.items() if each < total)
+
+
 def _place(entry: Entry, spread: Spread) -> int:
-    ahead = sum(cards for total, cards in spread.items() if total > entry.total)
+    ahead = _cards_above(entry.total, spread)
     return ahead + _ranked().filter(day=entry.day_id, total=entry.total, lost__lt=entry.lost).count() + 1
 
 

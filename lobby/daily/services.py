@@ -90,4 +90,4 @@ def note_the_end(duel: Duel) -> None:
 def _state_of(duel: Duel) -> State:
     if duel.status == Status.FINISHED:
         return State.CLOSED if duel.seats[0].card.closed else State.FULL
-    return State.RUNNING if duel.is_live else State.VOID
+    return State.VOID

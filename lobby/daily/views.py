@@ -50,7 +50,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
     site = previews.of_site(previews.language_for(request, None))
     context = {
         "date": shown,
-        "is_today": shown == localdate(),
+        "today": shown == localdate() and presenters.panel_of(player, shown, entry, spread, standing),
         "is_ahead": shown > localdate(),
         "closes_at": dates.closes_at(shown),
         "entry": entry,
@@ -98,16 +98,13 @@ def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
 def place(request: HttpRequest, duel_id: str) -> HttpResponse:
     """The result asks for this, so that no move waits for the solver."""
     duel, day = _dated_or_404(duel_id)
-    entry = selectors.current(Entry.objects.filter(duel=duel).first())
+    entry, spread = selectors.current(Entry.objects.filter(duel=duel).first()), selectors.spread_of(day)
     if entry is None:
-        spread, total = selectors.spread_of(day), view_of(duel, request.user.pk).own.card.total
-        ahead = sum(cards for each, cards in spread.items() if each > total)
-        return render(
-            request, "daily/practised.html", {"date": day, "place": ahead + 1, "cards": sum(spread.values()) + 1}
-        )
-    standing = selectors.standing_of(entry, selectors.spread_of(entry.day_id))
-    context: dict[str, Any] = {"entry": entry, "standing": standing, "is_own": entry.player_id == request.user.pk}
-    if standing and context["is_own"]:
+        total = view_of(duel, request.user.pk).own.card.total
+        return render(request, "daily/practised.html", {"date": day, "standing": selectors.would_stand(total, spread)})
+    standing = selectors.standing_of(entry, spread)
+    context: dict[str, Any] = {"entry": entry, "standing": standing}
+    if standing and entry.player_id == request.user.pk:
         context["share"] = presenters.share_text(request, entry, standing)
         context["grades"] = presenters.grades_of(entry)
         context["streak"] = selectors.streak_of(entry.player, localdate())

@@ -26,21 +26,22 @@ devices.subscribe(player, client.session.session_key, "es", **Browser("http://lo
 SHOW_ROWS = "for model in PushKey, Device, Follow, Day, Entry, Bin: print(list(model.objects.order_by('pk').values()))"
 
 
-def test_every_type_of_field_goes_to_postgresql_and_back(postgresql, tmp_path):
-    def run(env, *args):
-        done = manage(*args, **LATER, **env)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+def run(env, *args):
+    done = manage(*args, **env)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
+
+def test_every_type_of_field_goes_to_postgresql_and_back(postgresql, tmp_path):
     def samples(env):
         return run(env, "shell", "--verbosity", 0, "--command", SHOW_SAMPLES)
 
-    source = own_site(tmp_path / "first")
+    source = own_site(tmp_path / "first", **LATER)
     run(source, "migrate")
     original = samples(source)
     assert "12345678.0001" in original
     for name, url in [("second", postgresql.new_database()), ("third", "")]:
-        target, file = own_site(tmp_path / name, DATABASE_URL=url), tmp_path / f"for-{name}"
+        target, file = own_site(tmp_path / name, DATABASE_URL=url, **LATER), tmp_path / f"for-{name}"
         run(source, "backup", file)
         run(target, "restore", file)
         assert samples(target) == original
@@ -54,11 +55,6 @@ def test_an_old_backup_is_carried_through_migrations_of_rows_and_then_of_their_t
 
 
 def test_the_push_key_devices_follows_and_daily_cards_are_kept(empty_site, tmp_path):
-    def run(env, *args):
-        done = manage(*args, **env)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
     source, file = own_site(tmp_path / "source"), tmp_path / "backup"
     run(source, "demo", "--duels", 2, "--players", 4)
     run(source, "shell", "--command", SUBSCRIBE)
