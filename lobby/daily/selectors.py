@@ -78,8 +78,8 @@ def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[R
     entries: list[Entry] = []
     for total, cards in spread.items():
         if to_skip < cards:
-            from_there = _in_order(_ranked().filter(day=day, total__lte=total))
-            entries = list(from_there[to_skip : to_skip + PAGE_SIZE + 1])
+            from_there = _ranked().filter(day=day, total__lte=total).select_related("player__rating")
+            entries = list(from_there.order_by("-total", "lost", "pk")[to_skip : to_skip + PAGE_SIZE + 1])
             break
         to_skip -= cards
     page = Page(entries[:PAGE_SIZE], number, offset, has_next=len(entries) > PAGE_SIZE)
@@ -95,7 +95,9 @@ def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[R
 
 def rows_among(player_ids: Collection[int], day: date, number: int) -> tuple[Page[Entry], list[Row]]:
     """With their places in the whole ranking."""
-    page = Page.numbered(_in_order(_with_places(_ranked().filter(day=day, player__in=player_ids))), number, PAGE_SIZE)
+    entries = _with_places(_ranked().filter(day=day, player__in=player_ids)).select_related("player__rating")
+    # Ordered by total, SQLite would walk the date's whole ranking to find these few.
+    page = Page.numbered(entries.order_by("place", "pk"), number, PAGE_SIZE)
     return page, [Row(vars(entry)["place"], Badge.of(entry.player), entry) for entry in page.items]
 
 
@@ -126,10 +128,6 @@ def export_entries(player: User) -> list[dict[str, object]]:
 
 def _ranked() -> QuerySet[Entry]:
     return Entry.objects.filter(is_ranked=True)
-
-
-def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    return entries.select_related("player__rating").order_by("-total", "lost", "pk")
 
 
 def _cards_above(total: int, spread: Spread) -> int:

@@ -22,6 +22,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from config import static_files
+from duels.services.outages import give_back_outage
 from tests.support import daily
 from tests.support.duels import LOSING
 
@@ -52,6 +53,7 @@ client, starters = client_of(me), [client_of(User.objects.create_user(f"new{each
 asked = {name: lambda path=path: client.get(path) for name, path in pages.items()}
 queries = {}
 for name, ask in (asked | {"starting a card": lambda: starters.pop().post("/daily/play/")}).items():
+    give_back_outage()  # No server runs yet, and its queries would be counted.
     with CaptureQueriesContext(connection) as captured:
         assert ask().status_code < 400, name
     queries[name] = len(captured)
