@@ -1,5 +1,6 @@
 """All that the site keeps about a player. Each app declares its share in its wiring, and a test misses no model."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -9,11 +10,13 @@ from django.utils import timezone
 from accounts.features import Hook, declared
 from accounts.locks import lock
 from accounts.models import Measure, User
+from accounts.names import fold
 from accounts.transactions import retried_transaction
 
 _ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "last_terms"]
 _ACCOUNT += ["wants_mail", "muted"]
 _TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
+_WORD = re.compile(r"[\w\-\u0300-\u036f]+")
 
 account_erased = Hook[User]()  # after the commit, for work that needs transactions of its own
 
@@ -39,6 +42,12 @@ def erase(player: User) -> None:
     for each in reversed(declared(PlayerData)):
         if each.erase:
             each.erase(player)
+
+
+def without_names_of(player: User, text: str) -> str:
+    """Neither their name nor a former one. It gets no longer."""
+    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)}
+    return _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], text)
 
 
 def export_account(player: User) -> dict[str, Any]:

@@ -38,11 +38,21 @@ def carried(purpose: Purpose) -> Callable[[View], View]:
 
 def ask_to_log_in(request: HttpRequest, page: str, form: str | None = None) -> HttpResponse:
     """Afterwards they come to `page`. `form` is the route to use in place of the login."""
-    fields = request.POST.urlencode()
-    if request.method == "POST" and hasattr(resolve(request.path_info).func, "purpose") and len(fields) <= _LONGEST:
-        request.session[_KEY] = _Press(path=request.path_info, fields=fields, page=page, at=time.time())
+    if request.method == "POST" and hasattr(resolve(request.path_info).func, "purpose"):
+        _keep(request, page)
     response = redirect_to_login(page, form)
     return HttpResponseClientRedirect(response["Location"]) if "HX-Request" in request.headers else response
+
+
+def press_on_arrival(request: HttpRequest, page: str, form: str) -> HttpResponse:
+    """For a link that stands for a button. Nothing is done before they send `form`, which says what will be."""
+    _keep(request, page)
+    return ask_to_log_in(request, page, form)
+
+
+def _keep(request: HttpRequest, page: str) -> None:
+    if len(fields := request.POST.urlencode()) <= _LONGEST:
+        request.session[_KEY] = _Press(path=request.path_info, fields=fields, page=page, at=time.time())
 
 
 def purpose_of_press(request: HttpRequest, page: str | None) -> str:

@@ -37,6 +37,7 @@ if PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "config",
+    "lobby.tournaments",
     "lobby.daily",
     "lobby",
     "duels",

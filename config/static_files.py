@@ -17,8 +17,8 @@ from config.apps import StaticFiles
 from config.data_folder import write_atomically
 
 # What pages link to. A module's state is its bundle's own, so a page has only one of these scripts.
-_BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily")]
-_BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay")]
+_BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily", "tournament", "projector")]
+_BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay", "projector")]
 
 
 class Storage(CompressedManifestStaticFilesStorage):

@@ -13,6 +13,7 @@ urlpatterns = [
     *(path("", include(f"{app.name}.urls")) for app in _WITH_PAGES),
     path("players/<str:name>/report/", reports.report_player, name="report_player"),
     path("duels/<slug:duel_id>/report/", reports.report_duel, name="report_duel"),
+    path("tournaments/<int:tournament_id>/report/", reports.report_tournament, name="report_tournament"),
     path("accounts/", include("allauth.urls")),
     path("admin/", site.urls),
     path("manifest.webmanifest", home_screen.manifest, name="manifest"),

@@ -7,7 +7,7 @@ from accounts.sanctions import OpenToTheShutOut
 from config.moderation import notices
 from config.moderation.evidence import erase_from_reports
 
-_REPORT = ["made_at", "player__username", "duel_id", "reason", "details"]
+_REPORT = ["made_at", "player__username", "duel_id", "tournament_id", "reason", "details"]
 
 WIRING = [
     *NoticeKind.all_in(notices),
@@ -19,4 +19,5 @@ WIRING = [
     Slot("profile.buttons", "moderation/report_player.html"),
     Slot("card.buttons", "moderation/report_card.html"),
     Slot("table.actions", "moderation/report_duel.html"),
+    Slot("tournament.links", "moderation/report_tournament.html"),
 ]

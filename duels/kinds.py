@@ -1,6 +1,7 @@
 """What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import ClassVar
 
@@ -31,12 +32,20 @@ class Kind:
     label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
     # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
     is_solo: ClassVar[bool] = False
+    # The seats are these two players' alone. The duel is kept even if nobody rolls, and its app says why it is void.
+    is_reserved: ClassVar[bool] = False
+    tag: ClassVar["str | Promise"] = ""  # shown before the terms
     result_template: ClassVar[str] = "duels/table/result.html"
+    exits_template: ClassVar[str] = "duels/table/exits.html"
 
     def terms(self, wanted: Terms) -> Terms:
         return replace(wanted, rated=wanted.rated and self.is_rated)
 
-    def miss_first_roll(self, seat: Seat) -> bool:
+    def first_roll_within(self, terms: Terms) -> timedelta | None:
+        """From sitting down, whatever the opponent does. Without one, the usual idle time holds."""
+        return None
+
+    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
         """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
         return False
 
@@ -54,7 +63,7 @@ class Kind:
 
 
 class _OpenTable(Kind):
-    def miss_first_roll(self, seat: Seat) -> bool:
+    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
         """Whoever remains is the host."""
         duel, remaining = seat.duel, seat.other
         if remaining.player:
@@ -74,7 +83,7 @@ class AgainstABot(Kind):
     def terms(self, wanted: Terms) -> Terms:
         return replace(super().terms(wanted), max_strength=None, clock=Clock.LONG.value)
 
-    def miss_first_roll(self, seat: Seat) -> bool:
+    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
         """A bot hosts no table, and its card goes with it."""
         for each in seat.duel.seats:
             each.clear()

@@ -29,6 +29,8 @@ class _Void(ShownAtTheTable):
 
 class _Reminder(AboutADuel):
     def text_of(self, notice: Notice) -> "str | Promise":
+        if not notice.details["has_rolled"] and notice.details.get("is_reserved"):
+            return _("Roll against %(actor)s within %(hours)d hours, or you forfeit.")
         if not notice.details["has_rolled"]:
             return _("Roll against %(actor)s within %(hours)d hours, or your seat is freed.")
         return self.text if notice.actor_id else _("A card of yours closes within %(hours)d hours.")

@@ -117,18 +117,22 @@ def _seat_view(seat: Seat, sight: Sight | None, results: dict[int, Result]) -> S
     badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
     if sight is None:
         return SeatView(badge, visibility.under_seal(seat.duel.rules), None, result)
-    return SeatView(
-        badge, sight, int(seat.deadline.timestamp() * 1000) if seat.deadline else None, result, seat.closing
-    )
+    deadline_ms = int(seat.deadline.timestamp() * 1000) if seat.deadline else None
+    return SeatView(badge, sight, deadline_ms, result, "" if sight.is_blind else seat.closing)
 
 
 def _sights(duel: Duel, insight: Insight, own: Card, other: Card, is_seated: bool) -> tuple[Sight, Sight] | None:
     if duel.status in _DECIDED and insight >= Insight.CARDS:
         return visibility.in_full(own), visibility.in_full(other)
     if is_seated:
-        return visibility.in_full(own), visibility.in_public(other, own)
+        is_blind = duel.blind and not own.done
+        return visibility.in_full(own), visibility.at_a_blind_table(other) if is_blind else visibility.in_public(
+            other, own
+        )
     if insight is Insight.NONE:
         return None
+    if duel.blind:
+        return visibility.at_a_blind_table(own), visibility.at_a_blind_table(other)
     return visibility.in_public(own, other), visibility.in_public(other, own)
 
 
@@ -142,7 +146,9 @@ def record_of(duel: Duel) -> Record | None:
         return None
     rules, seed = duel.rules, duel.seed_bytes
     # Played afresh: an export of many duels would push the live cards out of their cache.
-    seats = (RecordedSeat(_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
+    seats = (
+        RecordedSeat(public_name(seat.player), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats
+    )
     return Record(rules, seed, tuple(seats))
 
 
@@ -151,13 +157,14 @@ def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | No
     if record is None or duel.ended_at is None:
         return None
     about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
-    return record.to_json() | about
+    return record.to_json() | about | ({"blind": True} if duel.blind else {})
 
 
-def _name(seat: Seat) -> str:
-    if seat.player and seat.player.is_visitor:
+def public_name(player: User | None) -> str:
+    """In records and the API, which have no language."""
+    if player and player.is_visitor:
         return VISITORS_NAME
-    return seat.player.username if seat.player and not seat.player.deleted_at else DELETED_NAME
+    return player.username if player and not player.deleted_at else DELETED_NAME
 
 
 def export_duels(player: User) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ class Terms:
     clock: int = Clock.NORMAL.value
     bonus_from: int = Rules().bonus_from
     jokers: int = Rules().jokers
+    blind: bool = False
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:

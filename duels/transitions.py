@@ -78,7 +78,7 @@ def vacate(seat: Seat, now: datetime) -> None:
     """For a player who has not rolled."""
     duel = seat.duel
     # Nobody may sit down against a player who has gone.
-    if kind_of(duel).miss_first_roll(seat) and duel.host and duel.host.is_active:
+    if kind_of(duel).miss_first_roll(seat, now) and duel.host and duel.host.is_active:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
     else:
         call_off(duel, now)
@@ -106,11 +106,16 @@ def give_way(seat: Seat, now: datetime) -> None:
 
 
 def call_off(duel: Duel, now: datetime) -> None:
-    _end(duel, Status.VOID if duel.host_moves or duel.guest_moves else Status.GONE, now)
+    is_kept = duel.host_moves or duel.guest_moves or kind_of(duel).is_reserved
+    _end(duel, Status.VOID if is_kept else Status.GONE, now)
 
 
 def _restart_idle_time(seat: Seat, now: datetime) -> None:
-    if seat.player_id and not seat.started:
+    if not seat.player_id or seat.started:
+        return
+    if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):
+        seat.deadline = seat.deadline or now + limit
+    else:
         seat.deadline = None if seat.other.running else now + _idle_limit(seat.duel)
         seat.reminded = None
 

@@ -41,7 +41,7 @@ class InvitationForm(forms.Form):
     invite = InviteeField(_("Invite a player"), required=True)
 
 
-class NewGameForm(forms.Form):
+class TermsForm(forms.Form):
     max_strength = forms.IntegerField(
         label=_("Maximum opponent strength"),
         required=False,
@@ -53,13 +53,19 @@ class NewGameForm(forms.Form):
     clock = _choice(_("Time for each card"), Clock.choices)
     bonus_from = _choice(_("Bonus from"), [(points, str(points)) for points in BONUS_CHOICES])
     jokers = _choice(_("Jokers"), [(3, _("Three")), (0, _("None"))])
+    blind = forms.BooleanField(
+        label=_("Blind"), required=False, help_text=_("You see the other card only once yours is finished.")
+    )
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of({name: value for name, value in self.cleaned_data.items() if value is not None})
+
+
+class NewGameForm(TermsForm):
     invite = InviteeField(_("Invite a player (optional)"), required=False)
     request_key = forms.SlugField(required=False, max_length=64, widget=forms.HiddenInput)
 
     @classmethod
     def filled_in(cls, terms: Terms, invitee_name: str = "") -> "NewGameForm":
         return cls(initial=asdict(terms) | {"invite": invitee_name, "request_key": secrets.token_hex(8)})
-
-    @property
-    def terms(self) -> Terms:
-        return Terms.of({name: value for name, value in self.cleaned_data.items() if value is not None})

@@ -64,6 +64,7 @@ class SharedLists:
         self._tables = cache(self._render_tables)
         self._online = cache(self._render_online)
         self._in_play = cache(self._render_in_play)
+        self._of_other_apps = cache(self._render_other_apps)
 
     def seen_by(self, viewer: Viewer) -> Fragments:
         """Only what makes a difference to a list goes into its key."""
@@ -82,6 +83,7 @@ class SharedLists:
             "tables": self._tables(language, alike, near),
             "online": self._online(language, out_of_reach, viewer.followed_online),
             "in_play": self._in_play(language),
+            **self._of_other_apps(language),
         }
 
     def _weakest_alike(self, strength: int) -> int:
@@ -117,6 +119,9 @@ class SharedLists:
     def _render_in_play(self, language: str) -> SafeString:
         return render_fragment("lobby/in_play.html", language, rows=self.shared.in_play)
 
+    def _render_other_apps(self, language: str) -> Fragments:
+        return {each.name: fragment(each.template, language, rows=rows) for each, rows in self.shared.of_other_apps}
+
 
 def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragments:
     viewer = Viewer.of(own, player_id, language)
@@ -147,12 +152,16 @@ def _my_duels(duels: Sequence[Duel], sent: Sequence[Invitation], player_id: int,
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
     rows, waiting = [], [view.id for view in views if not view.other.player]
-    for view in sorted(views, key=lambda view: (not view.kind.is_listed, not view.playing))[:MAX_OWN_DUELS]:
+    for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
         invitees = ", ".join(each.invitee.username for each in sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
     counts = {"more": len(views) - len(rows), "damaged": len(duels) - len(views)}
     return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
+
+
+def _urgency(view: DuelView) -> tuple[bool, ...]:
+    return not view.kind.is_reserved, not view.kind.is_listed, not view.playing
 
 
 def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:

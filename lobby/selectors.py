@@ -1,7 +1,7 @@
 """What the lobby shows, read in a fixed number of queries for any number of viewers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.badges import Badge
 from accounts.blocks import blocks_of
+from accounts.features import declared
 from accounts.following import follows_of
 from accounts.live.presence import presence
 from accounts.models import Rating, User
@@ -29,6 +30,14 @@ _MAX_VISITORS_RESULTS = 20
 RESULTS_SHOWN_FOR = timedelta(days=7)
 
 
+class SharedList(NamedTuple):
+    """Another app's live list, the same for everyone. It is read again after `announce_tables`."""
+
+    name: str  # among the page's `parts`
+    template: str  # which gets the `rows`
+    read: Callable[[], Hashable]
+
+
 class SharedContents(NamedTuple):
     """What is the same for everyone."""
 
@@ -36,6 +45,7 @@ class SharedContents(NamedTuple):
     in_play: tuple[tuple[str, Badge, Badge], ...]
     online: dict[int, Badge]  # the latest to arrive
     online_count: int
+    of_other_apps: tuple[tuple[SharedList, Hashable], ...] = ()
 
 
 class OwnContents(NamedTuple):
@@ -71,6 +81,7 @@ def read_shared_contents() -> SharedContents:
         ),
         online=online,
         online_count=len(online) + len(online_ids[:-MAX_ONLINE]),
+        of_other_apps=tuple((each, each.read()) for each in declared(SharedList)),
     )
 
 

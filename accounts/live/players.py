@@ -54,7 +54,10 @@ class PlayerRoom(Room[OpenPage]):
         """The page has come, or has come into view."""
         await self._check_inboxes([self])
         if socket.is_in_view and self._unread and self._unread.total:
-            await self._note_seen(await database.reads.run(_unread_between, self.player_id, 0, self._unread.newest))
+            unread = await database.reads.run(_unread_between, self.player_id, 0, self._unread.newest)
+            await self._note_seen(unread)
+            for notice in [each for each in unread if each.is_urgent][-MAX_TOASTS:]:
+                await _toast(socket, notice)
         await self._show_count(socket)
 
     async def handle(self, event: PlayerChanged, attachment: None) -> None:
@@ -122,13 +125,17 @@ class PlayerRoom(Room[OpenPage]):
         strength = notice.player.rating.strength  # whatever changes it comes with a notice
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
-            if not socket.already_shows(notice):
-                html = render_fragment("accounts/toast.html", socket.language, notice=notice)
-                await socket.send_json({"type": "notice", "html": html})
+            await _toast(socket, notice)
 
     async def _show_count(self, socket: OpenPage) -> None:
         unread = self._unread.total if self._unread else 0
         await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
+
+
+async def _toast(socket: OpenPage, notice: Notice) -> None:
+    if not socket.already_shows(notice):
+        html = render_fragment("accounts/toast.html", socket.language, notice=notice)
+        await socket.send_json({"type": "notice", "html": html})
 
 
 def _ended(logins: set[Login]) -> set[Login]:

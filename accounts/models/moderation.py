@@ -11,6 +11,7 @@ from accounts import names
 from accounts.models.players import User
 
 MAX_REASON_LENGTH = 300
+LONGEST_TITLE = 60  # of a tournament, which the audit trail must be able to hold
 _Case = TypeVar("_Case", bound=models.Model)
 
 
@@ -31,6 +32,7 @@ class Report(models.Model):
     reporter = models.ForeignKey(User, models.CASCADE, related_name="reports", verbose_name=_("reporter"))
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("player"))
     duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
+    tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
     reason = models.CharField(_("reason"), max_length=12, choices=Reason)
     details = models.TextField(_("details"), max_length=1000, blank=True)
     made_at = models.DateTimeField(_("date"), default=timezone.now)
@@ -58,6 +60,8 @@ class Measure(models.Model):
         RENAME = "rename", _("Rename")
         CLOSE = "close", _("Close the table")
         ANNUL = "annul", _("Annul the duel")
+        RETITLE = "retitle", _("Rename the tournament")
+        CANCEL = "cancel", _("Cancel the tournament")
         DISMISS = "dismiss", _("Dismiss")
         UNDO = "undo", _("Undo")
 
@@ -65,12 +69,13 @@ class Measure(models.Model):
     moderator = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("moderator"))
     player = models.ForeignKey(User, models.PROTECT, null=True, related_name="measures", verbose_name=_("player"))
     duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
+    tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
     reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
     made_at = models.DateTimeField(_("date"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True)
-    old_name = models.CharField(_("former name"), max_length=names.MAX_LENGTH, blank=True)
+    old_name = models.CharField(_("former name"), max_length=LONGEST_TITLE, blank=True)
     old_name_key = models.CharField(max_length=2 * names.MAX_LENGTH, blank=True, db_index=True)
-    new_name = models.CharField(_("new name"), max_length=names.MAX_LENGTH, blank=True)
+    new_name = models.CharField(_("new name"), max_length=LONGEST_TITLE, blank=True)
     # True while there is something to undo.
     in_force = models.BooleanField(_("validity"), default=False)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="+", verbose_name=_("undoes"))
@@ -85,7 +90,7 @@ class Measure(models.Model):
 
     @property
     def standing(self) -> str:
-        if self.kind in (self.Kind.CLOSE, self.Kind.DISMISS, self.Kind.UNDO):
+        if self.kind in (self.Kind.CLOSE, self.Kind.RETITLE, self.Kind.CANCEL, self.Kind.DISMISS, self.Kind.UNDO):
             return ""
         return gettext("in force") if self.in_force else gettext("no longer in force")
 

@@ -52,6 +52,14 @@ class NoticeKind(str):
         """From when it would be wrong to send it."""
         return None
 
+    def is_urgent(self, notice: "Notice") -> bool:
+        """Whether its toast stays, and comes again on every page until it is read."""
+        return False
+
+    def thread_of(self, notice: "Notice") -> str:
+        """A page in view that has this as `data-follows` goes to the notice's address at once."""
+        return ""
+
     @classmethod
     def hindrances(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
         """What would refuse the buttons of an inbox's notices of this class."""
@@ -86,6 +94,14 @@ class Notice(models.Model):
     @property
     def outdated_at(self) -> datetime | None:
         return self.declaration.outdated_at(self)
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.declaration.is_urgent(self)
+
+    @property
+    def thread(self) -> str:
+        return self.declaration.thread_of(self)
 
     def is_muted_on(self, channel: str) -> bool:
         topic = self.declaration.topic

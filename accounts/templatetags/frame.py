@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
+from accounts.addresses import Link
 from accounts.features import Slot, declared
 from accounts.http import home
 from accounts.presses import purpose_of_press
@@ -22,6 +23,11 @@ def slot(context: template.Context, name: str) -> SafeString:
     assert context.template
     parts = [context.template.engine.get_template(each.template) for each in declared(Slot) if each.name == name]
     return SafeString("".join(part.render(context) for part in parts))
+
+
+@register.filter
+def link_for_others(request: HttpRequest) -> str:
+    return Link.to(request, request.path).address
 
 
 @register.filter

@@ -1,13 +1,12 @@
 """What a moderator is shown beside a case."""
 
-import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Measure, Report, Suspicion, User
-from accounts.names import fold
+from accounts.player_data import without_names_of
 from duels.damage import passing_over_damage
 from duels.models import Duel, Result
 from duels.selectors import load, played_by
@@ -15,7 +14,6 @@ from duels.sight import DuelView, view_of
 from duels.statistics import history_of
 
 LATEST = 10
-_WORD = re.compile(r"[\w\-\u0300-\u036f]+")
 
 
 class Dossier(NamedTuple):
@@ -43,10 +41,8 @@ def reports_about(player_ids: Collection[int]) -> QuerySet[Report]:
 def erase_from_reports(player: User) -> None:
     """Reports about them stay, without the name, or deleting would be a way to escape them."""
     player.reports.update(details="")
-    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)}
     for report in reports_about([player.pk]):
-        details = _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], report.details)
-        Report.objects.filter(pk=report.pk).update(details=details)
+        Report.objects.filter(pk=report.pk).update(details=without_names_of(player, report.details))
 
 
 def measures_seen_by(moderator_id: int | None) -> QuerySet[Measure]:

@@ -12,6 +12,7 @@ from accounts.fields import Paragraphs
 from accounts.models import Measure, User
 from accounts.models.moderation import MAX_REASON_LENGTH
 from config.moderation import measures
+from lobby.tournaments.forms import NameField
 
 
 class MeasureForm(forms.Form):
@@ -66,6 +67,20 @@ class Annul(MeasureForm):
     )
 
 
+class Retitle(MeasureForm):
+    measure = measures.rename_tournament
+    effect = _("The organiser is shown your reason. Only the audit trail keeps the old name.")
+    name = NameField(_("New name"))
+
+
+class Cancel(MeasureForm):
+    measure = measures.cancel_tournament
+    effect = _(
+        "It pairs no more rounds, gives no places and leaves the lists, and its players are shown your reason. "
+        "Its duels stand, and those in play go on. This cannot be undone."
+    )
+
+
 class Dismiss(MeasureForm):
     measure = measures.dismiss
     effect = _("The case leaves the queue, and nothing happens to the player. Only moderators see your reason.")
@@ -87,5 +102,5 @@ class Undo(MeasureForm):
         return self._OTHER_EFFECTS.get(target.kind, self.effect)
 
 
-_EVERY_FORM: list[type[MeasureForm]] = [Warn, Suspend, Ban, Rename, Close, Annul, Dismiss, Undo]
+_EVERY_FORM: list[type[MeasureForm]] = [Warn, Suspend, Ban, Rename, Close, Annul, Retitle, Cancel, Dismiss, Undo]
 FORMS = {form.__name__.lower(): form for form in _EVERY_FORM}  # by `Measure.Kind`

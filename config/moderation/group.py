@@ -11,13 +11,13 @@ from accounts.models import User
 
 NAME = "Moderators"
 TAKE_MEASURES = "add_measure"
-RIGHTS = [TAKE_MEASURES, "view_measure", "view_report", "view_suspicion", "view_user", "view_duel"]
+RIGHTS = [TAKE_MEASURES, "view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
 
 
 def ensure_group(**signal: Any) -> None:
     if Group._meta.db_table not in connection.introspection.table_names():  # migrated only part of the way
         return
-    for label in ("accounts", "duels"):
+    for label in ("accounts", "duels", "tournaments"):
         create_permissions(apps.get_app_config(label), verbosity=0)
     group, _ = Group.objects.get_or_create(name=NAME)
     group.permissions.set(Permission.objects.filter(codename__in=RIGHTS))

@@ -1,4 +1,7 @@
-"""The audit trail, players and duels. None shows a seed or a move: a duel is watched at its table, as anybody would."""
+"""The audit trail, players, duels and tournaments.
+
+None shows a seed or a move: a duel is watched at its table, as anybody would.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,18 +9,20 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
 from config import aliases
 from config.moderation.evidence import about_players, dossiers, duel_file, measures_seen_by
-from config.moderation.options import Option, on_duel, on_player
+from config.moderation.options import Option, on_duel, on_player, on_tournament
 from config.moderation.pages import AboutAPlayer, ModerationAdmin
 from config.moderation.queues import About
 from duels.kinds import kind_of
 from duels.models import Duel
 from duels.selectors import played_by
+from lobby.tournaments.models import Tournament
 
 
 class InForce(admin.SimpleListFilter):
@@ -51,7 +56,7 @@ class MeasureAdmin(AboutAPlayer):
         return super().concerning(player_ids) | about_players(player_ids)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        sometimes = {"player": "player_link", "duel_id": "duel_link"} | {
+        sometimes = {"player": "player_link", "duel_id": "duel_link", "tournament_id": "tournament_link"} | {
             name: name for name in ("until", "old_name", "new_name", "undoes")
         }
         filled = [shown for name, shown in sometimes.items() if getattr(obj, name)]
@@ -116,6 +121,30 @@ class DuelAdmin(ModerationAdmin):
 
     def evidence(self, row: Duel, moderator_id: int | None = None) -> dict[str, Any]:
         return {"duel": duel_file(row.pk, moderator_id)}
+
+
+class TournamentAdmin(ModerationAdmin):
+    list_display = ["name", "organiser", "status", "cancelled", "opened_at"]
+    list_filter = ["status", "cancelled"]
+    list_select_related = ["organiser"]
+    ordering = ["-pk"]
+    fields = ["page", "organiser", "status", "cancelled", "rounds", "opened_at", "ended_at"]
+    search_help_text = _("Part of its name, or the start of its organiser's.")
+    player_fields = ("organiser",)
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
+        found, term = super().get_search_results(request, queryset, search_term)[0], search_term.strip()
+        return found | queryset.filter(name__icontains=term) if term.isprintable() else found, False
+
+    @admin.display(description=_("name"))
+    def page(self, row: Tournament) -> str:
+        return format_html('<a href="{}">{}</a>', row.get_absolute_url(), row)
+
+    def options(self, row: Tournament) -> Iterator[Option]:
+        return on_tournament(row)
+
+    def evidence(self, row: Tournament, moderator_id: int | None = None) -> dict[str, Any]:
+        return {"players": dossiers([row.organiser], moderator_id)}
 
 
 aliases.keep(__name__)

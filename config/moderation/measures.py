@@ -22,6 +22,8 @@ from duels.selectors import load
 from duels.services import rulings
 from duels.services.names import show_new_name
 from lobby.services.departures import depart
+from lobby.tournaments.models import Tournament
+from lobby.tournaments.services import rulings as tournaments
 
 Kind = Measure.Kind
 
@@ -87,6 +89,18 @@ def annul(moderator: User, reason: str, duel: Duel) -> Measure:
 
 
 @retried_transaction
+def rename_tournament(moderator: User, reason: str, tournament: Tournament, name: str) -> Measure:
+    former = tournaments.rename(tournament.pk, name, reason)
+    return _on_tournament(Kind.RETITLE, moderator, reason, tournament, old_name=former, new_name=name)
+
+
+@retried_transaction
+def cancel_tournament(moderator: User, reason: str, tournament: Tournament) -> Measure:
+    tournaments.cancel(tournament.pk, reason)
+    return _on_tournament(Kind.CANCEL, moderator, reason, tournament)
+
+
+@retried_transaction
 def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     """Decide that a case calls for nothing."""
     check_may_take(moderator, Kind.DISMISS, case)
@@ -148,6 +162,12 @@ def _on_player(kind: Kind, moderator: User, reason: str, player: User, **fields:
     (player,) = lock(player.pk)
     check_may_take(moderator, kind, player)
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, player=player, in_force=True, **fields)
+
+
+def _on_tournament(kind: Kind, moderator: User, reason: str, tournament: Tournament, **names: str) -> Measure:
+    check_may_take(moderator, kind, tournament)  # A refusal rolls it all back.
+    about = {"player": tournament.organiser, "tournament_id": tournament.pk}
+    return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, **about, **names)
 
 
 def _tell_the_players(moderator: User, duel: Duel, kind: str, reason: str) -> None:

@@ -8,6 +8,7 @@ from django.db.models import Model
 from accounts.models import Measure, User
 from accounts.sanctions import sanctions_of
 from duels.models import Duel, Status
+from lobby.tournaments.models import Tournament
 
 Kind = Measure.Kind
 
@@ -41,3 +42,10 @@ def on_duel(duel: Duel | None) -> Iterator[Option]:
         yield Option(Kind.CLOSE, duel)
     elif duel and duel.status == Status.FINISHED and not duel.annulled:
         yield Option(Kind.ANNUL, duel)
+
+
+def on_tournament(tournament: Tournament | None) -> Iterator[Option]:
+    if tournament:
+        yield Option(Kind.RETITLE, tournament)
+        if not tournament.cancelled:
+            yield Option(Kind.CANCEL, tournament)

@@ -25,6 +25,7 @@ from config.moderation.group import TAKE_MEASURES
 from config.moderation.options import Option
 from config.moderation.reach import check_may_take
 from duels.models import Duel
+from lobby.tournaments.models import Tournament
 
 MOST_COUNTED = 1000
 MOST_NAMES = 100
@@ -158,6 +159,10 @@ class AboutAPlayer(ModerationAdmin):
     @admin.display(description=_("duel"))
     def duel_link(self, row: Report | Measure) -> str:
         return link_to(Duel, row.duel_id)
+
+    @admin.display(description=_("tournament"))
+    def tournament_link(self, row: Report | Measure) -> str:
+        return link(Tournament.objects.filter(pk=row.tournament_id or 0).first())
 
 
 @retried_transaction

@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Measure, Report, Suspicion, User
 from accounts.names import fold
 from config.moderation.evidence import about_players, dossiers, duel_file, reports_about, reports_seen_by
-from config.moderation.options import Option, on_duel, on_player
+from config.moderation.options import Option, on_duel, on_player, on_tournament
 from config.moderation.pages import AboutAPlayer
 from config.moderation.reach import accused_in
 from duels.models import Duel
 from duels.seats import Side
+from lobby.tournaments.models import Tournament
 
 Kind = Measure.Kind
 
@@ -89,6 +90,9 @@ class ReportAdmin(AboutAPlayer):
         """A spectator's report is about both players."""
         return self.player_link(row) if row.player else ", ".join(filter(None, [row.host, row.guest])) or "-"
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
+
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk" if Queue.parameter_name in request.GET else "pk"]  # the longest wait first
 
@@ -97,6 +101,8 @@ class ReportAdmin(AboutAPlayer):
         for player in accused_in(row):
             yield from on_player(player)
         yield from on_duel(duel)
+        if row.tournament_id:
+            yield from on_tournament(Tournament.objects.filter(pk=row.tournament_id).first())
         if row.handled_with_id is None:
             yield Option(Kind.DISMISS, row)
 

@@ -10,6 +10,7 @@ from accounts.refusals import Refusal
 from accounts.sanctions import SHUTTING_OUT
 from duels.models import Duel
 from duels.selectors import live_duels_of, load, played_by
+from lobby.tournaments.models import Tournament
 
 Kind = Measure.Kind
 
@@ -30,6 +31,8 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
         _check_may_dismiss(moderator, target)
     elif isinstance(target, Duel):
         check_may_act(moderator, [seat.player for seat in target.seats])
+    elif isinstance(target, Tournament):
+        check_may_act(moderator, [target.organiser])
     elif isinstance(target, Measure):
         _check_may_undo(moderator, target)
     else:

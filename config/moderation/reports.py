@@ -1,4 +1,4 @@
-"""Where a player reports another, or a duel."""
+"""Where a player reports another, a duel or a tournament."""
 
 from django import forms
 from django.contrib import messages
@@ -15,6 +15,7 @@ from accounts.models import Report, User
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels.selectors import duel_or_404
+from lobby.tournaments.selectors import tournament_or_404
 
 
 class ReportForm(forms.Form):
@@ -41,27 +42,49 @@ def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpRespons
     return _report(request, player, subject, duel.pk, duel.get_absolute_url())
 
 
-def _report(request: HttpRequest, reporter: User, subject: User | None, duel_id: str, back: str) -> HttpResponse:
+@player_page
+def report_tournament(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
+    tournament = tournament_or_404(tournament_id)
+    return _report(request, player, tournament.organiser, "", tournament.get_absolute_url(), tournament.pk)
+
+
+def _report(
+    request: HttpRequest,
+    reporter: User,
+    subject: User | None,
+    duel_id: str,
+    back: str,
+    tournament_id: int | None = None,
+) -> HttpResponse:
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            file_report(reporter, subject, duel_id, **form.cleaned_data)
+            file_report(reporter, subject, duel_id, **form.cleaned_data, tournament_id=tournament_id)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
             return redirect(back)
-    context = {"form": form, "subject": subject, "duel_id": duel_id, "back": back}
+    context = {"form": form, "subject": subject, "duel_id": duel_id, "tournament_id": tournament_id, "back": back}
     return render(request, "moderation/report.html", context)
 
 
 @retried_transaction
-def file_report(reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "") -> Report:
+def file_report(
+    reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "", tournament_id: int | None = None
+) -> Report:
     """The same report twice, as from a double click, is one."""
     if subject == reporter:
         raise Refusal("yourself", _("You cannot report yourself."))
     lock(reporter.pk)
-    fields = {"reporter": reporter, "player": subject, "duel_id": duel_id, "reason": reason, "details": details}
+    fields: dict[str, object] = {
+        "reporter": reporter,
+        "player": subject,
+        "duel_id": duel_id,
+        "reason": reason,
+        "details": details,
+    }
+    fields["tournament_id"] = tournament_id
     if earlier := Report.objects.waiting().filter(**fields).first():
         return earlier
     if not limits.REPORTS.allows(reporter.pk):

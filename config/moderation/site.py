@@ -19,6 +19,7 @@ from accounts.models import Measure, Report, Suspicion, User
 from accounts.second_factor import ask_if_not_shown
 from config.moderation import lists, queues
 from duels.models import Duel
+from lobby.tournaments.models import Tournament
 
 
 class ModerationSite(admin.AdminSite):
@@ -72,4 +73,5 @@ site.register(Report, queues.ReportAdmin)
 site.register(Suspicion, queues.SuspicionAdmin)
 site.register(User, lists.PlayerAdmin)
 site.register(Duel, lists.DuelAdmin)
+site.register(Tournament, lists.TournamentAdmin)
 site.register(Measure, lists.MeasureAdmin)

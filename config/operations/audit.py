@@ -19,6 +19,7 @@ from duels.seats import SEPARATOR
 from duels.services.results import result_of
 from duels.statistics import count_afresh
 from lobby.daily import audit as daily
+from lobby.tournaments import audit as tournaments
 
 BATCH = 500
 RESULT_FIELDS = ["opponent_id", "outcome", "counts", "total", "opponent_total", "bonus", "yatzy"]
@@ -46,6 +47,7 @@ def findings(on_progress: Progress) -> Iterator[str]:
         for entry in RatingChange.objects.exclude(duel_id__in=Duel.objects.values("pk")):
             yield f"player {entry.player_id}: ledger entry {entry.pk} is for a duel that does not exist"
         yield from daily.findings()
+        yield from tournaments.findings()
         yield from _check_what_should_be_gone()
 
 

@@ -27,6 +27,7 @@ from duels.solver.bots import play_cards
 from duels.solver.review import review
 from duels.statistics import count_afresh
 from lobby.daily import demo as daily
+from lobby.tournaments import demo as tournaments
 
 NAMES = ["Alba", "Bruno", "Carmen", "Darío", "Elena", "Félix", "Gala", "Hugo", "Inés", "Julián", "Lucía", "Mateo"]
 NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
@@ -82,6 +83,7 @@ def fill(player_count: int, duel_count: int, on_progress: Progress) -> None:
     _file_reports(ratings[-1].player, fed.player, duel)
     players = [rating.player for rating in ratings]
     daily.fill(players, rng)
+    tournaments.fill(players, rng)
     Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))
 
 

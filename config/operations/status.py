@@ -13,6 +13,8 @@ from duels.services import reviews, sweep
 from duels.services.outages import SHORTEST_OUTAGE
 from lobby.daily import ranking
 from lobby.daily.models import Day, Entry, State
+from lobby.tournaments.models import Phase, Tournament
+from lobby.tournaments.services import clock
 
 SWEEP_IS_LATE = timedelta(seconds=10)
 
@@ -26,6 +28,7 @@ def is_served() -> bool:
 def counts() -> dict[str, dict[str, int]]:
     people = User.objects.registered().filter(is_bot=False)
     by_status = dict(Duel.objects.values_list("status").annotate(Count("status")))
+    by_phase = dict(Tournament.objects.values_list("status").annotate(Count("status")))
     return {
         "players": {
             "total": people.count(),
@@ -40,12 +43,14 @@ def counts() -> dict[str, dict[str, int]]:
             "cards_today": Entry.objects.filter(day=timezone.now().date(), is_ranked=True).count(),
             "cards_running": Entry.objects.filter(state=State.RUNNING).count(),
         },
+        "tournaments": {phase: by_phase.get(phase, 0) for phase in Phase.values},
         "backlog": {
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
             "mail": mail.MAIL.backlog().count(),
             "push": PUSH.backlog().count(),
             "daily_cards": ranking.backlog().count(),
+            "tournaments": len(clock.backlog()),
             "reports": Report.objects.waiting().count(),
             "accounts_to_look_at": Suspicion.objects.waiting().count(),
         },

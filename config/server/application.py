@@ -24,12 +24,12 @@ logger = logging.getLogger(__name__)
 _NOT_SET_UP = "The site is not set up yet: its log says why.\nEl sitio aún no está listo: su registro dice por qué.\n"
 
 
-def build(hosts: Sequence[str] = ()) -> gate.App:
+def build(hosts: Sequence[str] = (), bound: str = "") -> gate.App:
     """It lists the static files, so they must have been collected. Under `runserver` they need not be."""
     http = gate.taking_turns(ASGIHandler())
     if not settings.DEBUG:
         http = ServeStaticASGI(http, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
-    return gate.behind_proxies(gate.for_hosts(ProtocolTypeRouter({"http": http, "websocket": sockets}), hosts))
+    return gate.behind_proxies(gate.for_hosts(ProtocolTypeRouter({"http": http, "websocket": sockets}), hosts, bound))
 
 
 class SelfStarting:

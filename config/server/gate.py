@@ -42,11 +42,14 @@ def behind_proxies(app: App) -> App:
     return gate
 
 
-def for_hosts(app: App, names: Sequence[str]) -> App:
-    """A site without a public URL answers to these names, to localhost, and to the address that was called."""
+def for_hosts(app: App, names: Sequence[str], bound: str = "") -> App:
+    """A site without a public URL answers to these names, to localhost, and to the address that was called.
+
+    `bound` is the address that it listens on, for `accounts.addresses`.
+    """
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:
-        called = (scope.get("server") or [""])[0]
+        called, scope["bound"] = (scope.get("server") or [""])[0], bound
         allowed = [*names, "localhost", "127.0.0.1", "[::1]", called, f"[{called}]"]
         if not all(validate_host(split_domain_port(host)[0], allowed) for host in _header(scope, b"host") if host):
             # Django then refuses it with its usual page, which quotes it under `runserver`. Probes never look at it.

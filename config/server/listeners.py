@@ -3,6 +3,8 @@ import socket
 
 from django.core.management.base import CommandError
 
+from accounts.addresses import url_host  # noqa: F401 - released here
+
 BACKLOG = 2048
 
 
@@ -23,7 +25,3 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
         raise CommandError(
             f"Cannot listen on {host}:{port} ({cause}). Choose another with --port, or `make run PORT=8001`."
         ) from None
-
-
-def url_host(host: str) -> str:
-    return f"[{host}]" if ":" in host else host

@@ -13,8 +13,8 @@ from daphne.server import Server
 from twisted.internet import defer, reactor
 from twisted.logger import globalLogPublisher
 
+from accounts.addresses import url_host
 from config.server import application, chores, open_files
-from config.server.listeners import url_host
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 
 SECONDS_TO_FINISH = 5
@@ -26,7 +26,7 @@ class Process(Server):
         bound, port = listener.getsockname()[:2]
         name = url_host(host or bound)
         super().__init__(
-            application.build(["*" if ip_address(bound).is_unspecified else name]),
+            application.build(["*" if ip_address(bound).is_unspecified else name], bound),
             endpoints=["adopted"],
             ready_callable=self._start,
             websocket_timeout=-1,

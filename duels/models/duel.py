@@ -62,6 +62,7 @@ class Duel(models.Model):
     clock = models.PositiveIntegerField(_("clock"), choices=Clock, default=Clock.NORMAL)
     bonus_from = models.PositiveSmallIntegerField(default=Rules().bonus_from)
     jokers = models.PositiveSmallIntegerField(default=Rules().jokers)
+    blind = models.BooleanField(default=False)
 
     host = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("host"))
     host_moves = models.TextField(default="")
@@ -115,7 +116,7 @@ class Duel(models.Model):
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.max_strength, self.rated, self.clock, self.bonus_from, self.jokers)
+        return Terms(self.max_strength, self.rated, self.clock, self.bonus_from, self.jokers, self.blind)
 
     @property
     def rules(self) -> Rules:

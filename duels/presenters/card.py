@@ -44,10 +44,10 @@ def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable:
             offer = offers.get(box)
             cells.append(_cell(language, seat, box, "offer" if offer else unfilled, offer, playable, False))
     fragments = dict(cells)
-    fragments[f"{seat}_bonus"] = fragment(
-        "duels/card/bonus.html", language, seat=seat, needs=card.bonus_needs, race=bonus_race(card)
-    )
-    fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, seat=seat, total=card.total)
+    sums = {"seat": seat, "is_blind": sight.is_blind}
+    race = {"needs": card.bonus_needs, "race": bonus_race(card)}
+    fragments[f"{seat}_bonus"] = fragment("duels/card/bonus.html", language, **sums, **race)
+    fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, **sums, total=card.total)
     return fragments
 
 

@@ -27,13 +27,14 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         is_taken=seat.player is not None,
         round=number,
         must_start=number == 0 and seat.deadline_ms is not None,
-        jokers=0 if seat.sight.done else seat.card.jokers_left,
+        jokers=0 if seat.sight.done or seat.sight.is_blind else seat.card.jokers_left,
         invited=view.seated and view.invited,
         closing=seat.closing,
         is_bot=bool(seat.player and seat.player.is_bot),  # its card is done from the start, which is no news
         is_solo=view.kind.is_solo,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
+    clock["is_reserved"] = view.kind.is_reserved
     return {
         f"{name}_sitter": fragment("duels/table/sitter.html", language, seat=name, player=seat.player),
         f"{name}_progress": progress,
@@ -57,6 +58,10 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
 
     if player is None or view.is_sealed or (view.seated and name == "own"):
         return caption(), []
+    if sight.is_blind:  # A spectator is told once, and not at both seats.
+        return caption(is_blind=True, to_opponent=view.seated) if view.is_live and (
+            view.seated or name == "own"
+        ) else caption(), []
     is_ahead = view.playing and sight.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):

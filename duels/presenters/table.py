@@ -104,8 +104,8 @@ def _lead(view: DuelView, language: str) -> SafeString:
 
 def _prompt(view: DuelView, language: str) -> SafeString:
     # The prompts of a card in play are the same at every table, and so are rendered once.
-    about = {} if view.playing else {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing}
-    return fragment("duels/table/prompt.html", language, step=_next_step(view), **about)
+    about = {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing, "kind": view.kind}
+    return fragment("duels/table/prompt.html", language, step=_next_step(view), **({} if view.playing else about))
 
 
 def _company(view: DuelView, language: str) -> Fragments:

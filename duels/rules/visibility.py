@@ -12,6 +12,7 @@ class Sight:
     card: Card
     round_number: int | None  # 0 before the first roll, None once the card is done
     hidden_from: int | None = None  # the first round that has been reached but cannot be seen
+    is_blind: bool = False  # nothing shows but `round_number`
 
     @property
     def done(self) -> bool:
@@ -20,7 +21,7 @@ class Sight:
     @property
     def hides_boxes(self) -> bool:
         """Whether a box that looks open may have been filled."""
-        return self.hidden_from is not None and self.hidden_from != self.round_number
+        return self.is_blind or (self.hidden_from is not None and self.hidden_from != self.round_number)
 
 
 def in_full(card: Card) -> Sight:
@@ -34,6 +35,11 @@ def in_public(card: Card, other: Card) -> Sight:
     if other.done or not card.started or len(card.rounds) < visible:
         return in_full(card)
     return Sight(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
+
+
+def at_a_blind_table(card: Card) -> Sight:
+    """What a spectator sees of `card` there, and an opponent whose own card is unfinished."""
+    return Sight(Card(card.rules), _round_number(card), hidden_from=1, is_blind=True)
 
 
 def under_seal(rules: Rules) -> Sight:

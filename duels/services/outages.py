@@ -5,12 +5,14 @@ A jump of the system's clock looks the same, and may be backwards. Deadlines mov
 
 import logging
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import BooleanField, Case, F, When
-from django.db.models.expressions import RawSQL
+from django.db.models.expressions import Combinable, RawSQL
 from django.utils import timezone
 
+from accounts.features import Hook
 from duels.models import LIVE, Duel, Heartbeat
 
 logger = logging.getLogger(__name__)
@@ -21,6 +23,22 @@ _HEARTBEAT_INTERVAL = timedelta(seconds=1)
 _DEADLINES = ("host_deadline", "guest_deadline", "void_at")
 # Written out, since the ORM takes longer to build this subquery than the UPDATE that it is part of.
 _ALIVE_SQL = f"EXISTS (SELECT 1 FROM {Heartbeat._meta.db_table} WHERE last_alive BETWEEN %s AND %s)"
+
+
+class Outage(NamedTuple):
+    last_alive: datetime
+    gap: timedelta  # negative if the system's clock went back
+
+    def moved(self, deadline: str) -> Combinable:
+        """The new value of that column."""
+        if self.gap > timedelta(0):
+            return F(deadline) + self.gap
+        # A deadline well before the last heartbeat was set after the jump, and moving it would close the card.
+        is_older = {f"{deadline}__gt": self.last_alive - SHORTEST_OUTAGE}
+        return Case(When(**is_older, then=F(deadline) + self.gap), default=F(deadline))
+
+
+outage_given_back = Hook[Outage]()  # inside the transaction, for an app with clocks of its own
 
 
 def service_time() -> datetime:
@@ -55,13 +73,9 @@ def _move_heartbeat(last_alive: datetime, now: datetime) -> None:
     claimed = Heartbeat.objects.filter(pk=1, last_alive=last_alive).update(last_alive=now)
     if not claimed or abs(gap) < SHORTEST_OUTAGE:
         return
-    is_backwards = gap < timedelta(0)
-    if is_backwards:
+    if gap < timedelta(0):
         logger.warning("The system's clock went back by %s, and every deadline with it", -gap)
-    moved = {name: _moved_back(name, last_alive, gap) if is_backwards else F(name) + gap for name in _DEADLINES}
+    outage = Outage(last_alive, gap)
+    moved = {name: outage.moved(name) for name in _DEADLINES}
     Duel.objects.filter(status__in=LIVE).update(version=F("version") + 1, **moved)
-
-
-def _moved_back(name: str, last_alive: datetime, gap: timedelta) -> Case:
-    """A deadline well before the last heartbeat was set after the jump, and moving it would close the card."""
-    return Case(When(**{f"{name}__gt": last_alive - SHORTEST_OUTAGE}, then=F(name) + gap), default=F(name))
+    outage_given_back(outage)

@@ -10,7 +10,7 @@ from accounts.notices import notify
 from accounts.transactions import retried_transaction
 from duels import notices
 from duels.damage import passing_over_damage
-from duels.kinds import Kind
+from duels.kinds import Kind, kind_of
 from duels.models import LIVE, Duel, Seat
 from duels.seats import Side
 from duels.selectors import load
@@ -64,8 +64,10 @@ def _hours_due(seat: Seat, now: datetime) -> int | None:
 
 def _tell(seat: Seat) -> None:
     """Before the first roll there is nothing to lose, unless a person is waiting."""
-    opponent = seat.other.player
+    opponent, is_reserved = seat.other.player, kind_of(seat.duel).is_reserved
+    if is_reserved and not seat.started and seat.reminded == max(HOURS_BEFORE):
+        return  # It has only just begun, and they were told so.
     if seat.player_id and seat.deadline and (seat.started or (opponent and not opponent.is_bot)):
         left = int((seat.deadline - timezone.now()).total_seconds())
-        details = {"hours": seat.reminded, "has_rolled": seat.started, "seconds_left": left}
+        details = {"hours": seat.reminded, "has_rolled": seat.started, "seconds_left": left, "is_reserved": is_reserved}
         notify(seat.player_id, notices.REMINDER, seat.other.player_id, seat.duel.pk, **details)

@@ -27,8 +27,14 @@ def conclude(duel: Duel) -> None:
         if result.counts:
             add_to_tally(result)
         totals = {"total": result.total, "opponent_total": result.opponent_total}
-        if not (duel.called_off or kind_of(duel).is_solo):  # the moderator's own notice says more, or the kind's
+        if not _is_told_otherwise(duel):
             notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **totals)
+
+
+def _is_told_otherwise(duel: Duel) -> bool:
+    """The moderator's own notice says more, or the kind's."""
+    kind = kind_of(duel)
+    return duel.called_off or kind.is_solo or (kind.is_reserved and duel.status == Status.VOID)
 
 
 def _actor_for(seat: Seat) -> int | None:

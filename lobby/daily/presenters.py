@@ -11,6 +11,7 @@ from django.utils.formats import get_format, number_format
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
+from accounts.addresses import Link
 from accounts.decorators import viewer_of
 from accounts.models import User
 from duels.rules.card import ROUNDS
@@ -81,7 +82,7 @@ def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
         _("Total: %(total)d · Place: %(place)d of %(cards)d") % figures,
         _("Points lost: %(lost)s") % {"lost": number_format(f"{entry.points_lost:.2f}")},
         "".join(_SQUARES[grade] for grade in grades_of(entry)),
-        request.build_absolute_uri(reverse("daily_date", args=[entry.day_id.isoformat()])),
+        Link.to(request, reverse("daily_date", args=[entry.day_id.isoformat()])).address,
     ]
     return "\n".join(lines)
 

@@ -57,7 +57,7 @@ def _sit(player: User, table: OpenTable) -> Duel:
 def _candidates(player: User, terms: Terms) -> list[OpenTable]:
     seeker, strength = admission.as_seeker(player), player.rating.strength
     clocks = [clock for clock in Clock.values if (clock == Clock.LONG) == (terms.clock == Clock.LONG)]
-    alike = open_tables(rated=terms.rated, jokers=terms.jokers, clock__in=clocks, invited=False)
+    alike = open_tables(rated=terms.rated, jokers=terms.jokers, blind=terms.blind, clock__in=clocks, invited=False)
     suitable = [table for table in alike if not obstacle(table, seeker) and terms.admits(table.host.strength)]
     return sorted(suitable, key=lambda table: abs(table.host.strength - strength))
 

@@ -23,7 +23,7 @@ onClick("[data-fill]", (button) => {
   const field = fieldOf(button.dataset.fill);
   field.value = button.getAttribute("value") ?? "";
   field.dispatchEvent(new Event("input", { bubbles: true }));
-  field.focus();
+  if (!("quietly" in button.dataset)) field.focus(); // which brings up a phone's keyboard
 });
 
 // A form that is sure to be refused stays on the page, and with it the password.

@@ -39,12 +39,13 @@ function copyBySelecting(words, button) {
 }
 
 /**
- * The button's words with this page's address, or the whole text of the element that it names.
+ * The button's words with this page's link, or the whole text of the element that it names.
  * @param {HTMLElement} button
  */
 async function share(button) {
   const { words, from } = button.dataset;
-  const message = from ? { text: await textOf(from) } : { text: words, url: location.origin + location.pathname };
+  const url = document.getElementById("share-link")?.getAttribute("value") ?? location.origin + location.pathname;
+  const message = from ? { text: await textOf(from) } : { text: words, url };
   const whole = Object.values(message).join(" ");
   if (!("share" in navigator)) return copy(whole, button);
   try {

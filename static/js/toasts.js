@@ -27,6 +27,8 @@ export function toastNotice(html) {
   // The page that it is about has the same buttons already.
   if (toast.dataset.about === location.pathname) one(".buttons", toast).remove();
   show(toast);
+  const { thread, about } = toast.dataset;
+  if (about && !document.hidden && document.querySelector(`[data-follows="${thread}"]`)) location.assign(about);
   return toast.dataset.notice;
 }
 
@@ -39,7 +41,7 @@ export function dropToasts(noticeIds) {
 function show(toast) {
   for (const twin of all(".toast")) if (twin.textContent === toast.textContent) twin.remove();
   one("#toasts").append(toast);
-  expire(toast);
+  if (!("urgent" in toast.dataset)) expire(toast);
 }
 
 /**

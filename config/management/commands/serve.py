@@ -1,13 +1,17 @@
+import io
+from ipaddress import ip_address
 from typing import Any
 
+import qrcode
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
+from accounts.addresses import hosts_for_others, url_host
 from config import environment, static_files
 from config.management.site_command import SiteCommand
 from config.server import open_files, serve
-from config.server.listeners import listen, url_host
+from config.server.listeners import listen
 from config.server.workers import supervise
 from duels.services.outages import give_back_outage
 
@@ -38,14 +42,27 @@ class Command(SiteCommand):
         give_back_outage()
         connection.close()
 
-        address = f"http://{url_host(host)}:{listeners[0].getsockname()[1]}"
+        bound, port = listeners[0].getsockname()[:2]
+        address = f"http://{url_host(host)}:{port}"
 
         def announce() -> None:
             public = f", for {settings.PUBLIC_URL}/" if settings.PUBLIC_URL not in ("", address) else ""
-            self.stdout.write(f"Duelo is running at {address}/{public}")
+            self.stdout.write(f"Duelo is running at {address}/{public}{_for_phones(bound, port)}")
             self.stdout.flush()
 
         if workers > 1:
             supervise(listeners, announce, host)
         else:
             serve(listeners[0], announce, host)
+
+
+def _for_phones(bound: str, port: int) -> str:
+    if settings.PUBLIC_URL or ip_address(bound).is_loopback:
+        return ""
+    addresses = [f"http://{host}:{port}/" for host in hosts_for_others(bound)]
+    if not addresses:
+        return "\nThis computer is on no network, so no phone can reach it yet."
+    code, drawing = qrcode.QRCode(border=2), io.StringIO()
+    code.add_data(addresses[0])
+    code.print_ascii(drawing, invert=True)
+    return "\n  ".join(["\nPhones on the same network open:", *addresses]) + f"\n{drawing.getvalue()}"

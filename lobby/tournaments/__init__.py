@@ -1,0 +1,1 @@
+"""Tournaments: rounds of ordinary duels, paired by the Swiss system."""

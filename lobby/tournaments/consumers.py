@@ -1,0 +1,63 @@
+"""The socket of a tournament's page, and of its projector view. A move sends no event: the room's check shows it."""
+
+from typing import Self
+
+from accounts.live import database
+from accounts.live.batches import Batch, in_turns
+from accounts.live.consumer import PageConsumer
+from accounts.live.fragments import Fragments
+from accounts.live.hub import Room
+from accounts.models import Notice, Rating
+from duels.consumers import CLOSE_NO_SUCH_DUEL as CLOSE_NO_SUCH_PAGE
+from lobby.tournaments.events import TournamentChanged
+from lobby.tournaments.models import Tournament
+from lobby.tournaments.notices import ShownOnItsPage
+from lobby.tournaments.presenters import Page, Viewer
+from lobby.tournaments.sheet import read_sheet
+
+SECONDS_BETWEEN_BATCHES = 0.3
+REST_RATIO = 10  # a large tournament updates less often, and leaves the time to its duels
+
+
+class TournamentConsumer(PageConsumer):
+    async def enter(self) -> None:
+        self.tournament_id: int = self.scope["url_route"]["kwargs"]["tournament_id"]
+        self.join(TournamentRoom, self.tournament_id).refresh.ask()
+
+    def already_shows(self, notice: Notice) -> bool:
+        return isinstance(notice.declaration, ShownOnItsPage) and notice.details["tournament"] == self.tournament_id
+
+
+class TournamentRoom(Room[TournamentConsumer]):
+    kind, events = TournamentChanged.room, [TournamentChanged]
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        self.refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
+
+    async def handle(self, event: TournamentChanged, attachment: None) -> None:
+        self.refresh.ask()
+
+    @classmethod
+    async def check(cls, rooms: list[Self]) -> None:
+        for room in rooms:
+            room.refresh.ask()
+
+    async def _send_changes(self) -> None:
+        sockets = list(self.sockets)
+        pages = await database.lists.run(_render, int(self.key), sockets)
+        async for socket in in_turns(sockets):
+            await (socket.show(pages[socket]) if pages else socket.close(CLOSE_NO_SUCH_PAGE))
+
+
+def _render(tournament_id: int, sockets: list[TournamentConsumer]) -> dict[TournamentConsumer, Fragments]:
+    tournament = Tournament.objects.select_related("organiser__rating").filter(pk=tournament_id).first()
+    if tournament is None:
+        return {}
+    page = Page(read_sheet(tournament))
+    is_asked = tournament.terms.max_strength is not None and tournament.takes_players
+    ratings = Rating.objects.filter(pk__in=[each.player_id for each in sockets if each.player_id and is_asked])
+    strengths: dict[int | None, int] = {rating.pk: rating.strength for rating in ratings}
+    return {
+        each: page.seen_by(Viewer(each.language, each.player_id, strengths.get(each.player_id))) for each in sockets
+    }

@@ -1,0 +1,40 @@
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.utils.translation import gettext_lazy as _
+
+from duels.kinds import Kind
+from duels.models import Duel, Seat, Status
+from duels.terms import Terms
+from lobby.tournaments import timing
+
+
+class _InATournament(Kind):
+    is_reserved = True
+    tag = _("Tournament")
+    result_template = "tournaments/table/result.html"
+    exits_template = "tournaments/table/exits.html"
+
+    def terms(self, wanted: Terms) -> Terms:
+        """The maximum strength was asked on joining, and nobody is shut out for winning."""
+        return replace(wanted, max_strength=None)
+
+    def first_roll_within(self, terms: Terms) -> timedelta:
+        return timing.first_roll_within(terms.clock)
+
+    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
+        other = seat.other
+        is_late_too = not other.started and other.deadline and other.deadline <= now
+        seat.duel.barred = [seat.player_id, other.player_id] if is_late_too else [seat.player_id]
+        return False
+
+
+TOURNAMENT = _InATournament("tournament", is_listed=False)
+
+
+def forfeits_in(duel: Duel) -> list[int]:
+    """Those who did not roll, or whose sanction voided the duel. Ask when it has just ended: sanctions run out."""
+    if duel.status != Status.VOID or duel.called_off:
+        return []
+    players = [seat.player for seat in duel.seats if seat.player]
+    return list(duel.barred) or [each.pk for each in players if not (each.is_active or each.deleted_at)]

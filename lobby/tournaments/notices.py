@@ -1,0 +1,61 @@
+"""None holds a tournament's name, which a moderator may have to take away."""
+
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, NoticeKind, Topic
+from duels.notices import ShownAtTheTable
+from duels.terms import Clock
+from lobby.tournaments.timing import first_roll_within
+
+ROUNDS = Topic("rounds", _("A tournament's round"), order=4)
+
+
+class AboutATournament(NoticeKind):
+    buttons = "tournaments/notice_button.html"
+
+    def address_of(self, notice: Notice) -> str:
+        return reverse("tournament", args=[notice.details["tournament"]])
+
+
+class ShownOnItsPage(AboutATournament):
+    """The tournament's page tells this news, so there it needs no toast, and counts as read."""
+
+
+class _Forfeit(ShownOnItsPage, ShownAtTheTable):
+    pass
+
+
+class _Paired(ShownAtTheTable):
+    def text_of(self, notice: Notice) -> "str | Promise":
+        at_leisure = _("Round %(round)d of your tournament: you play %(actor)s. Roll within a day.")
+        return self.text if self.is_urgent(notice) else at_leisure
+
+    def is_urgent(self, notice: Notice) -> bool:
+        return bool(notice.details["clock"] != Clock.LONG)
+
+    def thread_of(self, notice: Notice) -> str:
+        return f"tournament-{notice.details['tournament']}"
+
+    def outdated_at(self, notice: Notice) -> datetime:
+        return notice.created_at + first_roll_within(notice.details["clock"])
+
+
+PAIRED = _Paired(
+    "paired", _("Round %(round)d of your tournament: you play %(actor)s. Roll within 3 minutes."), topic=ROUNDS
+)
+BYE = ShownOnItsPage("bye", _("Round %(round)d of your tournament: you have a bye, worth 1 point."), topic=ROUNDS)
+FORFEIT_WON = _Forfeit("forfeit_won", _("%(actor)s forfeited round %(round)d, so the point is yours."), topic=ROUNDS)
+FORFEITED = _Forfeit(
+    "forfeited", _("You forfeited round %(round)d. You sit out until you say that you are back."), topic=ROUNDS
+)
+FORFEITED_THE_LAST = _Forfeit("forfeited_the_last", _("You forfeited round %(round)d, the last."), topic=ROUNDS)
+REMOVED = ShownOnItsPage("removed", _("%(actor)s removed you from their tournament."))
+READMITTED = ShownOnItsPage("readmitted", _("%(actor)s took you back into their tournament."))
+PLACED = ShownOnItsPage("placed", _("Your tournament is over. Your place: %(place)d of %(players)d."), topic=ROUNDS)
+CALLED_OFF = ShownOnItsPage("called_off", _("A tournament of yours was called off before it began."), topic=ROUNDS)
+CANCELLED = AboutATournament("cancelled", _("A moderator cancelled a tournament of yours: %(reason)s"), topic=ROUNDS)
+RETITLED = AboutATournament("retitled", _("A moderator renamed your tournament: %(reason)s"))

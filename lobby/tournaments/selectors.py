@@ -1,0 +1,89 @@
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from duels.terms import Terms
+from lobby.tournaments.models import UNFINISHED, Entrant, Pairing, Tournament
+
+_IN_THE_LOBBY = 4
+_ON_A_PROFILE = 8
+
+
+class Listing(NamedTuple):
+    """A tournament in a list. A plain value, so that a fragment made from it can be kept."""
+
+    id: int
+    name: str
+    status: str
+    round: int
+    rounds: int
+    players: int
+    terms: Terms
+    starts_at: datetime | None
+    ended_at: datetime | None
+
+    @classmethod
+    def of(cls, each: Tournament) -> "Listing":
+        """For one that comes from `counted`."""
+        progress = each.status, each.round, each.rounds
+        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, each.starts_at, each.ended_at)
+
+    @property
+    def starts_ms(self) -> int | None:
+        return int(self.starts_at.timestamp() * 1000) if self.starts_at else None
+
+
+def tournament_or_404(tournament_id: int) -> Tournament:
+    return get_object_or_404(Tournament.objects.select_related("organiser__rating"), pk=tournament_id)
+
+
+def _count_of(entrants: QuerySet[Entrant]) -> Coalesce:
+    return Coalesce(Subquery(entrants.values("tournament").annotate(count=Count("pk")).values("count")), 0)
+
+
+def counted() -> QuerySet[Tournament]:
+    """With their number of `players`, the newest first. A cancelled one is in no list."""
+    taking_part = Q(is_removed=False, player__is_active=True, tournament__status__in=UNFINISHED) | ~Q(place=None)
+    entrants = Entrant.objects.filter(taking_part, tournament=OuterRef("pk"))
+    return Tournament.objects.filter(cancelled=False).annotate(players=_count_of(entrants)).order_by("-pk")
+
+
+def for_the_lobby() -> tuple[Listing, ...]:
+    return tuple(map(Listing.of, counted().filter(status__in=UNFINISHED)[:_IN_THE_LOBBY]))
+
+
+def unfinished_of(player: User) -> QuerySet[Tournament]:
+    joined = Entrant.objects.filter(player=player, is_removed=False).values("tournament")
+    return counted().filter(Q(organiser=player) | Q(pk__in=joined), status__in=UNFINISHED)
+
+
+def places_of(player: User) -> QuerySet[Entrant]:
+    """The latest, each with its number of `players`."""
+    placed = Entrant.objects.exclude(place=None)
+    own = placed.filter(player=player).annotate(players=_count_of(placed.filter(tournament=OuterRef("tournament"))))
+    return own.select_related("tournament").order_by("-tournament__ended_at")[:_ON_A_PROFILE]
+
+
+def export_organised(player: User) -> list[Any]:
+    fields = ["id", "name", "status", "cancelled", "rounds", "opened_at", "starts_at", "ended_at"]
+    return list(Tournament.objects.filter(organiser=player).order_by("pk").values(*fields, terms=F("chosen_terms")))
+
+
+def export_entries(player: User) -> list[Any]:
+    entries = Entrant.objects.filter(player=player).order_by("pk")
+    return list(
+        entries.values("tournament", "joined_at", "is_paused", "is_removed", "place", name=F("tournament__name"))
+    )
+
+
+def export_pairings(player: User) -> list[Any]:
+    pairings = Pairing.objects.filter(Q(host=player) | Q(guest=player)).order_by("pk")
+    return [
+        {"tournament": each.tournament_id, "round": each.round, "duel_id": each.duel_id}
+        | {"forfeited": player.pk in each.forfeits}
+        for each in pairings
+    ]

@@ -1,0 +1,75 @@
+"""Moves tournaments on with nobody connected. Any number of processes may do so at once."""
+
+import logging
+from datetime import datetime
+
+from django import db
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.transactions import retried_transaction
+from duels.models import LIVE, Duel
+from duels.services.outages import Outage, service_time
+from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
+from lobby.tournaments.services import rounds, turns
+from lobby.tournaments.timing import BREAK, WAIT_FOR_PLAYERS
+
+logger = logging.getLogger(__name__)
+
+
+def backlog() -> list[int]:
+    """The tournaments that have something due."""
+    is_time = Q(due_at__lte=timezone.now(), is_held=False)
+    waits_in_vain = Q(organiser__is_active=False) & (Q(status=Phase.OPEN) | Q(is_held=True))
+    due = Tournament.objects.filter(is_time | waits_in_vain, status__in=UNFINISHED).values_list("pk", flat=True)
+    ended = Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
+    return sorted({*due, *ended})
+
+
+def advance_tournaments() -> None:
+    for tournament_id in backlog():
+        try:
+            now = service_time()
+            note_results(tournament_id, now)
+            _act_on_time(tournament_id, now)
+        except db.OperationalError:
+            raise
+        except Exception:  # one damaged tournament must not stop the others
+            logger.exception("Tournament %s could not go on", tournament_id)
+
+
+@retried_transaction
+def note_results(tournament_id: int, now: datetime) -> None:
+    """A transaction of its own, since pairing must lock its players before it writes anything."""
+    rounds.note_results(turns.take(tournament_id), now)
+
+
+@retried_transaction
+def _act_on_time(tournament_id: int, now: datetime) -> None:
+    tournament = turns.take(tournament_id)
+    if not tournament.organiser.is_active and tournament.status == Phase.OPEN:
+        rounds.finish(tournament, now)
+    elif not tournament.organiser.is_active and tournament.is_held:
+        release(tournament, now)
+    elif tournament.due_at and tournament.due_at <= now and not tournament.is_held:
+        if len(players := rounds.lock_the_field(tournament)) >= 2:
+            rounds.begin(tournament, players)
+        elif tournament.is_short:
+            rounds.finish(tournament, now)
+        else:
+            tournament.update(is_short=True, due_at=now + WAIT_FOR_PLAYERS)
+
+
+def release(tournament: Tournament, now: datetime) -> None:
+    """A round that was waiting gets a whole break, so that nobody is taken by surprise."""
+    tournament.update(is_held=False, is_short=False, due_at=tournament.due_at and now + BREAK)
+
+
+def give_time_back(outage: Outage) -> None:
+    """A set start is an appointment, and stays."""
+    waiting = Tournament.objects.filter(status__in=UNFINISHED).exclude(due_at=None)
+    waiting.filter(Q(starts_at=None) | ~Q(due_at=F("starts_at"))).update(due_at=outage.moved("due_at"))
+
+
+def look_again_at(duel: Duel) -> None:
+    Pairing.objects.filter(duel=duel).update(is_noted=False)

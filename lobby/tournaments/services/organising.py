@@ -1,0 +1,104 @@
+"""What an organiser can do. None of it closes a card."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.limits import Limit
+from accounts.locks import lock
+from accounts.models import User
+from accounts.notices import notify
+from accounts.player_data import without_names_of
+from accounts.refusals import Refusal
+from accounts.transactions import retried_transaction
+from duels.services.changes import announce_tables
+from duels.services.outages import service_time
+from duels.terms import Terms
+from lobby.tournaments import admission, notices
+from lobby.tournaments.models import Phase, Tournament
+from lobby.tournaments.services import clock, entries, rounds, turns
+
+NEW_TOURNAMENTS = Limit("tournaments", 30, 24 * 3600)
+
+
+@retried_transaction
+def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at: datetime | None = None) -> Tournament:
+    (organiser,) = lock(organiser.pk)
+    admission.check_may_organise(organiser)
+    if not NEW_TOURNAMENTS.allows(organiser.pk):
+        raise Refusal("too_many_today", _("You have opened many tournaments today. Try again tomorrow."))
+    announce_tables()
+    times = {"starts_at": starts_at, "due_at": starts_at}
+    return Tournament.objects.create(
+        organiser=organiser, name=name, rounds=round_count, chosen_terms=asdict(terms), **times
+    )
+
+
+def start(tournament_id: int, organiser: User) -> None:
+    """The first round, or one that is waiting."""
+    clock.note_results(tournament_id, service_time())  # the chore may not have seen the last result yet
+    _start(tournament_id, organiser)
+
+
+@retried_transaction
+def _start(tournament_id: int, organiser: User) -> None:
+    tournament = _take_turn(tournament_id, organiser)
+    players = rounds.lock_the_field(tournament)
+    admission.check_may_start(tournament, len(players))
+    rounds.begin(tournament, players)
+
+
+@retried_transaction
+def hold(tournament_id: int, organiser: User) -> None:
+    """The next round, until the organiser starts or releases it."""
+    tournament = _take_turn(tournament_id, organiser)
+    if not tournament.has_rounds_to_pair:
+        raise Refusal("last_round", _("This is the last round."))
+    tournament.update(is_held=True)
+
+
+@retried_transaction
+def release(tournament_id: int, organiser: User) -> None:
+    tournament, now = _take_turn(tournament_id, organiser), service_time()
+    if tournament.status == Phase.OPEN and tournament.starts_at and tournament.starts_at > now:
+        tournament.update(is_held=False)
+    elif tournament.is_held:
+        clock.release(tournament, now)
+
+
+@retried_transaction
+def end(tournament_id: int, organiser: User) -> None:
+    """After the running round, or at once if there is none."""
+    tournament = _take_turn(tournament_id, organiser)
+    if tournament.has_a_round_in_play:
+        tournament.update(rounds=tournament.round, is_held=False)
+    else:
+        rounds.finish(tournament, service_time())
+
+
+@retried_transaction
+def set_removed(tournament_id: int, organiser: User, player_id: int, is_removed: bool) -> None:
+    """From later rounds. What the player has scored stands."""
+    tournament = _take_turn(tournament_id, organiser)
+    entrant = tournament.entrants.filter(player=player_id, is_removed=not is_removed)
+    if not entrant.exists():
+        return
+    if not is_removed:
+        admission.check_has_room(entries.places_taken(tournament))
+    entrant.update(is_removed=is_removed)
+    if player_id != organiser.pk:
+        notify(player_id, notices.REMOVED if is_removed else notices.READMITTED, organiser.pk, tournament=tournament.pk)
+    entries.go_on_if_enough(tournament)
+
+
+def erase_name_from_titles(player: User) -> None:
+    """Their tournaments stay, since they hold others' results."""
+    for tournament in Tournament.objects.filter(organiser=player):
+        tournament.update(name=without_names_of(player, tournament.name))
+
+
+def _take_turn(tournament_id: int, organiser: User) -> Tournament:
+    tournament = turns.take(tournament_id)
+    admission.check_organises(tournament, organiser)
+    return tournament

@@ -1,0 +1,127 @@
+"""Pairing a round, and ending it. Each is one transaction, so a process may die at any point."""
+
+from dataclasses import replace
+from datetime import datetime
+from random import SystemRandom
+
+from accounts.blocks import blocks_of
+from accounts.locks import lock
+from accounts.models import User
+from accounts.notices import notify, retract
+from accounts.refusals import why_not
+from duels.models import LIVE
+from duels.services.seating import seat_both
+from lobby.admission import check_pair
+from lobby.tournaments import notices, pairing
+from lobby.tournaments.kinds import TOURNAMENT, forfeits_in
+from lobby.tournaments.models import Entrant, Pairing, Phase, Tournament
+from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.standings import Standing
+from lobby.tournaments.timing import BREAK
+
+
+def lock_the_field(tournament: Tournament) -> dict[int, User]:
+    """Those who would be paired now."""
+    willing = tournament.entrants.filter(is_paused=False, is_removed=False).values_list("player", flat=True)
+    return {player.pk: player for player in lock(*willing) if player.is_active}
+
+
+def begin(tournament: Tournament, players: dict[int, User]) -> None:
+    sheet, lot = read_sheet(tournament), SystemRandom()
+    apart = blocks_of(list(players))
+    blocks = {frozenset((pk, other)) for pk in players for other in apart[pk].players if other in players}
+    if tournament.status == Phase.OPEN:
+        rounds = min(tournament.rounds, pairing.most_rounds(len(players)))
+        tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, blocks, lot))
+    field = [each for each in sheet.contenders if each.id in players]
+    pairs = pairing.pair(field, sheet.pairs, blocks, lot, tournament.draw)
+    tournament.update(round=tournament.round + 1, due_at=None, is_short=False, is_held=False)
+    Pairing.objects.bulk_create(
+        _seat(tournament, board, players[host], players[guest] if guest else None)
+        for board, (host, guest) in enumerate(pairs, 1)
+    )
+
+
+def _seat(tournament: Tournament, board: int, host: User, guest: User | None) -> Pairing:
+    row = Pairing(
+        tournament=tournament, round=tournament.round, board=board, host=host, guest=guest, is_noted=not guest
+    )
+    about, terms = {"tournament": tournament.pk, "round": tournament.round}, tournament.terms
+    if guest is None:
+        notify(host.pk, notices.BYE, None, "", **about)
+        return row
+    if why_not(check_pair, host, guest, terms):
+        terms = replace(terms, rated=False)
+    row.duel = duel = seat_both(host, guest, terms, TOURNAMENT)
+    for player, opponent in ((host, guest), (guest, host)):
+        notify(player.pk, notices.PAIRED, opponent.pk, duel.pk, clock=terms.clock, **about)
+    return row
+
+
+def note_results(tournament: Tournament, now: datetime) -> None:
+    """Takes in the duels that have ended. After a round's last, the break begins, or the tournament ends."""
+    ended = list(tournament.pairings.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("pk", flat=True))
+    if not ended:
+        return
+    Pairing.objects.filter(pk__in=ended).update(is_noted=True)  # before reading, so that no annulment is missed
+    for row in Pairing.objects.filter(pk__in=ended).select_related("duel__host", "duel__guest"):
+        _note(tournament, row)
+    if tournament.is_over and not tournament.cancelled:
+        store_places(tournament)
+    elif tournament.has_a_round_in_play and not tournament.pairings.filter(is_noted=False).exists():
+        if tournament.has_rounds_to_pair:
+            tournament.update(due_at=now + BREAK)
+        else:
+            finish(tournament, now)
+
+
+def _note(tournament: Tournament, row: Pairing) -> None:
+    assert row.duel
+    for player_id in row.duel.player_ids:
+        retract(player_id, notices.PAIRED, row.duel.pk)
+    if not (forfeits := forfeits_in(row.duel)):
+        return
+    Pairing.objects.filter(pk=row.pk).update(forfeits=forfeits)
+    if tournament.is_over:
+        return
+    tournament.entrants.filter(player__in=forfeits).update(is_paused=True)
+    forfeited = notices.FORFEITED if tournament.has_rounds_to_pair else notices.FORFEITED_THE_LAST
+    for seat in row.duel.seats:
+        assert seat.player_id
+        kind = forfeited if seat.player_id in forfeits else notices.FORFEIT_WON
+        notify(seat.player_id, kind, seat.other.player_id, row.duel.pk, tournament=tournament.pk, round=row.round)
+
+
+def finish(tournament: Tournament, now: datetime) -> None:
+    """With the rounds that it has had. Without any, it is called off."""
+    if not tournament.round:
+        call_off(tournament, now, notices.CALLED_OFF)
+        return
+    _close(tournament, now, rounds=tournament.round)
+    standings = store_places(tournament)
+    for each in standings:
+        notify(each.player_id, notices.PLACED, tournament=tournament.pk, place=each.place, players=len(standings))
+
+
+def call_off(tournament: Tournament, now: datetime, notice: str, **details: str) -> None:
+    """Duels in play go on, as their players' own."""
+    _close(tournament, now, cancelled=True)
+    tournament.entrants.update(place=None)
+    entrants = tournament.entrants.filter(is_removed=False).values_list("player", flat=True)
+    for player_id in sorted({*entrants, tournament.organiser_id}):
+        notify(player_id, notice, None, "", tournament=tournament.pk, **details)
+
+
+def _close(tournament: Tournament, now: datetime, **values: object) -> None:
+    tournament.entrants.filter(player__is_active=False).update(is_removed=True)  # so that the standings are final
+    ended_at = tournament.ended_at or now
+    tournament.update(status=Phase.FINISHED, ended_at=ended_at, due_at=None, is_short=False, is_held=False, **values)
+
+
+def store_places(tournament: Tournament) -> list[Standing]:
+    sheet = read_sheet(tournament)
+    places = {each.player_id: each.place for each in sheet.standings}
+    for player_id, entrant in sheet.entrants.items():
+        entrant.place = places.get(player_id)
+    Entrant.objects.bulk_update(sheet.entrants.values(), ["place"])
+    return sheet.standings

@@ -1,0 +1,27 @@
+"""What a moderator can do to a tournament, inside the transaction of the audit entry."""
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.notices import notify
+from accounts.refusals import Refusal
+from lobby.tournaments import notices
+from lobby.tournaments.services import rounds, turns
+
+
+def rename(tournament_id: int, name: str, reason: str) -> str:
+    """Returns the name that it had."""
+    tournament = turns.take(tournament_id)
+    if (former := tournament.name) == name:
+        raise Refusal("done_already", _("That has been done already."))
+    tournament.update(name=name)
+    notify(tournament.organiser_id, notices.RETITLED, tournament=tournament.pk, reason=reason)
+    return former
+
+
+def cancel(tournament_id: int, reason: str) -> None:
+    """It pairs no more rounds, gives no places, and leaves every list."""
+    tournament = turns.take(tournament_id)
+    if tournament.cancelled:
+        raise Refusal("done_already", _("That has been done already."))
+    rounds.call_off(tournament, timezone.now(), notices.CANCELLED, reason=reason)

@@ -1,0 +1,31 @@
+"""For the tournaments' own templates, and their parts of other apps' pages."""
+
+from datetime import timedelta
+from math import ceil
+
+from django import template
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lobby.tournaments.models import Pairing
+from lobby.tournaments.selectors import places_of
+
+register = template.Library()
+register.simple_tag(places_of)
+
+
+@register.simple_tag
+def tournament_of(duel_id: str) -> int | None:
+    return Pairing.objects.filter(duel=duel_id).values_list("tournament", flat=True).first()
+
+
+@register.filter
+def roughly(length: timedelta) -> str:
+    """Rounded up to five minutes."""
+    if length.days:
+        return ngettext("%(days)d day", "%(days)d days", length.days) % {"days": length.days}
+    hours, minutes = divmod(5 * ceil(length / timedelta(minutes=5)), 60)
+    parts = [_("%(hours)d h") % {"hours": hours}] * bool(hours) + [_("%(minutes)d min") % {"minutes": minutes}] * bool(
+        minutes
+    )
+    return "\N{NO-BREAK SPACE}".join(parts)

@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.decorators import player_action, player_page, previous_page, viewer_of
+from accounts.http import View
+from accounts.models import User
+from accounts.presses import carried, press_on_arrival
+from accounts.refusals import Refusal, why_not
+from lobby.tournaments import admission
+from lobby.tournaments.forms import PlanForm, TournamentForm
+from lobby.tournaments.models import Tournament
+from lobby.tournaments.selectors import tournament_or_404
+from lobby.tournaments.services import entries, organising
+from lobby.tournaments.timing import SUGGESTED_ROUNDS
+
+
+@carried(lambda: _("Once you are in, your tournament opens."))
+@player_page
+def new(request: HttpRequest, player: User) -> HttpResponse:
+    form = TournamentForm(request.POST) if request.method == "POST" else TournamentForm.filled_in()
+    if form.is_valid():
+        name, rounds, starts_at = (form.cleaned_data[each] for each in ("name", "rounds", "starts_at"))
+        try:
+            return redirect(organising.create(player, name, rounds, form.terms, starts_at))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    refusal_ahead = None if form.is_bound else why_not(admission.check_may_organise, player)
+    context = {"form": form, "suggestions": SUGGESTED_ROUNDS, "why_not": refusal_ahead}
+    return render(request, "tournaments/new.html", context)
+
+
+@require_safe
+def length(request: HttpRequest) -> HttpResponse:
+    return render(request, "tournaments/length.html", {"length": PlanForm(request.GET).length})
+
+
+def _button(act: Callable[[int, User], None]) -> View:
+    @player_action
+    def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
+        act(tournament_or_404(tournament_id).pk, player)
+        return _back(request, tournament_id)
+
+    return view
+
+
+def _back(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    projector = reverse("tournament_projector", args=[tournament_id])
+    is_projector = urlsplit(previous_page(request)).path == projector
+    return redirect(projector) if is_projector else redirect("tournament", tournament_id)
+
+
+pause, leave = _button(entries.pause), _button(entries.leave)
+start, hold, release, end = map(_button, [organising.start, organising.hold, organising.release, organising.end])
+_join = _button(entries.join)
+
+
+@player_action
+def set_removed(request: HttpRequest, player: User, tournament_id: int, player_id: int, to: bool) -> HttpResponse:
+    organising.set_removed(tournament_or_404(tournament_id).pk, player, player_id, to)
+    return _back(request, tournament_id)
+
+
+def _joining(tournament_id: int) -> str:
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    return _("Once you are in, you join “%(name)s”.") % {"name": tournament} if tournament else ""
+
+
+@carried(_joining)
+@never_cache
+def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    """Also the link that the code holds. For a stranger, opening it is the press, and signing up confirms it."""
+    if viewer_of(request) and request.method == "POST":
+        return _join(request, tournament_id=tournament_id)
+    tournament = tournament_or_404(tournament_id)
+    if viewer_of(request) or not tournament.takes_players:
+        return redirect(tournament)
+    return press_on_arrival(request, tournament.get_absolute_url(), "account_signup")

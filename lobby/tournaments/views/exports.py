@@ -1,0 +1,57 @@
+from dataclasses import asdict
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import limits
+from accounts.api import endpoint
+from duels.sight import public_name
+from lobby.tournaments.selectors import tournament_or_404
+from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.spreadsheet import standings_csv
+from lobby.tournaments.standings import best_play
+
+
+@require_safe
+@never_cache
+def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    tournament, wanted = tournament_or_404(tournament_id), request.GET.get("language", "")
+    with translation.override(wanted if wanted in dict(settings.LANGUAGES) else request.LANGUAGE_CODE):
+        response = HttpResponse(standings_csv(read_sheet(tournament)), content_type="text/csv; charset=utf-8")
+    name = slugify(f"{tournament.name} {tournament.pk}")
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
+    return response
+
+
+@endpoint(limits.API_REQUESTS, not_found="No tournament has that id.")
+def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    sheet = read_sheet(tournament := tournament_or_404(tournament_id))
+    names: dict[int | None, str] = {pk: public_name(entrant.player) for pk, entrant in sheet.entrants.items()}
+    has_winners = tournament.is_over and not tournament.cancelled
+    return JsonResponse(
+        {
+            "id": tournament.pk,
+            "name": tournament.name,
+            "organiser": public_name(tournament.organiser),
+            "status": tournament.status,
+            "cancelled": tournament.cancelled,
+            "terms": asdict(tournament.terms),
+            "starts_at": tournament.starts_at,
+            "planned_rounds": tournament.rounds,
+            "rounds": [
+                [{"players": [names.get(pk) for pk in board.pair], "duel": board.duel_id} for board in boards]
+                for boards in sheet.rounds
+            ],
+            "standings": [
+                {"name": names[each.player_id], "place": each.place, "points": each.points, "margin": each.margin}
+                | {"lost": each.lost_per_card, "results": [score.mark for score in each.scores]}
+                for each in sheet.standings
+            ],
+            "best_play": [names[each.player_id] for each in best_play(sheet.standings) if has_winners],
+        }
+    )

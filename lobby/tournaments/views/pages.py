@@ -1,0 +1,92 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.addresses import Link
+from accounts.decorators import viewer_of
+from accounts.features import declared
+from accounts.notices import mark_read
+from accounts.paging import Page as PageOfAList
+from duels.presenters import previews
+from lobby.tournaments import selectors
+from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
+from lobby.tournaments.notices import ShownOnItsPage
+from lobby.tournaments.presenters import Page, Stage, Viewer
+from lobby.tournaments.selectors import Listing, tournament_or_404
+from lobby.tournaments.sheet import read_sheet
+
+ON_A_PAGE = 30
+
+
+@require_safe
+@never_cache
+def every_tournament(request: HttpRequest) -> HttpResponse:
+    player, shows_finished = viewer_of(request), "finished" in request.GET
+    own = list(selectors.unfinished_of(player)[:ON_A_PAGE]) if player and not shows_finished else []
+    others = selectors.counted().filter(status__in=[Phase.FINISHED] if shows_finished else UNFINISHED)
+    page = PageOfAList.of(others.exclude(pk__in=[each.pk for each in own]), request, ON_A_PAGE)
+    context = {"own": list(map(Listing.of, own)), "rows": list(map(Listing.of, page.items)), "page": page}
+    return render(request, "tournaments/list.html", context | {"shows_finished": shows_finished})
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    tournament, player = tournament_or_404(tournament_id), viewer_of(request)
+    if player:
+        mark_read(player.pk, kind__in=declared(ShownOnItsPage), details__tournament=tournament.pk)
+    of_site = previews.of_site(previews.language_for(request, tournament.organiser))
+    preview = of_site._replace(title=tournament.name, description=_("A Yatzy tournament. Join with your phone."))
+    return render(request, "tournaments/page.html", _live(request, tournament) | {"preview": preview})
+
+
+@require_safe
+@never_cache
+def projector(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    return render(request, "tournaments/projector.html", _live(request, tournament_or_404(tournament_id)))
+
+
+def _live(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    player, language = viewer_of(request), request.LANGUAGE_CODE
+    viewer = Viewer(language, player.pk, player.rating.strength) if player else Viewer(language)
+    link = Link.to(request, reverse("join_tournament", args=[tournament.pk]))
+    return {"tournament": tournament, "parts": Page(read_sheet(tournament)).seen_by(viewer), "link": link}
+
+
+@require_safe
+@never_cache
+def one_round(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
+    tournament = tournament_or_404(tournament_id)
+    if not 1 <= number <= tournament.round:
+        raise Http404
+    if number == tournament.round:  # which may still change, and there it is live
+        return redirect(f"{tournament.get_absolute_url()}#pairings")
+    pairings = Page(read_sheet(tournament)).boards(request.LANGUAGE_CODE, number)
+    return render(request, "tournaments/round.html", {"tournament": tournament, "pairings": pairings})
+
+
+@require_safe
+def of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
+    return redirect("tournament", get_object_or_404(Pairing, duel=duel_id).tournament_id)
+
+
+@require_safe
+@never_cache
+def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
+    """What a duel's result says of its tournament. Many ask at once, so it counts no standings."""
+    pairing = get_object_or_404(Pairing.objects.select_related("tournament", "host", "guest"), duel=duel_id)
+    tournament, players = pairing.tournament, [each for each in (pairing.host, pairing.guest) if each]
+    context = {
+        "pairing": pairing,
+        "stage": Stage.of(tournament),
+        "in_play": tournament.pairings.filter(is_noted=False).exclude(pk=pairing.pk).count(),
+        "absent": [each for each in players if each.pk in pairing.forfeits],
+        "present": [each for each in players if each.pk not in pairing.forfeits],
+        "is_paused": tournament.entrants.filter(player=request.user.pk or 0, is_paused=True, is_removed=False).exists(),
+    }
+    return render(request, "tournaments/table/beside_result.html", context)
