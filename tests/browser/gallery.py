@@ -14,17 +14,19 @@ from django.utils import timezone, translation
 from playwright.sync_api import expect
 
 from accounts import following
-from accounts.models import Rating, Suspicion, User
+from accounts.models import Notice, Rating, Suspicion, User
 from config.moderation import measures
 from config.moderation.reports import file_report
 from duels.bots import BOTS
 from duels.models import Duel
-from duels.services.reviews import review_backlog
+from duels.services import play
+from duels.services.reviews import backlog, review_backlog
 from duels.terms import Clock
 from lobby.daily.services import practise
 from lobby.services import bots
 from lobby.services.invitations import invite
-from tests.support import daily
+from lobby.tournaments.services import entries, organising
+from tests.support import daily, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
@@ -84,7 +86,10 @@ def set_up():
     practice = moves(practise(me, long_ago), me, *PLAIN)
     begun = daily.card(loner)
     following.follow(me, rival)
-    scenes = {
+    blind = moves(moves(table(me, open_table.host, blind=True), open_table.host, *LOSING[:14]), me, *PLAIN[:5])
+    scenes = _of_tournaments(sessions, newcomer, moderator) | {
+        "table-blind": Scene(blind.get_absolute_url(), me),
+        "spectator-blind": Scene(blind.get_absolute_url()),
         "daily": Scene("/daily/", me),
         "daily-unplayed": Scene("/daily/", newcomer),
         "daily-closed": Scene(f"/daily/{long_ago}/?followed", newcomer),
@@ -164,6 +169,49 @@ def set_up():
         "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
     }
     return scenes, sessions
+
+
+def _of_tournaments(sessions, newcomer, moderator):
+    """With players of their own, whose pairings would put a toast on every other scene."""
+    names = "Carmen Andrés Bea Chema Dani Elena Fermín Gloria Héctor Inés Jorge Lola Mario Nuria Óscar"
+    club = [make_player(name) for name in [*names.split(), "Pilar_de_la_Fuente_W"]]
+    organiser = club[0]
+    over = tournaments.play_out(tournaments.started(club[:7], organiser=organiser, name="Copa de otoño"), in_full=True)
+    running = tournaments.started(club, 5, organiser, "Noche de Yatzy en el Ateneo de Ruzafa", clock=Clock.LONG)
+    first, second, third, fourth, *rest = tournaments.duels_in_play(tournaments.start(tournaments.play_round(running)))
+    for number, duel in enumerate(rest):
+        moves(moves(duel, duel.host, *PLAIN[: 5 + 6 * number]), duel.guest, *PLAIN[: 26 - 5 * number])
+    tournaments.win(first, in_full=True), tournaments.win(fourth), play.leave(second, second.host_id)
+    organising.set_removed(running.pk, organiser, fourth.guest_id, True)
+    entries.pause(running.pk, fourth.host)
+    tournaments.advanced(running)
+    unstarted = tournaments.opened(club[1:10], 4, organiser, "Martes de club", blind=True)
+    while backlog().exists():
+        review_backlog()
+    Notice.objects.filter(player__in=club).update(read=True)
+    sessions |= {each: _fresh_session(each) for each in {organiser, club[1], first.host, second.host, third.host}}
+    opened, in_play, ended = (each.get_absolute_url() for each in (unstarted, running, over))
+    return {
+        "tournaments": Scene("/tournaments/", club[1]),
+        "tournament-new": Scene("/tournaments/new/", newcomer),
+        "tournament-new-terms": Scene("/tournaments/new/", newcomer, (".optional summary",)),
+        "tournament-open": Scene(opened, organiser),
+        "tournament-to-join": Scene(opened, newcomer),
+        "tournament-sign-up": Scene(f"{opened}join/"),
+        "tournament-running": Scene(in_play, organiser),
+        "tournament-to-play": Scene(in_play, third.host),
+        "tournament-ending": Scene(in_play, organiser, ("#ask-to-end",)),
+        "tournament-round": Scene(f"{in_play}rounds/1/"),
+        "tournament-over": Scene(ended, club[1]),
+        "tournament-table": Scene(third.get_absolute_url(), third.host),
+        "tournament-result": Scene(first.get_absolute_url(), first.host),
+        "tournament-forfeit": Scene(second.get_absolute_url(), second.host),
+        "tournament-profile": Scene(club[1].get_absolute_url()),
+        "projector-open": Scene(f"{opened}projector/", organiser),
+        "projector-running": Scene(f"{in_play}projector/", organiser),
+        "projector-over": Scene(f"{ended}projector/"),
+        "admin-tournament": Scene(f"/admin/tournaments/tournament/{running.pk}/", moderator),
+    }
 
 
 def show(visitor, scene, sessions):

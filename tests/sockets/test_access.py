@@ -16,6 +16,7 @@ from tests.support.duels import WINNING, moves, table
 from tests.support.forms import FORMS
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket
+from tests.support.tournaments import opened
 
 ROLES = ["visitor", "other", "owner", "moderator", "banned"]
 # What each role gets: a page, the login, a redirect elsewhere, the reason for the ban, or a status.
@@ -29,6 +30,8 @@ MISSING = "404 404 404 404 why"
 ALWAYS_ON = "on on on on why"
 DUEL = "duels/<duel_id>/"
 CASES = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
+CASES += ["tournaments/tournament"]
+TOURNAMENT = "tournaments/<tournament_id>/"
 
 GETS = {
     OPEN: [
@@ -42,6 +45,8 @@ GETS = {
             "players/<name>/duels/",
         ),
         *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
+        *("tournaments/", "tournaments/new/length/", f"api/{TOURNAMENT}"),
+        *(TOURNAMENT, f"{TOURNAMENT}projector/", f"{TOURNAMENT}standings.csv"),
         *("push/", "tables/all/", "names/all/", "names/check/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
@@ -51,7 +56,7 @@ GETS = {
     ],
     "page page page page page": ["manifest.webmanifest", "service-worker.js", "offline/"],
     PRIVATE: [
-        *("account/", "inbox/", "names/", "players/<name>/report/"),
+        *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
@@ -75,6 +80,7 @@ GETS = {
     MISSING: [
         *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
         *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
+        *(f"{DUEL}tournament/", f"{DUEL}round/", f"{TOURNAMENT}rounds/<number>/"),  # nor a tournament's, which is open
     ],
     ADMIN: [
         *("admin/", "admin/jsi18n/"),
@@ -93,9 +99,11 @@ POSTS = {
             for action in ("invitation/accept", "invitation/decline", "rematch/agree", "rematch/cancel")
         ),
         *("tables/", "daily/play/", "daily/<day>/practice/", "players/<name>/follow/", "players/<name>/unfollow/"),
+        *(f"{TOURNAMENT}{action}/" for action in ("pause", "leave", "start", "hold", "release", "end")),
+        *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
-    ALWAYS_ON: ["bots/<bot>/"],
+    ALWAYS_ON: ["bots/<bot>/", f"{TOURNAMENT}join/"],
     "on on on on on": ["language/"],
 }
 ROUTES = {route: ("get", outcome) for outcome, routes in GETS.items() for route in routes}
@@ -123,7 +131,8 @@ def scene(site):
     ban = measures.shut_out(people["moderator"], "No", people["banned"])
     report = file_report(duel.guest, owner, duel.pk, "other")
     noted = Suspicion.objects.create(kind="perfect", player=owner, figure=1, duels=20)
-    cases = zip(CASES, [report, noted, owner, ban, duel], ["dismiss", "dismiss", "ban", "undo", "close"], strict=True)
+    rows = [report, noted, owner, ban, duel, opened(2, organiser=owner)]
+    cases = zip(CASES, rows, ["dismiss", "dismiss", "ban", "undo", "close", "cancel"], strict=True)
     return clients, duel, {case: (row.pk, f"{kind}-{row.pk}") for case, row, kind in cases}
 
 
@@ -153,7 +162,7 @@ def state_of(duel):
 def path_of(route, duel, rows):
     object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
     values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
-    values["day"] = "2026-01-01"
+    values |= {"day": "2026-01-01", "tournament_id": rows["tournaments/tournament"][0]}
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 
@@ -193,14 +202,15 @@ def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, r
 
 
 def test_every_socket_is_listed():
-    assert CONSUMERS.keys() == {"ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/"}
+    assert CONSUMERS.keys() == {"ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"}
 
 
 @pytest.mark.parametrize("route", CONSUMERS)
 @pytest.mark.parametrize("role", ROLES)
 def test_on_a_socket_only_the_owner_sees_and_moves_the_card(site, scene, route, role):
-    clients, duel, _ = scene
+    clients, duel, rows = scene
     cookie, path = clients[role].cookies.get("sessionid"), "/" + route.replace("<slug:duel_id>", duel.pk)
+    path = path.replace("<int:tournament_id>", str(rows["tournaments/tournament"][0]))
     is_seated = role == "owner" and "duels" in route
     with Socket(site, path, session=cookie and cookie.value) as socket:
         socket.send(type="move", move="score full_house", seen=6)

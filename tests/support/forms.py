@@ -14,7 +14,8 @@ from accounts.models import Suspicion
 from config.moderation import measures
 from config.moderation.reports import file_report
 from lobby.services import departures, invitations, rematches
-from tests.support import daily
+from lobby.tournaments.services import organising
+from tests.support import daily, tournaments
 from tests.support.duels import moves, quick_win, table
 from tests.support.mail import link_in
 from tests.support.players import (
@@ -30,6 +31,7 @@ from tests.support.players import (
 )
 
 DUEL = "duels/<duel_id>/"
+TOURNAMENT = "tournaments/<tournament_id>/"
 NEW_PASSWORD = {"password1": "another-long-secret", "password2": "another-long-secret"}
 FORMS = {}
 _numbers = count()
@@ -289,6 +291,46 @@ def _():
 def _():
     client_of(make_player()).post("/daily/2026-01-01/practice/")
     return Form(client_of(make_player()), "/daily/2026-01-01/practice/")
+
+
+@form("tournaments/new/")
+def _():
+    fields = {"name": "Club night", "rounds": 3, "starts_at": "", "clock": 300, "max_strength": 1600, "blind": "on"}
+    return Form(client_of(make_player()), "/tournaments/new/", fields)
+
+
+for _action in ("join", "report"):
+
+    @form(f"{TOURNAMENT}{_action}/")
+    def _(action=_action):
+        return Form(client_of(make_player()), f"/tournaments/{tournaments.opened().pk}/{action}/", {"reason": "name"})
+
+
+for _action in (
+    "pause",
+    "leave",
+    "start",
+    "hold",
+    "release",
+    "end",
+    *(f"players/<player_id>/{each}" for each in ("remove", "readmit")),
+):
+
+    @form(f"{TOURNAMENT}{_action}/")
+    def _(action=_action):
+        organiser, other = make_player(), make_player()
+        tournament = tournaments.opened([organiser, other], organiser=organiser)
+        organising.set_removed(tournament.pk, organiser, other.pk, "readmit" in action)
+        return Form(
+            client_of(organiser), f"/tournaments/{tournament.pk}/{action.replace('<player_id>', str(other.pk))}/"
+        )
+
+
+for _kind in ("retitle", "cancel"):
+
+    @form("admin/tournaments/tournament/<object_id>/<key>/", _kind)
+    def _(kind=_kind):
+        return _measure(tournaments.opened(), kind, name="Tuesday")
 
 
 @form("push/off/")
