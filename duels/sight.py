@@ -58,7 +58,8 @@ class DuelView:
 
     @property
     def has_replay(self) -> bool:
-        return self.status in _DECIDED and self.insight >= Insight.CARDS
+        has_a_roll = self.own.card.started or self.other.card.started
+        return self.status in _DECIDED and self.insight >= Insight.CARDS and has_a_roll
 
     @property
     def seated(self) -> bool:

@@ -137,6 +137,8 @@ def _next_step(view: DuelView) -> str:
         return "await_opponent" if view.status == Status.WAITING else "watch"
     if not card.started and view.kind.is_solo:
         return "start_solo" if view.kind.shares_dice else "start_practice"
+    if not card.started and view.kind.is_reserved:
+        return "start_or_forfeit"
     if not card.started:
         return "start_alone" if view.status == Status.WAITING else "start"
     if not card.throws:

@@ -15,7 +15,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.benchmarks import daily, load, loading, pages  # noqa: E402
+from tests.benchmarks import daily, load, loading, pages, tournaments  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -116,12 +116,19 @@ def daily_duel(folder):
         yield from daily.compare(folder / "scaled", [{"DATABASE_URL": each.url} for each in (small, large)])
 
 
+def tournament(folder):
+    """A tournament's round at 16 players and at 128: on SQLite, then on PostgreSQL"""
+    yield from tournaments.compare(folder / "embedded")
+    with PostgreSQL(durable=True) as postgresql:
+        yield from tournaments.compare(folder / "scaled", DATABASE_URL=postgresql.url)
+
+
 def first_load(folder):
     """A table on a link of 150 ms and 1.6 Mbit/s: an empty cache against a warm one"""
     return loading.compare(folder)
 
 
-PARTS = {part.__name__: part for part in (moves, scaled, crowd, spectators, lists, daily_duel, first_load)}
+PARTS = {part.__name__: part for part in (moves, scaled, crowd, spectators, lists, daily_duel, tournament, first_load)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -175,7 +175,7 @@ def _of_tournaments(sessions, newcomer, moderator):
     """With players of their own, whose pairings would put a toast on every other scene."""
     names = "Carmen Andrés Bea Chema Dani Elena Fermín Gloria Héctor Inés Jorge Lola Mario Nuria Óscar"
     club = [make_player(name) for name in [*names.split(), "Pilar_de_la_Fuente_W"]]
-    organiser = club[0]
+    organiser = make_player("Rosa")
     over = tournaments.play_out(tournaments.started(club[:7], organiser=organiser, name="Copa de otoño"), in_full=True)
     running = tournaments.started(club, 5, organiser, "Noche de Yatzy en el Ateneo de Ruzafa", clock=Clock.LONG)
     first, second, third, fourth, *rest = tournaments.duels_in_play(tournaments.start(tournaments.play_round(running)))

@@ -190,13 +190,13 @@ def test_places_stay_as_they_were_when_players_go_afterwards(ana, beto, mod):
 
 
 def test_a_report_leads_a_moderator_to_rename_it(ana, mod):
-    tournament = opened(name="Something rude " * 4)
+    tournament = opened(name="Something rude!" * 4)
     client_of(ana).post(f"/tournaments/{tournament.pk}/report/", {"reason": "name"})
     case, client = f"/admin/accounts/report/{Report.objects.get().pk}/", client_of(mod)
     assert "Something rude" in client.get(case).text
     client.post(f"{case}retitle-{tournament.pk}/", {"reason": "Rude", "name": "Tuesday"})
     entry = Measure.objects.get()
-    assert (entry.old_name, fresh(tournament).name) == (("Something rude " * 4).strip(), "Tuesday")
+    assert (entry.old_name, fresh(tournament).name) == ("Something rude!" * 4, "Tuesday")
     assert (Report.objects.get().handled_with, entry.player) == (entry, tournament.organiser)
     assert inbox_of(tournament.organiser) == ["A moderator renamed your tournament: Rude"]
     assert "Tuesday" in client.get(f"/admin/accounts/measure/{entry.pk}/").text
