@@ -64,9 +64,9 @@ def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, R
 def mark_read(player_id: int, **which: Any) -> None:
     unread = Notice.objects.filter(player_id=player_id, read=False, **which)
     # Asking first spares most page views a write.
-    if unread.exists() and unread.update(read=True):
+    if (latest := list(unread.order_by("-pk")[:INBOX_SIZE])) and unread.update(read=True):
         Delivery.objects.filter(player=player_id, notice__read=True).delete()
-        wake(player_id)
+        wake(player_id, outdated=[notice.pk for notice in latest if notice.is_urgent])
 
 
 def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:

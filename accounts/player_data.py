@@ -45,8 +45,8 @@ def erase(player: User) -> None:
 
 
 def without_names_of(player: User, text: str) -> str:
-    """Neither their name nor a former one. It gets no longer."""
-    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)}
+    """Neither their name nor a former one."""
+    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)} - {""}
     return _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], text)
 
 

@@ -1,7 +1,7 @@
 """What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import IntEnum
 from typing import ClassVar
 
@@ -45,7 +45,7 @@ class Kind:
         """From sitting down, whatever the opponent does. Without one, the usual idle time holds."""
         return None
 
-    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
+    def miss_first_roll(self, seat: Seat) -> bool:
         """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
         return False
 
@@ -63,7 +63,7 @@ class Kind:
 
 
 class _OpenTable(Kind):
-    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
+    def miss_first_roll(self, seat: Seat) -> bool:
         """Whoever remains is the host."""
         duel, remaining = seat.duel, seat.other
         if remaining.player:
@@ -83,7 +83,7 @@ class AgainstABot(Kind):
     def terms(self, wanted: Terms) -> Terms:
         return replace(super().terms(wanted), max_strength=None, clock=Clock.LONG.value)
 
-    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
+    def miss_first_roll(self, seat: Seat) -> bool:
         """A bot hosts no table, and its card goes with it."""
         for each in seat.duel.seats:
             each.clear()

@@ -78,7 +78,7 @@ def vacate(seat: Seat, now: datetime) -> None:
     """For a player who has not rolled."""
     duel = seat.duel
     # Nobody may sit down against a player who has gone.
-    if kind_of(duel).miss_first_roll(seat, now) and duel.host and duel.host.is_active:
+    if kind_of(duel).miss_first_roll(seat) and duel.host and duel.host.is_active:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
     else:
         call_off(duel, now)

@@ -50,7 +50,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     update_access(player.pk)
     if kind == Kind.BAN:  # nothing more can follow from their other cases
         flags = Suspicion.objects.waiting().filter(player=player, partner=None)
-        cases: list[Report | Suspicion] = [*Report.objects.waiting().filter(player=player), *flags]
+        cases: list[Report | Suspicion] = [*Report.objects.waiting().filter(player=player, tournament_id=None), *flags]
         for case in cases:
             _settle(case, measure)
     transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a chore finishes it

@@ -33,6 +33,10 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
         check_may_act(moderator, [seat.player for seat in target.seats])
     elif isinstance(target, Tournament):
         check_may_act(moderator, [target.organiser])
+        if kind == Kind.CANCEL and target.entrants.filter(player=moderator).exists():
+            raise Refusal(
+                "own_tournament", _("You have joined this tournament, so you cannot cancel it. A colleague can.")
+            )
     elif isinstance(target, Measure):
         _check_may_undo(moderator, target)
     else:

@@ -1,5 +1,6 @@
 """The socket of a tournament's page, and of its projector view. A move sends no event: the room's check shows it."""
 
+import time
 from typing import Self
 
 from accounts.live import database
@@ -16,6 +17,7 @@ from lobby.tournaments.presenters import Page, Viewer
 from lobby.tournaments.sheet import read_sheet
 
 SECONDS_BETWEEN_BATCHES = 0.3
+SECONDS_BETWEEN_CHECKS_ONCE_SETTLED = 60
 REST_RATIO = 10  # a large tournament updates less often, and leaves the time to its duels
 
 
@@ -34,6 +36,7 @@ class TournamentRoom(Room[TournamentConsumer]):
     def __init__(self, key: str) -> None:
         super().__init__(key)
         self.refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
+        self._unchecked_until = 0.0
 
     async def handle(self, event: TournamentChanged, attachment: None) -> None:
         self.refresh.ask()
@@ -41,23 +44,24 @@ class TournamentRoom(Room[TournamentConsumer]):
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
         for room in rooms:
-            room.refresh.ask()
+            if room._unchecked_until <= time.monotonic():
+                room.refresh.ask()
 
     async def _send_changes(self) -> None:
         sockets = list(self.sockets)
-        pages = await database.lists.run(_render, int(self.key), sockets)
+        pages = await database.lists.run(self._render, sockets)
         async for socket in in_turns(sockets):
             await (socket.show(pages[socket]) if pages else socket.close(CLOSE_NO_SUCH_PAGE))
 
-
-def _render(tournament_id: int, sockets: list[TournamentConsumer]) -> dict[TournamentConsumer, Fragments]:
-    tournament = Tournament.objects.select_related("organiser__rating").filter(pk=tournament_id).first()
-    if tournament is None:
-        return {}
-    page = Page(read_sheet(tournament))
-    is_asked = tournament.terms.max_strength is not None and tournament.takes_players
-    ratings = Rating.objects.filter(pk__in=[each.player_id for each in sockets if each.player_id and is_asked])
-    strengths: dict[int | None, int] = {rating.pk: rating.strength for rating in ratings}
-    return {
-        each: page.seen_by(Viewer(each.language, each.player_id, strengths.get(each.player_id))) for each in sockets
-    }
+    def _render(self, sockets: list[TournamentConsumer]) -> dict[TournamentConsumer, Fragments]:
+        tournament = Tournament.objects.select_related("organiser__rating").filter(pk=int(self.key)).first()
+        if tournament is None:
+            return {}
+        page = Page(read_sheet(tournament))
+        self._unchecked_until = time.monotonic() + SECONDS_BETWEEN_CHECKS_ONCE_SETTLED if page.sheet.is_settled else 0
+        is_asked = tournament.terms.max_strength is not None and tournament.takes_players
+        ratings = Rating.objects.filter(pk__in=[each.player_id for each in sockets if each.player_id and is_asked])
+        strengths: dict[int | None, int] = {rating.pk: rating.strength for rating in ratings}
+        return {
+            each: page.seen_by(Viewer(each.language, each.player_id, strengths.get(each.player_id))) for each in sockets
+        }

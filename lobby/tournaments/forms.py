@@ -17,6 +17,10 @@ LATEST_START = timedelta(days=90)
 _JOINER = "\N{ZERO WIDTH JOINER}"  # part of many emoji
 
 
+def _is_invisible(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Cf", "Cs") or unicodedata.name(character, "").endswith("FILLER")
+
+
 class NameField(forms.CharField):
     def __init__(self, label: Any) -> None:
         super().__init__(label=label, max_length=LONGEST_TITLE, widget=forms.TextInput({"autocomplete": "off"}))
@@ -26,7 +30,7 @@ class NameField(forms.CharField):
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        if any(unicodedata.category(each) in ("Cc", "Cf", "Cs") for each in value.replace(_JOINER, "")):
+        if any(map(_is_invisible, value.replace(_JOINER, ""))):
             raise forms.ValidationError(_("That name has invisible characters. Type it afresh."))
         if not any(each.isalnum() for each in value):
             raise forms.ValidationError(_("A name needs a letter or a digit."))

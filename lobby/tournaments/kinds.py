@@ -1,6 +1,7 @@
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from duels.kinds import Kind
@@ -22,9 +23,9 @@ class _InATournament(Kind):
     def first_roll_within(self, terms: Terms) -> timedelta:
         return timing.first_roll_within(terms.clock)
 
-    def miss_first_roll(self, seat: Seat, now: datetime) -> bool:
+    def miss_first_roll(self, seat: Seat) -> bool:
         other = seat.other
-        is_late_too = not other.started and other.deadline and other.deadline <= now
+        is_late_too = not other.started and other.deadline and other.deadline <= timezone.now()
         seat.duel.barred = [seat.player_id, other.player_id] if is_late_too else [seat.player_id]
         return False
 
@@ -33,7 +34,7 @@ TOURNAMENT = _InATournament("tournament", is_listed=False)
 
 
 def forfeits_in(duel: Duel) -> list[int]:
-    """Those who did not roll, or whose sanction voided the duel. Ask when it has just ended: sanctions run out."""
+    """Those who did not roll, or whose sanction voided the duel. Ask as it ends: a sanction may be lifted."""
     if duel.status != Status.VOID or duel.called_off:
         return []
     players = [seat.player for seat in duel.seats if seat.player]

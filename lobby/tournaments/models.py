@@ -92,7 +92,11 @@ class Entrant(models.Model):
 
     @property
     def is_active(self) -> bool:
-        return self.player.is_active and not (self.is_paused or self.is_removed)
+        return self.holds_a_place and not self.is_paused
+
+    @property
+    def holds_a_place(self) -> bool:
+        return self.player.is_active and not self.is_removed
 
 
 class Pairing(models.Model):

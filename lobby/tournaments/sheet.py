@@ -70,13 +70,20 @@ class Sheet:
     def pairs(self) -> list[list[Pair]]:
         return [[board.pair for board in boards] for boards in self.rounds]
 
+    @property
+    def is_settled(self) -> bool:
+        """Only a moderator, or a change of name or strength, can still change it."""
+        scores = [side.score for boards in self.rounds for board in boards for side in board.sides]
+        is_pending = any(each.mark is Mark.PLAYING or (each.has_a_card and each.lost is None) for each in scores)
+        return self.tournament.is_over and not is_pending
+
     @cached_property
     def active(self) -> list[int]:
         return [pk for pk, entrant in self.entrants.items() if entrant.is_active]
 
     @cached_property
     def places_taken(self) -> int:
-        return sum(not (each.is_removed or each.player.deleted_at) for each in self.entrants.values())
+        return sum(each.holds_a_place for each in self.entrants.values())
 
     @cached_property
     def latest_boards(self) -> dict[int, Board]:

@@ -4,13 +4,14 @@ from accounts.live.chores import Chore
 from accounts.live.consumer import SocketRoute
 from accounts.live.database import slow_chores
 from accounts.player_data import PlayerData
+from duels.services.changes import duel_ended
 from duels.services.outages import outage_given_back
 from duels.services.rulings import annulment_changed
 from lobby.selectors import SharedList
 from lobby.tournaments import kinds, notices, selectors
 from lobby.tournaments.consumers import TournamentConsumer
 from lobby.tournaments.models import Entrant, Pairing, Tournament
-from lobby.tournaments.services import clock, organising
+from lobby.tournaments.services import clock, organising, rounds
 
 WIRING = [
     SocketRoute("ws/tournaments/<int:tournament_id>/", TournamentConsumer),
@@ -20,6 +21,7 @@ WIRING = [
     notices.PAIRED,
     *notices.AboutATournament.all_in(notices),
     Chore(clock.advance_tournaments, 1, slow_chores),
+    When(duel_ended, rounds.keep_forfeits),
     When(outage_given_back, clock.give_time_back),
     When(annulment_changed, clock.look_again_at),
     PlayerData(Tournament, "tournaments_organised", selectors.export_organised, organising.erase_name_from_titles),

@@ -38,8 +38,9 @@ def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(
     organiser.button("8 3 rondas").click()
     expect(organiser.find("#length")).to_contain_text("30\xa0min")
     organiser.button("Abrir el torneo").click()
-    link = organiser.find("#share-link").input_value().removeprefix(organiser.site.url)
+    expect(organiser.find("#share-link")).to_have_value(re.compile(r"/tournaments/\d+/$"))
     tournament = Tournament.objects.get(name="Martes de club")
+    link = f"{tournament.get_absolute_url()}join/"  # which the code holds
     wall = visit(path=f"{tournament.get_absolute_url()}projector/")
     expect(wall.find(".qr svg")).to_be_visible()
 
@@ -97,10 +98,13 @@ def test_a_player_who_is_elsewhere_is_told_and_one_who_comes_late_is_still_taken
     reader, sleeper = make_player(), make_player()
     tournament = opened([reader, sleeper])
     elsewhere = visit(reader, "/rules/", **SMALL_PHONE)
+    wall = visit(reader, f"{tournament.get_absolute_url()}projector/")
     post(site, f"/tournaments/{tournament.pk}/start/", tournament.organiser)
     expect(elsewhere.find(".toast")).to_contain_text(f"juegas contra {sleeper}")
+    expect(wall.link("Ir al duelo", "#toasts")).to_be_visible()
     assert elsewhere.page.url.endswith("/rules/")
     elsewhere.link("Ir al duelo", "#toasts").click()
+    expect(wall.find(".toast")).to_have_count(0)
     late = visit(sleeper, tournament.get_absolute_url())
     assert elsewhere.duel_id() == late.duel_id() == duels_in_play(tournament)[0].pk
     late.from_the_menu("Ir al torneo")

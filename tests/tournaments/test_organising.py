@@ -8,7 +8,9 @@ from django.utils import timezone
 from accounts import player_data
 from accounts.models import Measure, Report
 from config.moderation import measures
+from config.moderation.reports import file_report
 from duels.terms import Terms
+from lobby.services.departures import block
 from lobby.tournaments import admission, audit
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import entries, organising
@@ -47,7 +49,7 @@ def test_a_name_and_rounds_open_one_with_the_usual_terms_and_the_organiser_does_
 @pytest.mark.parametrize(
     "wrong",
     [
-        *({"name": name} for name in ("", "x" * 61, "a\u202eb", "a\x1bb", "\u200d", "…")),
+        *({"name": name} for name in ("", "x" * 61, "a\u202eb", "a\x1bb", "\u200d", "\u3164", "…")),
         *({"rounds": rounds} for rounds in ("", 0, 12, "2.5")),
         *({"starts_at": when} for when in ("2020-01-01T10:00", "9999-12-31T23:59", "0001-01-01T00:00", "soon")),
         {"clock": 1},
@@ -224,3 +226,46 @@ def test_a_moderator_cannot_touch_a_colleagues_tournament(mod):
     with refused("out_of_reach"):
         measures.cancel_tournament(mod, "No", tournament)
     assert not fresh(tournament).cancelled
+
+
+@pytest.mark.django_db(transaction=True)
+def test_nor_cancel_one_that_they_play_in(mod, ana):
+    with refused("own_tournament"):
+        measures.cancel_tournament(mod, "I lost", play_out(started([mod, ana])))
+
+
+def test_a_ban_leaves_the_report_of_a_name_that_is_still_up(ana, mod):
+    tournament = started(2)
+    report = file_report(ana, tournament.organiser, "", "name", tournament_id=tournament.pk)
+    measures.shut_out(mod, "Something else", tournament.organiser)
+    assert list(Report.objects.waiting()) == [report]
+
+
+def test_a_banned_player_takes_no_place(ana, beto, mod, monkeypatch):
+    monkeypatch.setattr(admission, "MOST_PLAYERS", 1)
+    tournament = opened([ana])
+    measures.shut_out(mod, "No", ana)
+    assert 'id="join"' in client_of(beto).get(tournament.get_absolute_url()).text
+    assert "You are in." in press(beto, tournament, "join")
+
+
+def test_removing_again_and_again_leaves_one_notice_and_across_a_block_none(ana, beto):
+    tournament = opened([ana, beto])
+    block(beto, tournament.organiser)
+    for is_removed in (True, False, True, False, True):
+        for player in (ana, beto):
+            organising.set_removed(tournament.pk, tournament.organiser, player.pk, is_removed)
+    assert (len(inbox_of(ana)), inbox_of(beto)) == (1, [])
+    assert (
+        client_of(tournament.organiser).post(f"/tournaments/{tournament.pk}/players/{10**30}/remove/").status_code
+        == 404
+    )
+
+
+@pytest.mark.parametrize(("name", "left"), [("a" + " \u0301" * 29, "a \u0301 \u0301"), ("æb " * 19 + "æb", "[…] […]")])
+def test_no_title_keeps_its_organiser_from_being_deleted(mod, name, left):
+    tournament = opened(0, organiser=make_player("Aeb"), name=name)
+    measures.warn(mod, "No", tournament.organiser)
+    player_data.erase(tournament.organiser)
+    assert fresh(tournament).name.startswith(left)
+    assert len(tournament.name) <= 60

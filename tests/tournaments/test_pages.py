@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import player_data
+from accounts import addresses, player_data
 from duels.services import play
 from duels.services.reviews import review_backlog
 from lobby.tournaments.services import entries
@@ -35,6 +35,15 @@ def test_the_link_alone_joins_nobody_and_asks_no_stranger_to_sign_up_in_vain(ana
     assert client_of(ana).get(f"/tournaments/{tournament.pk}/join/").url == tournament.get_absolute_url()
     assert not tournament.entrants.exists()
     assert "too late to join" in client.get(f"/tournaments/{closed.pk}/join/", follow=True).text
+    assert client.post(f"/tournaments/{closed.pk}/join/").url.startswith("/accounts/login/")  # "I am back"
+
+
+def test_the_link_is_the_page_that_a_chat_unfolds_and_the_code_joins(db, client):
+    path = opened(0).get_absolute_url()
+    page = client.get(path, headers={"Host": "192.168.1.20:8000"}).text
+    assert f'value="http://192.168.1.20:8000{path}"' in page
+    assert 'property="og:title" content="Club night"' in page
+    assert addresses.Link(f"http://192.168.1.20:8000{path}join/").qr_code in page
 
 
 def test_the_page_says_how_far_each_duel_has_got_and_who_holds_up_the_round(ana, beto, client):

@@ -156,8 +156,8 @@ def test_a_duel_voided_by_a_ban_is_that_players_forfeit(mod, has_rolled):
     moves(duel, duel.host, *["roll"] * has_rolled)
     ban = measures.shut_out(mod, "No", duel.host)
     departures.depart(duel.host)
+    measures.undo(mod, "Sorry", ban)  # even before the chore has looked
     play_round(tournament)
-    measures.undo(mod, "Sorry", ban)
     assert (marks_of(tournament, duel.host), marks_of(tournament, duel.guest)) == (["forfeited"], ["forfeit_won"])
 
 
@@ -212,10 +212,30 @@ def test_with_one_player_a_round_waits_for_another_and_after_a_day_it_ends(clock
     assert advanced(lucky).is_short
     clock.run(hours=23)
     entries.join(lucky.pk, lucky.entrants.order_by("pk").last().player)
+    advanced(lucky)
     clock.run(seconds=30)
     assert (advanced(lucky).round, fresh(lonely).status) == (2, "running")
     clock.run(hours=1)
     assert (advanced(lonely).status, lonely.rounds, lonely.cancelled) == ("finished", 1, False)
+
+
+def test_a_round_that_lacks_players_goes_on_when_a_suspension_ends(clock, mod, ana, beto):
+    tournament = opened([ana, beto], starts_at=timezone.now() + timedelta(hours=1))
+    ban = measures.shut_out(mod, "No", ana)
+    clock.run(hours=1)
+    assert advanced(tournament).is_short
+    measures.undo(mod, "Sorry", ban)
+    assert advanced(tournament).due_at == timezone.now() + timedelta(seconds=30)
+
+
+def test_a_no_show_in_a_cancelled_tournament_only_voids_the_duel(clock, mod):
+    tournament = started(2)
+    (duel,) = duels_in_play(tournament)
+    measures.cancel_tournament(mod, "Spam", tournament)
+    moves(duel, duel.host, "roll")
+    clock.run(minutes=3)
+    advanced(tournament)
+    assert inbox_of(duel.host)[-1] == "A duel of yours is void, and counts for nothing."
 
 
 def test_an_outage_gives_back_the_first_roll_and_the_break_but_moves_no_appointment(clock):

@@ -4,13 +4,13 @@ import logging
 from datetime import datetime
 
 from django import db
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from accounts.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
-from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
+from lobby.tournaments.models import UNFINISHED, Entrant, Pairing, Phase, Tournament
 from lobby.tournaments.services import rounds, turns
 from lobby.tournaments.timing import BREAK, WAIT_FOR_PLAYERS
 
@@ -21,9 +21,18 @@ def backlog() -> list[int]:
     """The tournaments that have something due."""
     is_time = Q(due_at__lte=timezone.now(), is_held=False)
     waits_in_vain = Q(organiser__is_active=False) & (Q(status=Phase.OPEN) | Q(is_held=True))
-    due = Tournament.objects.filter(is_time | waits_in_vain, status__in=UNFINISHED).values_list("pk", flat=True)
+    due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED).values_list(
+        "pk", flat=True
+    )
     ended = Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
     return sorted({*due, *ended})
+
+
+def _has_found_players() -> Q:
+    active = Entrant.objects.filter(
+        tournament=OuterRef("pk"), is_paused=False, is_removed=False, player__is_active=True
+    )
+    return Q(is_short=True) & Q(Exists(active[1:]))
 
 
 def advance_tournaments() -> None:
@@ -51,6 +60,8 @@ def _act_on_time(tournament_id: int, now: datetime) -> None:
         rounds.finish(tournament, now)
     elif not tournament.organiser.is_active and tournament.is_held:
         release(tournament, now)
+    elif tournament.is_short and Tournament.objects.filter(_has_found_players(), pk=tournament.pk).exists():
+        tournament.update(is_short=False, due_at=now + BREAK)
     elif tournament.due_at and tournament.due_at <= now and not tournament.is_held:
         if len(players := rounds.lock_the_field(tournament)) >= 2:
             rounds.begin(tournament, players)

@@ -6,12 +6,10 @@ from accounts.locks import lock
 from accounts.models import User
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
-from duels.services.outages import service_time
 from lobby.admission import check_may_play
 from lobby.tournaments import admission
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.services import turns
-from lobby.tournaments.timing import BREAK
 
 
 @retried_transaction
@@ -27,7 +25,6 @@ def join(tournament_id: int, player: User) -> None:
     else:
         admission.check_may_join(tournament, player.rating.strength, places_taken(tournament))
         tournament.entrants.create(player=player)
-    go_on_if_enough(tournament)
 
 
 @retried_transaction
@@ -47,13 +44,7 @@ def leave(tournament_id: int, player: User) -> None:
 
 
 def places_taken(tournament: Tournament) -> int:
-    return tournament.entrants.filter(is_removed=False, player__deleted_at=None).count()
-
-
-def go_on_if_enough(tournament: Tournament) -> None:
-    active = tournament.entrants.filter(is_paused=False, is_removed=False, player__is_active=True)
-    if tournament.is_short and active.count() >= 2:
-        tournament.update(is_short=False, due_at=service_time() + BREAK)
+    return sum(each.holds_a_place for each in tournament.entrants.select_related("player"))
 
 
 def _entrant(tournament: Tournament, player: User) -> Entrant:

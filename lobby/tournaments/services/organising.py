@@ -5,10 +5,12 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
+from accounts.blocks import blocks_of
 from accounts.limits import Limit
 from accounts.locks import lock
 from accounts.models import User
-from accounts.notices import notify
+from accounts.models.moderation import LONGEST_TITLE
+from accounts.notices import notify, retract
 from accounts.player_data import without_names_of
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
@@ -87,15 +89,18 @@ def set_removed(tournament_id: int, organiser: User, player_id: int, is_removed:
     if not is_removed:
         admission.check_has_room(entries.places_taken(tournament))
     entrant.update(is_removed=is_removed)
-    if player_id != organiser.pk:
-        notify(player_id, notices.REMOVED if is_removed else notices.READMITTED, organiser.pk, tournament=tournament.pk)
-    entries.go_on_if_enough(tournament)
+    news, outdated = (notices.REMOVED, notices.READMITTED) if is_removed else (notices.READMITTED, notices.REMOVED)
+    retract(player_id, outdated, "")  # or going back and forth would fill their inbox
+    if player_id not in {organiser.pk, *blocks_of([organiser.pk])[organiser.pk].players}:
+        notify(player_id, news, organiser.pk, tournament=tournament.pk)
 
 
 def erase_name_from_titles(player: User) -> None:
     """Their tournaments stay, since they hold others' results."""
-    for tournament in Tournament.objects.filter(organiser=player):
-        tournament.update(name=without_names_of(player, tournament.name))
+    for pk, name in Tournament.objects.filter(organiser=player).values_list("pk", "name"):
+        if (without := without_names_of(player, name)) != name:
+            # Unless a moderator has just renamed it.
+            Tournament.objects.filter(pk=pk, name=name).update(name=without[:LONGEST_TITLE])
 
 
 def _take_turn(tournament_id: int, organiser: User) -> Tournament:

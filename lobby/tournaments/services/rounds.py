@@ -9,7 +9,8 @@ from accounts.locks import lock
 from accounts.models import User
 from accounts.notices import notify, retract
 from accounts.refusals import why_not
-from duels.models import LIVE
+from duels.models import LIVE, Duel
+from duels.notices import VOID
 from duels.services.seating import seat_both
 from lobby.admission import check_pair
 from lobby.tournaments import notices, pairing
@@ -58,13 +59,18 @@ def _seat(tournament: Tournament, board: int, host: User, guest: User | None) ->
     return row
 
 
+def keep_forfeits(duel: Duel) -> None:
+    if duel.kind == TOURNAMENT.name and (forfeits := forfeits_in(duel)):
+        Pairing.objects.filter(duel=duel).update(forfeits=forfeits)
+
+
 def note_results(tournament: Tournament, now: datetime) -> None:
     """Takes in the duels that have ended. After a round's last, the break begins, or the tournament ends."""
     ended = list(tournament.pairings.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("pk", flat=True))
     if not ended:
         return
     Pairing.objects.filter(pk__in=ended).update(is_noted=True)  # before reading, so that no annulment is missed
-    for row in Pairing.objects.filter(pk__in=ended).select_related("duel__host", "duel__guest"):
+    for row in Pairing.objects.filter(pk__in=ended).select_related("duel"):
         _note(tournament, row)
     if tournament.is_over and not tournament.cancelled:
         store_places(tournament)
@@ -79,10 +85,11 @@ def _note(tournament: Tournament, row: Pairing) -> None:
     assert row.duel
     for player_id in row.duel.player_ids:
         retract(player_id, notices.PAIRED, row.duel.pk)
-    if not (forfeits := forfeits_in(row.duel)):
+    if not (forfeits := row.forfeits):
         return
-    Pairing.objects.filter(pk=row.pk).update(forfeits=forfeits)
-    if tournament.is_over:
+    if tournament.cancelled:
+        for player_id in row.duel.player_ids:
+            notify(player_id, VOID, duel_id=row.duel.pk)
         return
     tournament.entrants.filter(player__in=forfeits).update(is_paused=True)
     forfeited = notices.FORFEITED if tournament.has_rounds_to_pair else notices.FORFEITED_THE_LAST

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action, player_page, previous_page, viewer_of
 from accounts.http import View
+from accounts.limits import Limit, network_of
 from accounts.models import User
 from accounts.presses import carried, press_on_arrival
 from accounts.refusals import Refusal, why_not
@@ -19,6 +20,8 @@ from lobby.tournaments.models import Tournament
 from lobby.tournaments.selectors import tournament_or_404
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.timing import SUGGESTED_ROUNDS
+
+_ARRIVALS = Limit("arrivals", 600, 3600)  # each makes a session
 
 
 @carried(lambda: _("Once you are in, your tournament opens."))
@@ -63,7 +66,7 @@ _join = _button(entries.join)
 
 @player_action
 def set_removed(request: HttpRequest, player: User, tournament_id: int, player_id: int, to: bool) -> HttpResponse:
-    organising.set_removed(tournament_or_404(tournament_id).pk, player, player_id, to)
+    organising.set_removed(tournament_or_404(tournament_id).pk, player, get_object_or_404(User, pk=player_id).pk, to)
     return _back(request, tournament_id)
 
 
@@ -76,9 +79,10 @@ def _joining(tournament_id: int) -> str:
 @never_cache
 def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
     """Also the link that the code holds. For a stranger, opening it is the press, and signing up confirms it."""
-    if viewer_of(request) and request.method == "POST":
-        return _join(request, tournament_id=tournament_id)
     tournament = tournament_or_404(tournament_id)
-    if viewer_of(request) or not tournament.takes_players:
-        return redirect(tournament)
-    return press_on_arrival(request, tournament.get_absolute_url(), "account_signup")
+    is_new_here = not (
+        viewer_of(request) or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))
+    )
+    if is_new_here and _ARRIVALS.allows(network_of(request.META["REMOTE_ADDR"])):
+        return press_on_arrival(request, tournament.get_absolute_url(), "account_signup")
+    return _join(request, tournament_id=tournament_id) if request.method == "POST" else redirect(tournament)

@@ -54,8 +54,9 @@ def projector(request: HttpRequest, tournament_id: int) -> HttpResponse:
 def _live(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     player, language = viewer_of(request), request.LANGUAGE_CODE
     viewer = Viewer(language, player.pk, player.rating.strength) if player else Viewer(language)
-    link = Link.to(request, reverse("join_tournament", args=[tournament.pk]))
-    return {"tournament": tournament, "parts": Page(read_sheet(tournament)).seen_by(viewer), "link": link}
+    link = Link.to(request, tournament.get_absolute_url())  # which a chat can unfold
+    code = Link.to(request, reverse("join_tournament", args=[tournament.pk])).qr_code
+    return {"tournament": tournament, "parts": Page(read_sheet(tournament)).seen_by(viewer), "link": link, "code": code}
 
 
 @require_safe
