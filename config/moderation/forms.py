@@ -76,7 +76,7 @@ class Retitle(MeasureForm):
 class Cancel(MeasureForm):
     measure = measures.cancel_tournament
     effect = _(
-        "It pairs no more rounds, gives no places and leaves the lists, and its players are shown your reason. "
+        "It pairs no more rounds, and leaves the lists and profiles, and its players are shown your reason. "
         "Its duels stand, and those in play go on. This cannot be undone."
     )
 

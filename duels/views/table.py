@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.notices import mark_read
 from accounts.visitors import sitter_id
 from duels.bots import BOTS
+from duels.kinds import kind_of
 from duels.labels import REACTIONS
 from duels.models import Result
 from duels.notices import ShownAtTheTable
@@ -58,7 +59,7 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     if duel.seat_of(player.pk):  # or they have left already
         play.leave(duel, player.pk)
-    return redirect(home())
+    return redirect(duel if kind_of(duel).is_reserved else home())
 
 
 @sitter_action

@@ -54,4 +54,4 @@ def check_may_start(tournament: Tournament, active_players: int) -> None:
     if tournament.has_a_round_in_play:
         raise Refusal("round_in_play", _("Round %(round)d is still being played."), round=tournament.round)
     if active_players < 2:
-        raise Refusal("too_few", _("A round needs two players who are not paused."))
+        raise Refusal("too_few", _("A round needs two players who have joined and are not paused."))

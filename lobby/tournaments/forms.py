@@ -59,6 +59,10 @@ class TournamentForm(PlanForm):
         widget=forms.DateTimeInput({"type": "datetime-local"}),
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["max_strength"].label = _("Maximum strength to join")
+
     @classmethod
     def filled_in(cls) -> "TournamentForm":
         return cls(initial=asdict(Terms()) | {"rounds": SUGGESTED_ROUNDS[16]})

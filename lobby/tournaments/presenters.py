@@ -8,14 +8,16 @@ from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
 from accounts.live.fragments import Fragments, fragment, render_fragment
+from accounts.live.presence import presence
 from accounts.refusals import Refusal, why_not
+from duels.terms import Clock
 from lobby.tournaments import admission
 from lobby.tournaments.models import Phase, Tournament
 from lobby.tournaments.pairing import most_rounds
 from lobby.tournaments.sheet import Board, Sheet
 from lobby.tournaments.standings import Standing, best_play
 
-_MOST_NAMED = 4  # of those who hold up the round
+_MOST_NAMED = 4  # of those who hold up the round, or would
 _PODIUM = 3
 
 
@@ -34,13 +36,12 @@ class Stage(NamedTuple):
     rounds: int
     due_ms: int | None
     is_held: bool
-    takes_players: bool
 
     @classmethod
     def of(cls, tournament: Tournament) -> "Stage":
         due_ms = int(tournament.due_at.timestamp() * 1000) if tournament.due_at else None
         progress = _step(tournament), tournament.round, tournament.rounds
-        return cls(tournament.pk, *progress, due_ms, tournament.is_held, tournament.takes_players)
+        return cls(tournament.pk, *progress, due_ms, tournament.is_held)
 
     @property
     def next_round(self) -> int:
@@ -126,7 +127,12 @@ class Page:
         standings = self.sheet.standings if self._stage.step == "finished" else []
         scorers = [each for each in standings if each.place <= _PODIUM and each.half_points]
         steps = tuple(
-            (place, points_text(level[0].half_points), tuple(self._badges[each.player_id] for each in level))
+            (
+                place,
+                points_text(level[0].half_points),
+                level[0].margin,
+                tuple(self._badges[each.player_id] for each in level),
+            )
             for place in range(1, _PODIUM + 1)
             if (level := [each for each in scorers if each.place == place])
         )
@@ -169,8 +175,8 @@ class Page:
         if entrant is None:
             refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, self.sheet.places_taken)
             organises = viewer.player_id == self._tournament.organiser_id
-            why = _in_words(refusal, language)
-            return fragment(template, language, stage=self._stage, why_not=why, organises=organises)
+            who = {"organises": organises, "is_logged_out": viewer.player_id is None}
+            return fragment(template, language, stage=self._stage, why_not=_in_words(refusal, language), **who)
         board, standing = self.sheet.latest_boards.get(entrant.player_id), self._places.get(entrant.player_id)
         sides = sorted(board.sides, key=lambda side: side.player_id != entrant.player_id) if board else []
         return fragment(
@@ -192,12 +198,18 @@ class Page:
         if not organises:
             return fragment("tournaments/live/controls.html", language)
         tournament, players = self._tournament, len(self.sheet.active)
+        is_imminent = tournament.terms.clock != Clock.LONG and not tournament.has_a_round_in_play
+        offline = [
+            pk for pk in self.sheet.active if is_imminent and pk != tournament.organiser_id and not presence.has(pk)
+        ]
         is_cut = tournament.status == Phase.OPEN and players >= 2 and most_rounds(players) < tournament.rounds
         return fragment(
             "tournaments/live/controls.html",
             language,
             stage=self._stage,
             why_not=_in_words(why_not(admission.check_may_start, tournament, players), language),
+            offline=tuple(self._badges[pk] for pk in offline[:_MOST_NAMED]),
+            more=len(offline[_MOST_NAMED:]),
             cut_to=most_rounds(players) if is_cut else None,
         )
 

@@ -48,6 +48,11 @@ onClick("[data-open]", (button) => {
   dialog.addEventListener("close", () => document.getElementById(id)?.focus(), { once: true });
   const invitee = dialog.querySelector("[name=invite]");
   if (invitee instanceof HTMLInputElement) invitee.value = dataset.invite ?? "";
+  if (dataset.confirm) {
+    one("h2", dialog).textContent = dataset.question ?? "";
+    one("p", dialog).textContent = dataset.effect ?? "";
+    one("[form]", dialog).setAttribute("formaction", dataset.confirm);
+  }
   open(dialog);
 });
 onClick("[data-close]", (button) => button.closest("dialog")?.close());

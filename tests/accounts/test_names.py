@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import call_command
 
 from accounts.models import User
 from tests.support.players import PASSWORD, client_of, make_player
@@ -90,3 +91,11 @@ def test_a_name_that_will_not_do_gets_one_that_will(ana, client, typed, offered)
 )
 def test_one_password_is_enough_and_a_second_must_match(db, client, again, status):
     assert client.post("/accounts/signup/", {"username": "Pili", "password1": PASSWORD, **again}).status_code == status
+
+
+def test_an_operator_sets_a_forgotten_password_whatever_the_names_case_and_accents(db, monkeypatch):
+    player = make_player("Inés")
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "another-long-secret")
+    call_command("changepassword", "ines")
+    player.refresh_from_db()
+    assert player.check_password("another-long-secret")

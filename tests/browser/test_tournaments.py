@@ -64,7 +64,7 @@ def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(
     no_show = missed.seat_of(absent.pk)
     arrive_and_play(phones, missed, no_show.other)
     Duel.objects.filter(pk=missed.pk).update(version=F("version") + 1, **{f"{no_show.side}_deadline": timezone.now()})
-    expect(phones[str(no_show.other.player)].find("#result")).to_contain_text("Dani no jugó")
+    expect(phones[str(no_show.other.player)].find("#result")).to_contain_text("el punto es tuyo")
     expect(wall.find("#stage")).to_contain_text("La ronda 2 empieza en")
 
     end_the_break(tournament)
@@ -111,6 +111,20 @@ def test_a_player_who_is_elsewhere_is_told_and_one_who_comes_late_is_still_taken
     expect(late.link("Ir a mi mesa")).to_be_visible()
 
 
+def test_the_organiser_is_asked_before_a_removal_and_before_the_end(visit):
+    gone = make_player("Fran")
+    tournament = opened([gone, make_player("Gema")])
+    organiser = visit(tournament.organiser, tournament.get_absolute_url(), **SMALL_PHONE)
+    expect(organiser.find("#controls")).to_contain_text("Sin conectar: Fran, Gema")
+    organiser.find(f"#remove-{gone.pk}").click()
+    expect(organiser.find("#confirm h2")).to_have_text("¿Sacar a Fran?")
+    organiser.button("Sí").click()
+    expect(organiser.button("Readmitir a Fran")).to_be_in_viewport()
+    organiser.button("Cancelar el torneo").click()
+    organiser.button("Sí").click()
+    expect(organiser.find("#stage")).to_contain_text("Cancelado")
+
+
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
 def test_the_projector_shows_sixteen_at_once(visit, size):
     tournament = start(play_round(started(16, rounds=5, name="W" * 20 + " de Yatzy en el Ateneo de Ruzafa")))
@@ -123,7 +137,7 @@ def test_the_projector_shows_sixteen_at_once(visit, size):
 def test_the_projector_turns_the_pages_of_a_longer_list(visit):
     wall = visit(path=None)
     wall.page.clock.install()
-    last = wall.go(f"{started(24).get_absolute_url()}projector/").find("#standings tbody tr").last
+    last = wall.go(f"{started(32).get_absolute_url()}projector/").find("#standings tbody tr").last
     expect(last).not_to_be_in_viewport()
     wall.page.clock.run_for(8000)
     expect(last).to_be_in_viewport()

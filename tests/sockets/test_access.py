@@ -162,7 +162,7 @@ def state_of(duel):
 def path_of(route, duel, rows):
     object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
     values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
-    values |= {"day": "2026-01-01", "tournament_id": rows["tournaments/tournament"][0]}
+    values |= {"day": "2026-01-01", "player_id": duel.host_id, "tournament_id": rows["tournaments/tournament"][0]}
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 

@@ -72,9 +72,29 @@ def test_a_duel_that_nobody_rolled_in_has_its_pages_and_says_who_forfeited(ana, 
     advanced(tournament)
     client = client_of(beto)
     assert "Decided by forfeit" in client.get(duel.get_absolute_url()).text
-    assert "Ana forfeited, so the point goes to Beto" in words(client.get(f"/duels/{duel.pk}/round/"))
+    assert "the point is yours" in client.get(f"/duels/{duel.pk}/round/").text
+    assert "Ana forfeited, so the point goes to Beto" in words(client_of(None).get(f"/duels/{duel.pk}/round/"))
     for path in (f"/duels/{duel.pk}/replay/", f"/duels/{duel.pk}/preview.png", f"/fairness/?duel={duel.pk}", "/"):
         assert client.get(path, follow=True).status_code == 200
+
+
+def test_an_old_result_leads_to_the_next_table_or_tells_of_a_bye(db):
+    tournament = started(3)
+    (old,) = duels_in_play(tournament)
+    (new,) = duels_in_play(start(play_round(tournament)))
+    for seat in old.seats:
+        news = client_of(seat.player).get(f"/duels/{old.pk}/round/").text
+        assert (new.get_absolute_url() if new.seat_of(seat.player_id) else "You have a bye") in news
+
+
+def test_who_forfeits_stays_at_the_result_and_is_told_if_they_sit_out_the_last_round(db):
+    tournament = started(4, rounds=2)
+    duel = duels_in_play(tournament)[0]
+    client = client_of(duel.host)
+    assert client.post(f"/duels/{duel.pk}/leave/").url == duel.get_absolute_url()
+    start(play_round(tournament))
+    assert "You sit out this round, the last." in client.get(tournament.get_absolute_url()).text
+    assert "Already playing? Log in" in client_of(None).get(tournament.get_absolute_url()).text
 
 
 def test_a_page_takes_as_many_queries_for_a_large_field_as_for_a_small_one(db, client):

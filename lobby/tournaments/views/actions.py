@@ -67,7 +67,7 @@ _join = _button(entries.join)
 @player_action
 def set_removed(request: HttpRequest, player: User, tournament_id: int, player_id: int, to: bool) -> HttpResponse:
     organising.set_removed(tournament_or_404(tournament_id).pk, player, get_object_or_404(User, pk=player_id).pk, to)
-    return _back(request, tournament_id)
+    return redirect(f"{reverse('tournament', args=[tournament_id])}#standings")
 
 
 def _joining(tournament_id: int) -> str:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -82,12 +83,15 @@ def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
     """What a duel's result says of its tournament. Many ask at once, so it counts no standings."""
     pairing = get_object_or_404(Pairing.objects.select_related("tournament", "host", "guest"), duel=duel_id)
     tournament, players = pairing.tournament, [each for each in (pairing.host, pairing.guest) if each]
+    viewer_id = request.user.pk or 0
+    latest = tournament.pairings.filter(Q(host=viewer_id) | Q(guest=viewer_id), round=tournament.round).first()
     context = {
         "pairing": pairing,
+        "next_pairing": latest if latest != pairing and tournament.has_a_round_in_play else None,
         "stage": Stage.of(tournament),
         "in_play": tournament.pairings.filter(is_noted=False).exclude(pk=pairing.pk).count(),
         "absent": [each for each in players if each.pk in pairing.forfeits],
         "present": [each for each in players if each.pk not in pairing.forfeits],
-        "is_paused": tournament.entrants.filter(player=request.user.pk or 0, is_paused=True, is_removed=False).exists(),
+        "is_paused": tournament.entrants.filter(player=viewer_id, is_paused=True, is_removed=False).exists(),
     }
     return render(request, "tournaments/table/beside_result.html", context)
