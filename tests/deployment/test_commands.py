@@ -19,7 +19,9 @@ def test_a_demo_is_marked_passes_the_audit_and_fills_only_an_empty_site(tmp_path
     assert manage("demo", "--duels", 15, "--players", 4, **env).returncode == 0
     status = json.loads(manage("status", "--json", **env).stdout)
     [(daily_cards,)] = sql(env, "SELECT count(*) FROM daily_entry")
-    assert (status["players"]["total"], status["duels"]["finished"] - daily_cards) == (4, 15)
+    [(in_tournaments,)] = sql(env, "SELECT count(duel_id) FROM tournaments_pairing")
+    assert (status["players"]["total"], status["duels"]["finished"] - daily_cards - in_tournaments) == (4, 15)
+    assert (status["tournaments"], in_tournaments) == ({"open": 1, "running": 0, "finished": 1}, 6)
     assert (status["players"]["follows"], status["daily"]["dates"]) == (3, 4)
     assert (status["backlog"]["reviews"], status["backlog"]["daily_cards"]) == (0, 0)
     assert manage("audit", **env).returncode == 0
