@@ -31,6 +31,7 @@ from tests.support.cards import random_play
 from tests.support.daily import card
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING
 from tests.support.players import client_of, make_moderator, make_player
+from tests.support.tournaments import opened
 
 # These have no part in a duel, or differ from one call to the next by themselves.
 NOT_ABOUT_DUELS = ("accounts/", "healthz", "metrics", "push/", "admin/jsi18n/")
@@ -74,13 +75,14 @@ def enter_world(today, duels, seed, rng):
     of_today.exclude(outcome="void").update(outcome=rng.choice(["win", "draw", "loss"]))
 
 
-def paths(today, people, duels, report):
+def paths(today, people, duels, report, tournament):
     for route in routes_of(get_resolver()):
         if ROUTES[route][0] == "get" and not route.startswith(NOT_ABOUT_DUELS):
             for role, duel in duels.items():
                 row = report.pk if CASES[0] in route else people[role].pk if CASES[2] in route else duel.pk
                 values = {"duel_id": duel.pk, "name": people[role], "day": today, "side": "host", "number": 2}
-                values |= {"object_id": row, "key": f"annul-{duel.pk}"}
+                row = tournament.pk if CASES[5] in route else row
+                values |= {"tournament_id": tournament.pk, "object_id": row, "key": f"annul-{duel.pk}"}
                 yield "/" + re.sub(r"<(\w+)>", lambda found, values=values: str(values[found[1]]), route)
     par = duels["finished"].guest
     yield from (f"{api}/players/{par}/{page}" for api in ("", "/api") for page in ("", "duels/"))
@@ -120,7 +122,7 @@ def test_no_route_tells_two_worlds_apart_in_any_role(rng):
         seen = {}
         for role, client in clients.items():
             cache.clear()
-            for path in dict.fromkeys(paths(today, people, duels, report)):
+            for path in dict.fromkeys(paths(today, people, duels, report, tournament)):
                 with transaction.atomic():
                     client.cookies.pop("messages", None)
                     answer = client.get(path)
@@ -131,6 +133,7 @@ def test_no_route_tells_two_worlds_apart_in_any_role(rng):
 
     today = timezone.localdate()
     people, clients, duels, report = cast(today)
+    tournament = opened([people["finished"], people["idle"]], organiser=people["running"])
     first, second = (seen_in(rng.randbytes(32)) for _ in range(2))
     assert len(first) > 500
     assert [key for key in first if first[key] != second[key]] == []
