@@ -14,7 +14,8 @@ from tests.support.players import make_player
 from tests.support.races import together
 from tests.support.tournaments import advanced, duels_in_play, end_the_break, fresh, opened, play_round, started, win
 
-pytestmark = pytest.mark.django_db(transaction=True)
+# With the clock stopped, a slow machine cannot pass for an outage, which would put a due round off.
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("clock")]
 
 
 def test_chores_and_the_organiser_who_find_a_round_due_together_make_one_duel_for_each_pairing():
