@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from accounts.badges import Badge
+from accounts.live.fragments import in_milliseconds
 from accounts.models import User
 from duels.kinds import OPEN_TABLE, Insight, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
@@ -118,18 +119,16 @@ def _seat_view(seat: Seat, sight: Sight | None, results: dict[int, Result]) -> S
     badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
     if sight is None:
         return SeatView(badge, visibility.under_seal(seat.duel.rules), None, result)
-    deadline_ms = int(seat.deadline.timestamp() * 1000) if seat.deadline else None
-    return SeatView(badge, sight, deadline_ms, result, "" if sight.is_blind else seat.closing)
+    return SeatView(badge, sight, in_milliseconds(seat.deadline), result, "" if sight.is_blind else seat.closing)
 
 
 def _sights(duel: Duel, insight: Insight, own: Card, other: Card, is_seated: bool) -> tuple[Sight, Sight] | None:
     if duel.status in _DECIDED and insight >= Insight.CARDS:
         return visibility.in_full(own), visibility.in_full(other)
+    if is_seated and duel.blind and not own.done:
+        return visibility.in_full(own), visibility.at_a_blind_table(other)
     if is_seated:
-        is_blind = duel.blind and not own.done
-        return visibility.in_full(own), visibility.at_a_blind_table(other) if is_blind else visibility.in_public(
-            other, own
-        )
+        return visibility.in_full(own), visibility.in_public(other, own)
     if insight is Insight.NONE:
         return None
     if duel.blind:

@@ -1,6 +1,7 @@
 """Fragments are rendered from plain values, so that equal values are rendered only once."""
 
 from collections.abc import Hashable
+from datetime import datetime
 from functools import lru_cache
 
 from django.conf import settings
@@ -9,6 +10,11 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 Fragments = dict[str, SafeString]  # by a name that is unique on the page
+
+
+def in_milliseconds(moment: datetime | None) -> int | None:
+    """Since 1970, as a page's countdown takes it."""
+    return int(moment.timestamp() * 1000) if moment else None
 
 
 def render_fragment(template: str, language: str, **values: Hashable) -> SafeString:

@@ -77,14 +77,14 @@ def file_report(
     if subject == reporter:
         raise Refusal("yourself", _("You cannot report yourself."))
     lock(reporter.pk)
-    fields: dict[str, object] = {
+    fields = {
         "reporter": reporter,
         "player": subject,
         "duel_id": duel_id,
+        "tournament_id": tournament_id,
         "reason": reason,
         "details": details,
     }
-    fields["tournament_id"] = tournament_id
     if earlier := Report.objects.waiting().filter(**fields).first():
         return earlier
     if not limits.REPORTS.allows(reporter.pk):

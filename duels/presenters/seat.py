@@ -58,10 +58,9 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
 
     if player is None or view.is_sealed or (view.seated and name == "own"):
         return caption(), []
-    if sight.is_blind:  # A spectator is told once, and not at both seats.
-        return caption(is_blind=True, to_opponent=view.seated) if view.is_live and (
-            view.seated or name == "own"
-        ) else caption(), []
+    if sight.is_blind:
+        is_told = view.is_live and (view.seated or name == "own")  # a spectator once, and not at both seats
+        return caption(is_blind=is_told, to_opponent=view.seated), []
     is_ahead = view.playing and sight.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.addresses import Link
 from accounts.decorators import viewer_of
+from accounts.live.fragments import in_milliseconds
 from accounts.models import User
 from duels.rules.card import ROUNDS
 from lobby.daily import dates
@@ -65,7 +66,7 @@ def panel_of(
         "cards": sum(spread.values()),
         "standing": standing,
         "streak": streak_of(player, today) if player else 0,
-        "ends_ms": int(dates.next_midnight().timestamp() * 1000),
+        "ends_ms": in_milliseconds(dates.next_midnight()),
     }
 
 

@@ -76,6 +76,9 @@ class Tournament(models.Model):
         self.save(update_fields=list(values))
 
 
+HOLDS_A_PLACE = models.Q(player__is_active=True, is_removed=False)  # `Entrant.holds_a_place`, for a query
+
+
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants", db_index=False)
     player = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment, render_fragment
+from accounts.live.fragments import Fragments, fragment, in_milliseconds, render_fragment
 from accounts.live.presence import presence
 from accounts.refusals import Refusal, why_not
 from duels.terms import Clock
@@ -39,9 +39,8 @@ class Stage(NamedTuple):
 
     @classmethod
     def of(cls, tournament: Tournament) -> "Stage":
-        due_ms = int(tournament.due_at.timestamp() * 1000) if tournament.due_at else None
         progress = _step(tournament), tournament.round, tournament.rounds
-        return cls(tournament.pk, *progress, due_ms, tournament.is_held)
+        return cls(tournament.pk, *progress, in_milliseconds(tournament.due_at), tournament.is_held)
 
     @property
     def next_round(self) -> int:
@@ -165,7 +164,7 @@ class Page:
             margin=standing.margin,
             marks=SafeString("".join(_mark(language, score.mark) for score in standing.scores)),
             is_paused=has_more and entrant.is_paused,
-            is_out=has_more and (entrant.is_removed or not entrant.player.is_active),
+            is_out=has_more and not entrant.holds_a_place,
             organises=organises and has_more,
         )
 

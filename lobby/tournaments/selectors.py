@@ -5,9 +5,10 @@ from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
+from accounts.live.fragments import in_milliseconds
 from accounts.models import User
 from duels.terms import Terms
-from lobby.tournaments.models import UNFINISHED, Entrant, Pairing, Tournament
+from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Pairing, Tournament
 
 _IN_THE_LOBBY = 4
 _ON_A_PROFILE = 8
@@ -18,7 +19,6 @@ class Listing(NamedTuple):
 
     id: int
     name: str
-    status: str
     round: int
     rounds: int
     players: int
@@ -29,12 +29,12 @@ class Listing(NamedTuple):
     @classmethod
     def of(cls, each: Tournament) -> "Listing":
         """For one that comes from `counted`."""
-        progress = each.status, each.round, each.rounds
+        progress = each.round, each.rounds
         return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, each.starts_at, each.ended_at)
 
     @property
     def starts_ms(self) -> int | None:
-        return int(self.starts_at.timestamp() * 1000) if self.starts_at else None
+        return in_milliseconds(self.starts_at)
 
 
 def tournament_or_404(tournament_id: int) -> Tournament:
@@ -47,7 +47,7 @@ def _count_of(entrants: QuerySet[Entrant]) -> Coalesce:
 
 def counted() -> QuerySet[Tournament]:
     """With their number of `players`, the newest first. A cancelled one is in no list."""
-    taking_part = Q(is_removed=False, player__is_active=True, tournament__status__in=UNFINISHED) | ~Q(place=None)
+    taking_part = (HOLDS_A_PLACE & Q(tournament__status__in=UNFINISHED)) | ~Q(place=None)
     entrants = Entrant.objects.filter(taking_part, tournament=OuterRef("pk"))
     return Tournament.objects.filter(cancelled=False).annotate(players=_count_of(entrants)).order_by("-pk")
 

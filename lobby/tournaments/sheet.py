@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from accounts.live.fragments import in_milliseconds
 from duels.damage import passing_over_damage
 from duels.models import LIVE, Duel, Result
 from duels.rules import visibility
@@ -28,7 +29,6 @@ class Side(NamedTuple):
 
 
 class Board(NamedTuple):
-    number: int
     duel_id: str | None
     sides: tuple[Side, ...]
 
@@ -104,7 +104,7 @@ def read_sheet(tournament: Tournament) -> Sheet:
     rounds = defaultdict(list)
     for row in rows:
         sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, progress) for pk in _players(row))
-        rounds[row.round].append(Board(row.board, row.duel_id, tuple(sides)))
+        rounds[row.round].append(Board(row.duel_id, tuple(sides)))
     entrants = tournament.entrants.select_related("player__rating").order_by("pk")
     return Sheet(tournament, {each.player_id: each for each in entrants}, list(rounds.values()))
 
@@ -133,7 +133,6 @@ def _progress(duel_ids: list[str]) -> _Progresses:
     for duel in Duel.objects.filter(pk__in=duel_ids, status__in=LIVE):
         with passing_over_damage(duel.pk):
             for seat in duel.seats:
-                deadline_ms = int(seat.deadline.timestamp() * 1000) if seat.deadline else None
                 round_number = visibility.at_a_blind_table(seat.card).round_number
-                found[duel.pk, seat.player_id] = Progress(round_number, deadline_ms)
+                found[duel.pk, seat.player_id] = Progress(round_number, in_milliseconds(seat.deadline))
     return found

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
-from lobby.tournaments.models import UNFINISHED, Entrant, Pairing, Phase, Tournament
+from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Pairing, Phase, Tournament
 from lobby.tournaments.services import rounds, turns
 from lobby.tournaments.timing import BREAK, WAIT_FOR_PLAYERS
 
@@ -21,17 +21,13 @@ def backlog() -> list[int]:
     """The tournaments that have something due."""
     is_time = Q(due_at__lte=timezone.now(), is_held=False)
     waits_in_vain = Q(organiser__is_active=False) & (Q(status=Phase.OPEN) | Q(is_held=True))
-    due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED).values_list(
-        "pk", flat=True
-    )
+    due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED)
     ended = Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
-    return sorted({*due, *ended})
+    return sorted({*due.values_list("pk", flat=True), *ended})
 
 
 def _has_found_players() -> Q:
-    active = Entrant.objects.filter(
-        tournament=OuterRef("pk"), is_paused=False, is_removed=False, player__is_active=True
-    )
+    active = Entrant.objects.filter(HOLDS_A_PLACE, tournament=OuterRef("pk"), is_paused=False)
     return Q(is_short=True) & Q(Exists(active[1:]))
 
 

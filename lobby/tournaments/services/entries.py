@@ -8,7 +8,7 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from lobby.admission import check_may_play
 from lobby.tournaments import admission
-from lobby.tournaments.models import Entrant, Phase, Tournament
+from lobby.tournaments.models import HOLDS_A_PLACE, Entrant, Phase, Tournament
 from lobby.tournaments.services import turns
 
 
@@ -44,7 +44,7 @@ def leave(tournament_id: int, player: User) -> None:
 
 
 def places_taken(tournament: Tournament) -> int:
-    return sum(each.holds_a_place for each in tournament.entrants.select_related("player"))
+    return tournament.entrants.filter(HOLDS_A_PLACE).count()
 
 
 def _entrant(tournament: Tournament, player: User) -> Entrant:

@@ -25,7 +25,9 @@ def roughly(length: timedelta) -> str:
     if length.days:
         return ngettext("%(days)d day", "%(days)d days", length.days) % {"days": length.days}
     hours, minutes = divmod(5 * ceil(length / timedelta(minutes=5)), 60)
-    parts = [_("%(hours)d h") % {"hours": hours}] * bool(hours) + [_("%(minutes)d min") % {"minutes": minutes}] * bool(
-        minutes
-    )
+    parts = []
+    if hours:
+        parts.append(_("%(hours)d h") % {"hours": hours})
+    if minutes:
+        parts.append(_("%(minutes)d min") % {"minutes": minutes})
     return "\N{NO-BREAK SPACE}".join(parts)
