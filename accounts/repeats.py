@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from http.cookies import SimpleCookie
 from typing import NamedTuple
 
+from django import db
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -18,6 +19,7 @@ from django.urls import Resolver404, resolve
 from django.utils.crypto import salted_hmac
 
 from accounts.http import View, middleware
+from accounts.sessions import SessionStore
 
 SECONDS_TO_REMEMBER = 20
 SECONDS_TO_WAIT = 15
@@ -63,10 +65,15 @@ def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
 def _is_guarded(request: HttpRequest) -> bool:
     """A script that sends the cookie's bare token, and no page's, means each request that it makes."""
     if request.method == "POST" and len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH:
-        with suppress(Resolver404):
-            has_a_session = settings.SESSION_COOKIE_NAME in request.COOKIES  # or no view can tell who is asking again
-            return not (has_a_session and getattr(resolve(request.path_info).func, "is_repeatable", False))
+        with suppress(Resolver404, db.Error):  # the view will say so
+            return not (getattr(resolve(request.path_info).func, "is_repeatable", False) and _has_a_session(request))
     return False
+
+
+def _has_a_session(request: HttpRequest) -> bool:
+    """Without one, no view can tell who is asking again. Its cookie can outlive it."""
+    key = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME)).session_key
+    return bool(key and SessionStore().exists(key))
 
 
 def _browser(cookies: dict[str, str]) -> tuple[str, ...]:
