@@ -28,7 +28,7 @@ def duel_or_404(duel_id: str) -> Duel:
 
 
 def played_by(player_ids: Collection[int]) -> Q:
-    """The duels in which any of these players has a seat."""
+    """The duels, or other rows with a host and a guest, in which any of these players has a seat."""
     return Q(host__in=player_ids) | Q(guest__in=player_ids)
 
 

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.live.fragments import in_milliseconds
 from accounts.models import User
+from duels.selectors import played_by
 from duels.terms import Terms
 from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Pairing, Tournament
 
@@ -81,7 +82,7 @@ def export_entries(player: User) -> list[Any]:
 
 
 def export_pairings(player: User) -> list[Any]:
-    pairings = Pairing.objects.filter(Q(host=player) | Q(guest=player)).order_by("pk")
+    pairings = Pairing.objects.filter(played_by([player.pk])).order_by("pk")
     return [
         {"tournament": each.tournament_id, "round": each.round, "duel_id": each.duel_id}
         | {"forfeited": player.pk in each.forfeits}

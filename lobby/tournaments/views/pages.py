@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from accounts.features import declared
 from accounts.notices import mark_read
 from accounts.paging import Page as PageOfAList
 from duels.presenters import previews
+from duels.selectors import played_by
 from lobby.tournaments import selectors
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.notices import ShownOnItsPage
@@ -84,10 +84,10 @@ def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
     pairing = get_object_or_404(Pairing.objects.select_related("tournament", "host", "guest"), duel=duel_id)
     tournament, players = pairing.tournament, [each for each in (pairing.host, pairing.guest) if each]
     viewer_id = request.user.pk or 0
-    latest = tournament.pairings.filter(Q(host=viewer_id) | Q(guest=viewer_id), round=tournament.round).first()
+    latest = tournament.pairings.filter(played_by([viewer_id]), round=tournament.round).exclude(pk=pairing.pk)
     context = {
         "pairing": pairing,
-        "next_pairing": latest if latest != pairing and tournament.has_a_round_in_play else None,
+        "next_pairing": latest.first() if tournament.has_a_round_in_play else None,
         "stage": Stage.of(tournament),
         "in_play": tournament.pairings.filter(is_noted=False).exclude(pk=pairing.pk).count(),
         "absent": [each for each in players if each.pk in pairing.forfeits],
