@@ -1,25 +1,17 @@
 """A request can set out before a login and be answered after it, as the check of a name does during a sign-up."""
 
-from copy import deepcopy
-
 import pytest
-from django.test import Client
 
 from accounts.models import User
-from tests.support.players import PASSWORD, client_of
-
-
-def with_cookies(cookies):
-    client = Client()
-    client.cookies = deepcopy(cookies)
-    return client
+from tests.support.forms import Form
+from tests.support.players import PASSWORD, client_of, copy_of
 
 
 @pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
 @pytest.mark.parametrize("path", ["/names/check/?username=Nueva", "/", "/rules/", "/no-such-page/"])
 def test_it_changes_neither_the_new_session_nor_the_new_token(db, client, path, headers):
     client.get(client.post("/bots/pip/").url)
-    late = with_cookies(client.cookies)
+    late = copy_of(client)
     client.post("/accounts/signup/", {"username": "Nueva", "password1": PASSWORD})
     assert all(client.cookies[name].value != late.cookies[name].value for name in ("sessionid", "csrftoken"))
     assert not {"sessionid", "csrftoken"} & late.get(path, headers=headers).cookies.keys()
@@ -28,7 +20,7 @@ def test_it_changes_neither_the_new_session_nor_the_new_token(db, client, path, 
 @pytest.mark.parametrize(("method", "path"), [("get", "/inbox/"), ("post", "/push/off/")])
 def test_nor_does_it_undo_a_new_password(ana, method, path):
     client = client_of(ana)
-    late = with_cookies(client.cookies)
+    late = copy_of(client)
     new = {"oldpassword": PASSWORD, "password1": "a-new-long-secret", "password2": "a-new-long-secret"}
     client.post("/accounts/password/change/", new)
     assert client.cookies["sessionid"].value != late.cookies["sessionid"].value
@@ -49,6 +41,6 @@ def test_logging_out_deletes_the_cookie(ana):
 
 def test_a_double_click_with_the_cookie_of_a_session_that_has_gone_makes_one_visitor(db, client):
     client.cookies["sessionid"] = "gone" * 8
-    form = {"csrfmiddlewaretoken": str(client.get("/").context["csrf_token"])}
-    first, second = (with_cookies(client.cookies).post("/bots/pip/", form) for _ in range(2))
+    form = Form(client, "/bots/pip/").with_token()
+    first, second = form.send(), form.send()
     assert (first.url, User.objects.filter(is_visitor=True).count()) == (second.url, 1)

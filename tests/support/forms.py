@@ -1,7 +1,6 @@
 """Every form and button of the site, each set up to succeed. The route walk fails on one that is missing."""
 
 import re
-from copy import deepcopy
 from itertools import count
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from tests.support.players import (
     PASSWORD,
     client_of,
     code_of,
+    copy_of,
     log_in,
     make_moderator,
     make_player,
@@ -50,9 +50,7 @@ class Form(NamedTuple):
 
     def send(self, **changes):
         """From a copy of the browser, as a second click leaves before the first is answered."""
-        browser = Client(enforce_csrf_checks=True)
-        browser.cookies = deepcopy(self.client.cookies)
-        return browser.post(self.path, self.fields | changes)
+        return copy_of(self.client, enforce_csrf_checks=True).post(self.path, self.fields | changes)
 
 
 def form(route, variant=""):

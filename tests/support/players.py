@@ -1,5 +1,6 @@
 import itertools
 import time
+from copy import deepcopy
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
@@ -45,6 +46,13 @@ def client_of(player):
     if player:
         client.force_login(player)
     return client
+
+
+def copy_of(client, **options):
+    """The browser as it is now, for a request that leaves before another is answered."""
+    browser = Client(**options)
+    browser.cookies = deepcopy(client.cookies)
+    return browser
 
 
 def proven_client_of(player):
