@@ -72,8 +72,10 @@ def _is_guarded(request: HttpRequest) -> bool:
 
 def _has_a_session(request: HttpRequest) -> bool:
     """Without one, no view can tell who is asking again. Its cookie can outlive it."""
-    key = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME)).session_key
-    return bool(key and SessionStore().exists(key))
+    session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    if session.session_key:
+        session.load()  # which drops a key that is unknown or has expired
+    return bool(session.session_key)
 
 
 def _browser(cookies: dict[str, str]) -> tuple[str, ...]:

@@ -6,13 +6,13 @@ from allauth.account import signals as allauth
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added
-from django.contrib.auth import SESSION_KEY, user_logged_in
+from django.contrib.auth import SESSION_KEY, user_logged_in, user_logged_out
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts import visitors
+from accounts import cookies, visitors
 from accounts.authentication import AccountAdapter, void_pending_links
 from accounts.mail import drop_links
 from accounts.models import Device, User
@@ -48,6 +48,11 @@ def _signed_up(request: HttpRequest, user: User, **kwargs: Any) -> None:
 @receiver(user_logged_in)
 def _logged_in(request: HttpRequest, **kwargs: Any) -> None:
     visitors.forget(request)
+
+
+@receiver(user_logged_out)
+def _logged_out(request: HttpRequest, **kwargs: Any) -> None:
+    cookies.note_logout(request)
 
 
 @receiver(allauth.password_changed)
