@@ -8,6 +8,7 @@ import "./forms.js";
 import "./menus.js";
 import "./preferences.js";
 import "./push.js";
+import "./refreshes.js";
 import "./share.js";
 import { on, start } from "./socket.js";
 import { dropToasts, toastError, toastNotice } from "./toasts.js";
