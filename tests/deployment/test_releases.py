@@ -58,7 +58,7 @@ class Upgraded:
 
     def is_playing(self, name, duel):
         with Socket(self.server, f"/ws/duels/{self.duels[duel]}/", session=self.sessions[name]) as socket:
-            return socket.until(lambda frame: "turn" in frame)["turn"]["playing"]
+            return socket.next_turn()["turn"]["playing"]
 
     def page_of(self, duel):
         return httpx.get(f"{self.server.url}/duels/{self.duels[duel]}/").text

@@ -122,7 +122,7 @@ def test_events_cross_over_after_a_long_quiet_and_hundreds_at_once(site):
 
         hosts, guests = sit(0), sit(1)
         for socket in hosts + guests:
-            socket.next("update")
+            socket.next_turn()
         redis = stack.enter_context(Redis.from_url(site.env["REDIS_URL"]))
 
         def published():

@@ -86,7 +86,7 @@ def test_reactions_are_presets_between_the_players_with_a_pause(site):
         at_table(site, duel, duel.guest) as guest,
         at_table(site, duel) as fan,
     ):
-        guest.next("update")
+        guest.next_turn()
         for sender, reaction, code in [(fan, "nice", "not_seated"), (host, "free text", "malformed")]:
             sender.send(type="react", reaction=reaction)
             assert sender.next("error")["code"] == code

@@ -40,15 +40,15 @@ def test_a_repeated_move_gets_the_current_state(site, duel):
     with at_table(site, duel, duel.host) as host:
         dice = host.move("roll")["turn"]["dice"]
         host.send(type="move", move="roll", seen=0)
-        assert host.until(lambda frame: "turn" in frame)["turn"]["dice"] == dice
+        assert host.next_turn()["turn"]["dice"] == dice
     assert load(duel.pk).host_moves == "roll"
 
 
 def test_a_change_whose_event_never_came_is_caught_up(site, duel):
     with at_table(site, duel, duel.host) as host:
-        host.next("update")
+        host.next_turn()
         moves(duel, duel.host, "roll")  # in this process, so the server hears nothing
-        assert host.until(lambda frame: "turn" in frame)["turn"]["moves"] == 1
+        assert host.next_turn()["turn"]["moves"] == 1
 
 
 @pytest.mark.parametrize(

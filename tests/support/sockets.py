@@ -58,6 +58,10 @@ class Socket:
     def next(self, frame_type):
         return self.until(lambda frame: frame["type"] == frame_type)
 
+    def next_turn(self):
+        """A table's first such frame holds the whole table. The count of spectators can come before it."""
+        return self.until(lambda frame: "turn" in frame)
+
     def drain(self):
         """The frames that were on their way."""
         read = len(self.frames)
@@ -67,7 +71,7 @@ class Socket:
 
     def move(self, *texts):
         if self.turn is None:
-            self.until(lambda frame: "turn" in frame)
+            self.next_turn()
         for text in texts:
             self.send(type="move", move=text, seen=self.turn["moves"])
             answer = self.until(lambda frame: "turn" in frame or frame["type"] == "error")
