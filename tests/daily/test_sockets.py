@@ -31,12 +31,13 @@ def test_whoever_has_not_finished_is_sent_the_same_whatever_the_seed_and_the_mov
             tables = [stack.enter_context(at_table(site, duel, viewer)) for viewer in viewers]
             others = [stack.enter_context(Socket(site, path, viewers[1])) for path in ("/ws/", "/ws/lobby/")]
             first = [each.next_turn()["html"] for each in tables]
+            earlier = [frame["html"] for each in tables for frame in each.frames[:-1] if frame["type"] == "update"]
             others[1].until('id="in-play"')
             with at_table(site, duel, duel.host) as player:
                 player.move(*played[: rng.randrange(1, len(played))])
             later = [frame["html"] for each in tables for frame in each.drain()]
             harmless = ('<a id="inbox"', '<p id="spectators"', '<span id="spectators"')
-            assert [html for html in later if not html.startswith(harmless)] == []
+            assert [html for html in earlier + later if not html.startswith(harmless)] == []
             for each in others:
                 each.drain()
                 assert duel.pk not in each.html
