@@ -3,24 +3,35 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from duels.rules.card import BONUS_CHOICES, ROUNDS
 from duels.rules.scoring import UPPER_BOXES
 from duels.solver.lattice import Values
+from duels.solver.pairs import PAIR
 from duels.solver.rounds import Rounds
-from duels.solver.states import SCORES, SHAPE
+from duels.solver.states import SCORES, SHAPE, Indexes
 
 # States solved at once. Wider spends less on Python and more on cache misses.
-WIDTH = 2048
+WIDTH = 2000
 _UPPER = len(UPPER_BOXES)
+_UNREACHED = -1
 
 
 def build(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
     """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
-    values = np.zeros(SHAPE, np.float32)
+    return _fill(np.zeros(SHAPE, np.float32), on_progress)
+
+
+def build_with_chances(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
+    """Two tables: the values, and the chance that best play has yet to earn the bonus."""
+    pairs = _fill(np.zeros(SHAPE, PAIR), on_progress)
+    return np.stack([pairs.imag, pairs.real])
+
+
+def _fill(values: Values, on_progress: Callable[[int, int], object]) -> Values:
     masks = np.arange(SHAPE[0])
-    to_solve, hopeless = (by_upper[masks % 2**_UPPER] for by_upper in _classify_needs())
+    solved_as = _equal_needs()[masks % 2**_UPPER]
+    to_solve = solved_as == np.arange(SHAPE[1])
     rounds = Rounds(values, WIDTH)
     total = int(to_solve[:-1].sum())
     for filled in reversed(range(ROUNDS)):
@@ -32,23 +43,30 @@ def build(on_progress: Callable[[int, int], object] = lambda steps, total: None)
             for jokers in rounds.solve(*states):
                 values[(*states, jokers)] = rounds.before_rolling()
             on_progress(len(used[chunk]), total)
-        # A bonus that is out of reach is worth as little as one already won.
-        used, needs = np.nonzero(hopeless & in_layer)
-        values[used, needs] = values[used, 0]
+        used, needs = np.nonzero((solved_as != _UNREACHED) & in_layer)
+        values[used, needs] = values[used, solved_as[used, needs]]
     return values
 
 
-def _classify_needs() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """By (upper boxes used, points needed): which states must be solved, and in which the bonus is out of reach."""
-    to_solve = np.zeros((2**_UPPER, SHAPE[1]), bool)
-    hopeless = np.zeros_like(to_solve)
+def _equal_needs() -> Indexes:
+    """By (upper boxes used, points needed): the need that is solved in its place, if any card can get there.
+
+    With only Sixes open, needing 7 is as good as needing 12. A bonus out of reach is worth as little as one already won.
+    """
+    solved_as = np.full((2**_UPPER, SHAPE[1]), _UNREACHED)
     for used in range(2**_UPPER):
-        sums, still_possible = {0}, 0
-        for box in range(_UPPER):
-            if used >> box & 1:
-                sums = {earlier + points for earlier in sums for points in set(SCORES[:, box].tolist())}
-            else:
-                still_possible += SCORES[:, box].max()
-        to_solve[used, [0, *(max(0, goal - scored) for goal in BONUS_CHOICES for scored in sums)]] = True
-        hopeless[used, still_possible + 1 :] = True
-    return to_solve & ~hopeless, hopeless
+        to_come = np.array(sorted(_sums(~used)))
+        solved_as[used, to_come[-1] + 1 :] = 0
+        alike: dict[int, int] = {len(to_come): 0}
+        for needs in sorted({0, *(max(0, goal - scored) for goal in BONUS_CHOICES for scored in _sums(used))}):
+            solved_as[used, needs] = alike.setdefault(int(to_come.searchsorted(needs)), needs)
+    return solved_as
+
+
+def _sums(boxes: int) -> set[int]:
+    """Every sum that the upper boxes in this mask can make."""
+    sums = {0}
+    for box in range(_UPPER):
+        if boxes >> box & 1:
+            sums = {earlier + points for points in set(SCORES[:, box].tolist()) for earlier in sums}
+    return sums

@@ -19,10 +19,11 @@ _BIT = {box: 1 << place for place, box in enumerate(BOXES)}
 
 def expected_total(table: Values, card: Card) -> float:
     """The expected final score of a card between rounds, with perfect play from there."""
-    return card.total + float(table[_used(card), card.bonus_needs, card.jokers_left])
+    return card.total + float(table[used_by(card), card.bonus_needs, card.jokers_left])
 
 
-def _used(card: Card) -> int:
+def used_by(card: Card) -> int:
+    """Its filled boxes, as the tables' first index."""
     return sum(_BIT[box] for box in card.points)
 
 
@@ -59,7 +60,7 @@ class Outlook:
 
 def outlooks(table: Values, cards: Sequence[Card]) -> list[Outlook]:
     """For the round that each card is in or about to start. Many cost little more than one."""
-    used, needs = np.array([(_used(card), card.bonus_needs) for card in cards]).T
+    used, needs = np.array([(used_by(card), card.bonus_needs) for card in cards]).T
     rounds, wanted = Rounds(table, len(cards), keep_keeps=True), {card.jokers_left for card in cards}
     keeps = {}
     for jokers in rounds.solve(used, needs, wanted):
