@@ -40,7 +40,7 @@ lint: .venv/dev.installed node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/djlint templates lobby --lint
+	$(BIN)/djlint templates lobby duels --lint
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc --project jsconfig.json
 	$(BIN)/python manage.py makemigrations --check --dry-run

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
 from openskill.models import PlackettLuce
 
-from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
+from accounts.models import NEW_MU, NEW_SIGMA, Rating, RatingChange, User
 
 DUELS_TO_RANK = 10
 OPPONENTS_TO_RANK = 3
+START_SIGMA = 200.0
 
 _MODEL = PlackettLuce(mu=NEW_MU, sigma=NEW_SIGMA, beta=125, tau=10)
 
@@ -41,12 +43,42 @@ def rate_duel(duel_id: str, totals: dict[int, int], unearned: Collection[int] = 
 @transaction.atomic
 def reverse_duel(duel_id: str) -> None:
     """Take back the latest entries for a duel: the first call annuls it, and a second undoes that."""
-    entries = RatingChange.objects.filter(duel_id=duel_id).order_by("entry")
+    entries = RatingChange.objects.filter(duel_id=duel_id, is_start=False).order_by("entry")
     for rating in _locked(entries.values_list("player", flat=True)):
         last = entries.filter(player=rating.pk).reverse()[0]
         mu = rating.mu - (last.mu_after - last.mu_before)
-        sigma = _sigma_after_reversing(rating.pk, duel_id)
+        sigma = _sigma_after_toggling(rating.pk, duel_id)
         _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, sigma, last.toward_place)
+
+
+@transaction.atomic
+def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -> RatingChange:
+    """Put `strength` in place of the one that the player started from. What they have won or lost since then stands.
+
+    The first call for a duel counts its card, a second takes it back, and so on.
+    """
+    (rating,) = _locked([player_id])
+    starts = list(RatingChange.objects.filter(player=player_id, is_start=True))
+    so_far = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
+    change = RatingChange.objects.create(
+        player_id=player_id,
+        opponent_id=opponent_id,
+        duel_id=duel_id,
+        entry=sum(each.duel_id == duel_id for each in starts),
+        mu_before=rating.mu,
+        mu_after=rating.mu - so_far + strength,
+        sigma_after=_sigma_after_toggling(player_id, duel_id, is_start=True),
+        toward_place=False,
+        is_start=True,
+    )
+    rating.mu, rating.sigma = change.mu_after, change.sigma_after
+    rating.save()
+    return change
+
+
+def note_rated_seats(players: Iterable[User], now: datetime) -> None:
+    if first_timers := [player.pk for player in players if player.rating.rated_since is None]:
+        Rating.objects.filter(pk__in=first_timers, rated_since=None).update(rated_since=now)
 
 
 def missing_for_a_place(player_id: int) -> Missing:
@@ -56,16 +88,19 @@ def missing_for_a_place(player_id: int) -> Missing:
     return Missing(max(0, DUELS_TO_RANK - len(opponents)), max(0, OPPONENTS_TO_RANK - len(set(opponents))))
 
 
-def _sigma_after_reversing(player_id: int, duel_id: str) -> float:
-    """Each result added some certainty (1 / sigma²). This adds up that of the duels which will then stand."""
+def _sigma_after_toggling(player_id: int, duel_id: str, is_start: bool = False) -> float:
+    """Each result added some certainty (1 / sigma²). This adds up what stands after one more entry for this duel."""
     ledger = RatingChange.objects.filter(player_id=player_id).order_by("pk")
     certainties, entries, before = {}, Counter([duel_id]), NEW_SIGMA
-    for each_duel, entry, after in ledger.values_list("duel_id", "entry", "sigma_after"):
-        if entry == 0:
+    starts = {duel_id} if is_start else set()
+    for each_duel, entry, after, starting in ledger.values_list("duel_id", "entry", "sigma_after", "is_start"):
+        if starting:
+            starts.add(each_duel)
+        elif entry == 0:
             certainties[each_duel] = after**-2 - _certainty_before_a_duel(before)
         entries[each_duel] += 1
         before = after
-    sigma = NEW_SIGMA
+    sigma = START_SIGMA if any(entries[each_duel] % 2 for each_duel in starts) else NEW_SIGMA
     for each_duel, certainty in certainties.items():
         if entries[each_duel] % 2:
             sigma = (_certainty_before_a_duel(sigma) + certainty) ** -0.5

@@ -39,7 +39,7 @@ WIRING = [
     PlayerData(
         RatingChange,
         "rating_changes",
-        lambda player: list(player.rating_changes.values("duel_id", "mu_before", "mu_after", "made_at")),
+        lambda player: list(player.rating_changes.values("duel_id", "mu_before", "mu_after", "is_start", "made_at")),
     ),
     PlayerData(
         Block,

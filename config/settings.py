@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "lobby.tournaments",
     "lobby.daily",
     "lobby",
+    "duels.coach",
     "duels",
     "accounts",
     "allauth",

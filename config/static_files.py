@@ -18,7 +18,8 @@ from config.data_folder import write_atomically
 
 # What pages link to. A module's state is its bundle's own, so a page has only one of these scripts.
 _BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily", "tournament", "projector")]
-_BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay", "projector")]
+_BUNDLED += [f"css/{name}.css" for name in ("training", "habits")]
+_BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay", "projector", "training")]
 
 
 class Storage(CompressedManifestStaticFilesStorage):

@@ -22,11 +22,18 @@ from duels.presenters.table import NOT_PLAYING, table, turn
 from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
-from duels.rules.moves import Joker, parse_move
+from duels.rules.moves import Joker, Move, parse_move
 from duels.sight import DuelView, insight_of, view_of
 
 CLOSE_NO_SUCH_DUEL = 4404
 SECONDS_BETWEEN_REACTIONS = 2
+
+
+def read_move(text: str) -> Move:
+    try:
+        return parse_move(text)
+    except MalformedMove:
+        raise Refusal("malformed_move", _("That is not a move.")) from None
 
 
 class TableConsumer(PageConsumer):
@@ -73,10 +80,7 @@ class TableConsumer(PageConsumer):
                 await super().handle(message)
 
     async def _move(self, text: str, seen: int) -> None:
-        try:
-            move = parse_move(text)
-        except MalformedMove:
-            raise Refusal("malformed_move", _("That is not a move.")) from None
+        move = read_move(text)
         if self.player_id is None:
             raise refusals.not_seated()
         if self._view and self._view.own_moves is not None and seen < self._view.own_moves:

@@ -34,6 +34,7 @@ class Kind:
     is_solo: ClassVar[bool] = False
     # The seats are these two players' alone. The duel is kept even if nobody rolls, and its app says why it is void.
     is_reserved: ClassVar[bool] = False
+    is_practice: ClassVar[bool] = False  # it counts for nothing at all, and nobody is told or reminded of it
     tag: ClassVar["str | Promise"] = ""  # shown before the terms
     result_template: ClassVar[str] = "duels/table/result.html"
     exits_template: ClassVar[str] = "duels/table/exits.html"

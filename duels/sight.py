@@ -157,7 +157,8 @@ def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | No
     if record is None or duel.ended_at is None:
         return None
     about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
-    return record.to_json() | about | ({"blind": True} if duel.blind else {})
+    marks = {"blind": duel.blind, "practice": kind_of(duel).is_practice}
+    return record.to_json() | about | {name: True for name, applies in marks.items() if applies}
 
 
 def public_name(player: User | None) -> str:

@@ -85,6 +85,12 @@ def read_shared_contents() -> SharedContents:
     )
 
 
+def others_strengths(player_id: int) -> list[int]:
+    """Of everybody else who is online."""
+    others = Rating.objects.filter(pk__in=presence.online(), player__is_active=True).exclude(pk=player_id)
+    return [round(mu) for mu in others.values_list("mu", flat=True)]
+
+
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
     apart, duels = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)

@@ -20,6 +20,7 @@ urlpatterns = [
     path("", tables.lobby, name="lobby"),
     path("tables/", tables.new_game, name="new_game"),
     path("tables/all/", tables.every_table, name="every_table"),
+    path("tables/limit/", tables.limit, name="limit"),
     path("tables/quick/", tables.play_now, name="quick_play"),
     path("bots/<slug:bot>/", bots.start, name="play_bot"),
     path("duels/<slug:duel_id>/", include(_at_a_table)),

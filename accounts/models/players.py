@@ -112,6 +112,7 @@ class Rating(models.Model):
     sigma = models.FloatField(default=NEW_SIGMA)
     duels = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
+    rated_since = models.DateTimeField(null=True)  # their first seat at a rated table, whatever came of it
 
     class Meta:
         indexes = [models.Index(fields=["provisional", "-mu"], name="leaderboard")]
@@ -136,6 +137,7 @@ class RatingChange(models.Model):
     mu_after = models.FloatField()
     sigma_after = models.FloatField()
     toward_place = models.BooleanField(default=True)  # false for a win over a card that was hardly played
+    is_start = models.BooleanField(default=False)  # a starting strength, from a card of an unrated duel
     made_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

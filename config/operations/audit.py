@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from accounts.models import NEW_MU, NEW_SIGMA, Block, Device, Follow, Rating, RatingChange
 from accounts.ratings import rate
 from config.operations import Progress, database
+from duels.coach import audit as coach
 from duels.models import Duel, Result, Seat, Status, Tally
 from duels.rules.card import Card
 from duels.rules.dice import SEED_BYTES
@@ -39,13 +40,16 @@ def findings(on_progress: Progress) -> Iterator[str]:
         duels = Duel.objects.order_by("pk").prefetch_related("results").iterator(BATCH)
         while batch := list(islice(duels, BATCH)):
             entries = defaultdict(list)
-            for entry in RatingChange.objects.filter(duel_id__in=[duel.pk for duel in batch]).order_by("entry"):
+            for entry in RatingChange.objects.filter(duel_id__in=[duel.pk for duel in batch], is_start=False).order_by(
+                "entry"
+            ):
                 entries[entry.duel_id].append(entry)
             for duel in batch:
                 yield from (f"duel {duel.pk}: {fault}" for fault in _check_duel(duel, entries[duel.pk], sigmas))
             on_progress(len(batch), total)
         for entry in RatingChange.objects.exclude(duel_id__in=Duel.objects.values("pk")):
             yield f"player {entry.player_id}: ledger entry {entry.pk} is for a duel that does not exist"
+        yield from coach.findings()
         yield from daily.findings()
         yield from tournaments.findings()
         yield from _check_what_should_be_gone()
@@ -67,7 +71,8 @@ def _check_player(rating: Rating, sigmas: Sigmas) -> Iterator[str]:
         if not isclose(entry.mu_before, mu):
             yield f"ledger entry {entry.pk} does not start where the one before it ended"
         sigmas[entry.pk] = sigma
-        mu, sigma, duels = entry.mu_after, entry.sigma_after, duels + (-1 if entry.entry % 2 else 1)
+        mu, sigma = entry.mu_after, entry.sigma_after
+        duels += 0 if entry.is_start else (-1) ** entry.entry
     if not (isclose(rating.mu, mu) and isclose(rating.sigma, sigma) and rating.duels == duels):
         yield f"the rating is {rating.mu:.1f} after {rating.duels} duels, but the ledger makes {mu:.1f} after {duels}"
     stored, counted = Tally.objects.filter(player=rating.pk).first() or Tally(), count_afresh(rating.pk)

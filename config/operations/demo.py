@@ -130,4 +130,5 @@ def _rate(duel: Duel, pair: list[Rating], cards: list[Played]) -> list[RatingCha
             RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, toward_place=not other.card.closed, **who)
         )
         rating.mu, rating.sigma, rating.duels = mu, sigma, rating.duels + 1
+        rating.rated_since = rating.rated_since or duel.opened_at
     return changes

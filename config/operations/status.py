@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts import mail
 from accounts.models import Device, Follow, Report, Suspicion, User
 from accounts.push.channel import PUSH
+from duels.coach import start, studies
 from duels.models import Duel, Heartbeat, Status
 from duels.services import reviews, sweep
 from duels.services.outages import SHORTEST_OUTAGE
@@ -47,6 +48,8 @@ def counts() -> dict[str, dict[str, int]]:
         "backlog": {
             "overdue_duels": sweep.overdue().count(),
             "reviews": reviews.backlog().count(),
+            "studies": studies.backlog().count(),
+            "starting_strengths": start.backlog().count(),
             "mail": mail.MAIL.backlog().count(),
             "push": PUSH.backlog().count(),
             "daily_cards": ranking.backlog().count(),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from accounts.live.fragments import Fragments, fragment
+from accounts.live.fragments import Fragments, fragment, render_fragment
 from duels.presenters.card import column, headings
 from duels.presenters.review import describe
 from duels.rules.card import ROUNDS, Card, Throw, turned
@@ -61,8 +61,10 @@ def _decision(name: str, review: Review | None, step: Step, language: str) -> Sa
     if decision is None:
         return fragment(template, language, seat=name)
     words = {"played": describe(decision.card, decision.move), "best": describe(decision.card, decision.best)}
-    return fragment(
-        template, language, seat=name, lost=0 if decision.is_best else round(decision.lost, 2) or 0.01, **words
+    if decision.is_best:
+        return fragment(template, language, seat=name, **words)
+    return render_fragment(
+        template, language, seat=name, lost=round(decision.lost, 2) or 0.01, mistake=decision, **words
     )
 
 

@@ -40,6 +40,10 @@ class Moment(NamedTuple):
     def played(self) -> str:
         return describe(self.decision.card, self.decision.move)
 
+    @property
+    def best(self) -> str:
+        return describe(self.decision.card, self.decision.best)
+
 
 def describe(card: Card, move: Move) -> str:
     match move:

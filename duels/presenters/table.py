@@ -10,6 +10,7 @@ from duels.labels import REACTIONS
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.seat import plaque, watched_dice
+from duels.rules.card import Card
 from duels.rules.moves import Joker
 from duels.rules.scoring import scores
 from duels.rules.standing import lead_of
@@ -75,13 +76,14 @@ def _seat(view: DuelView, name: str, seat: SeatView, language: str, joker: Joker
 
 def turn(view: DuelView) -> dict[str, Any]:
     """What the browser needs to let the viewer handle their own dice."""
-    if not view.playing:
-        return NOT_PLAYING
-    card = view.own.card
+    return turn_at(view.own.card, view.own_moves or 0, view.own_last_move) if view.playing else NOT_PLAYING
+
+
+def turn_at(card: Card, moves: int, last_move: str = "") -> dict[str, Any]:
     return {
         "playing": True,
-        "moves": view.own_moves,
-        "last": view.own_last_move,
+        "moves": moves,
+        "last": last_move,
         "dice": card.dice,
         "kept": card.throws[-1].kept if card.throws else (),
         "offers": [box for box, points in scores(card.dice).items() if points] if card.throws else [],
@@ -135,8 +137,8 @@ def _next_step(view: DuelView) -> str:
         return "seat_free" if view.status == Status.WAITING else ""
     if card.done:
         return "await_opponent" if view.status == Status.WAITING else "watch"
-    if not card.started and view.kind.is_solo:
-        return "start_solo" if view.kind.shares_dice else "start_practice"
+    if not card.started and (view.kind.is_solo or view.kind.is_practice):
+        return "start_practice" if view.kind.is_practice else "start_solo"
     if not card.started and view.kind.is_reserved:
         return "start_or_forfeit"
     if not card.started:

@@ -24,7 +24,7 @@ BATCH = 100
 
 def remind() -> None:
     give_back_outage()
-    with_a_clock = [kind.name for kind in declared(Kind) if not kind.is_solo]
+    with_a_clock = [kind.name for kind in declared(Kind) if not (kind.is_solo or kind.is_practice)]
     live = Duel.objects.filter(status__in=LIVE, clock=Clock.LONG, kind__in=with_a_clock)
     for duel_id in list(live.filter(_due(timezone.now())).values_list("pk", flat=True)[:BATCH]):
         with passing_over_damage(duel_id):

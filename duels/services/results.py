@@ -34,7 +34,7 @@ def conclude(duel: Duel) -> None:
 def _is_told_otherwise(duel: Duel) -> bool:
     """The moderator's own notice says more, or the kind's."""
     kind = kind_of(duel)
-    return duel.called_off or kind.is_solo or (kind.is_reserved and duel.status == Status.VOID)
+    return duel.called_off or kind.is_solo or kind.is_practice or (kind.is_reserved and duel.status == Status.VOID)
 
 
 def _actor_for(seat: Seat) -> int | None:

@@ -2,12 +2,15 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.features import Hook
 from duels import solution
 from duels.kinds import Insight
 from duels.models import Duel, Outcome, Result
@@ -24,6 +27,15 @@ BATCH = 40
 DAMAGED_PUT_OFF_FOR = timedelta(hours=1)  # so that such duels cannot fill every batch
 
 
+class ReviewedCard(NamedTuple):
+    duel: Duel
+    result: Result
+    review: Review
+
+
+card_reviewed = Hook[ReviewedCard]()  # in the background, and not again if a process dies half-way
+
+
 def backlog() -> QuerySet[Result]:
     return Result.objects.filter(lost=None).exclude(outcome=Outcome.VOID)
 
@@ -32,6 +44,14 @@ def reviews_of(duel: Duel, viewer_id: int | None = None) -> list[Review] | None:
     """The host's and the guest's. Only for a viewer who may see both finished cards, so no hint can come from here."""
     record = record_of(duel) if insight_of(duel, viewer_id) >= Insight.CARDS else None
     return review(solution.values(), record) if record else None
+
+
+def review_of_card(duel: Duel, player_id: int) -> Review:
+    """Of a finished duel, for the site's own use."""
+    record = record_of(duel)
+    if record is None:
+        raise ValueError("The duel is not finished.")
+    return review(solution.values(), replace(record, seats=(record.seats[duel.player_ids.index(player_id)],)))[0]
 
 
 def figures(card: Review) -> dict[str, float]:
@@ -63,6 +83,10 @@ def review_backlog() -> None:
     for duel in records:
         if duel.rated:
             look_over(*duel.player_ids)
+    by_id = {duel.pk: duel for duel in records}
+    for result in due:
+        if card := reviews.get((result.duel_id, result.player_id)):
+            card_reviewed(ReviewedCard(by_id[result.duel_id], result, card))
 
 
 def _sound_record(duel: Duel) -> Record | None:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from datetime import datetime
 
 from accounts.models import User
+from accounts.ratings import note_rated_seats
 from duels import transitions
 from duels.kinds import OPEN_TABLE, Kind
 from duels.models import Duel
@@ -17,6 +18,8 @@ def create(duel: Duel, host: User, edit: Edit = lambda duel, now: None) -> Duel:
     transitions.seat_host(duel, host, now)
     edit(duel, now)
     duel.save(force_insert=True)
+    if duel.rated:
+        note_rated_seats((seat.player for seat in duel.seats if seat.player), now)
     announce_tables(*duel.player_ids)
     return duel
 

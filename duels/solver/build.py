@@ -51,7 +51,7 @@ def _fill(values: Values, on_progress: Callable[[int, int], object]) -> Values:
 def _equal_needs() -> Indexes:
     """By (upper boxes used, points needed): the need that is solved in its place, if any card can get there.
 
-    With only Sixes open, needing 7 is as good as needing 12. A bonus out of reach is worth as little as one already won.
+    With only Sixes open, needing 7 is as good as needing 12. A bonus out of reach is as good as none to come.
     """
     solved_as = np.full((2**_UPPER, SHAPE[1]), _UNREACHED)
     for used in range(2**_UPPER):

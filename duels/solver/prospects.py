@@ -76,7 +76,8 @@ class Prospects:
         rolls = rolled[ROW[move.keep]]
         if card.rolls_left == 2:
             chosen = np.bincount(self._at_second_roll, rolls, len(ENDINGS) + len(rolled))
-            odds, rolls = chosen[: len(ENDINGS)], np.einsum("k,kr->r", chosen[len(ENDINGS) :], rolled)
+            odds += chosen[: len(ENDINGS)]
+            rolls = np.einsum("k,kr->r", chosen[len(ENDINGS) :], rolled)
         return odds + np.bincount(self._at_last_roll, rolls, len(ENDINGS))
 
 

@@ -9,6 +9,7 @@ from duels.rules.moves import Move, Roll
 from duels.rules.record import Record
 from duels.solver.lattice import Values
 from duels.solver.outlook import Outlook, expected_total, outlooks
+from duels.solver.prospects import Prospects
 
 # Smaller differences are rounding in the table.
 NEGLIGIBLE = 0.001
@@ -49,6 +50,13 @@ class Review:
     total: int
     decisions: tuple[Decision, ...]
     by_round: tuple[float, ...]  # the expected total at the start, and after each round
+
+
+def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
+    """One decision by itself, at a small part of a review's cost. It knows no luck."""
+    outlook = Prospects(table, card).outlook
+    best, best_value = max(outlook.options(card).items(), key=lambda option: option[1])
+    return Decision(number, card, move, best, best_value, max(0.0, best_value - outlook.value(card, move)), 0.0)
 
 
 def review(table: Values, record: Record) -> list[Review]:

@@ -7,14 +7,16 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import sitter_id
 from duels import refusals, solution
-from duels.models import Duel
+from duels.kinds import Insight
+from duels.models import Duel, Status
 from duels.presenters.review import describe
+from duels.rules.card import play_all
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Move, Roll, parse_move
 from duels.selectors import duel_or_404
-from duels.services.reviews import reviews_of
-from duels.solver.outlook import candidates, outlooks
-from duels.solver.review import NEGLIGIBLE, Decision
+from duels.sight import insight_of
+from duels.solver.outlook import candidates
+from duels.solver.review import NEGLIGIBLE, Decision, judge
 
 
 @require_safe
@@ -38,16 +40,16 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
     except IllegalMove as error:
         context["error"] = str(refusals.foul(error))
     else:
-        lost = decision.best_value - outlooks(solution.values(), [card])[0].value(card, move)
-        context |= {"answer": describe(card, move), "lost": lost, "grade": _grade(lost, decision)}
+        tried = judge(solution.values(), card, move)
+        context |= {"answer": describe(card, move), "tried": tried, "grade": _grade(tried.lost, decision)}
     return render(request, "duels/replay/retry_answer.html", context)
 
 
 def _decision_or_404(duel: Duel, viewer_id: int | None, side: str, number: int) -> Decision:
-    for seat, card in zip(duel.seats, reviews_of(duel, viewer_id) or [], strict=False):
-        for decision in card.decisions:
-            if (seat.side, decision.number) == (side, number) and decision.card.throws:
-                return decision
+    if duel.status == Status.FINISHED and insight_of(duel, viewer_id) >= Insight.CARDS:
+        moves = next((seat.moves for seat in duel.seats if seat.side == side), ())
+        if 0 < number <= len(moves) and (card := play_all(duel.rules, duel.seed_bytes, moves[: number - 1])).throws:
+            return judge(solution.values(), card, moves[number - 1], number)
     raise Http404
 
 

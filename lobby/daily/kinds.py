@@ -30,6 +30,7 @@ class _Daily(AgainstABot):
 class _Practice(AgainstABot):
     label = _("Practice")
     is_solo = True
+    is_practice = True
     result_template = "daily/result.html"
 
 

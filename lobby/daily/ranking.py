@@ -1,20 +1,18 @@
 """Puts finished cards into their date's ranking, and takes them out again."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date
 
 from django.db.models import F, QuerySet
 
 from accounts.models import User
 from accounts.transactions import retried_transaction
-from duels import solution
 from duels.damage import passing_over_damage
 from duels.models import Duel
 from duels.rules.card import ROUNDS
 from duels.selectors import with_players
-from duels.sight import record_of
-from duels.solver.review import Review, review
+from duels.services.reviews import review_of_card
+from duels.solver.review import Review
 from lobby.daily.models import Bin, Day, Entry, State
 
 BATCH = 20
@@ -63,9 +61,8 @@ def belongs(entry: Entry) -> bool:
 
 
 def _review(duel_id: str) -> Review:
-    record = record_of(with_players().get(pk=duel_id))
-    assert record
-    return review(solution.values(), replace(record, seats=record.seats[:1]))[0]
+    duel = with_players().get(pk=duel_id)
+    return review_of_card(duel, duel.player_ids[0])
 
 
 @retried_transaction

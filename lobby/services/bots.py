@@ -13,7 +13,8 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.bots import Bot
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, has_a_free_seat
+from duels.coach.practice import COACHED
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, has_a_free_seat
 from duels.models import Duel, Status
 from duels.rules.moves import Move
 from duels.selectors import load
@@ -24,20 +25,24 @@ from lobby import admission
 from lobby.services.tables import lapse_invitations
 
 
-def start(player: User, bot: Bot) -> Duel:
+def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
     """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
     spend_a_bot_duel(player)
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms.of(player.last_terms))))
-    return _start(player, bot.player(), dealt, bot.play(dealt))  # outside the transaction: it may wait for the solver
+    kind = COACHED if as_practice else OF_A_VISITOR if player.is_visitor else AGAINST_A_BOT
+    moves = bot.play(dealt)  # outside the transaction: it may wait for the solver
+    return _start(player, bot.player(), dealt, moves, kind)
 
 
 @retried_transaction
-def _start(player: User, opponent: User, dealt: Duel, moves: list[Move]) -> Duel:
+def _start(player: User, opponent: User, dealt: Duel, moves: list[Move], kind: Kind) -> Duel:
     (player,) = lock(player.pk)
     admission.check_may_play(player)
     unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
-    earlier = unplayed.filter(kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name], **asdict(dealt.terms)).first()
-    return earlier or create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now))
+    earlier = unplayed.filter(kind=kind.name, **asdict(dealt.terms)).first()
+    return earlier or create(
+        copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now, kind)
+    )
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:

@@ -6,6 +6,7 @@ from datetime import datetime
 from accounts.locks import lock
 from accounts.models import User
 from accounts.notices import lapse, notify, retract
+from accounts.ratings import note_rated_seats
 from accounts.transactions import retried_transaction
 from duels import transitions
 from duels.models import Duel
@@ -47,6 +48,8 @@ def join(duel: Duel, player: User) -> Duel:
         transitions.seat_guest(draft, player, now)
 
     duel = change(duel, edit)
+    if duel.rated and duel.paired_at:
+        note_rated_seats([player], duel.paired_at)
     _tell_the_host(duel, player)
     return duel
 

@@ -18,10 +18,11 @@ from lobby.services import bots
 @carried(lambda bot: _("Once you are in, you play %(name)s.") % {"name": _bot_or_404(bot).name})
 def start(request: HttpRequest, bot: str) -> HttpResponse:
     opponent, player = _bot_or_404(bot), viewer_of(request)
+    as_practice = "practice" in request.POST
     if request.method == "POST":
         try:
-            if player or visitors.are_welcome():
-                return redirect(bots.start(player or visitors.admit(request), opponent))
+            if player or (visitors.are_welcome() and not as_practice):
+                return redirect(bots.start(player or visitors.admit(request), opponent, as_practice))
         except Refusal as refusal:
             messages.error(request, str(refusal))
         if player is None:

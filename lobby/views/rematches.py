@@ -29,7 +29,7 @@ def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     if seat and (bot := key_of(opponent)):
         step_up = next_after(bot) if seat.card.total > seat.other.card.total else None
         context = {"key": step_up or bot, "bot": BOTS[step_up or bot], "is_next": bool(step_up), "player": player}
-        return render(request, "lobby/play_again.html", context)
+        return render(request, "lobby/play_again.html", context | {"kind": kind_of(duel)})
     rematch = rematches.standing(duel)
     if rematch and rematch.next_duel and "waiting" in request.GET and is_in_view(request):
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())

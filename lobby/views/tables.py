@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import visitors
-from accounts.decorators import player_action, viewer_of
+from accounts.decorators import player_action, player_page, viewer_of
 from accounts.models import User
 from accounts.paging import Page
 from accounts.presses import carried
@@ -20,10 +20,16 @@ from duels.terms import Terms
 from lobby.admission import TableOffer, as_seeker
 from lobby.buttons import sitting_down
 from lobby.decorators import seating_action
-from lobby.forms import NewGameForm
+from lobby.forms import NewGameForm, TermsForm
 from lobby.obstacles import OpenTable, Seeker
 from lobby.presenters import SharedLists, Viewer, render_own_lists, render_visitors_lists
-from lobby.selectors import read_own_contents, read_shared_contents, read_visitors_contents, waiting_duels
+from lobby.selectors import (
+    others_strengths,
+    read_own_contents,
+    read_shared_contents,
+    read_visitors_contents,
+    waiting_duels,
+)
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
 from lobby.tiles import stacks_of
@@ -52,6 +58,17 @@ def every_table(request: HttpRequest) -> HttpResponse:
         "is_visitor": not player,
     }
     return render(request, "lobby/every_table.html", context)
+
+
+@require_safe
+@player_page
+def limit(request: HttpRequest, player: User) -> HttpResponse:
+    """What the maximum strength that is being typed would mean."""
+    form, online = TermsForm({"max_strength": request.GET.get("max_strength")}), others_strengths(player.pk)
+    admitted = sum(map(form.terms.admits, online)) if form.is_valid() else None
+    return render(
+        request, "lobby/limit.html", {"is_known": admitted is not None, "admitted": admitted, "online": len(online)}
+    )
 
 
 @repeatable

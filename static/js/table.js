@@ -1,5 +1,6 @@
 // What a table's page runs.
 import "./site.js";
+import "./table/coach.js";
 import "./table/later.js";
 import "./table/moments.js";
 import "./table/reactions.js";

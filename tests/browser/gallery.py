@@ -18,6 +18,8 @@ from accounts.models import Notice, Rating, Suspicion, User
 from config.moderation import measures
 from config.moderation.reports import file_report
 from duels.bots import BOTS
+from duels.coach.habits import Habit
+from duels.coach.models import Puzzle
 from duels.models import Duel
 from duels.services import play
 from duels.services.reviews import backlog, review_backlog
@@ -26,7 +28,7 @@ from lobby.daily.services import practise
 from lobby.services import bots
 from lobby.services.invitations import invite
 from lobby.tournaments.services import entries, organising
-from tests.support import daily, tournaments
+from tests.support import coach, daily, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
@@ -87,7 +89,8 @@ def set_up():
     begun = daily.card(loner)
     following.follow(me, rival)
     blind = moves(moves(table(me, open_table.host, blind=True), open_table.host, *LOSING[:14]), me, *PLAIN[:5])
-    scenes = _of_tournaments(sessions, newcomer, moderator) | {
+    scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
+    scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
         "spectator-blind": Scene(blind.get_absolute_url()),
         "daily": Scene("/daily/", me),
@@ -169,6 +172,30 @@ def set_up():
         "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
     }
     return scenes, sessions
+
+
+def _of_the_coach(sessions, newcomer):
+    pupil, peer = make_player("Tomás"), make_player()
+    for number in range(8):
+        duel = coach.against_a_bot(pupil, coach.with_habit(Habit.EARLY_JOKERS, coach.seed(number)), coach.seed(number))
+    coach.against_a_bot(peer, coach.with_habit(Habit.EARLY_JOKERS, coach.seed(9)), coach.seed(9))
+    coach.catch_up()
+    Notice.objects.filter(player=pupil).update(read=True)
+    keep = Puzzle.objects.filter(player=pupil, is_clear=True, move__startswith="roll").order_by("-lost")[0]
+    drill = f"/duels/{keep.result.duel_id}/drill/{keep.number}/"
+    practice = coach.practice(pupil, "roll", "score yatzy", "roll")
+    sessions |= {each: _fresh_session(each) for each in (pupil, peer)}
+    return {
+        "habits": Scene("/training/habits/", pupil),
+        "habits-none": Scene("/training/habits/", newcomer),
+        "training": Scene("/training/?habit=early_jokers", pupil),
+        "training-verdict": Scene(drill, pupil, ("[data-action=roll]", "#verdict-title")),
+        "review-with-why": Scene(f"/duels/{duel.pk}/replay/?round=2", pupil),
+        "practice": Scene(practice.get_absolute_url(), pupil),
+        "practice-why": Scene(practice.get_absolute_url(), pupil, ("#ask-why",)),
+        "practice-hint": Scene(practice.get_absolute_url(), pupil, ("#ask-hint",)),
+        "lobby-newcomer": Scene("/", peer),
+    }
 
 
 def _of_tournaments(sessions, newcomer, moderator):

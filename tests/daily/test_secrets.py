@@ -18,6 +18,7 @@ from django.utils import timezone
 from accounts.player_data import export
 from config.moderation import measures
 from config.moderation.reports import file_report
+from duels.coach import training
 from duels.models import Duel, Result
 from duels.rules import card as card_rules
 from duels.rules.card import Rules
@@ -92,7 +93,9 @@ def paths(today, people, duels, report, tournament):
 
 def masked(text, seed):
     return re.sub(
-        r'(csrfmiddlewaretoken|request_key)" value="[\w-]+', "", text.replace(commitment_of(seed), "")
+        r'(csrfmiddlewaretoken|request_key)" value="[\w-]+|(data-puzzle="|/ws/training/)\d+',
+        "",
+        text.replace(commitment_of(seed), ""),
     ).replace("\n", "")
 
 
@@ -112,9 +115,16 @@ def same_first_rounds():
     card_of.cache_clear()
 
 
+@pytest.fixture
+def same_bots_cards(monkeypatch):
+    """Those that training deals for itself."""
+    monkeypatch.setattr(training, "new_seed", lambda: bytes(32))
+    monkeypatch.setattr(training, "Random", lambda: Random(1))
+
+
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
-@pytest.mark.usefixtures("clock", "same_first_rounds")
+@pytest.mark.usefixtures("clock", "same_first_rounds", "same_bots_cards")
 @pytest.mark.parametrize("rng", [Random(number) for number in range(2)])
 def test_no_route_tells_two_worlds_apart_in_any_role(rng):
     def seen_in(seed):

@@ -43,8 +43,8 @@ def test_whoever_has_not_finished_is_sent_the_same_whatever_the_seed_and_the_mov
                 assert duel.pk not in each.html
         return [html.replace(commitment_of(seed), "") for html in first]
 
-    # A tournament's socket knows only that tournament's duels.
-    assert CONSUMERS.keys() == {"ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"}
+    # A tournament's socket knows only that tournament's duels, and that of training only its player's own position.
+    assert {route.split("/")[1] for route in CONSUMERS} == {"", "lobby", "duels", "tournaments", "training"}
     assert sent_in_a_world() == sent_in_a_world()
 
 

@@ -32,6 +32,8 @@ DUEL = "duels/<duel_id>/"
 CASES = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
 CASES += ["tournaments/tournament"]
 TOURNAMENT = "tournaments/<tournament_id>/"
+SOCKETS = ["ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
+TRAINING = "ws/training/<int:puzzle_id>/<int:tries>/"  # it knows no duel; tests/coach says who gets in
 
 GETS = {
     OPEN: [
@@ -58,12 +60,14 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
+        *("training/", "training/habits/", "tables/limit/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     # A banned player can still take their data and go.
     "login page page page page": ["account/delete/", "accounts/reauthenticate/"],
     "login on on on on": ["account/data/", "account/data.json", "accounts/2fa/reauthenticate/"],  # proof comes first
     BUTTON: [
+        f"{DUEL}drill/<number>/",
         "accounts/2fa/authenticate/",
         "accounts/login/code/confirm/",
         "accounts/password/set/",
@@ -71,7 +75,8 @@ GETS = {
         "accounts/2fa/recovery-codes/generate/",
     ],
     "login 404 404 404 why": [  # nobody here has a second factor
-        f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")
+        *(f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")),
+        f"{DUEL}coach/",  # and the duel is no practice
     ],
     ALWAYS_ON: [f"{DUEL}replay/"],
     "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
@@ -103,6 +108,7 @@ POSTS = {
         *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
+    "login 404 404 404 why": [f"{DUEL}take-back/"],
     ALWAYS_ON: ["bots/<bot>/", f"{TOURNAMENT}join/"],
     "on on on on on": ["language/"],
 }
@@ -202,10 +208,10 @@ def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, r
 
 
 def test_every_socket_is_listed():
-    assert CONSUMERS.keys() == {"ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"}
+    assert CONSUMERS.keys() == {*SOCKETS, TRAINING}
 
 
-@pytest.mark.parametrize("route", CONSUMERS)
+@pytest.mark.parametrize("route", SOCKETS)
 @pytest.mark.parametrize("role", ROLES)
 def test_on_a_socket_only_the_owner_sees_and_moves_the_card(site, scene, route, role):
     clients, duel, rows = scene

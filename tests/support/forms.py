@@ -14,7 +14,7 @@ from config.moderation import measures
 from config.moderation.reports import file_report
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
-from tests.support import daily, tournaments
+from tests.support import coach, daily, tournaments
 from tests.support.duels import moves, quick_win, table
 from tests.support.mail import link_in
 from tests.support.players import (
@@ -341,6 +341,16 @@ for _kind in ("warn", "suspend", "ban", "rename"):
     @form("admin/accounts/user/<object_id>/<key>/", _kind)
     def _(kind=_kind):
         return _measure(make_player(), kind, days=2, name=f"otra{next(_numbers)}")
+
+
+@form("bots/<bot>/", "practice")
+def _():
+    return Form(client_of(make_player()), "/bots/pip/", {"practice": "on"})
+
+
+@form(f"{DUEL}take-back/")
+def _():
+    return _at(coach.practice(make_player(), "roll", "roll", "roll"), "host", "take-back", seen="3")
 
 
 @form("admin/duels/duel/<object_id>/<key>/", "close")

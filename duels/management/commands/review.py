@@ -14,6 +14,7 @@ class Command(RecordCommand):
         summary = super().as_json(record)
         for seat, card in zip(summary["seats"], review(solution.values(), record), strict=True):
             seat |= {"lost": round(card.lost, 4), "luck": round(card.luck, 4)}
+            seat["decisions"] = [_as_json(decision) for decision in card.decisions]
         return summary
 
     def as_text(self, record: Record) -> str:
@@ -25,6 +26,12 @@ class Command(RecordCommand):
             lines += [_line(mistake) for mistake in mistakes] or ["  every move was the best"]
         lines.append("The best move has the highest expected score, which is not always the best chance to win.")
         return "\n".join(lines)
+
+
+def _as_json(decision: Decision) -> dict[str, Any]:
+    where = {"number": decision.number, "round": decision.round, "roll": decision.roll, "dice": decision.card.dice}
+    best, lost = (decision.move, 0.0) if decision.is_best else (decision.best, round(decision.lost, 4))
+    return where | {"move": str(decision.move), "best": str(best), "lost": lost}
 
 
 def _line(decision: Decision) -> str:

@@ -1,6 +1,7 @@
 // The five dice as the player has arranged them. None of this reaches the server until a roll or a score.
 import { scores } from "../scoring.js";
 import { inTab } from "../storage.js";
+import { PLACE } from "./place.js";
 
 /**
  * @typedef {object} Turn What the server says about the player's own card.
@@ -14,7 +15,7 @@ import { inTab } from "../storage.js";
  */
 
 const PLACES = [0, 1, 2, 3, 4];
-const STORAGE_KEY = `hand:${location.pathname}`;
+const STORAGE_KEY = `hand:${PLACE}`;
 
 export class Hand {
   moves = -1;

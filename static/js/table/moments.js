@@ -1,11 +1,11 @@
 // A Yatzy, the bonus and a win each get their moment. It lies over the table, and takes no click.
 import { one, text } from "../dom.js";
 import { toastWords } from "../toasts.js";
+import { settle } from "./settling.js";
 import { sound } from "./sounds.js";
 
 const CONFETTI = 28;
 const LASTS = 1700;
-const DEAF_FOR = 700;
 /** @type {["yatzy" | "bonus" | "win", string][]} The greatest first. */
 const MOMENTS = [
   ["win", "#result.win"],
@@ -69,9 +69,7 @@ document.addEventListener("duelo:swapped", () => {
 });
 
 function turnThePage() {
-  // The finger that scored may still be tapping, where there are other buttons now.
-  one("#table").classList.add("settling");
-  setTimeout(() => one("#table").classList.remove("settling"), DEAF_FOR);
+  settle();
   // The last box was a button until now, and the keyboard would be left nowhere.
   const isElsewhere = document.activeElement?.closest("header, dialog, .menu[open]");
   if (!isElsewhere) one(isOver ? "#verdict" : "#prompt").focus({ preventScroll: true });

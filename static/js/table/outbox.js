@@ -1,10 +1,11 @@
 // Moves on their way to the server. Each is sent again until the card shows it, after a reload too; repeats are harmless.
 import { on, ping, send } from "../socket.js";
 import { onDevice } from "../storage.js";
+import { PLACE } from "./place.js";
 
 const RESEND_AFTER = 2500;
 // The second is a visitor's, who may have signed up since.
-const KEYS = [document.body.dataset.player, ""].map((player) => `outbox:${player}:${location.pathname}`);
+const KEYS = [document.body.dataset.player, ""].map((player) => `outbox:${player}:${PLACE}`);
 
 /** @typedef {{box: string, points: number}} Scoring */
 

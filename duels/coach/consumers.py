@@ -1,0 +1,46 @@
+"""The socket of a position in training. It speaks as a table's does, so the page's scripts are the table's own."""
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.live.consumer import PageConsumer
+from accounts.live.database import DatabaseThread
+from accounts.live.fragments import Fragments
+from accounts.live.page import Message
+from accounts.refusals import Refusal
+from duels.coach import presenters, training
+from duels.coach.models import Puzzle
+from duels.consumers import CLOSE_NO_SUCH_DUEL, read_move
+from duels.presenters.table import NOT_PLAYING
+from duels.rules.moves import Close, Roll, Score
+
+_thread = DatabaseThread("training")  # It may wait for the solver, and no duel may wait for it.
+
+
+class TrainingConsumer(PageConsumer):
+    async def enter(self) -> None:
+        await self._update(None)
+
+    async def handle(self, message: Message) -> None:
+        match message:
+            case {"type": "move", "move": str(text)}:
+                if isinstance(move := read_move(text), Close):
+                    raise Refusal("malformed_move", _("That is not a move."))
+                await self._update(move)
+            case _:
+                await super().handle(message)
+
+    async def _update(self, move: Roll | Score | None) -> None:
+        try:
+            verdict = await _thread.run(self._verdict, move, **self.scope["url_route"]["kwargs"])
+        except Puzzle.DoesNotExist:
+            await self.close(CLOSE_NO_SUCH_DUEL)
+            return
+        if verdict:
+            await self.send_json({"type": "update", "html": self.unseen(verdict), "turn": NOT_PLAYING})
+
+    def _verdict(self, move: Roll | Score | None, puzzle_id: int, tries: int) -> Fragments:
+        """`tries` is how often it had been answered when the page was made."""
+        puzzle = Puzzle.objects.get(pk=puzzle_id, player=self.player_id or 0, is_clear=True, tries__gte=tries)
+        if move and puzzle.tries == tries:
+            puzzle = training.answer(puzzle, move, tries)
+        return presenters.verdict(puzzle, self.language) if puzzle.tries > tries else {}

@@ -1,0 +1,14 @@
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Notice, NoticeKind
+
+
+class _AboutHabits(NoticeKind):
+    def address_of(self, notice: Notice) -> str:
+        return reverse("habits")
+
+
+STARTING_STRENGTH = _AboutHabits(
+    "starting_strength", _("Your starting strength is %(strength)d, after card %(cards)d of %(most)d.")
+)

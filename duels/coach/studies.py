@@ -1,0 +1,116 @@
+"""Works finished cards into habits and training: new ones with their review, and older ones in the background."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.core.cache import cache
+from django.db.models import QuerySet
+
+from accounts.features import declared
+from accounts.locks import lock
+from accounts.models import User
+from accounts.transactions import retried_transaction
+from duels import solution
+from duels.coach import positions
+from duels.coach.comparison import Comparison
+from duels.coach.habits import Habit, habit_of
+from duels.coach.models import Puzzle, Study
+from duels.damage import passing_over_damage
+from duels.kinds import Kind, kind_of
+from duels.models import Outcome, Result
+from duels.rules.moves import Close
+from duels.selectors import with_players
+from duels.services.reviews import ReviewedCard, review_of_card
+from duels.solver.review import Review
+
+CLEAR_BY = 0.5  # points between the best move and the next
+LEAST_LOST = 1.0  # by a mistake that is worth drilling
+COSTLIEST = 3  # of a card are drilled, and the costliest of each habit
+BATCH = 20
+_ON_DEMAND = 5
+_SECONDS_BETWEEN_PASSES = 600
+_CURSOR = "studied_down_to"
+
+
+def backlog() -> QuerySet[Result]:
+    people = Result.objects.filter(player__is_bot=False, player__is_visitor=False, player__deleted_at=None)
+    earnest = [kind.name for kind in declared(Kind) if not kind.is_practice]
+    return people.filter(study=None, duel__kind__in=earnest).exclude(outcome=Outcome.VOID)
+
+
+def study_reviewed(card: ReviewedCard) -> None:
+    seat = card.duel.seat_of(card.result.player_id)
+    if seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor or kind_of(card.duel).is_practice):
+        _study(card.result, card.review)
+
+
+def catch_up() -> None:
+    """A chore. It passes over all results, the latest first, and then rests."""
+    below = cache.get(_CURSOR)
+    if below == 0 or not cache.add("studying", True, timeout=30):
+        return
+    try:
+        waiting = backlog().exclude(lost=None).order_by("-pk")
+        batch = list((waiting.filter(pk__lt=below) if below else waiting)[:BATCH])
+        study(batch)
+        cache.set(_CURSOR, batch[-1].pk if len(batch) == BATCH else 0, _SECONDS_BETWEEN_PASSES)
+    finally:
+        cache.delete("studying")
+
+
+def study_latest(player: User) -> None:
+    """For a page of theirs, which may be opened before any chore has run."""
+    latest = player.results.order_by("-ended_at").values("pk")[:_ON_DEMAND]
+    study(backlog().filter(pk__in=latest))
+
+
+def study(results: Iterable[Result]) -> None:
+    for result in results:
+        with passing_over_damage(result.duel_id):
+            _study(result, review_of_card(with_players().get(pk=result.duel_id), result.player_id))
+
+
+def is_worth_drilling(comparison: Comparison) -> bool:
+    return comparison.lost >= LEAST_LOST and comparison.margin >= CLEAR_BY
+
+
+def _study(result: Result, review: Review) -> None:
+    lost: Counter[str] = Counter()
+    puzzles: list[Puzzle] = []
+    tables, is_full = solution.tables(), not isinstance(review.decisions[-1].move, Close)
+    for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
+        if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
+            continue
+        comparison = Comparison(tables, mistake.card, mistake.move, mistake.best)
+        habit = habit_of(comparison)
+        if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
+            puzzles.append(
+                puzzle_of(comparison, habit, result.player_id, result.ended_at, result=result, number=mistake.number)
+            )
+        lost.update({habit.value: mistake.lost})
+    by_habit = {habit: round(points, 2) for habit, points in lost.items()} if is_full else None
+    _save(Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit), puzzles)
+
+
+def puzzle_of(comparison: Comparison, habit: Habit, player_id: int, made_at: datetime, **source: object) -> Puzzle:
+    is_clear = is_worth_drilling(comparison)
+    return Puzzle(
+        player_id=player_id,
+        position=positions.to_json(comparison.card),
+        move=str(comparison.played.move),
+        lost=comparison.lost,
+        habit=habit,
+        made_at=made_at,
+        is_clear=is_clear,
+        due_at=made_at if is_clear else None,
+        **source,
+    )
+
+
+@retried_transaction
+def _save(study: Study, puzzles: list[Puzzle]) -> None:
+    (player,) = lock(study.player_id)
+    if not (player.deleted_at or Study.objects.filter(pk=study.pk).exists()):
+        study.save(force_insert=True)
+        Puzzle.objects.bulk_create(puzzles)

@@ -1,0 +1,36 @@
+"""The coach's parts of other apps' pages."""
+
+from django import template
+
+from duels import solution
+from duels.coach import start
+from duels.coach.comparison import Comparison
+from duels.coach.practice import COACHED
+from duels.coach.sentences import why
+from duels.coach.studies import is_worth_drilling
+from duels.presenters.review import describe
+from duels.rules.card import Card
+from duels.rules.moves import Close
+from duels.sight import DuelView
+from duels.solver.review import Decision
+
+register = template.Library()
+register.filter(why)
+register.filter("trials_left", start.cards_left)
+register.filter(describe)
+
+
+@register.filter
+def faces(card: Card) -> list[tuple[int, bool]]:
+    return [(face, False) for face in card.dice]
+
+
+@register.filter
+def can_be_drilled(decision: Decision) -> bool:
+    move = decision.move
+    return not isinstance(move, Close) and is_worth_drilling(Comparison(solution.tables(), decision.card, move))
+
+
+@register.filter
+def is_coached(view: DuelView) -> bool:
+    return view.seated and view.kind == COACHED

@@ -1,0 +1,41 @@
+"""The coach's panel at a practice table, which the page loads by htmx after each move."""
+
+from contextlib import suppress
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.decorators import player_action, player_page
+from accounts.models import User
+from accounts.refusals import Refusal
+from duels.coach import practice
+from duels.models import Duel, Seat
+from duels.selectors import duel_or_404
+
+
+@require_safe
+@player_page
+def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    return _panel(request, _seat_or_404(duel_or_404(duel_id), player), wants_hint="hint" in request.GET)
+
+
+@player_action
+def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    _seat_or_404(duel, player)
+    with suppress(Refusal, ValueError):  # The page was behind, and is now shown how things stand.
+        practice.take_back(duel, player.pk, int(request.POST.get("seen", "")))
+    return _panel(request, _seat_or_404(duel_or_404(duel_id), player))
+
+
+def _panel(request: HttpRequest, seat: Seat, wants_hint: bool = False) -> HttpResponse:
+    context = {"seat": seat, "decision": practice.last_decision(seat), "hint": wants_hint and practice.hint(seat)}
+    return render(request, "coach/panel.html", context)
+
+
+def _seat_or_404(duel: Duel, player: User) -> Seat:
+    try:
+        return practice.coached_seat(duel, player.pk)
+    except Refusal:
+        raise Http404 from None

@@ -1,0 +1,81 @@
+"""Cards with a planted habit, and duels against bots on known dice."""
+
+import hashlib
+from random import Random
+
+from duels import solution
+from duels.bots import BOTS
+from duels.coach import start, studies
+from duels.coach.habits import Habit
+from duels.models import Duel
+from duels.rules.card import Card, Rules
+from duels.rules.moves import Roll
+from duels.rules.scoring import UPPER_BOXES, Box, score
+from duels.services import reviews
+from duels.solver.bots import play_cards
+from duels.solver.outlook import outlooks
+from lobby.services import bots
+from tests.support.duels import EXAMPLE, moves
+
+EXAMPLE_SEED = bytes.fromhex(EXAMPLE["seed"])
+
+
+def seed(number):
+    return hashlib.sha256(str(number).encode()).digest()
+
+
+def _is_a_run(keep):
+    return len(keep) >= 3 and len(set(keep)) == len(keep) and max(keep) - min(keep) <= 4
+
+
+def _leaning(habit, card, move):
+    """How much a player with this habit overrates a move. It knows nothing of how the coach sorts mistakes."""
+    if isinstance(move, Roll):
+        wants_a_straight = {Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT} & set(card.open_boxes)
+        return 8 if habit is Habit.STRAIGHTS and wants_a_straight and _is_a_run(move.keep) else 0
+    points = score(move.box, card.dice_with(move.joker))
+    return {
+        Habit.EARLY_JOKERS: 15 * bool(move.joker),
+        Habit.HOARDING: -40 * bool(move.joker),
+        Habit.CHANCE: 12 * (move.box is Box.CHANCE),
+        Habit.STRIKES: 22 * (not card.rolls_left and not points and move.box not in UPPER_BOXES),
+        Habit.STOPPING: 7 * (card.rolls_left > 0 and points > 0 and move.box is not Box.CHANCE),
+    }.get(habit, 0)
+
+
+def with_habit(habit, dice, noise=1.3):
+    """The moves of a strong bot that has one habit. One that neglects the bonus plays as if there were none."""
+    card, played, rng = Card(Rules()), [], Random(dice)
+    while not card.done:
+        move = Roll()
+        if card.throws:
+            seen = Card(Rules(bonus_from=0), card.rounds, card.throws) if habit is Habit.BONUS else card
+            if len(card.throws) == 1:
+                (outlook,) = outlooks(solution.values(), [seen])
+            options = outlook.options(seen)
+            move = max(options, key=lambda each: options[each] + _leaning(habit, card, each) + rng.gauss(0, noise))
+        played.append(str(move))
+        card = card.play(move, dice)
+    return played
+
+
+def perfect(dice=EXAMPLE_SEED, noise=0):
+    return [str(move) for move in play_cards(solution.values(), Rules(), [dice], noise, Random(dice))[0]]
+
+
+def against_a_bot(player, played=(), dice=EXAMPLE_SEED, as_practice=False):
+    duel = bots.start(player, BOTS["ada"], as_practice)
+    Duel.objects.filter(pk=duel.pk).update(seed=dice.hex(), guest_moves=",".join(perfect(dice)))
+    return moves(duel, player, *played)
+
+
+def practice(player, *played):
+    return against_a_bot(player, played, as_practice=True)
+
+
+def catch_up():
+    """What the chores do within a second or two."""
+    while reviews.backlog().exists():
+        reviews.review_backlog()
+    studies.study(studies.backlog())
+    start.catch_up()
