@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from duels.rules.card import Card
 from duels.rules.dice import DICE, Dice
-from duels.rules.moves import Roll, Score
+from duels.rules.moves import Move, Roll, Score
 from duels.rules.scoring import BONUS, UPPER_BOXES, Box
 from duels.solver.prospects import ENDINGS, JOKERS_OF, PLACE, POINTS_OF, Odds, Prospects, ending_of
 from duels.solver.states import Indexes, Tables
@@ -56,11 +56,17 @@ class Line:
 
 
 class Comparison:
-    def __init__(self, tables: Tables, card: Card, move: Roll | Score, best: Roll | Score | None = None) -> None:
-        """Of several equally good moves, `best` is the one to be named."""
-        self.card, self._tables, self._prospects = card, tables, Prospects(tables.values, card)
-        self.options = self._prospects.outlook.options(card)
-        best_move = best or max(self.options, key=self.options.__getitem__)
+    def __init__(
+        self,
+        tables: Tables,
+        card: Card,
+        move: Roll | Score,
+        best: Roll | Score | None = None,
+        prospects: Prospects | None = None,
+    ) -> None:
+        """Of several equally good moves, `best` is the one to be named. A round's moves can share its `prospects`."""
+        self.card, self._tables, self._prospects = card, tables, prospects or Prospects(tables.values, card)
+        best_move = best or max(self._options, key=self._options.__getitem__)
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._line(move), self._line(best_move)
         self.lost = max(0.0, self.best.value - self.played.value)
@@ -76,7 +82,7 @@ class Comparison:
     @property
     def margin(self) -> float:
         """By how much the best move beats the next."""
-        values = sorted(self.options.values())
+        values = sorted(self._options.values())
         return values[-1] - values[-2] if len(values) > 1 else 0.0
 
     def other_than(self, line: Line) -> Line:
@@ -104,6 +110,10 @@ class Comparison:
                 weights = [float(((line.odds - other.odds) * gains)[_hits(aim)].sum()) for aim in aims]
                 weighed.append(max(zip(aims, weights, strict=True), key=lambda each: round(each[1], 6)))
         return sorted((each for each in weighed if each[1] > 0), key=lambda each: -each[1])
+
+    @cached_property
+    def _options(self) -> dict[Move, float]:
+        return self._prospects.outlook.options(self.card)
 
     def _line(self, move: Roll | Score) -> Line:
         odds, (used, needs, jokers) = self._prospects.odds(self.card, move), self._prospects.after

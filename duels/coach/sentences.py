@@ -14,7 +14,7 @@ from duels.rules.scoring import BONUS, Box
 from duels.solver.review import Decision
 
 _TOO_CLOSE = 0.1  # points, which one decimal could not show
-_WORTH_NAMING = 0.3  # of the points lost, or of the weightiest aim
+_WORTH_NAMING = 0.25  # of the points lost, or of the weightiest aim
 _LEAST_GAP = 0.025  # between two chances of an aim
 _LONG_SHOT = 0.08
 # Above this, a box is worth more than a player expects to score in it.
@@ -124,7 +124,9 @@ def _joker(comparison: Comparison) -> str:
     assert isinstance(turned.move, Score)
     assert isinstance(plain.move, Score)
     gain = turned.points - plain.points
-    if turned.move.box is plain.move.box:
+    if turned.move.box is plain.move.box and gain <= 0:
+        gained = _("the joker does not help in “%(box)s”")
+    elif turned.move.box is plain.move.box:
         gained = ngettext(
             "the joker adds %(gain)d point in “%(box)s”", "the joker adds %(gain)d points in “%(box)s”", round(gain)
         )
@@ -138,7 +140,7 @@ def _joker(comparison: Comparison) -> str:
     if len(comparison.card.open_boxes) == 1:
         later = _("there is no later round to save it for")
     else:
-        later = _("saved for later, it is worth %(worth)s") % {"worth": _decimal(turned.joker_cost)}
+        later = _("saved for later, the joker is worth %(worth)s points") % {"worth": _decimal(turned.joker_cost)}
     figures = {"gain": gain, "net": _decimal(gain), "points": turned.points, "plain": plain.points}
     boxes = {"box": BOX_NAMES[turned.move.box], "other": BOX_NAMES[plain.move.box]}
     return f"{gained % (figures | boxes)}; {later}."
@@ -178,8 +180,10 @@ def _difference(comparison: Comparison, subject: str) -> str:
         reasons.append(
             (parts.jokers, _("keeps jokers that are worth %(more)s points more") % {"more": _decimal(parts.jokers)})
         )
-    (_gain, first), (gain, second), *_rest = sorted(reasons, reverse=True)
-    named = get_text_list([first, second] if _matters(comparison, gain) else [first], _("and"))
+    (_gain, first), *others = sorted(reasons, reverse=True)
+    mattering = [words for gain, words in others if _matters(comparison, gain)]
+    mattering.sort(key=lambda words: words != _bonus(comparison))  # There is room for one, and this is the plainest.
+    named = get_text_list([first, *mattering[:1]], _("and"))
     if is_a_sacrifice:
         words = _("%(move)s scores less this round (%(best)s against %(played)s), but %(reasons)s.")
         return words % {"move": subject, "reasons": named, **points}

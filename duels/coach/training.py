@@ -86,10 +86,10 @@ def _mistakes_of_a_card(rules: Rules, rng: Random) -> Iterator[Comparison]:
     tables, seed, card = solution.tables(), new_seed(), Card(rules)
     while not card.done:
         card = card.play(Roll(), seed)
-        outlook = Prospects(tables.values, card).outlook
+        prospects = Prospects(tables.values, card)
         while card.throws:
-            move = choose(outlook, card, _BOT.noise, rng)
+            move = choose(prospects.outlook, card, _BOT.noise, rng)
             assert not isinstance(move, Close)
-            if is_worth_drilling(comparison := Comparison(tables, card, move)):
+            if is_worth_drilling(comparison := Comparison(tables, card, move, prospects=prospects)):
                 yield comparison
             card = card.play(move, seed)

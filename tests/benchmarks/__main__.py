@@ -15,7 +15,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.benchmarks import daily, load, loading, pages, tournaments  # noqa: E402
+from tests.benchmarks import coach, daily, load, loading, pages, tournaments  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -123,12 +123,18 @@ def tournament(folder):
         yield from tournaments.compare(folder / "scaled", DATABASE_URL=postgresql.url)
 
 
+def coaching(folder):
+    """The coach's pages and answers, against the lobby"""
+    return coach.compare(folder)
+
+
 def first_load(folder):
     """A table on a link of 150 ms and 1.6 Mbit/s: an empty cache against a warm one"""
     return loading.compare(folder)
 
 
-PARTS = {part.__name__: part for part in (moves, scaled, crowd, spectators, lists, daily_duel, tournament, first_load)}
+_IN_ORDER = moves, scaled, crowd, spectators, lists, daily_duel, tournament, coaching, first_load
+PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -191,9 +191,9 @@ def _of_the_coach(sessions, newcomer):
         "training": Scene("/training/?habit=early_jokers", pupil),
         "training-verdict": Scene(drill, pupil, ("[data-action=roll]", "#verdict-title")),
         "review-with-why": Scene(f"/duels/{duel.pk}/replay/?round=2", pupil),
-        "practice": Scene(practice.get_absolute_url(), pupil),
-        "practice-why": Scene(practice.get_absolute_url(), pupil, ("#ask-why",)),
-        "practice-hint": Scene(practice.get_absolute_url(), pupil, ("#ask-hint",)),
+        "practice": Scene(practice.get_absolute_url(), pupil, ("#grade strong",)),
+        "practice-why": Scene(practice.get_absolute_url(), pupil, ("button#ask-why",)),
+        "practice-hint": Scene(practice.get_absolute_url(), pupil, ("button#ask-hint", "[data-hint]")),
         "lobby-newcomer": Scene("/", peer),
     }
 

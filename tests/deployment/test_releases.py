@@ -89,6 +89,20 @@ def test_the_audit_passes(old):
     assert "All is sound" in old.run("audit")
 
 
+def test_earlier_cards_are_worked_into_habits_and_set_nobodys_strength(old):
+    wait_for(lambda: json.loads(old.run("status", "--json"))["backlog"]["studies"] == 0, 90)
+    counts = [
+        "Study.objects.count()",
+        "Puzzle.objects.count()",
+        "Trial.objects.count() + RatingChange.objects.filter(is_start=True).count()",
+        "Rating.objects.filter(duels__gt=0, rated_since=None).count()",
+    ]
+    studies, puzzles, *none = json.loads(
+        old.run("shell", "--verbosity", 0, "--command", f"print([{','.join(counts)}])")
+    )
+    assert (studies > 0, puzzles > 0, none) == (True, True, [0, 0])
+
+
 def test_the_half_played_duel_is_finished_in_the_old_sessions(old):
     assert old.answers["values"]["totals"] == {"Ñandú": 328, "Beto": 300}
 

@@ -45,3 +45,15 @@ def test_the_example_record_from_the_command_line(values):
         (300, 38.09, 31.73),
     ]
     assert ": keep 1 3 4; best: keep 3 3 3" in manage("review", EXAMPLE_PATH).stdout
+
+
+def test_the_command_lists_each_decision_in_the_records_notation():
+    seats = json.loads(manage("review", EXAMPLE_PATH, "--json").stdout)["seats"]
+    for seat, recorded in zip(seats, json.loads(EXAMPLE_PATH.read_text())["seats"], strict=True):
+        decisions, moves = seat["decisions"], recorded["moves"]
+        assert [each["move"] for each in decisions] == [moves[each["number"] - 1] for each in decisions]
+        assert len(decisions) == len(moves) - 13  # all but the rolls that open a round
+        assert sum(each["lost"] for each in decisions) == pytest.approx(seat["lost"], abs=0.01)
+        assert all((each["move"] == each["best"]) == (each["lost"] == 0) for each in decisions)
+    costliest = max(seats[1]["decisions"], key=lambda each: each["lost"])
+    assert (costliest["move"], costliest["best"], round(costliest["lost"], 2)) == ("roll 1 3 4", "roll 3 3 3", 5.69)

@@ -1,4 +1,4 @@
-"""The coach's panel at a practice table, which the page loads by htmx after each move."""
+"""The coach's panel at a practice table, which the page fetches after each move."""
 
 from contextlib import suppress
 

@@ -152,7 +152,6 @@ function receive(next) {
   // The seat was taken in another tab, and this page has only a spectator's parts.
   if (next.playing && !("seated" in one("#table").dataset)) return location.reload();
   const [hasMoved, sent] = [next.moves !== hand.moves, sentScore()];
-  if (next.moves !== turn.moves) document.body.dispatchEvent(new Event("duelo:moved"));
   turn = next;
   if (!turn.playing) {
     // A cell that is being pressed is not swapped yet, and cannot tell.

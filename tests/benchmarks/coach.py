@@ -1,0 +1,65 @@
+"""The coach beside a lobby page, for a player with 100 duels and a site with 5,000."""
+
+import json
+import re
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from statistics import median
+
+import httpx
+
+from tests.support.server import Server, manage, own_site
+from tests.support.sockets import Socket
+
+RUNS = 75
+# Runs in `manage.py shell`: works every result in, as the chore does after an upgrade.
+PREPARE = """
+import json, time
+from django.test import Client
+from duels.coach import studies
+
+client, cards, started = Client(), studies.backlog().count(), time.process_time()
+studies.study(studies.backlog())
+each = (time.process_time() - started) / cards * 1000
+me = User.objects.get(username="Demo Carmen")
+client.force_login(me)
+print(json.dumps([client.cookies["sessionid"].value, me.results.first().duel_id, each]))
+"""
+
+
+def compare(folder):
+    env, times = own_site(folder), defaultdict(list)
+    assert manage("demo", "--duels", 5_000, "--players", 100, **env).returncode == 0
+    prepared = manage("shell", "--command", PREPARE, **env)
+    assert prepared.returncode == 0, prepared.stderr
+    session, duel_id, backfill = json.loads(prepared.stdout.splitlines()[-1])
+
+    @contextmanager
+    def timed(name):
+        started = time.perf_counter()
+        yield
+        times[name].append((time.perf_counter() - started) * 1000)
+
+    with Server(**env) as server, httpx.Client(base_url=server.url, cookies={"sessionid": session}) as client:
+
+        def get(name, path):
+            with timed(name):
+                return client.get(path).raise_for_status().text
+
+        for _ in range(RUNS):
+            get("lobby", "/")
+            page = get("a position", "/training/")
+            box = re.search(r'data-seat="own" data-box="(\w+)" data-state="(?:open|offer)"', page)[1]
+            with Socket(server, re.search(r'data-socket="([^"]+)"', page)[1], session=session) as socket:
+                socket.drain()
+                with timed("its answer"):
+                    socket.send(type="move", move=f"score {box}", seen=0)
+                    socket.next_turn()
+            get("a retry's answer", f"/duels/{duel_id}/retry/host/2/?move=score+chance")
+            get("habits", "/training/habits/")
+            get("a review", f"/duels/{duel_id}/replay/")
+    for name, each in times.items():
+        target = " (target 2)" if "answer" in name else ""
+        yield name, f"{median(each):.1f} ms, {median(each) / median(times['lobby']):.2f} times the lobby{target}"
+    yield "an earlier card", f"{backfill:.1f} ms of CPU"

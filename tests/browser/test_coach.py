@@ -1,0 +1,178 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from playwright.sync_api import expect
+
+from duels import solution
+from duels.coach import training
+from duels.coach.habits import Habit
+from duels.coach.models import Puzzle
+from duels.models import Duel
+from duels.rules.moves import Roll, parse_move
+from duels.rules.scoring import BOXES
+from duels.selectors import load
+from duels.solver.review import judge
+from tests.support import coach
+from tests.support.duels import EXAMPLE
+from tests.support.players import make_player, strength_of
+
+pytestmark = pytest.mark.slow
+
+
+def shown(me):
+    return Puzzle.objects.get(pk=me.find("[data-puzzle]").get_attribute("data-puzzle"))
+
+
+def best_for(puzzle):
+    return judge(solution.values(), puzzle.card, parse_move(puzzle.move)).best
+
+
+def by_touch(me, move):
+    faces, wanted = me.faces(), list(move.keep) if isinstance(move, Roll) else []
+    if isinstance(move, Roll):
+        kept = me.kept()
+        for place, face in enumerate(faces):
+            if (face in wanted) != (place in kept):
+                me.die(place).tap()
+            if face in wanted:
+                wanted.remove(face)
+        me.find("[data-action=roll]").tap()
+        return
+    if move.joker:
+        me.find("[data-action=joker]").tap()
+        for _ in range((move.joker.new - move.joker.old) % 6):
+            me.die(faces.index(move.joker.old)).tap()
+    me.cell(move.box).tap(), me.cell(move.box).tap()
+
+
+def let_pass(player, **time):
+    Puzzle.objects.filter(player=player).update(due_at=F("due_at") - timedelta(**time))
+
+
+def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_again_days_later(visit):
+    player = make_player()
+    me = visit(player, phone=True, reduced_motion="reduce")
+    expect(me.find("#bots-title")).to_have_text("Descubre tu fuerza contra un bot")
+    me.find("[data-bot=ada]").tap()
+    duel_id = me.duel_id()
+    for box in BOXES:
+        me.roll()
+        me.score(box)
+    expect(me.find("[data-result]")).to_have_attribute("data-result", "loss")
+    expect(me.find(".toast")).to_contain_text("Tu fuerza inicial es 1200")
+    assert strength_of(player) == 1200
+
+    me.link("Ver el análisis").tap()
+    moment = me.find(".moments li:has([data-drill])").first
+    lesson = moment.locator("[data-why]").inner_text()
+    assert "vale" in lesson or "anota" in lesson
+    moment.get_by_role("link", name="Entrenarla").tap()
+    puzzle = shown(me)
+    assert (puzzle.result.duel_id, me.faces()) == (duel_id, list(puzzle.card.dice))
+    by_touch(me, best_for(puzzle))
+    expect(me.find("#verdict")).to_have_attribute("data-grade", "best")
+    expect(me.find("#verdict [data-why]")).to_have_text(lesson)
+    expect(me.find("#comes-back")).to_have_text("Volverá dentro de 2 días.")
+
+    me.link("Siguiente posición").tap()
+    expect(me.find(f'[data-puzzle]:not([data-puzzle="{puzzle.pk}"])')).to_be_visible()
+    let_pass(player, days=1)
+    assert shown(me.go("/training/")) != puzzle
+    let_pass(player, days=1)
+    assert shown(me.go("/training/")) == puzzle
+    by_touch(me, parse_move(puzzle.move))
+    expect(me.find("#verdict")).to_have_attribute("data-grade", "mistake")
+    expect(me.find("#comes-back")).to_have_text("Volverá dentro de 10 minutos.")
+    expect(me.find("#next-position")).to_be_in_viewport()
+
+
+def test_positions_by_keys_alone(visit):
+    player = make_player()
+    first = training.next_for(player, Habit.STRAIGHTS)
+    me = visit(player, "/training/")
+    expect(me.die(0)).to_be_visible()
+    me.page.keyboard.press("r")
+    expect(me.find("#announcer")).to_contain_text("Lo mejor:")
+    expect(me.find("#next-position")).to_be_focused()
+    me.page.keyboard.press("Enter")
+    expect(me.find(f'[data-puzzle]:not([data-puzzle="{first.pk}"]) [data-die="0"]')).to_be_visible()
+    me.page.keyboard.press("ArrowDown"), me.page.keyboard.press("Enter")
+    if me.find("[data-armed]").count():
+        me.page.keyboard.press("Enter")
+    expect(me.find("#verdict[data-grade]")).to_be_visible()
+    assert shown(me).answer.startswith("score")
+
+
+def test_an_answer_given_offline_is_graded_once_the_site_is_back_and_goes_to_no_other_position(site, visit):
+    player = make_player()
+    first = training.next_for(player, Habit.STRAIGHTS)
+    me = visit(player, "/training/")
+    expect(me.die(0)).to_be_visible()
+    site.stop()
+    me.find("[data-action=roll]").dblclick()
+    expect(me.find("#hint")).to_contain_text("conexión")
+    site.start()
+    expect(me.find("#verdict[data-grade]")).to_be_visible()
+    second = shown(me.go("/training/"))
+    me.wait_for_dice()
+    assert (second != first, second.tries, Puzzle.objects.get(pk=first.pk).tries) == (True, 0, 1)
+
+
+def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
+    player = make_player()
+    me = visit(player, phone=True, reduced_motion="reduce")
+    me.page.get_by_label("Jugar contra el bot como práctica").check()
+    me.find("[data-bot=lola]").tap()
+    duel_id = me.duel_id()
+    Duel.objects.filter(pk=duel_id).update(
+        seed=EXAMPLE["seed"], guest_moves=",".join(coach.perfect()), version=F("version") + 1
+    )
+    me.page.reload()
+    me.roll()
+    first_dice = me.faces()
+    me.score("yatzy")
+    expect(me.find("#grade")).to_contain_text("Cuesta")
+    me.button("¿Por qué?").tap()
+    expect(me.find("dialog[open]")).to_contain_text("Tachar «Yatzy» es renunciar a")
+    me.button("Cerrar", "dialog[open]").tap()
+
+    me.button("Deshacer").tap()
+    expect(me.cell("yatzy")).to_have_attribute("data-state", "open")
+    assert me.faces() == first_dice
+    me.button("Pista").tap()
+    by_touch(me, parse_move(me.find("[data-hint]").get_attribute("data-hint")))
+    expect(me.find("#grade")).to_have_attribute("data-grade", "best")
+
+    me.wait_for_dice(), me.score("chance")
+    me.button("Deshacer").dblclick(delay=150)
+    expect(me.cell("chance")).to_have_attribute("data-state", "offer")
+    me.button("Pista").tap()
+    expect(me.find("[data-hint]")).to_be_visible()
+    assert load(duel_id).seats[0].move_count == 2
+    me.score("chance")
+    for box in BOXES[:-1]:
+        me.roll()
+        me.score(box)
+    expect(me.find("#result")).to_contain_text("no cuenta")
+    expect(me.find("#take-back:visible, #ask-hint:visible")).to_have_count(0)
+    me.find("#play-again").tap()
+    expect(me.find("#ask-hint")).to_be_visible()
+
+
+def test_new_game_says_what_a_limit_means(visit):
+    others = [visit(make_player(strength=strength), "/inbox/") for strength in (9000, 9100)]
+    me = visit(make_player(strength=9050))
+    expect(me.find("#online")).to_contain_text("9100")
+    me.button("Nuevo juego").click()
+    expect(me.find("#limit-note")).to_contain_text("La tuya es 9050. Admite a")
+    counts = []
+    for limit in (8999, 9000, 9100):
+        with me.page.expect_response(f"**/limit/?max_strength={limit}") as answer:
+            me.page.fill("[name=max_strength]", str(limit))
+        admitted, online = map(int, re.findall(r"\d+", answer.value.text())[1:])
+        counts.append(online - admitted)
+    assert counts == [len(others), 1, 0]
+    me.page.fill("[name=max_strength]", "-4")
+    expect(me.find("#limit-note")).to_have_text("La tuya es 9050.")

@@ -1,0 +1,182 @@
+"""A starting strength."""
+
+from datetime import timedelta
+from statistics import fmean
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from accounts.models import Rating, RatingChange, User
+from accounts.ratings import missing_for_a_place, rate
+from config.operations import audit
+from duels.coach import start
+from duels.coach.models import Trial
+from duels.models import Duel, Result
+from duels.services import play
+from duels.services.reviews import review_backlog
+from duels.services.rulings import set_annulled
+from lobby.daily.services import practise
+from tests.support import daily
+from tests.support.coach import against_a_bot, catch_up, perfect, practice
+from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
+from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.races import together
+
+MIDDLING, WEAK = 2, 4  # a bot's noise
+
+
+def rating_of(player):
+    catch_up()
+    rating = Rating.objects.get(pk=player.pk)
+    return rating.mu, rating.sigma
+
+
+def from_cards(player, *duels):
+    lost = [Result.objects.get(duel=duel, player=player).lost for duel in duels]
+    return pytest.approx((1950 - 10 * fmean(lost), 200))
+
+
+def findings():
+    return list(audit.findings(lambda *_: None))
+
+
+def is_invited(player):
+    return "Find your strength" in client_of(player).get("/").text
+
+
+def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana, beto):
+    plays = [
+        lambda: against_a_bot(ana, perfect(noise=MIDDLING)),
+        lambda: finished(beto, ana, rated=False),
+        lambda: daily.card(ana, *perfect(noise=WEAK)),
+    ]
+    duels = []
+    for play_a_card in plays:
+        assert is_invited(ana)
+        duels.append(play_a_card())
+        assert rating_of(ana) == from_cards(ana, *duels)
+        strength = round(rating_of(ana)[0])
+        assert str(ana.notices.latest("pk")) == f"Your starting strength is {strength}, after card {len(duels)} of 3."
+    against_a_bot(ana, PLAIN)
+    assert (rating_of(ana), is_invited(ana)) == (from_cards(ana, *duels), False)
+    rating = Rating.objects.get(pk=ana.pk)
+    assert (rating.provisional, rating.duels, missing_for_a_place(ana.pk)) == (True, 0, (10, 3))
+    assert (ana.rating_changes.count(), findings()) == (3, [])
+
+
+@pytest.mark.parametrize(("played", "strength"), [(perfect, 1900), (lambda: PLAIN, 1200)])
+def test_it_is_kept_within_its_bounds_and_a_rated_duel_goes_on_from_there(ana, beto, played, strength):
+    against_a_bot(ana, played())
+    assert rating_of(ana) == (strength, 200)
+    finished(ana, beto)
+    assert rating_of(ana) == pytest.approx(rate([(strength, 200), (1500, 250)], [1, 0])[0])
+    assert findings() == []
+
+
+def test_practice_and_closed_cards_neither_count_nor_use_a_card_up(ana, clock):
+    for _ in range(3):
+        practice(ana, *WINNING), against_a_bot(ana, [*WINNING[:9], "close"])
+        moves(practise(ana, timezone.localdate() - timedelta(days=3)), ana, *PLAIN)
+    assert rating_of(ana) == (1500, 250)
+    duel = against_a_bot(ana, LOSING)
+    assert rating_of(ana) == from_cards(ana, duel)
+
+
+@pytest.mark.parametrize(
+    "sit",
+    [
+        lambda player, other: finished(player, other),
+        lambda player, other: table(player),
+        lambda player, other: table(other, player),
+        lambda player, other: play.leave(table(other, player), player.pk),
+        lambda player, other: set_annulled(finished(other, player), True),
+    ],
+)
+def test_no_card_counts_after_a_seat_at_a_rated_table(ana, beto, sit):
+    begun = against_a_bot(ana, LOSING[:-1])
+    sit(ana, beto)
+    before = rating_of(ana)
+    moves(begun, ana, LOSING[-1]), against_a_bot(ana, LOSING)
+    assert (rating_of(ana), is_invited(ana), findings()) == (before, False, [])
+
+
+def test_a_card_counts_if_it_was_finished_before_the_seat_unless_a_rated_result_came_first(ana, beto, cleo):
+    casual = [moves(table(player, cleo, rated=False), player, *LOSING) for player in (ana, beto)]
+    table(ana), finished(beto, make_player())
+    rated = rating_of(beto)
+    assert rating_of(ana) == (1500, 250)  # nothing is said of a running duel
+    for duel in casual:
+        moves(duel, cleo, "roll", "close")
+    assert (rating_of(ana), rating_of(beto), findings()) == (from_cards(ana, casual[0]), rated, [])
+
+
+def test_cards_from_before_the_rule_change_nobodys_strength(ana):
+    for _ in range(3):
+        against_a_bot(ana, PLAIN)
+    Trial.objects.all().delete()  # as an earlier release left them
+    assert rating_of(ana) == (1500, 250)
+    duel = against_a_bot(ana, LOSING)
+    assert (rating_of(ana), findings()) == (from_cards(ana, duel), [])
+
+
+def test_a_visitors_cards_count_once_they_sign_up(db):
+    browser = client_of(None)
+    browser.post("/bots/ada/")
+    visitor = User.objects.get(is_visitor=True)
+    duel = against_a_bot(visitor, LOSING)
+    assert rating_of(visitor) == (1500, 250)
+    browser.post("/accounts/signup/", {"username": "Nueva", "password1": PASSWORD})
+    player = User.objects.get(username="Nueva")
+    assert (rating_of(player), findings()) == (from_cards(player, duel), [])
+
+
+def test_annulling_takes_a_card_out_and_leaves_what_was_won_since(ana, beto):
+    first, second = against_a_bot(ana, LOSING), against_a_bot(ana, perfect(noise=MIDDLING))
+    both = rating_of(ana)
+    set_annulled(first, True)
+    assert rating_of(ana) == from_cards(ana, second)
+    set_annulled(second, True)
+    assert (rating_of(ana), findings()) == (pytest.approx((1500, 250)), [])
+    set_annulled(first, False), set_annulled(second, False)
+    rated = finished(ana, beto)
+    won, sigma = rating_of(ana)[0] - both[0], rating_of(ana)[1]
+    set_annulled(first, True)
+    assert rating_of(ana)[1] == pytest.approx(sigma)
+    assert (rating_of(ana)[0] - won, 200) == from_cards(ana, second)
+    set_annulled(rated, True)
+    assert (rating_of(ana), findings()) == (from_cards(ana, second), [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_several_processes_enter_each_card_once_and_three_at_most(ana):
+    begun = [against_a_bot(ana, LOSING[:-1]) for _ in range(5)]
+    together(*[lambda duel=duel: moves(duel, ana, LOSING[-1]) for duel in begun])
+    review_backlog()
+    together(*[start.catch_up] * 3)
+    assert (ana.rating_changes.count(), ana.notices.filter(kind="starting_strength").count()) == (3, 3)
+    assert (start.backlog().count(), findings()) == (0, [])
+
+
+def _raise_the_start():
+    RatingChange.objects.update(mu_after=F("mu_after") + 5), Rating.objects.filter(sigma=200).update(mu=F("mu") + 5)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "finding"),
+    [
+        (_raise_the_start, "is not the starting strength that the cards give"),
+        (lambda: RatingChange.objects.update(sigma_after=100), "is not the starting strength that the cards give"),
+        (lambda: RatingChange.objects.all().delete(), "are not those of the cards that count"),
+        (lambda: Trial.objects.all().delete(), "are not those of the cards that count"),
+        (lambda: Duel.objects.update(kind="coached"), "cannot set a starting strength"),
+        (lambda: Rating.objects.update(rated_since=timezone.now() - timedelta(days=1)), "cannot set a starting"),
+        (lambda: Duel.objects.update(annulled=True), "does not follow which of its duels are annulled"),
+        (lambda: Duel.objects.update(host_moves="nonsense"), "comes from a damaged duel"),
+    ],
+)
+def test_the_audit_finds_one_that_is_wrong(ana, spoil, finding):
+    against_a_bot(ana, LOSING)
+    catch_up()
+    spoil()
+    assert any(each.startswith(f"player {ana.pk}:") and finding in each for each in findings()), findings()

@@ -1,0 +1,134 @@
+import re
+from copy import copy
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from duels import solution
+from duels.coach import training
+from duels.coach.habits import Habit
+from duels.coach.models import Puzzle
+from duels.coach.studies import CLEAR_BY
+from duels.rules.moves import parse_move
+from duels.solver import review as solver
+from duels.solver.outlook import outlooks
+from tests.support import daily
+from tests.support.coach import against_a_bot, catch_up, practice
+from tests.support.duels import LOSING, PLAIN, finished, moves, refused, table
+from tests.support.players import client_of, make_player
+from tests.support.races import together
+
+
+def shown_to(player, path="/training/"):
+    return Puzzle.objects.get(pk=re.search(r'data-puzzle="(\d+)"', client_of(player).get(path).text)[1])
+
+
+def ranked(puzzle):
+    options = outlooks(solution.values(), [puzzle.card])[0].options(puzzle.card)
+    return sorted(options.items(), key=lambda option: -option[1])
+
+
+def answer(puzzle, is_right):
+    return training.answer(puzzle, ranked(puzzle)[0][0] if is_right else parse_move(puzzle.move), puzzle.tries)
+
+
+def test_own_mistakes_come_first_from_the_latest_duel_and_then_the_bots_never_run_out(ana, clock):
+    earlier = against_a_bot(ana, LOSING)
+    clock.run(minutes=5)
+    latest, sources = against_a_bot(ana, PLAIN), []
+    for _ in range(20):
+        puzzle = shown_to(ana)
+        assert shown_to(ana) == puzzle  # until it is answered
+        (_, first), (_, second), *_ = ranked(puzzle)
+        assert first - second > CLEAR_BY - 0.001
+        sources.append(puzzle.result and puzzle.result.duel_id)
+        answer(puzzle, is_right=True)
+    assert list(dict.fromkeys(sources)) == [latest.pk, earlier.pk, None]
+    assert sources == sorted(sources, key=[latest.pk, earlier.pk, None].index)
+
+
+def test_a_mistake_comes_back_at_growing_intervals_until_it_is_right_three_times_running(ana, clock):
+    against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    short, days, week = training.INTERVALS
+    for is_right, wait in [(False, short), (True, days), (True, week), (False, short), (True, days), (True, week)]:
+        answer(puzzle, is_right)
+        clock.run(seconds=wait.total_seconds() - 1)
+        assert shown_to(ana) != puzzle
+        clock.run(seconds=1)
+        assert shown_to(ana) == puzzle
+    answer(puzzle, is_right=True)
+    clock.run(days=400)
+    assert puzzle not in training.due_for(ana)
+
+
+def test_drilling_it_again_at_once_does_not_make_it_learnt(ana, clock):
+    against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    for _ in range(4):
+        answer(shown_to(ana, f"/duels/{puzzle.result.duel_id}/drill/{puzzle.number}/"), is_right=True)
+    puzzle.refresh_from_db()
+    assert (puzzle.tries, puzzle.due_at) == (4, timezone.now() + timedelta(days=2))
+
+
+def test_a_bots_position_comes_back_only_if_it_was_missed(ana, clock):
+    known, missed = answer(shown_to(ana), is_right=True), answer(shown_to(ana), is_right=False)
+    clock.run(days=2)
+    assert (shown_to(ana), known.due_at) == (missed, None)
+
+
+@pytest.mark.parametrize("habit", Habit)
+def test_any_habit_can_be_drilled_without_a_duel_and_on_any_rules(db, habit):
+    player = make_player(last_terms={"jokers": 0, "bonus_from": 63})
+    puzzle = shown_to(player, f"/training/?habit={habit}")
+    assert (puzzle.habit, puzzle.card.rules.bonus_from) == (habit, 63)
+
+
+def test_none_comes_from_a_running_duel_from_practice_or_from_somebody_else(ana, beto, cleo):
+    running, of_others = moves(table(ana, beto), ana, *PLAIN), finished(beto, cleo)
+    unfinished, sealed = daily.card(ana, *PLAIN[:-1]), daily.card(beto, *PLAIN)
+    practised = practice(ana, *PLAIN)
+    catch_up()
+    assert shown_to(ana).result is None
+    for duel in (running, of_others, unfinished, sealed, practised):
+        for number in range(1, 9):
+            assert client_of(ana).get(f"/duels/{duel.pk}/drill/{number}/").url == "/training/"
+    assert not Puzzle.objects.filter(player=ana).exclude(result=None)
+
+
+def test_an_unknown_habit_is_not_found(ana):
+    assert client_of(ana).get("/training/?habit=luck").status_code == 404
+
+
+def test_the_review_offers_just_the_drills_that_there_are_and_only_to_their_player(ana, beto):
+    duel = finished(beto, ana)
+    pages = {player: client_of(player).get(f"/duels/{duel.pk}/replay/").text for player in (ana, None)}
+    drills = re.findall(r'data-drill href="([^"]+)"', pages[ana])
+    assert {shown_to(ana, path).result.duel_id for path in drills} == {duel.pk}
+    assert ("data-drill" in pages[None], pages[None].count('<span class="why"') >= 3) == (False, True)
+
+
+def test_neither_an_answer_nor_a_retry_reviews_a_duel(ana, monkeypatch):
+    duel = against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    monkeypatch.delattr(solver, "review_all")
+    assert answer(puzzle, is_right=True).streak == 1
+    retried = client_of(ana).get(f"/duels/{duel.pk}/retry/host/2/", {"move": "score yatzy"})
+    assert "data-why" in retried.text
+
+
+def test_an_illegal_move_is_no_answer(ana):
+    against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    with refused("joker_too_early"):
+        training.answer(puzzle, parse_move("score chance joker 1 2"), 0)
+    assert Puzzle.objects.get(pk=puzzle.pk).tries == 0
+
+
+@pytest.mark.django_db(transaction=True)
+def test_answers_from_several_pages_at_once_count_once(ana):
+    against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    together(*[lambda: answer(copy(puzzle), is_right=True)] * 4)
+    assert Puzzle.objects.values_list("tries", "streak").get(pk=puzzle.pk) == (1, 1)
