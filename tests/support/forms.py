@@ -12,6 +12,7 @@ from accounts import following
 from accounts.models import Suspicion
 from config.moderation import measures
 from config.moderation.reports import file_report
+from duels.bots import BOTS
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, tournaments
@@ -345,6 +346,7 @@ for _kind in ("warn", "suspend", "ban", "rename"):
 
 @form("bots/<bot>/", "practice")
 def _():
+    BOTS["pip"].player()  # or only the first duel would make it
     return Form(client_of(make_player()), "/bots/pip/", {"practice": "on"})
 
 
