@@ -43,9 +43,11 @@ def rate_duel(duel_id: str, totals: dict[int, int], unearned: Collection[int] = 
 @transaction.atomic
 def reverse_duel(duel_id: str) -> None:
     """Take back the latest entries for a duel: the first call annuls it, and a second undoes that."""
-    entries = RatingChange.objects.filter(duel_id=duel_id, is_start=False).order_by("entry")
+    entries = RatingChange.objects.filter(duel_id=duel_id).order_by("entry")
     for rating in _locked(entries.values_list("player", flat=True)):
         last = entries.filter(player=rating.pk).reverse()[0]
+        if last.is_start:  # It is only locked here, in the order of all ratings, for `set_start`.
+            continue
         mu = rating.mu - (last.mu_after - last.mu_before)
         sigma = _sigma_after_toggling(rating.pk, duel_id)
         _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, sigma, last.toward_place)
@@ -79,6 +81,11 @@ def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -
 def note_rated_seats(players: Iterable[User], now: datetime) -> None:
     if first_timers := [player.pk for player in players if player.rating.rated_since is None]:
         Rating.objects.filter(pk__in=first_timers, rated_since=None).update(rated_since=now)
+
+
+def forget_rated_seat(player_id: int, taken_at: datetime) -> None:
+    """If that was their first."""
+    Rating.objects.filter(pk=player_id, rated_since=taken_at).update(rated_since=None)
 
 
 def missing_for_a_place(player_id: int) -> Missing:

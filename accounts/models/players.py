@@ -112,7 +112,7 @@ class Rating(models.Model):
     sigma = models.FloatField(default=NEW_SIGMA)
     duels = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
-    rated_since = models.DateTimeField(null=True)  # their first seat at a rated table, whatever came of it
+    rated_since = models.DateTimeField(null=True)  # when they first sat at a rated table
 
     class Meta:
         indexes = [models.Index(fields=["provisional", "-mu"], name="leaderboard")]

@@ -16,7 +16,7 @@ _TOLERANCE = 0.05  # of a strength, for the tables' rounding
 
 def findings() -> Iterator[str]:
     with_entries = RatingChange.objects.filter(is_start=True).values_list("player", flat=True)
-    with_trials = Trial.objects.filter(is_entered=True).values_list("result__player", flat=True)
+    with_trials = Trial.objects.filter(is_entered=True).values_list("player", flat=True)
     for player_id in sorted({*with_entries, *with_trials}):
         try:
             yield from (f"player {player_id}: {fault}" for fault in _check_player(player_id))
@@ -26,7 +26,7 @@ def findings() -> Iterator[str]:
 
 def _check_player(player_id: int) -> Iterator[str]:
     ledger = list(RatingChange.objects.filter(player=player_id).order_by("pk"))
-    entered = start.trials_of(player_id).filter(is_entered=True).values("result__duel")
+    entered = Trial.objects.filter(player=player_id, is_entered=True).values("duel")
     duels = with_players().filter(pk__in=entered).in_bulk()
     if duels.keys() != {entry.duel_id for entry in ledger if entry.is_start}:
         yield "the ledger's starting strengths are not those of the cards that count"

@@ -57,15 +57,10 @@ class Line:
 
 class Comparison:
     def __init__(
-        self,
-        tables: Tables,
-        card: Card,
-        move: Roll | Score,
-        best: Roll | Score | None = None,
-        prospects: Prospects | None = None,
+        self, tables: Tables, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None
     ) -> None:
-        """Of several equally good moves, `best` is the one to be named. A round's moves can share its `prospects`."""
-        self.card, self._tables, self._prospects = card, tables, prospects or Prospects(tables.values, card)
+        """Of several equally good moves, `best` is the one to be named."""
+        self.card, self._tables, self._prospects = card, tables, prospects
         best_move = best or max(self._options, key=self._options.__getitem__)
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._line(move), self._line(best_move)

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from duels.coach.comparison import Aim, Comparison, Line
+from duels.rules.dice import DICE, Dice
 from duels.rules.moves import Roll, Score
 from duels.rules.scoring import Box
 
@@ -54,7 +55,7 @@ def habit_of(comparison: Comparison) -> Habit:
     played, best, parts = comparison.played, comparison.best, comparison.parts
     is_for_the_bonus = parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.boxes)
     if isinstance(played.move, Roll):
-        if _chance_of_a_straight(played) - _chance_of_a_straight(best) >= _CHASING:
+        if _is_a_run(played.move.keep) and _chance_of_a_straight(played) - _chance_of_a_straight(best) >= _CHASING:
             return Habit.STRAIGHTS
         return Habit.BONUS if is_for_the_bonus else Habit.OTHER
     if isinstance(best.move, Score) and played.joker_chance > best.joker_chance:
@@ -68,6 +69,11 @@ def habit_of(comparison: Comparison) -> Habit:
     if is_for_the_bonus:
         return Habit.BONUS
     return Habit.OTHER if played.points else Habit.STRIKES
+
+
+def _is_a_run(keep: Dice) -> bool:
+    """Any loose keep makes a straight likelier, without being a try for one."""
+    return len(set(keep)) == len(keep) >= 2 and max(keep) - min(keep) < DICE
 
 
 def _chance_of_a_straight(line: Line) -> float:

@@ -5,7 +5,7 @@ from django.db import models
 from accounts.models import User
 from duels.coach import positions
 from duels.coach.habits import Habit
-from duels.models import Result
+from duels.models import Duel, Result
 from duels.rules.card import Card
 
 
@@ -59,12 +59,14 @@ class Puzzle(models.Model):
 class Trial(models.Model):
     """A card that may set a starting strength. One without this row, such as any from before that rule, never does."""
 
-    result = models.OneToOneField(Result, models.CASCADE, primary_key=True, related_name="+")
-    is_due = models.BooleanField(default=True)
+    player = models.ForeignKey(User, models.CASCADE, related_name="+")
+    duel = models.ForeignKey(Duel, models.CASCADE, related_name="+", db_index=False)
+    is_due = models.BooleanField(default=False)  # from the end of its duel, until it has been looked at
     is_entered = models.BooleanField(default=False)  # in the ledger
 
     class Meta:
-        indexes = [models.Index(fields=["result"], condition=models.Q(is_due=True), name="due_trials")]
+        indexes = [models.Index(fields=["id"], condition=models.Q(is_due=True), name="due_trials")]
+        constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_trial")]
 
     def __str__(self) -> str:
-        return f"trial of result {self.pk}"
+        return f"trial in {self.duel_id}"

@@ -5,7 +5,7 @@ from datetime import datetime
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Abs
 
 from accounts.models import Rating, User
@@ -14,7 +14,7 @@ from duels.coach.models import Puzzle, Study
 
 LATEST_CARDS = 50
 NEAR = 150  # in strength
-MOST_PEERS, PEERS_CARDS = 20, 500
+MOST_PEERS, CARDS_OF_EACH = 20, 25
 EXAMPLES = 3
 
 Lost = dict[str, float]  # by habit
@@ -40,8 +40,12 @@ def peers_of(player: User) -> Peers:
     mu, public = player.rating.mu, _whole_cards().filter(result__counts=True)
     near = Rating.objects.filter(mu__range=(mu - NEAR, mu + NEAR), player__is_active=True).exclude(pk=player.pk)
     nearest = near.filter(Exists(public.filter(player=OuterRef("pk")))).order_by(Abs(F("mu") - mu), "pk")
-    peer_ids = list(nearest.values_list("pk", flat=True)[:MOST_PEERS])
-    rows = list(public.filter(player__in=peer_ids).values_list("player", "lost")[:PEERS_CARDS])
+    # Each one's own date, so that a long history costs nothing.
+    since = Subquery(public.filter(player=OuterRef("pk")).values("ended_at")[CARDS_OF_EACH - 1 : CARDS_OF_EACH])
+    latest = Q(pk__in=[])
+    for peer_id, at in nearest.annotate(since=since).values_list("pk", "since")[:MOST_PEERS]:
+        latest |= Q(player=peer_id, ended_at__gte=at) if at else Q(player=peer_id)
+    rows = list(public.filter(latest).values_list("player", "lost"))
     return Peers(len({player_id for player_id, _lost in rows}), [lost or {} for _player_id, lost in rows])
 
 

@@ -5,8 +5,8 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from duels import solution
 from duels.coach.comparison import Aim, Comparison, Line
+from duels.coach.moves import compare
 from duels.labels import BOX_NAMES
 from duels.rules.dice import DICE
 from duels.rules.moves import Close, Roll, Score
@@ -31,7 +31,7 @@ def why(decision: Decision) -> str:
             count,
         ) % {"count": count, "worth": worth}
     assert not isinstance(decision.best, Close)
-    return explain(Comparison(solution.tables(), decision.card, decision.move, decision.best))
+    return explain(compare(decision.card, decision.move, decision.best))
 
 
 def explain(comparison: Comparison) -> str:
@@ -49,26 +49,22 @@ def explain(comparison: Comparison) -> str:
 
 
 def _with_a_keep(comparison: Comparison) -> list[str]:
-    lines = played, best = comparison.played, comparison.best
-    aims = [_aims(comparison, line) for line in lines]
-    mine, better = (_clause(comparison, line, its_aims) for line, its_aims in zip(lines, aims, strict=True))
+    played, best = comparison.played, comparison.best
+    mine, better = _clause(comparison, played), _clause(comparison, best)
     difference = _difference(comparison, _("the best move") if better else _keeping(best))
-    if mine:
-        first = f"{mine}; {better}" if better else mine
-    else:
-        first = _("compared with %(played)s, %(best)s") % {"played": _keeping(played), "best": better or difference}
-    if not (mine or better):
-        return [first]
-    if any(line.needs_a_joker_for(aim) for line, its_aims in zip(lines, aims, strict=True) for aim in its_aims):
-        first = _("%(chances)s, counting jokers") % {"chances": first}
-    return [f"{first}.", difference]
+    if mine or isinstance(best.move, Score):
+        return ["; ".join(filter(None, [mine, better])) + ".", difference]
+    compared = _("compared with %(played)s, %(best)s") % {"played": _keeping(played), "best": better or difference}
+    return [f"{compared}.", difference] if better else [compared]
 
 
-def _clause(comparison: Comparison, line: Line, aims: list[Aim]) -> str:
+def _clause(comparison: Comparison, line: Line) -> str:
     if isinstance(line.move, Score):
         return _box(comparison, line, line.move)
+    if not (aims := _aims(comparison, line)):
+        return ""
     chances = get_text_list([_aim(aim, line, comparison.other_than(line)) for aim in aims], _("and"))
-    return _("%(keeping)s plays for %(aims)s") % {"keeping": _keeping(line), "aims": chances} if aims else ""
+    return _("%(keeping)s plays for %(aims)s") % {"keeping": _keeping(line), "aims": chances}
 
 
 def _keeping(line: Line) -> str:
@@ -78,8 +74,6 @@ def _keeping(line: Line) -> str:
 
 
 def _aims(comparison: Comparison, line: Line) -> list[Aim]:
-    if isinstance(line.move, Score):
-        return []
     other = comparison.other_than(line)
     weighed = [
         each for each in comparison.aims_of(line) if line.chance_of(each[0]) - other.chance_of(each[0]) >= _LEAST_GAP
@@ -94,7 +88,10 @@ def _aims(comparison: Comparison, line: Line) -> list[Aim]:
 def _aim(aim: Aim, line: Line, other: Line) -> str:
     names = {3: _("three or more %(box)s"), 4: _("four or more %(box)s"), DICE: _("five %(box)s")}
     name = names.get(aim.dice, _("“%(box)s”")) % {"box": BOX_NAMES[aim.box]}
-    figures = {"aim": name, "chance": _percent(line.chance_of(aim)), "other": _percent(other.chance_of(aim))}
+    chance = _percent(line.chance_of(aim))
+    if line.needs_a_joker_for(aim):
+        chance = _("with jokers, %(chance)s") % {"chance": chance}
+    figures = {"aim": name, "chance": chance, "other": _percent(other.chance_of(aim))}
     if other.chance_of(aim) < 0.005:
         return _("%(aim)s (%(chance)s)") % figures
     return _("%(aim)s (%(chance)s against %(other)s)") % figures

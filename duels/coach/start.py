@@ -1,9 +1,12 @@
-"""A newcomer's starting strength, from the points lost on their first cards."""
+"""A newcomer's starting strength, from the points lost on their first cards.
+
+A card takes one of the three places as it is finished. It is entered once its duel is over, and has been reviewed.
+"""
 
 from collections.abc import Sequence
 from statistics import fmean
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.locks import lock
 from accounts.models import NEW_MU, Rating, User
@@ -15,6 +18,7 @@ from duels.coach import notices
 from duels.coach.models import Trial
 from duels.kinds import kind_of
 from duels.models import Duel, Result, Seat, Status
+from duels.rules.moves import Close
 from duels.services.changes import announce_tables
 
 CARDS = 3
@@ -29,33 +33,43 @@ def strength_from(losses: Sequence[float]) -> float:
 
 def is_a_trial(seat: Seat, rating: Rating) -> bool:
     """Whether it would count, as one of the player's first three."""
-    duel = seat.duel
-    if duel.status != Status.FINISHED or duel.rated or kind_of(duel).is_practice or not seat.done_at:
+    if seat.duel.rated or kind_of(seat.duel).is_practice or not seat.done_at or seat.last_move == str(Close()):
         return False
-    return not (seat.card.closed or (rating.rated_since and rating.rated_since <= seat.done_at))
+    return rating.rated_since is None or seat.done_at < rating.rated_since
 
 
 def cards_left(player: User) -> int:
     """That can still set their strength."""
     if player.rating.rated_since or player.rating.duels:
         return 0
-    return max(0, CARDS - trials_of(player.pk).count())
+    return max(0, CARDS - Trial.objects.filter(player=player).count())
 
 
-def trials_of(player_id: int) -> QuerySet[Trial]:
-    return Trial.objects.filter(result__player=player_id)
+def note_the_card(seat: Seat) -> None:
+    player = seat.player
+    if (
+        player
+        and not player.is_bot
+        and is_a_trial(seat, player.rating)
+        and Trial.objects.filter(player=player).count() < CARDS
+    ):
+        Trial.objects.create(player=player, duel_id=seat.duel.pk)
 
 
 def note_the_end(duel: Duel) -> None:
-    """The strength is left to `catch_up`, so that no move waits for the solver."""
-    for seat in duel.seats:
-        player = seat.player
-        if player and not player.is_bot and is_a_trial(seat, player.rating) and trials_of(player.pk).count() < CARDS:
-            Trial.objects.create(result=Result.objects.get(duel=duel, player=player), is_due=not player.is_visitor)
+    """The strength is left to `catch_up`, so that no move waits for the solver. A void duel gives its places back."""
+    if duel.rated:
+        return
+    trials = Trial.objects.filter(duel=duel.pk)
+    if duel.status == Status.FINISHED:
+        trials.update(is_due=True)
+    else:
+        trials.delete()
 
 
 def count_visitors_cards(sign_up: SignUp) -> None:
-    trials_of(sign_up.player.pk).filter(is_entered=False).update(is_due=True)
+    Trial.objects.filter(player=sign_up.visitor, duel__host=sign_up.player).update(player=sign_up.player)
+    Trial.objects.filter(player=sign_up.player, duel__status=Status.FINISHED, is_entered=False).update(is_due=True)
 
 
 def backlog() -> QuerySet[Trial]:
@@ -63,34 +77,38 @@ def backlog() -> QuerySet[Trial]:
 
 
 def catch_up() -> None:
-    for trial in backlog().exclude(result__lost=None).select_related("result__duel").order_by("pk")[:BATCH]:
-        _settle(trial.result)
+    reviewed = Result.objects.filter(duel=OuterRef("duel"), player=OuterRef("player"), lost__isnull=False)
+    for trial in backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]:
+        _settle(trial)
 
 
 @retried_transaction
-def _settle(result: Result) -> None:
-    (player,) = lock(result.player_id)
-    duel = Duel.objects.select_for_update(no_key=True).get(pk=result.duel_id)  # against an annulment
+def _settle(trial: Trial) -> None:
+    (player,) = lock(trial.player_id)
+    duel = Duel.objects.select_for_update(no_key=True).get(pk=trial.duel_id)  # against an annulment
     rating = Rating.objects.select_for_update().get(pk=player.pk)  # against a rated result
-    seat, cards = duel.seat_of(player.pk), trials_of(player.pk).filter(is_entered=True).count()
+    seat, cards = duel.seat_of(player.pk), Trial.objects.filter(player=player, is_entered=True).count()
     # An opponent who takes days can end this duel after the player's first rated one, which then stands.
     is_too_late = cards >= CARDS or player.rating_changes.filter(is_start=False).exists()
-    counts = bool(seat and is_a_trial(seat, rating)) and not (is_too_late or duel.annulled or player.deleted_at)
-    if backlog().filter(pk=result.pk).update(is_due=False, is_entered=counts) and counts:
-        strength = round(_enter(result))
+    is_barred = duel.annulled or player.is_visitor or player.deleted_at
+    counts = bool(seat and is_a_trial(seat, rating)) and not (is_too_late or is_barred)
+    if backlog().filter(pk=trial.pk, player=player).update(is_due=False, is_entered=counts) and counts:
+        strength = round(_enter(duel, player.pk))
         notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards + 1, most=CARDS)
         announce_tables(player.pk)
 
 
 def follow_annulment(duel: Duel) -> None:
-    entered = Trial.objects.filter(result__duel=duel, is_entered=True).select_related("result")
-    for trial in entered.order_by("result__player"):
-        _enter(trial.result)
+    trials = Trial.objects.filter(duel=duel.pk)
+    for trial in trials.filter(is_entered=True):
+        _enter(duel, trial.player_id)
+    trials.filter(is_entered=False).update(is_due=True)
 
 
-def _enter(result: Result) -> float:
-    assert result.opponent_id
-    list(Rating.objects.select_for_update().filter(pk=result.player_id))  # before reading which cards stand
-    standing = trials_of(result.player_id).filter(is_entered=True, result__duel__annulled=False)
-    strength = strength_from([lost or 0 for lost in standing.values_list("result__lost", flat=True)])
-    return set_start(result.player_id, result.opponent_id, result.duel_id, strength).mu_after
+def _enter(duel: Duel, player_id: int) -> float:
+    """The caller has locked the rating."""
+    (opponent_id,) = set(duel.player_ids) - {player_id}
+    standing = Trial.objects.filter(player=player_id, is_entered=True, duel__annulled=False).values("duel")
+    results = Result.objects.filter(player=player_id, duel__in=standing)
+    strength = strength_from([lost or 0 for lost in results.values_list("lost", flat=True)])
+    return set_start(player_id, opponent_id, duel.pk, strength).mu_after

@@ -13,13 +13,13 @@ from duels.bots import BOTS
 from duels.coach.comparison import Comparison
 from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle
+from duels.coach.moves import compare, prospects_of
 from duels.coach.studies import is_worth_drilling, puzzle_of
 from duels.rules.card import Card, Rules
 from duels.rules.dice import SEED_BYTES, new_seed
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Close, Roll, Score
 from duels.solver.bots import choose
-from duels.solver.prospects import Prospects
 from duels.solver.review import judge
 from duels.terms import Terms
 
@@ -83,13 +83,12 @@ def _from_a_bot(player: User, wanted: Habit | None) -> Puzzle:
 
 
 def _mistakes_of_a_card(rules: Rules, rng: Random) -> Iterator[Comparison]:
-    tables, seed, card = solution.tables(), new_seed(), Card(rules)
+    seed, card = new_seed(), Card(rules)
     while not card.done:
         card = card.play(Roll(), seed)
-        prospects = Prospects(tables.values, card)
         while card.throws:
-            move = choose(prospects.outlook, card, _BOT.noise, rng)
+            move = choose(prospects_of(card).outlook, card, _BOT.noise, rng)
             assert not isinstance(move, Close)
-            if is_worth_drilling(comparison := Comparison(tables, card, move, prospects=prospects)):
+            if is_worth_drilling(comparison := compare(card, move)):
                 yield comparison
             card = card.play(move, seed)

@@ -6,8 +6,8 @@ from accounts.player_data import PlayerData
 from accounts.visitors import visitor_signed_up
 from duels.coach import notices, practice, selectors, start, studies
 from duels.coach.consumers import TrainingConsumer
-from duels.coach.models import Puzzle, Study
-from duels.services.changes import duel_ended
+from duels.coach.models import Puzzle, Study, Trial
+from duels.services.changes import card_finished, duel_ended
 from duels.services.reviews import card_reviewed
 from duels.services.rulings import annulment_changed
 
@@ -18,6 +18,7 @@ WIRING = [
     Chore(start.catch_up, 1, slow_chores),
     Chore(studies.catch_up, 1, slow_chores),
     When(card_reviewed, studies.study_reviewed),
+    When(card_finished, start.note_the_card),
     When(duel_ended, start.note_the_end),
     When(annulment_changed, start.follow_annulment),
     When(visitor_signed_up, start.count_visitors_cards),
@@ -25,6 +26,7 @@ WIRING = [
     PlayerData(
         Puzzle, "training", selectors.export_puzzles, lambda player: Puzzle.objects.filter(player=player).delete()
     ),
+    PlayerData(Trial, neither_because="It only marks a duel. What came of it is in the ledger."),
     Slot("site.links", "coach/slots/link.html"),
     Slot("review.why", "coach/slots/why.html"),
     Slot("review.buttons", "coach/slots/drill.html"),

@@ -14,18 +14,20 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import notices, transitions
 from duels.events import DuelChanged, TablesChanged
-from duels.models import Duel, Status
+from duels.models import Duel, Seat, Status
 from duels.selectors import has_its_players, load
 from duels.services.outages import give_back_outage, no_outage, service_time
 
 Edit = Callable[[Duel, datetime], None]
 
-# Both run inside the transaction that saves the duel.
+# These run inside the transaction that saves the duel.
+card_finished = Hook[Seat]()  # or closed
 duel_ended = Hook[Duel]()
 seat_freed = Hook[Duel]()  # one of its two players has left, or was unseated
 
 _COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
-_SHOWN_IN_LISTS = {"status", "host_id", "host_done_at", "guest_done_at"}
+_HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
+_SHOWN_IN_LISTS = {*_HAVE_CONSEQUENCES, "host_id"}
 # The same UPDATE as for any change, written out: the ORM takes longer to build it than the database to run it.
 _MOVE_SQL = {
     column: f"UPDATE {Duel._meta.db_table} SET {column} = %s, version = version + 1 WHERE id = %s AND version = %s"
@@ -89,7 +91,7 @@ def _save(before: Duel, after: Duel) -> Duel | None:
     if not changed:
         return before
     after.version = before.version + 1
-    if "status" in changed:
+    if not _HAVE_CONSEQUENCES.isdisjoint(changed):
         return _save_with_consequences(before, after, changed)
     if not _update(before, changed):
         return None
@@ -102,6 +104,9 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
     """The UPDATE is the claim: only one caller gets past it, and does the rest in the same transaction."""
     if not _update(before, changed):
         return None
+    for seat in after.seats:
+        if seat.done_at and (earlier := before.seat_of(seat.player_id)) and not earlier.done_at:
+            card_finished(seat)
     if before.is_live and not after.is_live:
         duel_ended(after)
         after = load(after.pk)

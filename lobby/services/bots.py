@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import limits
 from accounts.locks import lock
 from accounts.models import User
+from accounts.ratings import forget_rated_seat
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import transitions
@@ -17,7 +18,7 @@ from duels.coach.practice import COACHED
 from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, has_a_free_seat
 from duels.models import Duel, Status
 from duels.rules.moves import Move
-from duels.selectors import load
+from duels.selectors import load, played_by
 from duels.services.changes import change
 from duels.services.seating import create
 from duels.terms import Terms
@@ -59,6 +60,8 @@ def _hand_over(duel: Duel, host: User, opponent: User, moves: list[Move]) -> Due
 
     lock(host.pk)
     duel = change(load(duel.pk), edit)
+    if not Duel.objects.filter(played_by([host.pk]), rated=True).exists():
+        forget_rated_seat(host.pk, duel.opened_at)  # This table has turned out to be against a bot.
     lapse_invitations(duel)
     return duel
 

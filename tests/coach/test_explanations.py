@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from duels import solution
-from duels.coach.comparison import Comparison
+from duels.coach.moves import compare
 from duels.coach.sentences import explain, why
 from duels.labels import BOX_NAMES
 from duels.rules.card import Card, Round, Rules, Throw
@@ -83,7 +83,7 @@ def check(card, move, best, text):
         assert (found[4] == "over") == (side.points > exact)
         return side.points, abs(side.points - exact), exact
 
-    rest = text.replace("35-point ", "")
+    rest = text.replace("35-point ", "").replace("with jokers, ", "")
     for side, other in (sides, sides[::-1]):
         if isinstance(side.move, Roll):
             keeping = f"keeping {' '.join(map(str, side.move.keep))}(?! ?\\d)" if side.move.keep else "rolling all five"
@@ -135,7 +135,7 @@ def test_every_figure_agrees_with_the_solver(rules, seed, rng, last_roll):
     options = outlooks(solution.values(), [card])[0].options(card)
     best, *others = sorted(options, key=options.get, reverse=True)
     move = rng.choice(others[:8] or [best])
-    comparison = Comparison(solution.tables(), card, move, best)
+    comparison = compare(card, move, best)
     assert comparison.lost == pytest.approx(options[best] - options[move], abs=1e-3)
     with translation.override("en"):
         text = explain(comparison)

@@ -8,10 +8,13 @@ from django.utils import timezone
 from accounts.models import Rating
 from accounts.player_data import erase, export
 from duels.coach import studies
-from duels.coach.habits import Habit
+from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle, Study
+from duels.coach.moves import compare
 from duels.coach.presenters import habits_of
 from duels.models import Duel, Result
+from duels.rules.card import Card, Rules, Throw
+from duels.rules.moves import parse_move
 from duels.services.reviews import review_backlog
 from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
@@ -19,6 +22,8 @@ from tests.support import daily
 from tests.support.coach import against_a_bot, catch_up, perfect, practice, seed, with_habit
 from tests.support.duels import LOSING, PLAIN, finished, moves, table
 from tests.support.players import client_of
+
+PLANTED_COSTS = 6  # points a card, at least
 
 
 def play(player, habit, numbers):
@@ -43,9 +48,30 @@ def test_a_bot_with_a_planted_habit_is_told_of_that_one_first(ana, habit):
     play(ana, habit, range(10))
     page = page_of(ana)
     assert re.findall(r'data-habit="(\w+)"', page)[:2] == [habit, habit]
+    assert habits_of(ana)["costliest"].own > PLANTED_COSTS
     assert (page.count("data-why"), f'href="/training/?habit={habit}"' in page) == (3, True)
     drilled = re.search(r'data-puzzle="(\d+)"', client_of(ana).get(f"/training/?habit={habit}").text)[1]
     assert Puzzle.objects.filter(pk=drilled, habit=habit, result__player=ana).exists()
+
+
+@pytest.mark.thorough
+def test_without_the_plant_the_same_bot_loses_little_to_any_of_them(ana):
+    play(ana, None, range(10))
+    assert max(row.own for row in habits_of(ana)["rows"] if row.habit is not Habit.OTHER) < PLANTED_COSTS / 2
+
+
+@pytest.mark.parametrize(
+    ("dice", "keep", "habit"),
+    [
+        ("26226", "6 6", Habit.OTHER),
+        ("11113", "", Habit.OTHER),
+        ("23455", "2 3 4", Habit.OTHER),
+        ("34666", "3 4 6", Habit.STRAIGHTS),
+    ],
+)
+def test_only_a_keep_of_a_run_chases_a_straight(dice, keep, habit):
+    card = Card(Rules(), (), (Throw(tuple(map(int, dice)), (False,) * 5),))
+    assert habit_of(compare(card, parse_move(f"roll {keep}"))) is habit
 
 
 def test_the_habits_add_up_to_the_points_lost(ana, beto):

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import Rating, RatingChange, User
 from accounts.ratings import missing_for_a_place, rate
 from config.operations import audit
+from duels.bots import BOTS
 from duels.coach import start
 from duels.coach.models import Trial
 from duels.models import Duel, Result
@@ -17,6 +18,8 @@ from duels.services import play
 from duels.services.reviews import review_backlog
 from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
+from lobby.services import bots
+from lobby.services.tables import join
 from tests.support import daily
 from tests.support.coach import against_a_bot, catch_up, perfect, practice
 from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
@@ -111,13 +114,54 @@ def test_a_card_counts_if_it_was_finished_before_the_seat_unless_a_rated_result_
     assert (rating_of(ana), rating_of(beto), findings()) == (from_cards(ana, casual[0]), rated, [])
 
 
-def test_cards_from_before_the_rule_change_nobodys_strength(ana):
-    for _ in range(3):
+def test_cards_from_before_the_rule_change_nobodys_strength(ana, beto):
+    for _ in range(2):
         against_a_bot(ana, PLAIN)
+    casual = moves(table(ana, beto, rated=False), ana, *PLAIN)
     Trial.objects.all().delete()  # as an earlier release left them
+    moves(casual, beto, "roll", "close")
     assert rating_of(ana) == (1500, 250)
     duel = against_a_bot(ana, LOSING)
     assert (rating_of(ana), findings()) == (from_cards(ana, duel), [])
+
+
+def test_a_card_keeps_its_place_while_the_opponent_takes_their_time(ana, beto):
+    slow = moves(table(beto, ana, rated=False), ana, *LOSING)
+    slow = join(play.leave(slow, beto.pk), other := make_player())  # which makes her the host
+    first, second, _ = (against_a_bot(ana, perfect(noise=noise)) for noise in (MIDDLING, WEAK, 0))
+    assert rating_of(ana) == from_cards(ana, first, second)
+    moves(slow, other, "roll", "close")
+    assert (rating_of(ana), findings()) == (from_cards(ana, slow, first, second), [])
+
+
+def test_a_void_duel_gives_its_place_back(ana, clock):
+    moves(table(ana, rated=False), ana, *PLAIN)
+    assert start.cards_left(ana) == 2
+    clock.run(days=8)
+    assert (start.cards_left(ana), rating_of(ana)) == (3, (1500, 250))
+
+
+@pytest.mark.parametrize("has_another", [False, True])
+def test_a_rated_table_that_is_handed_to_a_bot_was_no_rated_seat(ana, has_another):
+    duel = table(ana)
+    if has_another:
+        table(ana)
+    moves(bots.hand_over_seat(duel, ana, BOTS["pip"]), ana, *LOSING)
+    assert (rating_of(ana), findings()) == ((1500, 250) if has_another else from_cards(ana, duel), [])
+
+
+def test_a_card_counts_after_all_if_an_early_annulment_is_undone(ana):
+    duel = set_annulled(against_a_bot(ana, LOSING), True)
+    assert rating_of(ana) == (1500, 250)
+    set_annulled(duel, False)
+    assert (rating_of(ana), findings()) == (from_cards(ana, duel), [])
+
+
+def test_a_damaged_duel_holds_up_nobody_elses(ana, beto):
+    damaged, sound = against_a_bot(ana, LOSING), against_a_bot(beto, LOSING)
+    review_backlog()
+    Duel.objects.filter(pk=damaged.pk).update(host_moves="nonsense")
+    assert (rating_of(beto), start.backlog().count()) == (from_cards(beto, sound), 0)
 
 
 def test_a_visitors_cards_count_once_they_sign_up(db):

@@ -24,7 +24,8 @@ from lobby.selectors import open_tables
 from lobby.services import invitations, rematches
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import join
-from tests.support.duels import moves, quick_win, table
+from tests.support import coach
+from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import client_of
 from tests.support.races import together
 from tests.support.services import wait_for
@@ -83,6 +84,15 @@ def test_a_player_is_renamed_while_a_duel_of_theirs_is_annulled(mod, ana, beto):
     duel = quick_win(ana, beto)
     overlap(partial(measures.annul, mod, "Fed", duel), partial(measures.rename, mod, "No", ana, "Nueva"))
     assert (load(duel.pk).annulled, load(duel.pk).host.username) == (True, "Nueva")
+
+
+def test_a_starting_strength_is_annulled_while_a_rated_duel_ends(mod, ana, beto, caplog):
+    trial = coach.against_a_bot(ana, PLAIN)
+    coach.catch_up()
+    duel = moves(moves(table(ana, beto), ana, "roll", "close"), beto, "roll")
+    annul = partial(measures.annul, mod, "No", trial)
+    overlap(annul, partial(play, duel, beto.pk, Close()), pause_after='UPDATE "duels_tally"')
+    assert (load(duel.pk).status, "tried again" in caplog.text) == (Status.FINISHED, False)
 
 
 def test_a_player_is_renamed_while_a_duel_of_theirs_ends(mod, ana, beto):

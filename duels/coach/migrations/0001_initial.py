@@ -13,26 +13,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Trial",
-            fields=[
-                (
-                    "result",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="duels.result",
-                    ),
-                ),
-                ("is_due", models.BooleanField(default=True)),
-                ("is_entered", models.BooleanField(default=False)),
-            ],
-            options={
-                "indexes": [models.Index(condition=models.Q(("is_due", True)), fields=["result"], name="due_trials")],
-            },
-        ),
-        migrations.CreateModel(
             name="Puzzle",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -119,6 +99,30 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [models.Index(fields=["player", "-ended_at"], name="latest_studies")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_due", models.BooleanField(default=False)),
+                ("is_entered", models.BooleanField(default=False)),
+                (
+                    "duel",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="duels.duel"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(condition=models.Q(("is_due", True)), fields=["id"], name="due_trials")],
+                "constraints": [models.UniqueConstraint(fields=("duel", "player"), name="one_trial")],
             },
         ),
     ]

@@ -2,9 +2,8 @@
 
 from django import template
 
-from duels import solution
 from duels.coach import start
-from duels.coach.comparison import Comparison
+from duels.coach.moves import compare
 from duels.coach.practice import COACHED
 from duels.coach.sentences import why
 from duels.coach.studies import is_worth_drilling
@@ -28,7 +27,7 @@ def faces(card: Card) -> list[tuple[int, bool]]:
 @register.filter
 def can_be_drilled(decision: Decision) -> bool:
     move = decision.move
-    return not isinstance(move, Close) and is_worth_drilling(Comparison(solution.tables(), decision.card, move))
+    return not isinstance(move, Close) and is_worth_drilling(compare(decision.card, move))
 
 
 @register.filter

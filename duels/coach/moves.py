@@ -1,0 +1,22 @@
+"""Comparisons on the site's own tables. The mistakes of one round share its prospects, which are most of the work."""
+
+from functools import lru_cache
+
+from duels import solution
+from duels.coach.comparison import Comparison
+from duels.rules.card import Card
+from duels.rules.moves import Roll, Score
+from duels.solver.prospects import Prospects
+
+
+def compare(card: Card, move: Roll | Score, best: Roll | Score | None = None) -> Comparison:
+    return Comparison(solution.tables(), prospects_of(card), card, move, best)
+
+
+def prospects_of(card: Card) -> Prospects:
+    return _from_the_start(Card(card.rules, card.rounds))
+
+
+@lru_cache(maxsize=64)
+def _from_the_start(card: Card) -> Prospects:
+    return Prospects(solution.values(), card)
