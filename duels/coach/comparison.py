@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from duels.rules.card import Card
 from duels.rules.dice import DICE, Dice
 from duels.rules.moves import Move, Roll, Score
-from duels.rules.scoring import BONUS, UPPER_BOXES, Box
-from duels.solver.prospects import ENDINGS, JOKERS_OF, PLACE, POINTS_OF, Odds, Prospects, ending_of
+from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box
+from duels.solver.prospects import BOX_OF, ENDINGS, JOKERS_OF, PLACE, POINTS_OF, Odds, Prospects, ending_of
 from duels.solver.states import Indexes, Tables
 
 _FEWEST_TO_AIM_AT = 3  # dice of one face
+_SELDOM = 0.01
 
 
 class Aim(NamedTuple):
@@ -89,6 +90,18 @@ class Comparison:
         used, needs, _ = (each[place] for each in self._prospects.after)
         jokers = outlook.jokers - jokers_spent
         return float(self._rest(outlook.used, outlook.needs, jokers) - self._rest(used, needs, jokers))
+
+    @property
+    def spared_box(self) -> Box | None:
+        """Of the boxes that the best move fills less often, the one that gains most over those it fills instead."""
+        outlook, (used, needs, _) = self._prospects.outlook, self._prospects.after
+        rest, shift = self._rest(used, needs, outlook.jokers), self.played.odds - self.best.odds
+        is_spared = np.bincount(BOX_OF, shift) > _SELDOM
+        if not is_spared.any():
+            return None
+        instead = np.average(rest, weights=np.maximum(-shift, 0))
+        gains = np.bincount(BOX_OF, shift * (instead - rest))
+        return BOXES[int(np.argmax(np.where(is_spared, gains, -np.inf)))]
 
     def aims_of(self, line: Line) -> list[tuple[Aim, float]]:
         """What `line` reaches more often than the other move does, with how much that matters. The weightiest first."""

@@ -10,5 +10,6 @@ class _AboutHabits(NoticeKind):
 
 
 STARTING_STRENGTH = _AboutHabits(
-    "starting_strength", _("Your starting strength is %(strength)d, after card %(cards)d of %(most)d.")
+    "starting_strength",
+    _("Your starting strength is %(strength)d. Points lost to mistakes on card %(cards)d of %(most)d: %(lost)d."),
 )

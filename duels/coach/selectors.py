@@ -50,8 +50,12 @@ def peers_of(player: User) -> Peers:
 
 
 def examples_of(player: User, habit: Habit, since: datetime) -> list[Puzzle]:
+    """The costliest, and no move twice."""
     own = Puzzle.objects.filter(player=player, habit=habit, made_at__gte=since, result__duel__annulled=False)
-    return list(own.select_related("result__opponent").order_by("-lost")[:EXAMPLES])
+    by_move: dict[str, Puzzle] = {}
+    for puzzle in own.select_related("result").order_by("-lost")[: 10 * EXAMPLES]:
+        by_move.setdefault(puzzle.move, puzzle)
+    return list(by_move.values())[:EXAMPLES]
 
 
 def export_studies(player: User) -> list[Any]:

@@ -10,15 +10,15 @@ from duels.coach.moves import compare
 from duels.labels import BOX_NAMES
 from duels.rules.dice import DICE
 from duels.rules.moves import Close, Roll, Score
-from duels.rules.scoring import BONUS, Box
+from duels.rules.scoring import BONUS, BOXES
 from duels.solver.review import Decision
 
 _TOO_CLOSE = 0.1  # points, which one decimal could not show
 _WORTH_NAMING = 0.25  # of the points lost, or of the weightiest aim
 _LEAST_GAP = 0.025  # between two chances of an aim
 _LONG_SHOT = 0.08
-# Above this, a box is worth more than a player expects to score in it.
-_USUAL = {Box.ONES: 4, Box.TWOS: 8, Box.THREES: 12, Box.FOURS: 16, Box.FIVES: 20, Box.SIXES: 24, Box.CHANCE: 26}
+# A worth above these is mostly that of having a round more, and would read as an error.
+_USUAL = dict(zip(BOXES, (4, 8, 12, 16, 20, 24, 26, 26, 25, 30, 40, 50, 26), strict=True))
 
 
 def why(decision: Decision) -> str:
@@ -40,11 +40,9 @@ def explain(comparison: Comparison) -> str:
     played, best = comparison.played, comparison.best
     if isinstance(played.move, Roll) or isinstance(best.move, Roll):
         sentences = _with_a_keep(comparison)
-    elif played.joker_chance != best.joker_chance:
-        sentences = [_joker(comparison), _bonus_alone(comparison)]
     else:
-        boxes = _box(comparison, played, played.move), _box(comparison, best, best.move)
-        sentences = ["; ".join(boxes) + ".", _bonus_alone(comparison)]
+        by_a_joker = played.joker_chance != best.joker_chance
+        sentences = _with_the_bonus(comparison, _joker(comparison) if by_a_joker else _two_boxes(comparison))
     return " ".join(capfirst(sentence) for sentence in sentences if sentence)
 
 
@@ -64,7 +62,7 @@ def _clause(comparison: Comparison, line: Line) -> str:
     if not (aims := _aims(comparison, line)):
         return ""
     chances = get_text_list([_aim(aim, line, comparison.other_than(line)) for aim in aims], _("and"))
-    return _("%(keeping)s plays for %(aims)s") % {"keeping": _keeping(line), "aims": chances}
+    return _("%(keeping)s gives better odds of %(aims)s") % {"keeping": _keeping(line), "aims": chances}
 
 
 def _keeping(line: Line) -> str:
@@ -81,7 +79,8 @@ def _aims(comparison: Comparison, line: Line) -> list[Aim]:
     return [
         aim
         for place, (aim, weight) in enumerate(weighed[:2])
-        if not place or (weight >= _WORTH_NAMING * weighed[0][1] and line.chance_of(aim) >= _LONG_SHOT)
+        if (line is comparison.best and not place)
+        or (weight >= _WORTH_NAMING * weighed[0][1] and line.chance_of(aim) >= _LONG_SHOT)
     ]
 
 
@@ -98,21 +97,45 @@ def _aim(aim: Aim, line: Line, other: Line) -> str:
 
 
 def _box(comparison: Comparison, line: Line, move: Score) -> str:
+    """Against a keep. What the box is worth is named where it speaks for the best move."""
     worth = round(comparison.worth_open(move, jokers_spent=bool(move.joker)), 1)
-    if len(comparison.card.open_boxes) == 1 or worth <= 0:
+    is_telling = len(comparison.card.open_boxes) > 1 and 0 < worth <= _USUAL[move.box]
+    if is_telling and line is comparison.best and line.points > worth:
+        words = _("%(points)d in “%(box)s” already beats the %(worth)s that it is worth left open")
+    elif not (is_telling and line is comparison.played and line.points < worth):
         words = _("“%(box)s” scores %(points)d as it stands")
-    elif not line.points:
-        words = _("striking “%(box)s” gives up the %(worth)s points that it is worth left open")
-    elif worth == line.points:
-        words = _("%(points)d in “%(box)s” is just what it is worth left open")
-    elif line.points < worth:
-        words = _("%(points)d in “%(box)s” is %(gap)s under the %(worth)s that it is worth left open")
+    elif line.points:
+        words = _("%(points)d in “%(box)s” falls short of the %(worth)s that it is worth left open")
     else:
-        words = _("%(points)d in “%(box)s” is %(gap)s over the %(worth)s that it is worth left open")
-    figures = {"points": line.points, "worth": _decimal(worth), "gap": _decimal(abs(worth - line.points))}
-    clause = words % {"box": BOX_NAMES[move.box], **figures}
-    is_a_refuge = len(comparison.card.open_boxes) > 1 and worth > _USUAL.get(move.box, worth)
-    return _("%(box)s, also as room for a bad roll") % {"box": clause} if is_a_refuge else clause
+        words = _("striking “%(box)s” gives up the %(worth)s points that it is worth left open")
+    return words % {"box": BOX_NAMES[move.box], "points": line.points, "worth": _decimal(worth)}
+
+
+def _two_boxes(comparison: Comparison) -> str:
+    """One of them has to be filled, so only the difference in their worth counts."""
+    (low, low_worth, other), (high, high_worth, box) = sorted(
+        (round(line.points), comparison.worth_open(line.move, bool(line.move.joker)), line.move.box)
+        for line in (comparison.played, comparison.best)
+        if isinstance(line.move, Score)
+    )
+    now, later = high - low, round(high_worth - low_worth, 1)
+    if box is other:
+        words = [_("another turn of the joker scores more in “%(box)s” (%(high)d against %(low)d)")]
+    elif later > now:
+        words = [
+            _("it pays to leave “%(box)s” open: it is worth %(later)s points more later than “%(other)s”"),
+            _("and scores only %(now)d more now (%(high)d against %(low)d)") if now else _("and scores the same now"),
+        ]
+    elif later == now:
+        words = [_("“%(box)s” and “%(other)s” come to the same")]
+    else:
+        words = [_("it pays to fill “%(box)s”: it scores %(now)d more now than “%(other)s” (%(high)d against %(low)d)")]
+        if later > 0:
+            words.append(_("and is worth only %(later)s more left open"))
+        elif later < 0:
+            words.append(_("and is worth %(later)s less left open"))
+    figures = {"high": high, "low": low, "now": now, "later": _decimal(abs(later))}
+    return ", ".join(words) % {"box": BOX_NAMES[box], "other": BOX_NAMES[other], **figures}
 
 
 def _joker(comparison: Comparison) -> str:
@@ -122,38 +145,40 @@ def _joker(comparison: Comparison) -> str:
     assert isinstance(plain.move, Score)
     gain = turned.points - plain.points
     if turned.move.box is plain.move.box and gain <= 0:
-        gained = _("the joker does not help in “%(box)s”")
+        use = _("it does not help in “%(box)s”")
     elif turned.move.box is plain.move.box:
-        gained = ngettext(
-            "the joker adds %(gain)d point in “%(box)s”", "the joker adds %(gain)d points in “%(box)s”", round(gain)
-        )
+        use = ngettext("it adds %(gain)d point in “%(box)s”", "it adds %(gain)d points in “%(box)s”", round(gain))
     else:
         gain -= comparison.worth_open(turned.move) - comparison.worth_open(plain.move)
-        gained = _("the joker makes %(points)d in “%(box)s” instead of %(plain)d in “%(other)s”") + ", "
+        use = _("it makes %(points)d in “%(box)s” instead of %(plain)d in “%(other)s”") + ", "
         if round(gain, 1) > 0:
-            gained += _("a gain of %(net)s given what each box is worth left open")
+            use += _("a gain of %(net)s counting the box left open")
         else:
-            gained += _("no gain given what each box is worth left open")
+            use += _("no gain counting the box left open")
     if len(comparison.card.open_boxes) == 1:
-        later = _("there is no later round to save it for")
+        words = _("there is no later round to save the joker for, and %(use)s")
+    elif gain > turned.joker_cost:
+        words = _("the joker is worth more now than saved for later (%(worth)s points): %(use)s")
     else:
-        later = _("saved for later, the joker is worth %(worth)s points") % {"worth": _decimal(turned.joker_cost)}
+        words = _("the joker is worth more saved for later (%(worth)s points) than now: %(use)s")
     figures = {"gain": gain, "net": _decimal(gain), "points": turned.points, "plain": plain.points}
     boxes = {"box": BOX_NAMES[turned.move.box], "other": BOX_NAMES[plain.move.box]}
-    return f"{gained % (figures | boxes)}; {later}."
+    return words % {"worth": _decimal(turned.joker_cost), "use": use % (figures | boxes)}
 
 
-def _bonus_alone(comparison: Comparison) -> str:
-    """After two boxes, whose figures leave nothing else to account for."""
-    gain = comparison.parts.bonus
-    if _matters(comparison, gain) or gain > comparison.lost:
-        words = _("But the best move %(reasons)s.") if gain > comparison.lost else _("The best move also %(reasons)s.")
-        return words % {"reasons": _bonus(comparison)}
+def _with_the_bonus(comparison: Comparison, rest: str) -> list[str]:
+    """`rest` accounts for all but the bonus. Whichever decides comes first."""
+    gain, reason = comparison.parts.bonus, {"reason": _bonus(comparison)}
+    if gain > comparison.lost:
+        return [_("The best move %(reason)s.") % reason, _("Bonus aside, %(rest)s.") % {"rest": rest}]
+    if _matters(comparison, gain) and gain > comparison.lost / 2:
+        return [_("The best move %(reason)s.") % reason, _("Besides, %(rest)s.") % {"rest": rest}]
+    if _matters(comparison, gain):
+        return [f"{rest}.", _("The best move also %(reason)s.") % reason]
     if _matters(comparison, -gain) and -gain >= 0.05 * BONUS:
-        return _("That outweighs a better chance of the bonus (%(played)s against %(best)s).") % _bonus_chances(
-            comparison
-        )
-    return ""
+        words = _("That outweighs a better chance of the bonus (%(played)s against %(best)s).")
+        return [f"{rest}.", words % _bonus_chances(comparison)]
+    return [f"{rest}."]
 
 
 def _difference(comparison: Comparison, subject: str) -> str:
@@ -166,10 +191,7 @@ def _difference(comparison: Comparison, subject: str) -> str:
     reasons = [
         (min(parts.points, net), _("scores more this round on average (%(best)s against %(played)s)") % points),
         (parts.bonus, _bonus(comparison)),
-        (
-            parts.boxes if is_a_sacrifice else min(parts.boxes, net),
-            _("leaves boxes open that are worth %(more)s points more") % {"more": _decimal(parts.boxes)},
-        ),
+        (parts.boxes if is_a_sacrifice else min(parts.boxes, net), _boxes_left(comparison)),
     ]
     if played.joker_chance > best.joker_chance:
         reasons.append((parts.jokers, _("spends a joker less often (%(best)s against %(played)s)") % jokers))
@@ -185,6 +207,14 @@ def _difference(comparison: Comparison, subject: str) -> str:
         words = _("%(move)s scores less this round (%(best)s against %(played)s), but %(reasons)s.")
         return words % {"move": subject, "reasons": named, **points}
     return f"{subject} {named}."
+
+
+def _boxes_left(comparison: Comparison) -> str:
+    more = {"more": _decimal(comparison.parts.boxes)}
+    if (box := comparison.spared_box) is None:
+        return _("leaves the rest of the card %(more)s points better off") % more
+    words = _("saves better boxes for later (%(more)s points, above all “%(box)s”)")
+    return words % {"box": BOX_NAMES[box], **more}
 
 
 def _matters(comparison: Comparison, gain: float) -> bool:

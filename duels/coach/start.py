@@ -94,7 +94,8 @@ def _settle(trial: Trial) -> None:
     counts = bool(seat and is_a_trial(seat, rating)) and not (is_too_late or is_barred)
     if backlog().filter(pk=trial.pk, player=player).update(is_due=False, is_entered=counts) and counts:
         strength = round(_enter(duel, player.pk))
-        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards + 1, most=CARDS)
+        lost = round(duel.results.get(player=player).lost or 0)
+        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards + 1, most=CARDS, lost=lost)
         announce_tables(player.pk)
 
 

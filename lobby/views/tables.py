@@ -13,6 +13,7 @@ from accounts.presses import carried
 from accounts.refusals import Refusal
 from accounts.repeats import repeatable
 from duels.bots import BOTS, beaten_by
+from duels.coach.start import cards_left
 from duels.models import Status
 from duels.presenters import previews
 from duels.selectors import duel_or_404
@@ -126,4 +127,5 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}
     context |= {"beaten": beaten_by(sitter) if sitter else (), "visitors_are_welcome": visitors.are_welcome()}
-    return render(request, "lobby/lobby.html", context | {"preview": previews.of_site(viewer.language)})
+    context |= {"preview": previews.of_site(viewer.language), "cards_left": player and cards_left(player)}
+    return render(request, "lobby/lobby.html", context)

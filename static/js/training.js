@@ -6,7 +6,11 @@ import { settle } from "./table/settling.js";
 import { sound } from "./table/sounds.js";
 
 document.body.addEventListener("duelo:changed:verdict", () => {
-  if (one("#verdict").dataset.grade === "best") sound("bonus");
+  const { grade, bestBox } = one("#verdict").dataset;
+  if (grade === "best") sound("bonus");
+  if (bestBox) one(`#own-${bestBox}`).classList.add("best");
   settle();
   one("#next-position").focus({ preventScroll: true });
+  // On a short screen the heading gives way, and not the verdict's last lines.
+  requestAnimationFrame(() => scrollTo(0, document.documentElement.scrollHeight));
 });

@@ -88,6 +88,27 @@ def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_a
     expect(me.find("#next-position")).to_be_in_viewport()
 
 
+def test_on_a_short_phone_the_whole_verdict_shows_above_the_buttons_and_the_best_box_is_marked(visit):
+    player = make_player()
+    puzzle = training.next_for(player, Habit.EARLY_JOKERS)
+    me = visit(player, None, phone=True, reduced_motion="reduce")
+    me.page.set_viewport_size({"width": 375, "height": 553})
+    me.go("/training/")
+    by_touch(me, parse_move(puzzle.move))
+    expect(me.find(".cell.best")).to_have_attribute("data-box", best_for(puzzle).box)
+    expect(me.find("#verdict")).to_be_in_viewport(ratio=1)
+    verdict, buttons = (me.find(each).bounding_box() for each in ("#verdict", ".onward"))
+    assert verdict["y"] + verdict["height"] <= buttons["y"]
+
+
+def test_new_game_warns_a_newcomer_that_a_rated_table_ends_the_starting_strength(visit):
+    me = visit(make_player(), phone=True)
+    me.button("Nuevo juego").tap()
+    expect(me.find("#rated-note")).to_be_in_viewport()
+    me.find("#new-game").get_by_text("Amistoso").tap()
+    expect(me.find("#rated-note")).to_be_hidden()
+
+
 def test_positions_by_keys_alone(visit):
     player = make_player()
     first = training.next_for(player, Habit.STRAIGHTS)
@@ -123,7 +144,7 @@ def test_an_answer_given_offline_is_graded_once_the_site_is_back_and_goes_to_no_
 def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
     player = make_player()
     me = visit(player, phone=True, reduced_motion="reduce")
-    me.page.get_by_label("Jugar contra el bot como práctica").check()
+    me.page.get_by_label("Práctica, con pistas").check()
     me.find("[data-bot=lola]").tap()
     duel_id = me.duel_id()
     Duel.objects.filter(pk=duel_id).update(
@@ -135,7 +156,7 @@ def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
     me.score("yatzy")
     expect(me.find("#grade")).to_contain_text("Cuesta")
     me.button("¿Por qué?").tap()
-    expect(me.find("dialog[open]")).to_contain_text("Tachar «Yatzy» es renunciar a")
+    expect(me.find("dialog[open] [data-why]")).to_contain_text("«Yatzy»")
     me.button("Cerrar", "dialog[open]").tap()
 
     me.button("Deshacer").tap()
@@ -166,7 +187,7 @@ def test_new_game_says_what_a_limit_means(visit):
     me = visit(make_player(strength=9050))
     expect(me.find("#online")).to_contain_text("9100")
     me.button("Nuevo juego").click()
-    expect(me.find("#limit-note")).to_contain_text("La tuya es 9050. Admite a")
+    expect(me.find("#limit-note")).to_contain_text("Tu fuerza es 9050. Esta mesa admite a")
     counts = []
     for limit in (8999, 9000, 9100):
         with me.page.expect_response(f"**/limit/?max_strength={limit}") as answer:
@@ -175,4 +196,4 @@ def test_new_game_says_what_a_limit_means(visit):
         counts.append(online - admitted)
     assert counts == [len(others), 1, 0]
     me.page.fill("[name=max_strength]", "-4")
-    expect(me.find("#limit-note")).to_have_text("La tuya es 9050.")
+    expect(me.find("#limit-note")).to_have_text("Tu fuerza es 9050.")

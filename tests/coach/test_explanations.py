@@ -80,14 +80,27 @@ def check(card, move, best, text):
     def box_figures(found):
         side = scoring(found[2], found[1])
         exact = worth(side, int(side.joker))
-        assert (found[4] == "over") == (side.points > exact)
-        return side.points, abs(side.points - exact), exact
+        assert (found[3] == "already beats") == (side.points > exact) == (side is better)
+        return side.points, exact
+
+    def two_boxes(found):
+        """The advice is true of the whole card, bonus aside, and is for the best move unless it says so."""
+        named, other = sides if mine.move.box is box_named(found[2]) else sides[::-1]
+        now, later = named.points - other.points, worth(named, int(named.joker)) - worth(other, int(other.joker))
+        assert (found[1] == "fill") == (now > later)
+        assert ((named is better) == (found[1] == "fill")) != ("Bonus aside" in text)
+        assert ("less left open" in text) == (later < -0.05)
+        if found[1] == "fill":
+            return [now, named.points, other.points, abs(later)][: 4 if "left open" in text else 3]
+        return [later, now, named.points, other.points] if now else [later]
 
     rest = text.replace("35-point ", "").replace("with jokers, ", "")
     for side, other in (sides, sides[::-1]):
         if isinstance(side.move, Roll):
             keeping = f"keeping {' '.join(map(str, side.move.keep))}(?! ?\\d)" if side.move.keep else "rolling all five"
-            for aims in re.findall(rf"{keeping} plays for ((?:[^;()]+\([^)]+\))+?)(?=[;,.])", rest, re.IGNORECASE):
+            for aims in re.findall(
+                rf"{keeping} gives better odds of ((?:[^;()]+\([^)]+\))+?)(?=[;,.])", rest, re.IGNORECASE
+            ):
                 named = re.findall(rf"(?:“([^”]+)”|({'|'.join(AT_LEAST)}) (\w+)) \({P}(?: against {P})?\)", aims)
                 for lower, dice, upper, chance, against in named:
                     agree(chance, side.chance(lower or upper, dice))
@@ -96,26 +109,32 @@ def check(card, move, best, text):
                 rest = rest.replace(aims, "", 1)
             rest = re.sub(keeping, "", rest, flags=re.IGNORECASE)
     turned, plain = sorted(sides, key=lambda side: -side.joker)
-    take(rf"{N} in “([^”]+)” is {N} (under|over) the {N} that", box_figures)
-    take(rf"{N} in “([^”]+)” is just", lambda found: [worth(side := scoring(found[2], found[1]), int(side.joker))])
+    take(rf"{N} in “([^”]+)” (falls short of|already beats) the {N} that", box_figures)
+    take(r"it pays to (fill|leave) “([^”]+)”.*?\.(?!\d)", two_boxes)
+    take(rf"joker scores more in “[^”]+” \({N} against {N}", lambda _: [better.points, mine.points])
     take(rf"striking “([^”]+)” gives up the {N}", lambda found: [worth(side := scoring(found[1], 0), int(side.joker))])
     take(rf"“([^”]+)” scores {N} as it stands", lambda found: [scoring(found[1], found[2]).points])
-    take(rf"the joker adds {N}", lambda _: [turned.points - plain.points])
-    take(rf"the joker makes {N} in “[^”]+” instead of {N}", lambda _: [turned.points, plain.points])
+    take(rf"it adds {N}", lambda _: [turned.points - plain.points])
+    take(rf"it makes {N} in “[^”]+” instead of {N}", lambda _: [turned.points, plain.points])
     take(rf"a gain of {N}", lambda _: [turned.points - plain.points - worth(turned, 0) + worth(plain, 0)])
-    take(rf"the joker is worth {N}", lambda _: [turned.joker_cost])
+    take(rf"saved for later \({N}", lambda _: [turned.joker_cost])
     take(rf"this round( on average)? \({N} against {N}\)", lambda _: [better.points, mine.points])
     take(rf"bonus (from {P} to|\({P} against) {P}", lambda _: [100 * mine.bonus, 100 * better.bonus])
     take(rf"less often \({P} against {P}\)", lambda _: [100 * better.joker, 100 * mine.joker])
-    take(rf"boxes open that are worth {N}", lambda _: [better.boxes - mine.boxes])
+    take(rf"(boxes for later \(|the rest of the card ){N}", lambda _: [better.boxes - mine.boxes])
     take(rf"jokers that are worth {N}", lambda _: [mine.joker_cost - better.joker_cost])
     claims = {
-        "scores more": better.points > mine.points,
+        "scores more this": better.points > mine.points,
         "scores less": better.points < mine.points,
         "raises the chance": better.bonus > mine.bonus,
         "outweighs a better chance": better.bonus < mine.bonus,
         "less often": better.joker < mine.joker,
+        "joker is worth more now": (turned is better) != ("Bonus aside" in text),
+        "joker is worth more saved": (turned is mine) != ("Bonus aside" in text),
     }
+    for box in map(box_named, re.findall("above all “([^”]+)”", text)):
+        fills = [side.mean(lambda end, box=box: end.rounds[-1].box is box) for side in sides]
+        assert fills[0] > fills[1], text
     assert all(is_true for words, is_true in claims.items() if words in text), text
     return rest
 
@@ -161,11 +180,11 @@ ALL_BUT_YATZY = dict.fromkeys(set(Box) - {Box.YATZY}, 0)
 @pytest.mark.parametrize(
     ("card", "move", "named", "unnamed"),
     [
-        (position("66612", 1), "score sixes", ["18 in “Sixes”", "keeping 6 6 6 plays for", "bonus"], ["straight"]),
-        (position("23456", 3), "score small_straight", ["30 in “Small straight”", "40 in “Large"], ["joker"]),
-        (position("22345", 1), "roll 2 2", ["Keeping 2 2 plays for", "“Large straight”"], []),
-        (position("11145", 3), "score ones joker 4 1", ["joker adds 1 point in “Ones”", "saved for later"], []),
-        (position("66661", 3, **ALL_BUT_YATZY), "score yatzy", ["adds 50 points", "no later round"], ["bonus"]),
+        (position("66612", 1), "score sixes", ["“Sixes” scores 18", "keeping 6 6 6 gives", "bonus"], ["straight"]),
+        (position("23456", 3), "score small_straight", ["pays to fill “Large", "(40 against 30)"], ["joker"]),
+        (position("22345", 1), "roll 2 2", ["Keeping 2 2 gives", "“Large straight”"], []),
+        (position("11145", 3), "score ones joker 4 1", ["worth more saved", "adds 1 point in “Ones”"], []),
+        (position("66661", 3, **ALL_BUT_YATZY), "score yatzy", ["no later round", "adds 50 points"], ["bonus"]),
         (position("66661", 1, jokers=0, **ALL_BUT_YATZY), "score yatzy", ["“Yatzy” (31%)"], ["left open", "bonus"]),
     ],
 )

@@ -60,7 +60,9 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
         duels.append(play_a_card())
         assert rating_of(ana) == from_cards(ana, *duels)
         strength = round(rating_of(ana)[0])
-        assert str(ana.notices.latest("pk")) == f"Your starting strength is {strength}, after card {len(duels)} of 3."
+        lost = round(ana.results.get(duel=duels[-1]).lost)
+        told = f"Your starting strength is {strength}. Points lost to mistakes on card {len(duels)} of 3: {lost}."
+        assert str(ana.notices.latest("pk")) == told
     against_a_bot(ana, PLAIN)
     assert (rating_of(ana), is_invited(ana)) == (from_cards(ana, *duels), False)
     rating = Rating.objects.get(pk=ana.pk)

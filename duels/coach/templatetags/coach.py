@@ -2,7 +2,6 @@
 
 from django import template
 
-from duels.coach import start
 from duels.coach.moves import compare
 from duels.coach.practice import COACHED
 from duels.coach.sentences import why
@@ -15,7 +14,6 @@ from duels.solver.review import Decision
 
 register = template.Library()
 register.filter(why)
-register.filter("trials_left", start.cards_left)
 register.filter(describe)
 
 
