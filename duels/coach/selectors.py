@@ -50,12 +50,12 @@ def peers_of(player: User) -> Peers:
 
 
 def examples_of(player: User, habit: Habit, since: datetime) -> list[Puzzle]:
-    """The costliest, and no move twice."""
+    """The costliest, and none alike in both dice and move."""
     own = Puzzle.objects.filter(player=player, habit=habit, made_at__gte=since, result__duel__annulled=False)
-    by_move: dict[str, Puzzle] = {}
+    distinct: dict[object, Puzzle] = {}
     for puzzle in own.select_related("result").order_by("-lost")[: 10 * EXAMPLES]:
-        by_move.setdefault(puzzle.move, puzzle)
-    return list(by_move.values())[:EXAMPLES]
+        distinct.setdefault((puzzle.move, *sorted(puzzle.card.dice)), puzzle)
+    return list(distinct.values())[:EXAMPLES]
 
 
 def export_studies(player: User) -> list[Any]:

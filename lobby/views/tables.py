@@ -127,5 +127,5 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}
     context |= {"beaten": beaten_by(sitter) if sitter else (), "visitors_are_welcome": visitors.are_welcome()}
-    context |= {"preview": previews.of_site(viewer.language), "cards_left": player and cards_left(player)}
-    return render(request, "lobby/lobby.html", context)
+    context["cards_left"] = cards_left(sitter) if sitter and not sitter.is_visitor else 0
+    return render(request, "lobby/lobby.html", context | {"preview": previews.of_site(viewer.language)})
