@@ -180,7 +180,7 @@ ALL_BUT_YATZY = dict.fromkeys(set(Box) - {Box.YATZY}, 0)
 @pytest.mark.parametrize(
     ("card", "move", "named", "unnamed"),
     [
-        (position("66612", 1), "score sixes", ["“Sixes” scores 18", "keeping 6 6 6 gives", "bonus"], ["straight"]),
+        (position("66612", 1), "score sixes", ["18 in “Sixes” falls", "keeping 6 6 6 gives", "bonus"], ["straight"]),
         (position("23456", 3), "score small_straight", ["pays to fill “Large", "(40 against 30)"], ["joker"]),
         (position("22345", 1), "roll 2 2", ["Keeping 2 2 gives", "“Large straight”"], []),
         (position("11145", 3), "score ones joker 4 1", ["worth more saved", "adds 1 point in “Ones”"], []),
