@@ -160,7 +160,7 @@ def _joker(comparison: Comparison) -> str:
     elif gain > turned.joker_cost:
         words = _("the joker is worth more now than saved for later (%(worth)s points): %(use)s")
     else:
-        words = _("the joker is worth more saved for later (%(worth)s points) than now: %(use)s")
+        words = _("the joker is worth more saved for later (%(worth)s points) than now, when %(use)s")
     figures = {"gain": gain, "net": _decimal(gain), "points": turned.points, "plain": plain.points}
     boxes = {"box": BOX_NAMES[turned.move.box], "other": BOX_NAMES[plain.move.box]}
     return words % {"worth": _decimal(turned.joker_cost), "use": use % (figures | boxes)}
