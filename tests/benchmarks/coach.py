@@ -13,27 +13,29 @@ from tests.support.server import Server, manage, own_site
 from tests.support.sockets import Socket
 
 RUNS = 75
-# Runs in `manage.py shell`: works every result in, as the chore does after an upgrade.
+# Runs in `manage.py shell`: works results in, as the chore does after an upgrade. All at once could time out.
 PREPARE = """
 import json, time
 from django.test import Client
 from duels.coach import studies
 
-client, cards, started = Client(), studies.backlog().count(), time.process_time()
-studies.study(studies.backlog())
-each = (time.process_time() - started) / cards * 1000
+client, cards, started = Client(), list(studies.backlog()[:2000]), time.process_time()
+studies.study(cards)
+each = (time.process_time() - started) / len(cards) * 1000
 me = User.objects.get(username="Demo Carmen")
 client.force_login(me)
-print(json.dumps([client.cookies["sessionid"].value, me.results.first().duel_id, each]))
+print(json.dumps([client.cookies["sessionid"].value, me.results.first().duel_id, each, studies.backlog().count()]))
 """
 
 
 def compare(folder):
     env, times = own_site(folder), defaultdict(list)
     assert manage("demo", "--duels", 5_000, "--players", 100, **env).returncode == 0
-    prepared = manage("shell", "--command", PREPARE, **env)
-    assert prepared.returncode == 0, prepared.stderr
-    session, duel_id, backfill = json.loads(prepared.stdout.splitlines()[-1])
+    left = True
+    while left:
+        prepared = manage("shell", "--command", PREPARE, **env)
+        assert prepared.returncode == 0, prepared.stderr
+        session, duel_id, backfill, left = json.loads(prepared.stdout.splitlines()[-1])
 
     @contextmanager
     def timed(name):
