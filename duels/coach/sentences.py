@@ -43,7 +43,7 @@ def explain(comparison: Comparison) -> str:
     else:
         by_a_joker = played.joker_chance != best.joker_chance
         sentences = _with_the_bonus(comparison, _joker(comparison) if by_a_joker else _two_boxes(comparison))
-    return " ".join(capfirst(sentence) for sentence in sentences if sentence)
+    return " ".join(capfirst(sentence) for sentence in sentences)
 
 
 def _with_a_keep(comparison: Comparison) -> list[str]:
@@ -97,13 +97,14 @@ def _aim(aim: Aim, line: Line, other: Line) -> str:
 
 
 def _box(comparison: Comparison, line: Line, move: Score) -> str:
-    """Against a keep. What the box is worth is named where it speaks for the best move."""
+    """Against a keep."""
     worth = round(comparison.worth_open(move, jokers_spent=bool(move.joker)), 1)
     is_telling = len(comparison.card.open_boxes) > 1 and 0 < worth <= _USUAL[move.box]
-    if is_telling and line is comparison.best and line.points > worth:
-        words = _("%(points)d in “%(box)s” already beats the %(worth)s that it is worth left open")
-    elif not (is_telling and line is comparison.played and line.points < worth):
+    speaks_for_the_best = line.points > worth if line is comparison.best else line.points < worth
+    if not (is_telling and speaks_for_the_best):
         words = _("“%(box)s” scores %(points)d as it stands")
+    elif line is comparison.best:
+        words = _("%(points)d in “%(box)s” already beats the %(worth)s that it is worth left open")
     elif line.points:
         words = _("%(points)d in “%(box)s” falls short of the %(worth)s that it is worth left open")
     else:
