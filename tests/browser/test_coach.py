@@ -156,7 +156,7 @@ def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
     me.score("yatzy")
     expect(me.find("#grade")).to_contain_text("Cuesta")
     me.button("¿Por qué?").tap()
-    expect(me.find("dialog[open] [data-why]")).to_contain_text("«Yatzy»")
+    expect(me.find("dialog[open] [data-why]")).to_contain_text("Tachar «Yatzy» es renunciar a")
     me.button("Cerrar", "dialog[open]").tap()
 
     me.button("Deshacer").tap()
