@@ -12,6 +12,7 @@ from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxLengthValidator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +20,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import known_browsers, mail
 from accounts.models import User
 from accounts.names import MAX_LENGTH, fold, nearest_allowed, validate_name
+from accounts.prepared import prepared
 from accounts.sanctions import sanctions_of, tell_why
 from accounts.transactions import retried_transaction
 
@@ -156,4 +158,9 @@ class NameBackend(AuthenticationBackend):
         return self._check_password(_owner_of(username), password)
 
     def get_user(self, user_id: int) -> User | None:
-        return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()
+        return next(iter(_active_player(user_id)), None)
+
+
+@prepared
+def _active_player(player_id: int) -> QuerySet[User]:
+    return User.objects.select_related("rating").filter(pk=player_id, is_active=True)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cache
 from typing import Any, Literal
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from accounts.live.players import PlayerChanged
 from accounts.live.presence import presence
 from accounts.models import Delivery, Notice, NoticeKind, User
 from accounts.outbox import Channel
+from accounts.prepared import prepared
 from accounts.refusals import Refusal
 from config import aliases
 
@@ -23,10 +25,10 @@ _TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
     declaration = declared_as(NoticeKind, kind)
-    reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
+    reader = next(iter(_person(player_id)), None)
     if reader is None:
         return
-    notice = reader.notices.create(kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
+    notice = Notice.objects.create(player=reader, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
     # Whichever process has a page of theirs in view takes the deliveries back, and must be given the time.
     due_at = notice.created_at + (_TIME_TO_BE_SEEN if presence.has(player_id) else timedelta())
     for name in declaration.channels:
@@ -34,6 +36,11 @@ def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str 
             for target in channel.targets_of(reader):
                 Delivery.objects.create(channel=name, player=reader, notice=notice, due_at=due_at, **target)
     wake(player_id)
+
+
+@prepared
+def _person(player_id: int) -> QuerySet[User]:
+    return User.objects.registered().filter(pk=player_id, is_bot=False)
 
 
 def retract(player_id: int, kind: str, duel_id: str) -> None:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django import db
@@ -18,6 +18,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Delivery, Notice, User
+from accounts.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +77,7 @@ class Channel:
     def send_due(self, site: str) -> None:
         """Returns within a few seconds, and at the first sign of trouble. The next call goes on."""
         stop_at = time.monotonic() + 1
-        while time.monotonic() < stop_at:
+        while time.monotonic() < stop_at and _one_due(self.name, timezone.now()):
             claimed = [delivery for delivery in self._due()[:AT_ONCE] if _claim(delivery)]
             if not (claimed and self._attempt(claimed, site)):
                 return
@@ -131,6 +132,8 @@ class ChannelOfManyServers(Channel):
 
     def send_due(self, site: str) -> None:
         """What is still under way after a second is noted by a later call."""
+        if not (self._under_way or _one_due(self.name, timezone.now())):
+            return
         stop_at = time.monotonic() + 1
         while (seconds_left := stop_at - time.monotonic()) > 0:
             for talk in [talk for talk in self._under_way if talk.done()]:
@@ -146,6 +149,11 @@ class ChannelOfManyServers(Channel):
 
 def forget_old_deliveries() -> None:
     Delivery.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+@prepared
+def _one_due(channel: str, now: datetime) -> QuerySet[Delivery, int]:
+    return Delivery.objects.filter(channel=channel, due_at__lte=now).values_list("pk", flat=True)[:1]
 
 
 def _claim(delivery: Delivery) -> bool:

@@ -4,6 +4,7 @@ from django.db.models import Model, Q, QuerySet, prefetch_related_objects
 from django.http import Http404
 
 from accounts.features import declared
+from accounts.prepared import prepared
 from duels.kinds import Kind
 from duels.models import LIVE, Duel
 
@@ -14,10 +15,16 @@ def with_players() -> QuerySet[Duel]:
 
 def load(duel_id: str) -> Duel:
     """A duel with all that its page shows, so that showing it needs no further query."""
-    duel = with_players().get(pk=duel_id)
-    if not duel.is_live:
-        prefetch_related_objects([duel], "results")
-    return duel
+    for duel in _with_id(duel_id):
+        if not duel.is_live:
+            prefetch_related_objects([duel], "results")
+        return duel
+    raise Duel.DoesNotExist(f"There is no duel {duel_id!r}.")
+
+
+@prepared
+def _with_id(duel_id: str) -> QuerySet[Duel]:
+    return with_players().filter(pk=duel_id)
 
 
 def duel_or_404(duel_id: str) -> Duel:

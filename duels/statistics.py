@@ -6,6 +6,7 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from django.db.models.functions import Greatest
 
 from accounts.models import User
+from accounts.prepared import prepared
 from duels.models import Outcome, Result, Tally
 from duels.selectors import on_record
 
@@ -14,12 +15,18 @@ _COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
 
 
 def tally_of(player: User) -> Tally:
-    return Tally.objects.filter(player=player).first() or Tally(player=player)
+    return next(iter(_stored(player.pk)), Tally(player=player))
+
+
+@prepared
+def _stored(player_id: int) -> QuerySet[Tally]:
+    return Tally.objects.filter(player=player_id)
 
 
 def add_to_tally(result: Result) -> None:
     column = _COLUMNS[Outcome(result.outcome)]
-    Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
+    if not _stored(result.player_id):
+        Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
     Tally.objects.filter(player=result.player_id).update(
         **{column: F(column) + 1},
         points=F("points") + result.total,

@@ -4,10 +4,10 @@ import heapq
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from django.contrib.sessions.models import Session
-from django.db.models import Count, Exists, Max, OuterRef
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.live import database
@@ -17,6 +17,7 @@ from accounts.live.hub import Event, Room
 from accounts.live.page import OpenPage
 from accounts.live.presence import presence
 from accounts.models import Delivery, Notice, User
+from accounts.prepared import prepared
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
@@ -151,16 +152,32 @@ def _ended(logins: set[Login]) -> set[Login]:
 
 
 def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
-    unread = Notice.objects.filter(player__in=player_ids, read=False).values_list("player")
-    return {player_id: Unread(*rest) for player_id, *rest in unread.annotate(Count("pk"), Max("pk"))}
+    rows = _unread_of(*player_ids) if len(player_ids) == 1 else _count_unread(player__in=player_ids)
+    return {player_id: Unread(*rest) for player_id, *rest in rows}
+
+
+@prepared
+def _unread_of(player_id: int) -> QuerySet[Notice, Any]:
+    return _count_unread(player=player_id)
+
+
+def _count_unread(**whose: object) -> QuerySet[Notice, Any]:
+    return Notice.objects.filter(read=False, **whose).values_list("player").annotate(Count("pk"), Max("pk"))
 
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
+    return _latest_unread(player_id, after, up_to)[::-1]
+
+
+@prepared
+def _latest_unread(player_id: int, after: int, up_to: int) -> QuerySet[Notice]:
     notices = Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to)
     notices = notices.annotate(is_in_the_outbox=Exists(Delivery.objects.filter(notice=OuterRef("pk"))))
-    return list(reversed(notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]))
+    return notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]
 
 
 def _mark_seen(read: list[int], unsent: list[int]) -> None:
-    Delivery.objects.filter(notice__in=unsent).delete()
-    Notice.objects.filter(pk__in=read).update(read=True)
+    if unsent:
+        Delivery.objects.filter(notice__in=unsent).delete()
+    if read:
+        Notice.objects.filter(pk__in=read).update(read=True)

@@ -35,7 +35,7 @@ class _Push(ChannelOfManyServers):
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
         notice = delivery.notice
         assert notice
-        device = devices.logged_in(notice.player).filter(pk=delivery.device_id or 0).first()
+        device = next((each for each in devices.logged_in(notice.player) if each.pk == delivery.device_id), None)
         seconds_left = ((notice.outdated_at or notice.created_at + NEWS_FOR) - timezone.now()).total_seconds()
         if not (device and seconds_left > 0 and self.is_wanted_for(notice)):
             return lambda: None

@@ -1,6 +1,7 @@
 """Which browsers get a player's pushes."""
 
 import re
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
 from accounts.models import Device, User
+from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 
 MOST_DEVICES = 10
@@ -66,11 +68,15 @@ def subscribe(player: User, session_key: str, language: str, endpoint: str, p256
     Device.objects.filter(pk__in=list(oldest)).delete()
 
 
-def logged_in(player: User) -> QuerySet[Device]:
-    if not player.is_active:
-        return Device.objects.none()
-    session = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=timezone.now())
-    return player.devices.filter(Exists(session), auth_hash=player.get_session_auth_hash())
+def logged_in(player: User) -> list[Device]:
+    devices = _with_a_session(player.pk, timezone.now()) if player.is_active else []
+    return [device for device in devices if device.auth_hash == player.get_session_auth_hash()]
+
+
+@prepared
+def _with_a_session(player_id: int, now: datetime) -> QuerySet[Device]:
+    session = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now)
+    return Device.objects.filter(Exists(session), player=player_id)
 
 
 def export_devices(player: User) -> list[dict[str, object]]:

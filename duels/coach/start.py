@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from accounts.locks import lock
 from accounts.models import NEW_MU, Rating, User
 from accounts.notices import notify
+from accounts.prepared import prepared
 from accounts.ratings import set_start
 from accounts.transactions import retried_transaction
 from accounts.visitors import SignUp
@@ -77,9 +78,14 @@ def backlog() -> QuerySet[Trial]:
 
 
 def catch_up() -> None:
-    reviewed = Result.objects.filter(duel=OuterRef("duel"), player=OuterRef("player"), lost__isnull=False)
-    for trial in backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]:
+    for trial in _reviewed():
         _settle(trial)
+
+
+@prepared
+def _reviewed() -> QuerySet[Trial]:
+    reviewed = Result.objects.filter(duel=OuterRef("duel"), player=OuterRef("player"), lost__isnull=False)
+    return backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]
 
 
 @retried_transaction

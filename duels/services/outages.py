@@ -8,11 +8,12 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Case, F, When
+from django.db.models import BooleanField, Case, F, QuerySet, When
 from django.db.models.expressions import Combinable, RawSQL
 from django.utils import timezone
 
 from accounts.features import Hook
+from accounts.prepared import prepared
 from duels.models import LIVE, Duel, Heartbeat
 
 logger = logging.getLogger(__name__)
@@ -59,12 +60,18 @@ def give_back_outage() -> None:
 
 
 def _beat_after(silence: timedelta) -> datetime:
-    last_alive = Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now()})[0].last_alive
+    (heartbeat,) = _heartbeat() or Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now()})[:1]
+    last_alive = heartbeat.last_alive
     now = timezone.now()  # Taken second, or another server's newer heartbeat could pass for a jump backwards.
     # Another host's clock may be a little ahead of this one.
     if not -SHORTEST_OUTAGE < now - last_alive < silence:
         _move_heartbeat(last_alive, now)
     return now
+
+
+@prepared
+def _heartbeat() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(pk=1)
 
 
 @transaction.atomic

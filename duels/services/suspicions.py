@@ -6,9 +6,11 @@ from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Suspicion
+from accounts.prepared import prepared
 from duels.models import Outcome, Result
 
 LATEST_CARDS = 100
@@ -51,17 +53,25 @@ def gifts(beaten_cards: Sequence[Result]) -> Finding | None:
 
 def look_over(one_id: int, other_id: int) -> None:
     """After the review of a rated duel between these two."""
-    rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
-    rated = rated.only("duel", "player", "opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
     lost_cards: list[Result] = []
     for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
-        cards = list(rated.filter(player=player_id)[:LATEST_CARDS])
+        cards = _latest_cards(player_id)
         _note(Suspicion.Kind.PERFECT, near_perfect(cards), player_id)
         _note(Suspicion.Kind.FORESIGHT, foresight(cards), player_id)
         if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
-            _note(Suspicion.Kind.GIFTS, gifts(list(rated.filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
+            _note(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
         lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
     _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
+
+
+@prepared
+def _latest_cards(player_id: int) -> QuerySet[Result]:
+    return _rated().filter(player=player_id)[:LATEST_CARDS]
+
+
+def _rated() -> QuerySet[Result]:
+    rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
+    return rated.only("duel", "player", "opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
 
 
 def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:

@@ -6,6 +6,7 @@ from datetime import date
 from django.db.models import F, QuerySet
 
 from accounts.models import User
+from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 from duels.damage import passing_over_damage
 from duels.models import Duel
@@ -32,8 +33,14 @@ def look_again_at_player(player: User) -> None:
 
 def catch_up(day: date | None = None) -> None:
     """A chore, and also the first thing that a reader of a ranking does, so that a card has its place at once."""
-    stale = backlog().filter(day=day) if day else backlog()
-    settle(stale.order_by("?")[:BATCH])  # at random, so that processes share the work and no damaged duel blocks it
+    if _one_stale():
+        stale = backlog().filter(day=day) if day else backlog()
+        settle(stale.order_by("?")[:BATCH])  # at random, so that processes share the work and no damaged duel blocks it
+
+
+@prepared
+def _one_stale() -> QuerySet[Entry]:
+    return backlog()[:1]
 
 
 def settle(entries: Iterable[Entry]) -> None:

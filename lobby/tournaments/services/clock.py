@@ -4,9 +4,10 @@ import logging
 from datetime import datetime
 
 from django import db
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
@@ -19,11 +20,20 @@ logger = logging.getLogger(__name__)
 
 def backlog() -> list[int]:
     """The tournaments that have something due."""
-    is_time = Q(due_at__lte=timezone.now(), is_held=False)
+    return sorted({*_due(timezone.now()), *_with_ended_duels()})
+
+
+@prepared
+def _due(now: datetime) -> QuerySet[Tournament, int]:
+    is_time = Q(due_at__lte=now, is_held=False)
     waits_in_vain = Q(organiser__is_active=False) & (Q(status=Phase.OPEN) | Q(is_held=True))
     due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED)
-    ended = Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
-    return sorted({*due.values_list("pk", flat=True), *ended})
+    return due.values_list("pk", flat=True)
+
+
+@prepared
+def _with_ended_duels() -> QuerySet[Pairing, int]:
+    return Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
 
 
 def _has_found_players() -> Q:
