@@ -7,19 +7,21 @@ leaves open. What a box or a joker is worth leaves the bonus out, so the four ad
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from duels.rules.card import Card
 from duels.rules.dice import DICE, Dice
-from duels.rules.moves import Move, Roll, Score
+from duels.rules.moves import Roll, Score
 from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box
 from duels.solver.prospects import BOX_OF, ENDINGS, JOKERS_OF, PLACE, POINTS_OF, Odds, Prospects, ending_of
 from duels.solver.states import Indexes, Tables
 
 _FEWEST_TO_AIM_AT = 3  # dice of one face
 _SELDOM = 0.01
+_BY_ENDING: WeakKeyDictionary[Prospects, NDArray[np.float64]] = WeakKeyDictionary()
 
 
 class Aim(NamedTuple):
@@ -62,7 +64,7 @@ class Comparison:
     ) -> None:
         """Of several equally good moves, `best` is the one to be named."""
         self.card, self._tables, self._prospects = card, tables, prospects
-        best_move = best or max(self._options, key=self._options.__getitem__)
+        best_move = best or prospects.outlook.best(card)[0]
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._line(move), self._line(best_move)
         self.lost = max(0.0, self.best.value - self.played.value)
@@ -78,7 +80,7 @@ class Comparison:
     @property
     def margin(self) -> float:
         """By how much the best move beats the next."""
-        values = sorted(self._options.values())
+        values = sorted(self._prospects.outlook.values(self.card))
         return values[-1] - values[-2] if len(values) > 1 else 0.0
 
     def other_than(self, line: Line) -> Line:
@@ -119,17 +121,18 @@ class Comparison:
                 weighed.append(max(zip(aims, weights, strict=True), key=lambda each: round(each[1], 6)))
         return sorted((each for each in weighed if each[1] > 0), key=lambda each: -each[1])
 
-    @cached_property
-    def _options(self) -> dict[Move, float]:
-        return self._prospects.outlook.options(self.card)
-
     def _line(self, move: Roll | Score) -> Line:
-        odds, (used, needs, jokers) = self._prospects.odds(self.card, move), self._prospects.after
-        bonus_chances = np.where(needs == 0, 1.0, self._tables.chances[used, needs, jokers])
-        joker_worth = self._rest(used, needs, self.card.jokers_left) - self._rest(used, needs, jokers)
-        value = self._prospects.outlook.value(self.card, move) - self.card.total
-        means = (float((odds * each).sum()) for each in (POINTS_OF, bonus_chances, JOKERS_OF, joker_worth))
-        return Line(move, odds, value, *means)
+        odds, outlook = self._prospects.odds(self.card, move), self._prospects.outlook
+        return Line(move, odds, outlook.value(self.card, move) - outlook.total, *(self._by_ending() @ odds).tolist())
+
+    def _by_ending(self) -> NDArray[np.float64]:
+        """What a `Line` has the means of. It is the same for every move of a round."""
+        if (figures := _BY_ENDING.get(self._prospects)) is None:
+            used, needs, jokers = self._prospects.after
+            bonus_chances = np.where(needs == 0, 1.0, self._tables.chances[used, needs, jokers])
+            joker_worth = self._rest(used, needs, self.card.jokers_left) - self._rest(used, needs, jokers)
+            figures = _BY_ENDING[self._prospects] = np.array([POINTS_OF, bonus_chances, JOKERS_OF, joker_worth])
+        return figures
 
     def _rest(self, *state: int | Indexes) -> NDArray[np.float64]:
         """The points to come from these states, without the bonus."""

@@ -71,9 +71,9 @@ class Card:
     def rolls_left(self) -> int:
         return ROLLS - len(self.throws)
 
-    @property
+    @cached_property
     def jokers_left(self) -> int:
-        return self.rules.jokers - sum(1 for played in self.rounds if played.joker)
+        return self.rules.jokers - len([played for played in self.rounds if played.joker])
 
     @cached_property
     def points(self) -> dict[Box, int]:
@@ -81,9 +81,10 @@ class Card:
         struck = dict.fromkeys(BOXES, 0) if self.closed else {}
         return struck | {played.box: played.points for played in self.rounds}
 
-    @property
+    @cached_property
     def open_boxes(self) -> tuple[Box, ...]:
-        return tuple(box for box in BOXES if box not in self.points)
+        filled = self.points
+        return tuple([box for box in BOXES if box not in filled])
 
     @cached_property
     def upper_points(self) -> int:
@@ -102,7 +103,7 @@ class Card:
     def missed_bonus(self) -> bool:
         return not self.bonus and all(box in self.points for box in UPPER_BOXES)
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(self.points.values()) + self.bonus
 
@@ -140,23 +141,26 @@ class Card:
             raise IllegalMove(Foul.NO_FREE_DIE)
         kept = self._places_of(keep)
         fresh = iter(deal(seed, len(self.rounds) + 1, len(self.throws) + 1))
-        dice = tuple(self.dice[place] if kept[place] else next(fresh) for place in range(DICE))
-        return Card(self.rules, self.rounds, (*self.throws, Throw(dice, kept)))
+        before = self.dice
+        dice = tuple([before[place] if kept[place] else next(fresh) for place in range(DICE)])
+        rolled = Card(self.rules, self.rounds, (*self.throws, Throw(dice, kept)))
+        vars(rolled).update(vars(self), throws=rolled.throws)  # a roll fills no box, so the sums still hold
+        return rolled
 
     def _places_of(self, keep: Dice) -> tuple[bool, ...]:
         if not keep:
             return (False,) * DICE
         if not self.throws:
             raise IllegalMove(Foul.NOT_ROLLED)
-        last = self.throws[-1]
+        last, wanted, kept = self.throws[-1], list(keep), [False] * DICE
         # Of two like dice, the one that was kept before stays kept.
-        free = sorted(range(DICE), key=lambda place: not last.kept[place])
-        for face in keep:
-            found = next((place for place in free if last.dice[place] == face), None)
-            if found is None:
-                raise IllegalMove(Foul.NO_SUCH_DICE)
-            free.remove(found)
-        return tuple(place not in free for place in range(DICE))
+        for place in sorted(range(DICE), key=last.kept.__getitem__, reverse=True):
+            if last.dice[place] in wanted:
+                wanted.remove(last.dice[place])
+                kept[place] = True
+        if wanted:
+            raise IllegalMove(Foul.NO_SUCH_DICE)
+        return tuple(kept)
 
     def _score(self, box: Box, joker: Joker | None) -> "Card":
         dice = self.dice_with(joker)

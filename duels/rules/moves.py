@@ -1,6 +1,7 @@
 """Moves and their notation: `roll 5 5 6`, `score yatzy joker 2 5`, `close`."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from duels.rules.dice import DICE, FACES, Dice
 from duels.rules.errors import MalformedMove
@@ -42,6 +43,7 @@ Move = Roll | Score | Close
 _FACE_WORDS = {str(face): face for face in FACES}
 
 
+@lru_cache(maxsize=2048)  # more than there are moves
 def parse_move(text: str) -> Move:
     match text.split():
         case ["roll", *faces] if len(faces) <= DICE:

@@ -10,11 +10,13 @@ import numpy as np
 from duels.rules.card import Card, turned
 from duels.rules.dice import DICE, FACES, Dice
 from duels.rules.moves import Close, Joker, Move, Roll, Score
-from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box, score
+from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box, score, scores
 from duels.solver.lattice import ROW, Values
 from duels.solver.rounds import Rounds
+from duels.solver.states import Indexes
 
 _BIT = {box: 1 << place for place, box in enumerate(BOXES)}
+_PLAIN = {box: Score(box) for box in BOXES}
 
 
 def expected_total(table: Values, card: Card) -> float:
@@ -50,7 +52,25 @@ class Outlook:
 
     def options(self, card: Card) -> dict[Move, float]:
         """The moves worth weighing. Scores come first, so that of equal moves the simplest is the best."""
-        return {move: self.value(card, move) for move in candidates(card)}
+        return dict(zip(candidates(card), self.values(card), strict=True))
+
+    def best(self, card: Card) -> tuple[Move, float]:
+        values = self.values(card)
+        most = max(values)
+        return candidates(card)[values.index(most)], most
+
+    def values(self, card: Card) -> list[float]:
+        """Of the `candidates`, in their order."""
+        dice, filled = tuple(sorted(card.dice)), card.points
+        values = [self._score(box, points, self.jokers) for box, points in scores(dice).items() if box not in filled]
+        if card.rolls_left:
+            values += [self.total + each for each in self.keeps[card.rolls_left][_rows_of_keeps(dice)].tolist()]
+        elif self.jokers:
+            turns = _joker_scores(dice)
+            values += [
+                self._score(move.box, points, self.jokers - 1) for move, points in turns if move.box not in filled
+            ]
+        return values
 
     def _score(self, box: Box, points: int, jokers: int) -> float:
         needs = max(0, self.needs - points) if box in UPPER_BOXES else self.needs
@@ -81,11 +101,11 @@ def outlooks(table: Values, cards: Sequence[Card]) -> list[Outlook]:
 def candidates(card: Card) -> list[Move]:
     """Every open box and every keep; after the third roll, the best use of a joker in each box that it helps."""
     dice, boxes = tuple(sorted(card.dice)), card.open_boxes
-    moves: list[Move] = [Score(box) for box in boxes]
+    moves: list[Move] = [_PLAIN[box] for box in boxes]
     if card.rolls_left:
         moves += _keeps(dice)
     elif card.jokers_left:
-        moves += [move for move in _joker_scores(dice) if move.box in boxes]
+        moves += [move for move, _ in _joker_scores(dice) if move.box in boxes]
     return moves
 
 
@@ -95,8 +115,17 @@ def _keeps(dice: Dice) -> list[Roll]:
 
 
 @cache
-def _joker_scores(dice: Dice) -> list[Score]:
+def _rows_of_keeps(dice: Dice) -> Indexes:
+    return np.array([ROW[move.keep] for move in _keeps(dice)])
+
+
+@cache
+def _joker_scores(dice: Dice) -> list[tuple[Score, int]]:
     # More points in a box are never worse, so only each box's highest score matters.
-    outcomes = {Joker(old, new): turned(dice, Joker(old, new)) for old in sorted(set(dice)) for new in FACES}
-    best = {box: max(outcomes, key=lambda joker: score(box, outcomes[joker])) for box in BOXES}
-    return [Score(box, joker) for box, joker in best.items() if score(box, outcomes[joker]) > score(box, dice)]
+    jokers = [Joker(old, new) for old in sorted(set(dice)) for new in FACES]
+    by_box = zip(*(scores(turned(dice, joker)).values() for joker in jokers), strict=True)
+    return [
+        (Score(box, jokers[points.index(max(points))]), max(points))
+        for (box, plain), points in zip(scores(dice).items(), by_box, strict=True)
+        if max(points) > plain
+    ]

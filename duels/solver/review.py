@@ -55,7 +55,7 @@ class Review:
 def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
     """One decision by itself, at a small part of a review's cost. It knows no luck."""
     outlook = Prospects(table, card).outlook
-    best, best_value = max(outlook.options(card).items(), key=lambda option: option[1])
+    best, best_value = outlook.best(card)
     return Decision(number, card, move, best, best_value, max(0.0, best_value - outlook.value(card, move)), 0.0)
 
 
@@ -84,7 +84,7 @@ def _review_card(table: Values, moves: Sequence[Move], cards: list[Card], by_rou
     def best_at(card: Card) -> tuple[Move, float]:
         if card.done or not card.throws:
             return Roll(), card.total if card.done else expected_total(table, card)
-        return max(by_round[len(card.rounds)].options(card).items(), key=lambda option: option[1])
+        return by_round[len(card.rounds)].best(card)
 
     bests = [best_at(card) for card in cards]
     decisions, all_luck = [], 0.0
