@@ -1,6 +1,9 @@
 """Who is online, and what rooms count. Processes tell each other, and forget a silent one."""
 
 import time
+from collections import Counter
+from collections.abc import Iterable
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from accounts.live.traffic import traffic
@@ -26,6 +29,7 @@ class Presence:
         self._online_until: dict[int, float] = {}
         self._counts: dict[str, int] = {}
         self._others: dict[str, tuple[float, ProcessReport]] = {}
+        self._elsewhere: Counter[int] = Counter()  # how many other processes have each player, in order of arrival
 
     def arrive(self, player_id: int) -> None:
         self._online_until[player_id] = float("inf")
@@ -41,12 +45,22 @@ class Presence:
             self._counts.pop(key, None)
 
     def hear(self, process: str, census: ProcessReport) -> None:
+        before, now = set(self._others[process][1].online if process in self._others else ()), set(census.online)
         self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, census)
+        self._elsewhere.update(filterfalse(before.__contains__, census.online))
+        self._forget_elsewhere(before - now)
+
+    def _forget_elsewhere(self, player_ids: Iterable[int]) -> None:
+        for player_id in player_ids:
+            self._elsewhere[player_id] -= 1
+            if not self._elsewhere[player_id]:
+                del self._elsewhere[player_id]
 
     def forget_departed(self) -> None:
         now = time.monotonic()
         self._online_until = {player_id: until for player_id, until in self._online_until.items() if until > now}
-        self._others = {process: heard for process, heard in self._others.items() if heard[0] > now}
+        for process in [process for process, (until, _) in self._others.items() if until <= now]:
+            self._forget_elsewhere(self._others.pop(process)[1].online)
 
     # Views read from their own threads, hence the copies.
 
@@ -59,13 +73,18 @@ class Presence:
 
     def online(self) -> list[int]:
         """In order of arrival, this process's last."""
-        elsewhere = [player_id for report in self.other_processes().values() for player_id in report.online]
-        return list(dict.fromkeys([*elsewhere, *self._online_until.copy()]))
+        return list(dict.fromkeys([*self._elsewhere, *self._online_until]))
+
+    def latest(self, most: int) -> list[int]:
+        """The end of `online`, whatever its length."""
+        elsewhere, here = (list(islice(reversed(each), most)) for each in (self._elsewhere, self._online_until))
+        return list(dict.fromkeys([*here, *elsewhere]))[:most][::-1]
+
+    def count(self) -> int:
+        return len(self._elsewhere) + sum(player_id not in self._elsewhere for player_id in list(self._online_until))
 
     def has(self, player_id: int) -> bool:
-        return player_id in self._online_until or any(
-            player_id in each.online for each in self.other_processes().values()
-        )
+        return player_id in self._online_until or player_id in self._elsewhere
 
     def total(self, key: str) -> int:
         elsewhere = sum(report.counts.get(key, 0) for _, report in self._others.values())

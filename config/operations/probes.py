@@ -54,7 +54,7 @@ class _Site(Collector):
             for kind, count in counts.items():
                 gauge.add_metric([kind], count)
             yield gauge
-        yield GaugeMetricFamily("duelo_online", "Players online", len(presence.online()))
+        yield GaugeMetricFamily("duelo_online", "Players online", presence.count())
         sockets = GaugeMetricFamily("duelo_sockets", "Open sockets", labels=["process"])
         messages = SummaryMetricFamily("duelo_message_seconds", "Time to handle a socket message", labels=["process"])
         for process, report in (presence.other_processes() | {relay.name: presence.report()}).items():

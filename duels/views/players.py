@@ -50,7 +50,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "subject": subject,
         "player": Badge.of(subject),
-        "online": subject.pk in presence.online(),
+        "online": presence.has(subject.pk),
         "place": ranking.place_of(subject),
         "tally": tally,
         "preview": previews.of_player(subject, tally, previews.language_for(request, subject)),
