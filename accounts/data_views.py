@@ -3,18 +3,20 @@
 from allauth.account.decorators import reauthentication_required
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts import limits
+from accounts.background import background
 from accounts.decorators import player_page
 from accounts.forms import CodeForm, DeletionForm
-from accounts.http import home
+from accounts.http import home, streamed
 from accounts.models import User
-from accounts.player_data import account_erased, erase, export
+from accounts.player_data import account_erased, erase, export_as_json
 
 
 @player_page
@@ -28,14 +30,17 @@ def start_download(request: HttpRequest, player: User) -> HttpResponse:
 
 @player_page
 @reauthentication_required
-def download(request: HttpRequest, player: User) -> HttpResponse:
+def download(request: HttpRequest, player: User) -> HttpResponseBase:
     if not limits.DOWNLOADS.allows(player.pk):
         why = _("You can download your data %(times)d times in an hour. Try again later.")
         response = render(request, "429.html", {"why": why % {"times": limits.DOWNLOADS.times}}, status=429)
         response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
         return response
     attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
-    return JsonResponse(export(player), json_dumps_params={"indent": 1}, headers=attachment)
+    if not background.is_in_use:
+        return HttpResponse(export_as_json(player.pk, request.LANGUAGE_CODE), "application/json", headers=attachment)
+    pieces = background.stream(player.pk, export_as_json, player.pk, request.LANGUAGE_CODE)
+    return streamed(pieces, "application/json", attachment)
 
 
 @player_page

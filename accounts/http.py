@@ -1,10 +1,10 @@
 """What views and middleware share."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from functools import partial
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, resolve_url
 
 from accounts.models import User
@@ -30,3 +30,8 @@ def player_or_404(name: str) -> User:
 
 def middleware(handle: Callable[[View, HttpRequest], HttpResponse]) -> Callable[[View], View]:
     return lambda get_response: partial(handle, get_response)
+
+
+def streamed(pieces: AsyncIterator[str], content_type: str, headers: Mapping[str, str] = {}) -> StreamingHttpResponse:
+    # Django would gzip each piece as a file of its own, and many clients read only the first.
+    return StreamingHttpResponse(pieces, content_type=content_type, headers={"Content-Encoding": "identity", **headers})

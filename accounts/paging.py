@@ -1,11 +1,14 @@
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 M = TypeVar("M", bound=Model)
+Row = TypeVar("Row")
 LAST_PAGE = 100_000
+_ROWS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ class Page(Generic[M]):
         offset = (number - 1) * size
         items = list(rows[offset : offset + size + 1])
         return Page(items[:size], number, offset, has_next=len(items) > size)
+
+
+def in_batches(rows: QuerySet[Any, Row]) -> Iterator[Row]:
+    """Unlike `iterator`, it keeps no cursor open while its reader waits, and needs none on the database's side."""
+    keys = list(rows.values_list("pk", flat=True))
+    rows = rows.all()
+    rows.query.clear_where()  # or the database might walk all these rows again for every batch
+    for start in range(0, len(keys), _ROWS_AT_ONCE):
+        yield from list(rows.filter(pk__in=keys[start : start + _ROWS_AT_ONCE]))
 
 
 def page_number(request: HttpRequest) -> int:

@@ -1,14 +1,27 @@
-"""The leaderboard."""
+"""The leaderboard. Ranked players are counted by bands of strength, so a place costs the same in any crowd.
 
-from collections.abc import Collection
+A chore moves players between the bands. Until it has, readers correct for those whose rating has changed.
+"""
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from django.db.models import Count, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Cast, Floor
 
 from accounts.badges import Badge
-from accounts.models import Rating, User
+from accounts.locks import take_turns
+from accounts.models import NEEDS_COUNTING, Band, Rating, User
 from accounts.paging import Page
+from accounts.prepared import prepared
+from accounts.transactions import retried_transaction
 
 PAGE_SIZE = 50
+_WIDTH = 0.5  # of a band, in points of strength
+_BATCH = 500
+_BAND = Cast(Floor(F("mu") / _WIDTH), IntegerField())
+_RANKED = Q(provisional=False, player__is_active=True)
 
 
 def ranked() -> QuerySet[Rating]:
@@ -19,6 +32,37 @@ def provisional() -> QuerySet[Rating]:
     return _listed().filter(provisional=True, duels__gt=0)
 
 
+def page(number: int) -> Page[Rating]:
+    """The bands say at which strength a page begins, so the last is as quick as the first."""
+    if number == 1:
+        return Page.numbered(ranked(), number, PAGE_SIZE)
+    offset = to_skip = (number - 1) * PAGE_SIZE
+    ratings: list[Rating] = []
+    for band, players in sorted(_players_by_band().items(), reverse=True):
+        if to_skip < players:
+            ratings = list(ranked().filter(mu__lt=(band + 1) * _WIDTH)[to_skip : to_skip + PAGE_SIZE + 1])
+            break
+        to_skip -= players
+    return Page(ratings[:PAGE_SIZE], number, offset, has_next=len(ratings) > PAGE_SIZE)
+
+
+def page_among(player_ids: Collection[int], number: int) -> Page[Rating]:
+    """With their places on the whole leaderboard."""
+    top = (Floor(OuterRef("mu") / _WIDTH) + 1) * _WIDTH
+    ahead = _ahead_in_band(OuterRef("mu"), OuterRef("pk"), top).values("provisional").annotate(n=Count("*"))
+    # Sorted here, or SQLite would walk the whole leaderboard to find these few.
+    circle = Rating.objects.filter(pk__in=player_ids).select_related("player")
+    found = sorted((each for each in circle if _is_ranked(each)), key=lambda each: (-each.mu, each.pk))
+    offset = (number - 1) * PAGE_SIZE
+    shown, bands = found[offset : offset + PAGE_SIZE], _players_by_band()
+    in_band = dict(
+        Rating.objects.filter(pk__in=[each.pk for each in shown]).values_list("pk", Subquery(ahead.values("n")))
+    )
+    for rating in shown:
+        vars(rating)["place"] = _above(_band_of(rating), bands) + (in_band.get(rating.pk) or 0) + 1
+    return Page(shown, number, offset, has_next=len(found) > offset + PAGE_SIZE)
+
+
 def with_places(page: Page[Rating]) -> list[tuple[int, Badge, int]]:
     """Place, player and number of rated duels."""
     return [
@@ -27,18 +71,97 @@ def with_places(page: Page[Rating]) -> list[tuple[int, Badge, int]]:
     ]
 
 
-def ranked_among(player_ids: Collection[int]) -> QuerySet[Rating]:
-    """With their places on the whole leaderboard."""
-    no_worse = ranked().filter(Q(mu__gt=OuterRef("mu")) | Q(mu=OuterRef("mu"), pk__lte=OuterRef("pk"))).order_by()
-    place = Subquery(no_worse.values("provisional").annotate(count=Count("*")).values("count"))
-    return ranked().filter(pk__in=player_ids).annotate(place=place)
-
-
 def place_of(player: User) -> int | None:
     rating = player.rating
     if rating.provisional or not player.is_active:
         return None
-    return ranked().filter(Q(mu__gt=rating.mu) | Q(mu=rating.mu, pk__lt=rating.pk)).count() + 1
+    band = _band_of(rating)
+    return _above(band, _players_by_band()) + _ahead_in_band(rating.mu, rating.pk, (band + 1) * _WIDTH).count() + 1
+
+
+def look_again_at(player_id: int) -> None:
+    """They have been shut out, let in again or deleted."""
+    Rating.objects.filter(pk=player_id).update(counted_mu=None)
+
+
+def backlog() -> QuerySet[Rating]:
+    return Rating.objects.filter(NEEDS_COUNTING)
+
+
+def catch_up() -> bool:
+    """A chore. Returns whether more may be waiting."""
+    waiting = _waiting()
+    return bool(waiting) and _count(waiting) == _BATCH
+
+
+def findings() -> Iterator[str]:
+    """For `audit`."""
+    afresh = Counter(_band_of(rating) for rating in Rating.objects.filter(_RANKED).only("mu").iterator())
+    if (counted := _players_by_band()) != afresh:
+        wrong = min(band for band in {*counted, *afresh} if counted[band] != afresh[band])
+        yield f"leaderboard: {counted[wrong]} players are counted at strength {wrong * _WIDTH:g}, not {afresh[wrong]}"
+
+
+@prepared
+def _waiting() -> QuerySet[Rating, int]:
+    return backlog().values_list("pk", flat=True)[:_BATCH]
+
+
+@retried_transaction
+def _count(player_ids: list[int]) -> int:
+    take_turns("leaderboard")
+    # It waits for no rating, so it cannot deadlock. Players are read after the lock; a later ban marks the row anew.
+    locked = backlog().filter(pk__in=player_ids).select_for_update(no_key=True, skip_locked=True)
+    ratings = Rating.objects.filter(pk__in=list(locked.values_list("pk", flat=True)))
+    shifts = Counter(dict(_by_band(ratings.filter(_RANKED), _BAND)))
+    shifts.subtract(dict(_by_band(ratings.exclude(band=None), F("band"))))
+    shifts.update(dict(Band.objects.filter(pk__in=list(shifts)).values_list("pk", "players")))
+    bands = [Band(number, players) for number, players in shifts.items()]
+    Band.objects.bulk_create(bands, update_conflicts=True, unique_fields=["number"], update_fields=["players"])
+    count = ratings.update(band=None, counted_mu=None)
+    ratings.filter(provisional=False).update(counted_mu=F("mu"))
+    ratings.filter(_RANKED).update(band=_BAND)
+    return count
+
+
+def _players_by_band() -> Counter[int]:
+    players: Counter[int] = Counter()
+    for band, count in _bands_and_corrections():
+        players[band] += count
+    return players
+
+
+@prepared
+def _bands_and_corrections() -> QuerySet[Band, tuple[int, int]]:
+    """One query, so that all three parts are of one moment."""
+    changed = Rating.objects.filter(pk__in=backlog().values("pk"))
+    arrivals, departures = _by_band(changed.filter(_RANKED), _BAND), _by_band(changed.exclude(band=None), F("band"), -1)
+    return Band.objects.values_list("number", "players").union(arrivals, departures, all=True)
+
+
+def _by_band(ratings: QuerySet[Rating], band: Combinable, each: int = 1) -> QuerySet[Rating, tuple[int, int]]:
+    return (
+        ratings.annotate(number=band)
+        .values("number")
+        .annotate(players=Sum(Value(each)))
+        .values_list("number", "players")
+    )
+
+
+def _band_of(rating: Rating) -> int:
+    return int(rating.mu // _WIDTH)
+
+
+def _above(band: int, players: Counter[int]) -> int:
+    return sum(count for each, count in players.items() if each > band)
+
+
+def _ahead_in_band(mu: object, player_id: object, top: object) -> QuerySet[Rating]:
+    return Rating.objects.filter(_RANKED, Q(mu__gt=mu) | Q(pk__lt=player_id), mu__gte=mu, mu__lt=top)
+
+
+def _is_ranked(rating: Rating) -> bool:
+    return rating.player.is_active and not rating.provisional
 
 
 def _listed() -> QuerySet[Rating]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 
+from accounts import ranking
 from accounts.features import Hook
 from accounts.locks import lock
 from accounts.models import Measure, User
@@ -38,6 +39,7 @@ def update_access(player_id: int) -> None:
     player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
     player.save(update_fields=["is_active"])
     access_changed(player)
+    ranking.look_again_at(player_id)
 
 
 def end_served_suspensions() -> None:

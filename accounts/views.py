@@ -19,7 +19,7 @@ from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.http import MOST_SUGGESTIONS, is_in_view
 from accounts.models import User
-from accounts.paging import Page
+from accounts.paging import page_number
 from config import aliases
 
 
@@ -86,7 +86,8 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
 def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
     """Before anything is typed, those whom the player follows."""
     typed = request.GET.get("invite", "").strip()
-    found = User.objects.named_like(typed) if typed else User.objects.filter(pk__in=player.follows.values("followed"))
+    followed = following.followed_by(player)
+    found = User.objects.named_like(typed, followed) if typed else User.objects.filter(pk__in=followed)
     found = following.followed_first(found.filter(is_active=True, is_bot=False).exclude(pk=player.pk), player)
     return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})
 
@@ -102,7 +103,7 @@ def every_name(request: HttpRequest) -> HttpResponse:
 def leaderboard(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
     circle = {player.pk, *following.followed_by(player)} if player and "followed" in request.GET else None
-    page = Page.of(ranking.ranked_among(circle) if circle else ranking.ranked(), request, size=ranking.PAGE_SIZE)
+    page = ranking.page_among(circle, page_number(request)) if circle else ranking.page(page_number(request))
     newcomers = ranking.provisional().filter(pk__in=circle) if circle else ranking.provisional()
     context = {
         "is_narrowed": bool(circle),

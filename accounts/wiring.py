@@ -2,7 +2,7 @@ from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.db.models import Q
 
-from accounts import mail, notices, outbox, player_data, sanctions
+from accounts import mail, notices, outbox, player_data, ranking, sanctions
 from accounts.live.chores import Chore
 from accounts.live.consumer import PageConsumer, SocketRoute
 from accounts.live.database import slow_chores
@@ -23,7 +23,8 @@ WIRING = [
     Chore(relay.take_attendance, 1),
     Chore(relay.stay_connected, 1),
     Chore(hub.check_rooms, 3),
-    Chore(sanctions.end_served_suspensions, 5),
+    Chore(sanctions.end_served_suspensions, 5, in_one_process=True),
+    Chore(ranking.catch_up, 5, slow_chores),
     Chore(notices.forget_old, 3600, slow_chores),
     Chore(outbox.forget_old_deliveries, 3600, slow_chores),
     Chore(SessionStore.clear_expired, 3600, slow_chores),
@@ -36,11 +37,7 @@ WIRING = [
     ),
     PlayerData(Authenticator, erase=lambda player: Authenticator.objects.filter(user=player).delete()),
     PlayerData(Rating, "rating", lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma}),
-    PlayerData(
-        RatingChange,
-        "rating_changes",
-        lambda player: list(player.rating_changes.values("duel_id", "mu_before", "mu_after", "is_start", "made_at")),
-    ),
+    PlayerData(RatingChange, "rating_changes", player_data.export_rating_changes),
     PlayerData(
         Block,
         "blocked",

@@ -8,6 +8,7 @@ from accounts.blocks import blocks_of
 from accounts.live import database
 from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import fragment
+from accounts.live.handshake import Handshake
 from accounts.live.page import Message
 from accounts.models import Notice
 from accounts.refusals import Refusal
@@ -23,7 +24,7 @@ from duels.rooms import DuelRoom
 from duels.rules.dice import FACES
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Joker, Move, parse_move
-from duels.sight import DuelView, insight_of, view_of
+from duels.sight import DuelView, insight_of, view_after_moves, view_of
 
 CLOSE_NO_SUCH_DUEL = 4404
 SECONDS_BETWEEN_REACTIONS = 2
@@ -44,11 +45,14 @@ class TableConsumer(PageConsumer):
         super().__init__()
         self._quiet_until = 0.0
         self._view: DuelView | None = None  # what the page shows
+        self._stage = 0  # the room's, when that view was made
+        self._wants_offers = True
         self._turn: Message | None = None
         self._joker: Joker | None = None  # one that the player is trying out; it is never stored
         self._insights: dict[str, Insight] = {}  # by the duel's status
 
     async def enter(self) -> None:
+        self._wants_offers = Handshake(self.scope).query.get("offers") != "false"
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
         try:
             await self.room.reload()
@@ -144,11 +148,18 @@ class TableConsumer(PageConsumer):
         duel = self.room.duel
         assert duel
         if duel.seat_of(self.player_id):
-            view = view_of(duel, self.player_id, insight)
-            current = turn(view)
+            since = self._view
+            if since and (self._stage, since.insight) == (self.room.stage, insight):
+                view = view_after_moves(since, duel, self.player_id)
+            else:
+                view = view_of(duel, self.player_id, insight)
+            if view is since and not repeat_turn:
+                return
+            current = self._turn if self._turn and since and since.own is view.own else turn(view)
             if current != self._turn:
                 self._joker = None
-            fragments, self._view = table(view, self.language, self._joker, since=self._view), view
+            fragments = table(view, self.language, self._joker, since, self._wants_offers)
+            self._view, self._stage = view, self.room.stage
         else:
             current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, insight), None
         if repeat_turn or current != self._turn:

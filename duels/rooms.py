@@ -37,6 +37,7 @@ class DuelRoom(Room[_Page]):
         super().__init__(key)
         # The last state read or saved. Moves start from it, and the UPDATE proves whether it was current.
         self.duel: Duel | None = None
+        self.stage = 0  # goes up with every change but a plain move
         self.spectators = 0
         self._for_spectators: dict[tuple[str, Insight], Fragments] = {}
         self._spectators_update = Batch(self._update_spectators)
@@ -46,12 +47,12 @@ class DuelRoom(Room[_Page]):
             for socket in list(self.sockets):
                 if socket.player_id == event.player or not event.is_blocked:
                     await socket.hear(event.player, event.reaction)
+        elif self.duel and event.moves and event.version == self.duel.version + 1:
+            draft = copy(self.duel)  # the next move: no need to read it, whichever process saved it
+            vars(draft).update(event.moves, version=event.version)
+            await self._replace(draft, is_a_move=True)
         elif attachment:
             await self._show(attachment)
-        elif self.duel and event.moves and event.version == self.duel.version + 1:
-            draft = copy(self.duel)  # the next move, from another process: no need to read it
-            vars(draft).update(event.moves, version=event.version)
-            await self._show(draft)
         elif self._is_behind(event.version):
             await self.reload()
 
@@ -89,8 +90,9 @@ class DuelRoom(Room[_Page]):
             async for socket in in_turns(self.sockets):
                 await socket.show_spectators()
 
-    async def _replace(self, duel: Duel) -> None:
+    async def _replace(self, duel: Duel, is_a_move: bool = False) -> None:
         self.duel, self._for_spectators = duel, {}
+        self.stage += not is_a_move
         seated = duel.player_ids
         players = [socket for socket in self.sockets if socket.player_id in seated]
         for socket in players:

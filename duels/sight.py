@@ -1,11 +1,13 @@
 """(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from accounts.badges import Badge
 from accounts.live.fragments import in_milliseconds
 from accounts.models import User
+from accounts.paging import in_batches
 from duels.kinds import OPEN_TABLE, Insight, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.rules import visibility
@@ -14,7 +16,7 @@ from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import Sight
 from duels.seats import SEPARATOR
-from duels.selectors import played_by, with_players
+from duels.selectors import played_by
 from duels.terms import Terms
 
 DELETED_NAME = "(deleted)"
@@ -115,6 +117,22 @@ def view_of(duel: Duel, viewer_id: int | None, insight: Insight | None = None) -
     )
 
 
+def view_after_moves(view: DuelView, duel: Duel, viewer_id: int | None) -> DuelView:
+    """`view_of` for a seated viewer, when nothing but moves has changed since `view`. Hidden ones leave it as it is."""
+    mine = duel.seat_of(viewer_id)
+    sights = mine and _sights(duel, view.insight, mine.card, mine.other.card, is_seated=True)
+    assert mine
+    assert sights
+    own, other = _with_sight(view.own, sights[0]), _with_sight(view.other, sights[1])
+    if own is view.own and other is view.other:
+        return view
+    return replace(view, own=own, other=other, own_moves=mine.move_count, own_last_move=mine.last_move)
+
+
+def _with_sight(seat: SeatView, sight: Sight) -> SeatView:
+    return seat if sight == seat.sight else SeatView(seat.player, sight, seat.deadline_ms, seat.result, seat.closing)
+
+
 def _seat_view(seat: Seat, sight: Sight | None, results: dict[int, Result]) -> SeatView:
     badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
     if sight is None:
@@ -168,9 +186,9 @@ def public_name(player: User | None) -> str:
     return player.username if player and not player.deleted_at else DELETED_NAME
 
 
-def export_duels(player: User) -> list[dict[str, Any]]:
-    duels = with_players().filter(played_by([player.pk])).order_by("opened_at")
-    return [record_json(duel, player.pk) or _own_side(duel, player) for duel in duels.iterator()]
+def export_duels(player: User) -> Iterator[dict[str, Any]]:
+    duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
+    return (record_json(duel, player.pk) or _own_side(duel, player) for duel in in_batches(duels))
 
 
 def _own_side(duel: Duel, player: User) -> dict[str, Any]:

@@ -2,14 +2,15 @@ from accounts.decorators import Subject
 from accounts.features import When
 from accounts.live.chores import Chore
 from accounts.live.consumer import SocketRoute
-from accounts.live.database import slow_chores
+from accounts.live.database import reviews, slow_chores
 from accounts.models import NoticeKind
 from accounts.player_data import PlayerData, account_erased
 from accounts.visitors import visitor_signed_up
 from duels import kinds, notices
 from duels.consumers import TableConsumer
 from duels.models import Duel, Result, Tally
-from duels.services import changes, names, reminders, results, reviews, sweep, visitors
+from duels.services import changes, names, reminders, results, sweep, visitors
+from duels.services.reviewer import reviewer
 from duels.sight import export_duels
 
 WIRING = [
@@ -22,12 +23,13 @@ WIRING = [
     notices.TIME,
     *NoticeKind.all_in(notices),
     Chore(sweep.sweep, 1),
-    Chore(reminders.remind, 5, slow_chores),
-    Chore(reviews.review_unless_another_process_does, 1, slow_chores),
+    Chore(reminders.remind, 5, slow_chores, in_one_process=True),
+    Chore(reviewer.review_share, 1, reviews),
     Chore(sweep.prune_withdrawn, 3600, slow_chores),
     Chore(visitors.forget_old, 3600, slow_chores),
     When(visitor_signed_up, visitors.hand_over),
     When(changes.duel_ended, results.conclude),
+    When(changes.duel_ended, reviewer.note_the_end),
     When(account_erased, lambda player: names.show_new_name(player.pk)),
     PlayerData(Duel, "duels", export_duels),
     PlayerData(Result, neither_because="It follows from the duel's record, and holds no name."),

@@ -9,10 +9,11 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts.blocks import blocks_of
+from accounts.features import declared
 from accounts.models import User
 from accounts.refusals import Refusal
 from config import aliases
-from duels.kinds import has_a_free_seat
+from duels.kinds import AgainstABot, has_a_free_seat
 from duels.models import Duel, Status
 from duels.selectors import listed, live_duels_of
 from duels.terms import Terms
@@ -20,6 +21,7 @@ from lobby.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room
 
 MAX_WAITING_TABLES = 10
 MAX_RATED_PER_PAIR = 10
+MAX_BOT_DUELS = 20
 
 
 class TableOffer(Refusal):
@@ -52,6 +54,13 @@ def check_may_host(live_duels: list[Duel], player_id: int) -> None:
     if sum((duel.status, duel.host_id) == (Status.WAITING, player_id) for duel in live_duels) >= MAX_WAITING_TABLES:
         message = _("You already have %(limit)d tables waiting for an opponent.")
         raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
+
+
+def check_may_meet_a_bot(player: User) -> None:
+    kinds = [kind.name for kind in declared(AgainstABot) if kind.is_practice or not kind.is_solo]  # not the daily card
+    if Duel.objects.filter(host=player, status=Status.PLAYING, kind__in=kinds).count() >= MAX_BOT_DUELS:
+        message = _("You have %(limit)d unfinished duels against bots. Finish or give up one first.")
+        raise Refusal("too_many_unfinished", message, limit=MAX_BOT_DUELS)
 
 
 def has_room(player: User) -> bool:

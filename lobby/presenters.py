@@ -15,7 +15,6 @@ from accounts.models import NEW_MU
 from accounts.refusals import why_not
 from config import aliases
 from duels.damage import passing_over_damage
-from duels.models import Duel
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
@@ -131,7 +130,7 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
         why_not_host = str(why_not(check_may_host, own.duels, player_id) or "")
     return {
         "start": fragment("lobby/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
-        "mine": _my_duels(own.duels, own.sent, player_id, language),
+        "mine": _my_duels(own, own.sent, player_id, language),
         "invitations": fragment(
             "lobby/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
@@ -141,14 +140,16 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
 
 def render_visitors_lists(own: VisitorsContents, visitor_id: int, language: str) -> Fragments:
     return {
-        "mine": _my_duels(own.duels, (), visitor_id, language),
+        "mine": _my_duels(own, (), visitor_id, language),
         "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
     }
 
 
-def _my_duels(duels: Sequence[Duel], sent: Sequence[Invitation], player_id: int, language: str) -> SafeString:
+def _my_duels(
+    own: OwnContents | VisitorsContents, sent: Sequence[Invitation], player_id: int, language: str
+) -> SafeString:
     views = []
-    for duel in duels:
+    for duel in own.duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))
     rows, waiting = [], [view.id for view in views if not view.other.player]
@@ -156,7 +157,7 @@ def _my_duels(duels: Sequence[Duel], sent: Sequence[Invitation], player_id: int,
         invitees = ", ".join(each.invitee.username for each in sent if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
-    counts = {"more": len(views) - len(rows), "damaged": len(duels) - len(views)}
+    counts = {"more": len(views) - len(rows) + own.more_duels, "damaged": len(own.duels) - len(views)}
     return fragment("lobby/my_duels.html", language, rows=tuple(rows), **counts)
 
 

@@ -1,6 +1,6 @@
 """What the lobby shows, read in a fixed number of queries for any number of viewers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from accounts.badges import Badge
 from accounts.blocks import blocks_of
-from accounts.features import declared
+from accounts.features import declared, declared_as
 from accounts.following import follows_of
 from accounts.live.presence import presence
 from accounts.models import Rating, User
 from config import aliases
+from duels.kinds import Kind
 from duels.models import Duel, Result, Status
 from duels.selectors import listed, live_duels_of, on_record, with_players
 from duels.terms import TERM_NAMES, Clock, Terms
@@ -26,7 +27,9 @@ MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
 MAX_ONLINE = 30
 MAX_RESULTS = 3
+MAX_OWN_READ = 40  # more than are shown, and than the limits on cards and tables allow
 _MAX_VISITORS_RESULTS = 20
+_MOST_WEIGHED = 1000
 RESULTS_SHOWN_FOR = timedelta(days=7)
 
 
@@ -59,6 +62,7 @@ class OwnContents(NamedTuple):
     sent: Sequence[Invitation] = ()
     spared_tables: frozenset[str] = frozenset()
     followed_online: tuple[tuple[int, Badge], ...] = ()
+    more_duels: int = 0
 
 
 class VisitorsContents(NamedTuple):
@@ -66,11 +70,12 @@ class VisitorsContents(NamedTuple):
 
     duels: list[Duel]
     results: list[Result]
+    more_duels: int = 0
 
 
 def read_shared_contents() -> SharedContents:
-    online_ids = presence.online()
-    latest_online = User.objects.filter(pk__in=online_ids[-MAX_ONLINE:], is_active=True).select_related("rating")
+    online_ids = presence.latest(MAX_ONLINE)
+    latest_online = User.objects.filter(pk__in=online_ids, is_active=True).select_related("rating")
     online = {player.pk: Badge.of(player) for player in latest_online.order_by("name_key")}
     in_play = with_players().filter(listed(), status=Status.PLAYING).exclude(host_moves="", guest_moves="")
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
@@ -80,19 +85,21 @@ def read_shared_contents() -> SharedContents:
             (duel.pk, Badge.of(duel.host), Badge.of(duel.guest)) for duel in latest if duel.host and duel.guest
         ),
         online=online,
-        online_count=len(online) + len(online_ids[:-MAX_ONLINE]),
+        online_count=len(online) + max(0, presence.count() - MAX_ONLINE),
         of_other_apps=tuple((each, each.read()) for each in declared(SharedList)),
     )
 
 
-def others_strengths(player_id: int) -> list[int]:
-    """Of everybody else who is online."""
-    others = Rating.objects.filter(pk__in=presence.online(), player__is_active=True).exclude(pk=player_id)
-    return [round(mu) for mu in others.values_list("mu", flat=True)]
+def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:
+    """How many of the others online these terms admit, and how many there are. A crowd is judged by its latest."""
+    others = Rating.objects.filter(pk__in=presence.latest(_MOST_WEIGHED), player__is_active=True).exclude(pk=player_id)
+    verdicts = [terms.admits(round(mu)) for mu in others.values_list("mu", flat=True)]
+    online = len(verdicts) + max(0, presence.count() - _MOST_WEIGHED)
+    return round(sum(verdicts) * online / max(1, len(verdicts))), online
 
 
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
-    apart, duels = blocks_of(player_ids), _unfinished_duels(player_ids)
+    apart, (duels, more) = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
     followed = _followed_online(player_ids)
     return {
@@ -105,6 +112,7 @@ def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
             sent=sent[pk],
             spared_tables=apart[pk].spared_tables,
             followed_online=followed.get(pk, ()),
+            more_duels=more[pk],
         )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
     }
@@ -113,19 +121,30 @@ def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
 def _followed_online(player_ids: Collection[int]) -> dict[int, tuple[tuple[int, Badge], ...]]:
     """They need not be among the latest to arrive."""
     follows = follows_of(player_ids)
-    online = set().union(*follows.values()).intersection(presence.online()) if follows else set()
+    online = set(filter(presence.has, set().union(*follows.values())))
     players = User.objects.filter(pk__in=online, is_active=True).select_related("rating").order_by("name_key")
     badges = [(player.pk, Badge.of(player)) for player in players]
     return {pk: tuple(each for each in badges if each[0] in followed)[:MAX_ONLINE] for pk, followed in follows.items()}
 
 
-def _unfinished_duels(player_ids: Collection[int]) -> dict[int, list[Duel]]:
-    duels = defaultdict(list)
-    for duel in live_duels_of(player_ids).order_by("opened_at"):
-        for seat in duel.seats:
-            if seat.player_id:
-                duels[seat.player_id].append(duel)
-    return duels
+def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]], Counter[int]]:
+    """Each player's, and how many more they have. Only those that can be shown, or that a limit counts, are read."""
+    rows = live_duels_of(player_ids).order_by("opened_at")
+    by_player = defaultdict(list)
+    columns = "pk", "kind", "status", "host", "host_done_at", "guest", "guest_done_at"
+    for pk, kind_name, status, *seats in rows.values_list(*columns):
+        kind = declared_as(Kind, kind_name)
+        for player_id, done_at in (seats[:2], seats[2:]):
+            if player_id in player_ids:
+                is_counted = kind.is_listed and (status == Status.WAITING or not done_at)
+                by_player[player_id].append((not (kind.is_reserved or is_counted), not kind.is_listed, pk))
+    wanted = {pk for own in by_player.values() for *_, pk in sorted(own, key=lambda each: each[:2])[:MAX_OWN_READ]}
+    duels, more = defaultdict(list), Counter({player_id: len(own) for player_id, own in by_player.items()})
+    for duel in with_players().filter(pk__in=wanted).order_by("opened_at") if wanted else ():
+        for player_id in duel.player_ids:
+            duels[player_id].append(duel)
+            more[player_id] -= 1
+    return duels, more
 
 
 def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation]], dict[int, list[Invitation]]]:
@@ -150,7 +169,8 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
 def read_visitors_contents(visitor_id: int) -> VisitorsContents:
     results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
     latest = results.order_by("-ended_at")[:_MAX_VISITORS_RESULTS]
-    return VisitorsContents(_unfinished_duels([visitor_id])[visitor_id], list(latest))
+    duels, more = _unfinished_duels([visitor_id])
+    return VisitorsContents(duels[visitor_id], list(latest), more[visitor_id])
 
 
 def waiting_duels() -> QuerySet[Duel]:

@@ -16,7 +16,7 @@ WIRING = [
     notices.SITTING_DOWN,
     notices.OFFERS,
     *NoticeKind.all_in(notices),
-    Chore(departures.finish_departures, 5),
+    Chore(departures.finish_departures, 5, in_one_process=True),
     When(duel_ended, lambda duel: lapse(notices.INVITED, duel.pk)),
     When(seat_freed, invitations.renew),
     When(account_erased, departures.depart),

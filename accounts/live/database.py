@@ -43,6 +43,7 @@ reads = DatabaseThread("reads")
 lists = DatabaseThread("lists")
 chores = DatabaseThread("chores")
 slow_chores = DatabaseThread("slow-chores")
+reviews = DatabaseThread("reviews")  # for chores that wait for the background process
 
 
 aliases.keep(__name__)

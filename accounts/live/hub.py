@@ -67,6 +67,7 @@ class Hub:
     def __init__(self) -> None:
         self.rooms: dict[str, Room[Any]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
+        self.on_rooms_changed: Callable[[str], None] = lambda name: None  # that room has opened, or closed
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start(self, loop: asyncio.AbstractEventLoop, tell_others: Callable[[str, Fields], None]) -> None:
@@ -84,13 +85,15 @@ class Hub:
         room = self.rooms.get(name)
         if not isinstance(room, room_type):
             room = self.rooms[name] = room_type(key)
+            self.on_rooms_changed(name)
         room.sockets.add(socket)
         return room
 
     def leave(self, room: Room[Any], socket: object) -> None:
         room.sockets.discard(socket)
         if not room.sockets:
-            del self.rooms[f"{room.kind}.{room.key}"]
+            del self.rooms[name := f"{room.kind}.{room.key}"]
+            self.on_rooms_changed(name)
             room.close()
 
     def publish(self, kind: str, key: object, event: Fields, attachment: object = None) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from autobahn.exception import Disconnected
@@ -15,6 +16,11 @@ from accounts.models import Notice
 from accounts.refusals import Refusal
 
 Message = dict[str, Any]
+
+
+@lru_cache(maxsize=64)  # a crowd gets the same frame
+def _update_of(changed: tuple[str, ...]) -> str:
+    return json.dumps({"type": "update", "html": "".join(changed)})
 
 
 class OpenPage(AsyncWebsocketConsumer):
@@ -45,18 +51,25 @@ class OpenPage(AsyncWebsocketConsumer):
 
     def unseen(self, fragments: Fragments) -> str:
         """The HTML of those fragments that this page does not have yet, which it is about to be sent."""
-        changed = {name: html for name, html in fragments.items() if self._shown.get(name) != html}
-        self._shown.update(changed)
-        return "".join(changed.values())
+        return "".join(self._take_unseen(fragments))
+
+    def _take_unseen(self, fragments: Fragments) -> tuple[str, ...]:
+        shown = self._shown
+        changed = [html for name, html in fragments.items() if shown.get(name) != html]
+        shown.update(fragments)
+        return tuple(changed)
 
     async def show(self, fragments: Fragments) -> None:
-        if html := self.unseen(fragments):
-            await self.send_json({"type": "update", "html": html})
+        if changed := self._take_unseen(fragments):
+            await self._send_text(_update_of(changed))
 
     async def send_json(self, frame: Message) -> None:
+        await self._send_text(json.dumps(frame))
+
+    async def _send_text(self, text: str) -> None:
         if not self._cut_off:
             with suppress(Disconnected):  # a page that is closing must not cut short the sending to others
-                await self.send(json.dumps(frame))
+                await self.send(text)
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         if not self._cut_off:

@@ -1,4 +1,6 @@
-"""Carries events between the site's processes, over one channel for each process.
+"""Carries events between the site's processes, over one channel for each process and a group for each room.
+
+So a process reads the events of its own rooms, and no others.
 
 Nothing waits for it, and it keeps nothing: while the channel layer is down, events are dropped and rooms catch up
 from the database.
@@ -9,6 +11,7 @@ import logging
 import os
 import secrets
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -22,9 +25,25 @@ from config import aliases
 
 logger = logging.getLogger(__name__)
 
-GROUP = "events"
+GROUP = "events"  # of all processes, for their reports
 SECONDS_TO_ANSWER = 2
-SECONDS_BETWEEN_SENDS = 0.05  # every process reads every message, so a busy one sends its events in batches
+SECONDS_BETWEEN_SENDS = 0.5  # to a room that nearly every process has, such as the lobby
+
+
+class _Outbox:
+    """What comes while it sends or rests goes together, in one message for each room."""
+
+    def __init__(self, send: Callable[[dict[str, list[Fields]]], Awaitable[None]], pause: float = 0) -> None:
+        self._send, self._sending = send, Batch(self._empty, pause)
+        self._by_room: dict[str, list[Fields]] = {}
+
+    def add(self, room: str, event: Fields) -> None:
+        self._by_room.setdefault(room, []).append(event)
+        self._sending.ask()
+
+    async def _empty(self) -> None:
+        by_room, self._by_room = self._by_room, {}
+        await self._send(by_room)
 
 
 class Relay:
@@ -32,8 +51,9 @@ class Relay:
         self.name = ""
         self._channel: str | None = None
         self._listener: asyncio.Task[None] | None = None
-        self._outbox: list[tuple[str, Fields]] = []
-        self._sending = Batch(self._send, SECONDS_BETWEEN_SENDS)
+        self._at_once, self._gathered = _Outbox(self._send), _Outbox(self._send, SECONDS_BETWEEN_SENDS)
+        self._changed_rooms: set[str] = set()
+        self._following = Batch(self._follow_changed_rooms)
         self._failing = False
         self._echoes: dict[str, asyncio.Event] = {}
 
@@ -43,17 +63,31 @@ class Relay:
 
     def pass_on(self, room: str, event: Fields) -> None:
         if self._channel and settings.REDIS_URL:  # without Redis there are no others
-            self._outbox.append((room, event))
-            self._sending.ask()
+            (self._gathered if room.endswith(".") else self._at_once).add(room, event)
+
+    def follow(self, room: str) -> None:
+        """It has opened here, or closed."""
+        if self._channel and settings.REDIS_URL:
+            self._changed_rooms.add(room)
+            self._following.ask()
+
+    async def _follow_changed_rooms(self) -> None:
+        while self._changed_rooms and (channel := self._channel):
+            room = self._changed_rooms.pop()
+            try:
+                await (self._layer.group_add if room in hub.rooms else self._layer.group_discard)(room, channel)
+            except Exception:
+                self._channel = None  # `stay_connected` starts afresh, with every room
 
     async def take_attendance(self) -> None:
         presence.forget_departed()
         self.pass_on("report", presence.report()._asdict())
 
-    async def _send(self) -> None:
-        events, self._outbox = self._outbox, []
+    async def _send(self, by_room: dict[str, list[Fields]]) -> None:
         with suppress(Exception):  # `stay_connected` reports an outage
-            await self._layer.group_send(GROUP, {"type": "events", "from": self.name, "events": events})
+            for room, events in by_room.items():
+                message = {"type": "events", "from": self.name, "room": room, "events": events}
+                await self._layer.group_send(GROUP if room == "report" else room, message)
 
     async def _listen(self, channel: str) -> None:
         while True:
@@ -61,11 +95,11 @@ class Relay:
             if message["type"] == "echo":
                 self._echoes.get(message["token"], asyncio.Event()).set()
             elif message["from"] != self.name:
-                for room, event in message["events"]:
-                    if room == "report":
+                for event in message["events"]:
+                    if message["room"] == "report":
                         presence.hear(message["from"], ProcessReport(**event))
                     else:
-                        hub.deliver(room, event)
+                        hub.deliver(message["room"], event)
 
     async def echo(self) -> bool:
         """Whether a message to this process comes back through the channel layer."""
@@ -97,6 +131,8 @@ class Relay:
                 logger.warning("Redis is back")
             self._channel, self._failing = channel, False
             self._listener = hub.spawn(self._listen(channel))
+            for room in hub.rooms:
+                self.follow(room)
 
     async def disconnect(self) -> None:
         self._channel = None

@@ -1,9 +1,21 @@
 from accounts.models.moderation import Measure, Report, Suspicion
 from accounts.models.notices import Notice, NoticeKind, Topic
 from accounts.models.outbox import Delivery
-from accounts.models.players import NEW_MU, NEW_SIGMA, Block, Follow, Rating, RatingChange, User
+from accounts.models.players import NEEDS_COUNTING, NEW_MU, NEW_SIGMA, Band, Block, Follow, Rating, RatingChange, User
 from accounts.models.push import Device, PushKey
 from accounts.models.site_key import SiteKey
 
-__all__ = ["NEW_MU", "NEW_SIGMA", "Block", "Delivery", "Measure", "Notice", "NoticeKind", "Rating", "RatingChange"]
+__all__ = [
+    "NEEDS_COUNTING",
+    "NEW_MU",
+    "NEW_SIGMA",
+    "Band",
+    "Block",
+    "Delivery",
+    "Measure",
+    "Notice",
+    "NoticeKind",
+    "Rating",
+    "RatingChange",
+]
 __all__ += ["Device", "Follow", "PushKey", "Report", "SiteKey", "Suspicion", "Topic", "User"]

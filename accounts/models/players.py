@@ -1,9 +1,11 @@
+import sys
 import unicodedata
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from django.conf import settings
 from django.contrib.auth import models as auth
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -30,13 +32,21 @@ class UserManager(auth.UserManager["User"]):
         """Whoever has this name, whatever its case and accents."""
         return self.registered().filter(name_key=names.fold(name)) if name.isprintable() else self.none()
 
-    def named_like(self, start: str) -> models.QuerySet["User"]:
-        """Those whose name begins so, in order. "Pip" also finds Bot Pip."""
+    def named_like(self, start: str, among: Collection[int] = ()) -> models.QuerySet["User"]:
+        """The first hundred whose name begins so, and any such `among` these, in order. "Pip" also finds Bot Pip."""
         key = names.fold(start.strip())
         if not (key and key.isprintable()):
             return self.none()
-        alike = models.Q(name_key__startswith=key) | models.Q(name_key__startswith=f"bot {key}")
-        return self.registered().filter(alike).order_by("name_key")
+        found = [*self.ids_beginning(key), *self.ids_beginning(f"bot {key}")]
+        found += [pk for pk, name in self.filter(pk__in=among).values_list("pk", "name_key") if name.startswith(key)]
+        return self.registered().filter(pk__in=found).order_by("name_key")
+
+    def ids_beginning(self, key: str) -> list[int]:
+        """The first hundred with such a `name_key`, and no visitor. LIKE alone would read every name."""
+        alike = self.filter(name_key__startswith=key, name_key__gte=key, is_visitor=False)
+        if connection.vendor == "sqlite":  # PostgreSQL's order may be a language's, in which this is no upper bound
+            alike = alike.filter(name_key__lt=key + chr(sys.maxunicode))
+        return list(alike.order_by("name_key").values_list("pk", flat=True)[:100])
 
     def formerly_named(self, name: str) -> models.QuerySet["User"]:
         """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
@@ -74,7 +84,11 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
-        indexes = [models.Index(fields=["date_joined"], condition=models.Q(is_visitor=True), name="visitors")]
+        indexes = [
+            models.Index(fields=["date_joined"], condition=models.Q(is_visitor=True), name="visitors"),
+            models.Index(fields=["id"], condition=models.Q(is_staff=True), name="moderators"),
+            models.Index(fields=["id"], condition=models.Q(is_active=False), name="inactive_players"),
+        ]
 
     def __str__(self) -> str:
         if self.is_visitor:
@@ -104,6 +118,12 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         return unicodedata.normalize("NFC", username)
 
 
+_HAS_MOVED = (
+    models.Q(counted_mu=None) | models.Q(counted_mu__lt=models.F("mu")) | models.Q(counted_mu__gt=models.F("mu"))
+)
+NEEDS_COUNTING = (models.Q(provisional=False) & _HAS_MOVED) | models.Q(provisional=True, band__isnull=False)
+
+
 class Rating(models.Model):
     """A row of its own, so that saving a user can never write back a stale strength."""
 
@@ -113,9 +133,17 @@ class Rating(models.Model):
     duels = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
     rated_since = models.DateTimeField(null=True)  # when they first sat at a rated table
+    # Where `accounts.ranking` has counted them, and their mu when it last looked.
+    band = models.IntegerField(null=True, editable=False)
+    counted_mu = models.FloatField(null=True, editable=False)
 
     class Meta:
-        indexes = [models.Index(fields=["provisional", "-mu"], name="leaderboard")]
+        indexes = [
+            models.Index(fields=["-mu", "player"], condition=models.Q(provisional=False), name="ranked"),
+            models.Index(fields=["-mu", "player"], condition=models.Q(provisional=True, duels__gt=0), name="newcomers"),
+            models.Index(fields=["mu"], name="by_strength"),
+            models.Index(fields=["player"], condition=NEEDS_COUNTING, name="uncounted"),
+        ]
 
     def __str__(self) -> str:
         return str(self.strength)
@@ -123,6 +151,16 @@ class Rating(models.Model):
     @property
     def strength(self) -> int:
         return round(self.mu)
+
+
+class Band(models.Model):
+    """How many ranked players are of about one strength."""
+
+    number = models.IntegerField(primary_key=True)
+    players = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.players}"
 
 
 class RatingChange(models.Model):

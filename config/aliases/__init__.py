@@ -19,7 +19,7 @@ def _same(module_name: str, names: str) -> dict[str, str]:
 MOVED: dict[str, dict[str, str]] = {
     "accounts.blocks": _same(_OLD, "kept_apart"),
     "accounts.erasure": {"erase": "accounts.player_data:erase"},
-    "accounts.live.database": dict.fromkeys(("mail", "reviews"), "accounts.live.database:slow_chores"),
+    "accounts.live.database": {"mail": "accounts.live.database:slow_chores"},
     "accounts.live.presence": {
         "Census": f"{_OLD}:Census",
         "Presence.census": f"{_OLD}:census",

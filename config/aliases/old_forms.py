@@ -79,7 +79,7 @@ async def enforce_sanctions() -> None:
 
 
 async def review_results() -> None:
-    await database.slow_chores.run(reviews.review_unless_another_process_does)
+    await database.reviews.run(reviews.review_backlog)
 
 
 async def send_mail() -> None:

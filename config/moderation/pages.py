@@ -94,7 +94,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         term = search_term.strip()
         if not (term and term.isprintable()):
             return queryset.none() if term else queryset, False
-        player_ids = list(_named_like(term).values_list("pk", flat=True)[:MOST_NAMES])
+        player_ids = _named_like(term)
         by_duel = Q((self.duel_field, term)) if self.duel_field else Q()
         return queryset.filter(self.concerning(player_ids) | by_duel), False
 
@@ -179,9 +179,7 @@ def _ways_back(request: HttpRequest) -> dict[str, str]:
     return {"case_query": filters and f"?{urlencode({FILTERS: filters})}", "list_query": filters and f"?{filters}"}
 
 
-def _named_like(start: str) -> QuerySet[User]:
+def _named_like(start: str) -> list[int]:
     """Also by a name that a moderator took away."""
     renames = Measure.objects.filter(old_name_key__startswith=fold(start), kind=Measure.Kind.RENAME, in_force=True)
-    renamed = list(renames.values_list("player", flat=True)[:MOST_NAMES])  # a subquery would scan every player
-    alike = Q(name_key__startswith=fold(start)) | Q(pk__in=renamed)
-    return User.objects.filter(alike, is_visitor=False).order_by("name_key")
+    return [*User.objects.ids_beginning(fold(start)), *renames.values_list("player", flat=True)[:MOST_NAMES]]

@@ -7,6 +7,7 @@ from math import isclose
 
 from django.db.models import Exists, OuterRef, Q
 
+from accounts import ranking
 from accounts.models import NEW_MU, NEW_SIGMA, Block, Device, Follow, Rating, RatingChange
 from accounts.ratings import rate
 from config.operations import Progress, database
@@ -49,6 +50,7 @@ def findings(on_progress: Progress) -> Iterator[str]:
             on_progress(len(batch), total)
         for entry in RatingChange.objects.exclude(duel_id__in=Duel.objects.values("pk")):
             yield f"player {entry.player_id}: ledger entry {entry.pk} is for a duel that does not exist"
+        yield from ranking.findings()
         yield from coach.findings()
         yield from daily.findings()
         yield from tournaments.findings()

@@ -13,7 +13,11 @@ _SECONDS_TO_EXIT = 3
 
 def serve(listener: socket.socket, on_ready: Callable[[], None], host: str = "") -> None:
     """Be one server process, on a socket that is already listening, until SIGTERM or SIGINT."""
-    from config.server.process import Process  # importing Daphne makes its event loop, so not before, nor before a fork
+    import uvloop
+    from twisted.internet import asyncioreactor
+
+    asyncioreactor.install(uvloop.new_event_loop())
+    from config.server.process import Process  # Daphne makes a loop of its own if it is imported any sooner
 
     Process(listener, on_ready, host).run()
     last_resort = threading.Timer(_SECONDS_TO_EXIT, _exit_anyway)

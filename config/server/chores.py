@@ -4,6 +4,7 @@ import asyncio
 
 from django.conf import settings
 
+from accounts.background import background
 from accounts.features import declared
 from accounts.live.chores import Chore
 from accounts.live.database import DatabaseThread
@@ -17,6 +18,8 @@ from duels import solution
 def start(loop: asyncio.AbstractEventLoop, address: str = "") -> None:
     """`address` is the server's own, for links in mail on a site that has no public URL."""
     hub.start(loop, relay.pass_on)
+    hub.on_rooms_changed = relay.follow
+    background.start()
     solution.build_in_background()
     for chore in declared(Chore):
         hub.spawn(chore.repeat())
@@ -27,6 +30,7 @@ def start(loop: asyncio.AbstractEventLoop, address: str = "") -> None:
 
 async def stop() -> None:
     await hub.stop()
+    background.stop()
     await relay.disconnect()
 
 

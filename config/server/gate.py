@@ -2,18 +2,23 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from ipaddress import ip_address
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.conf import settings
+from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from accounts.limits import network_of
 from config.middleware import PROBES
 
 Scope = dict[str, Any]
 App = Callable[[Any, Any, Any], Awaitable[None]]
 
 PAGES_AT_ONCE = 8
+PAGES_OF_ONE_CLIENT = 3
 PASSWORDS_AT_ONCE = 2
 PROBES_AT_ONCE = 2
 MOST_WAITING = 500
@@ -85,30 +90,54 @@ def _is_proxy(address: str) -> bool:
 
 class _Lane:
     def __init__(self, width: int) -> None:
-        self.places = asyncio.Semaphore(width)
-        self.requests = 0
+        self._places = asyncio.Semaphore(width)
+        self._requests = 0
+
+    async def enter(self, held: AsyncExitStack) -> bool:
+        """Waits for a place, which is given up with `held`. False if the queue is full."""
+        if self._requests >= MOST_WAITING:
+            return False
+        self._requests += 1
+        held.callback(self._leave)
+        await held.enter_async_context(self._places)
+        return True
+
+    def _leave(self) -> None:
+        self._requests -= 1
 
 
 def taking_turns(app: App) -> App:
     """Django would give every request a thread and a database connection at once, and starve the sockets.
 
-    Checking a password is slow on purpose, so those requests have a lane of their own.
+    Checking a password is slow on purpose, so those requests have a lane of their own. Each client first queues behind
+    its own requests, so that it cannot fill a lane. A stream gives up its places as it begins.
     """
     pages, passwords, probes = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE), _Lane(PROBES_AT_ONCE)
+    of_clients: WeakValueDictionary[str, _Lane] = WeakValueDictionary()
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:
         checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
         lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
-        if lane.requests >= MOST_WAITING:
-            return await turn_away(send, BUSY)
-        lane.requests += 1
-        try:
-            async with lane.places:
-                await app(scope, _to_the_end(receive) if scope["method"] == "POST" else receive, send)
-        finally:
-            lane.requests -= 1
+        own = [of_clients.setdefault(_client_of(scope), _Lane(PAGES_OF_ONE_CLIENT))] if lane is pages else []
+
+        async def answer(message: dict[str, Any]) -> None:
+            if message.get("more_body"):
+                await held.aclose()
+            await send(message)
+
+        async with AsyncExitStack() as held:
+            for each in [*own, lane]:
+                if not await each.enter(held):
+                    await turn_away(send, BUSY)
+                    return
+            await app(scope, _to_the_end(receive) if scope["method"] == "POST" else receive, answer)
 
     return gate
+
+
+def _client_of(scope: Scope) -> str:
+    cookies = parse_cookie(",".join(_header(scope, b"cookie")))
+    return cookies.get(settings.SESSION_COOKIE_NAME) or network_of(scope["client"][0])
 
 
 def _to_the_end(receive: Any) -> Any:

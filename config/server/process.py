@@ -1,7 +1,6 @@
 """One Daphne process, and the chores that run beside its sockets."""
 
 import asyncio
-import gc
 import multiprocessing
 import socket
 import sys
@@ -14,7 +13,8 @@ from twisted.internet import defer, reactor
 from twisted.logger import globalLogPublisher
 
 from accounts.addresses import url_host
-from config.server import application, chores, open_files
+from accounts.live.hub import hub
+from config.server import application, chores, garbage, open_files
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 
 SECONDS_TO_FINISH = 5
@@ -48,10 +48,14 @@ class Process(Server):
         if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
             loop.add_reader(supervisor.sentinel, lambda: loop.remove_reader(supervisor.sentinel) and self.stop())
         chores.start(loop, self._address)
-        gc.freeze()  # what is loaded by now stays, so collections need not walk it
-        gc.set_threshold(20_000)  # most garbage is freed by counting; the default collects on nearly every move
+        hub.spawn(garbage.collect_by_the_clock())
         sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over
         reactor.callWhenRunning(self._on_ready)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        if message.get("more_body"):
+            await protocol.wait_until_read()
 
     def kill_all_applications(self) -> Any:
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))

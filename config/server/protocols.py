@@ -1,5 +1,7 @@
 """Two limits that Daphne lacks: on the size of a request's body, and on what piles up for a client that never reads."""
 
+import asyncio
+import time
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -9,6 +11,7 @@ from twisted.internet import reactor
 MAX_BODY_BYTES = 64 * 1024
 MAX_FRAME_BYTES = 256 * 1024
 MAX_UNREAD_BYTES = 512 * 1024
+SECONDS_TO_READ = 60
 _WHY = "A request may be 64 kB at most.\nUna petición puede ocupar 64 kB como máximo.\n".encode()
 _TOO_LARGE = (
     b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain; charset=utf-8\r\n"
@@ -35,6 +38,21 @@ class BoundedRequest(WebRequest):
     def requestReceived(self, *request_line: bytes) -> None:
         if not self._refused:
             super().requestReceived(*request_line)
+
+    async def wait_until_read(self) -> None:
+        """Daphne would take a stream as fast as it is made, and keep all of it for a slow client."""
+        give_up_at = time.monotonic() + SECONDS_TO_READ
+        while self.channel and self.channel.transport.producerPaused:
+            if time.monotonic() > give_up_at:
+                self.channel.transport.abortConnection()
+            await asyncio.sleep(0.05)
+
+    def handle_exception(self, exception: Exception) -> None:
+        """Half a file must not pass for a whole one."""
+        if not self._response_started:
+            super().handle_exception(exception)
+        elif self.channel:
+            self.channel.transport.abortConnection()
 
     def _refuse(self) -> None:
         self._refused = True
@@ -67,6 +85,15 @@ class BoundedSocket(WebSocketProtocol):
         self._unread = None
 
     stopProducing = resumeProducing
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """At once, unless something is waiting. Twisted would first ask the event loop whether it may write."""
+        transport = self.transport
+        if transport.connected and not (transport.dataBuffer or transport._tempDataLen or transport.disconnecting):
+            sent = transport.writeSomeData(data)
+            data = data[sent:] if isinstance(sent, int) else data  # Twisted will meet the same error
+        if data:
+            transport.write(data)
 
     def serverSend(self, content: str, binary: bool = False) -> None:
         if self._unread is not None:

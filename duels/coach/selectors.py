@@ -1,14 +1,14 @@
 """A player's habits, beside those of players of their strength."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Abs
 
 from accounts.models import Rating, User
+from accounts.paging import in_batches
 from duels.coach.habits import Habit
 from duels.coach.models import Puzzle, Study
 
@@ -38,12 +38,16 @@ def cards_of(player: User) -> list[tuple[datetime, Lost]]:
 def peers_of(player: User) -> Peers:
     """Only from results that count, so never from dice that are sealed."""
     mu, public = player.rating.mu, _whole_cards().filter(result__counts=True)
-    near = Rating.objects.filter(mu__range=(mu - NEAR, mu + NEAR), player__is_active=True).exclude(pk=player.pk)
-    nearest = near.filter(Exists(public.filter(player=OuterRef("pk")))).order_by(Abs(F("mu") - mu), "pk")
+    others = Rating.objects.filter(Exists(public.filter(player=OuterRef("pk"))), player__is_active=True)
+    others = others.exclude(pk=player.pk)
     # Each one's own date, so that a long history costs nothing.
     since = Subquery(public.filter(player=OuterRef("pk")).values("ended_at")[CARDS_OF_EACH - 1 : CARDS_OF_EACH])
+    # Outwards from the player both ways, so that a crowd costs nothing either.
+    above = others.filter(mu__gte=mu, mu__lte=mu + NEAR).order_by("mu")
+    below = others.filter(mu__lt=mu, mu__gte=mu - NEAR).order_by("-mu")
+    near = [row for side in (above, below) for row in side.values_list("mu", "pk", since)[:MOST_PEERS]]
     latest = Q(pk__in=[])
-    for peer_id, at in nearest.annotate(since=since).values_list("pk", "since")[:MOST_PEERS]:
+    for _mu, peer_id, at in sorted(near, key=lambda row: (abs(row[0] - mu), row[1]))[:MOST_PEERS]:
         latest |= Q(player=peer_id, ended_at__gte=at) if at else Q(player=peer_id)
     rows = list(public.filter(latest).values_list("player", "lost"))
     return Peers(len({player_id for player_id, _lost in rows}), [lost or {} for _player_id, lost in rows])
@@ -58,13 +62,13 @@ def examples_of(player: User, habit: Habit, since: datetime) -> list[Puzzle]:
     return list(distinct.values())[:EXAMPLES]
 
 
-def export_studies(player: User) -> list[Any]:
-    return list(Study.objects.filter(player=player).order_by("ended_at").values("lost", duel=F("result__duel")))
+def export_studies(player: User) -> Iterator[Any]:
+    return in_batches(Study.objects.filter(player=player).order_by("ended_at").values("lost", duel=F("result__duel")))
 
 
-def export_puzzles(player: User) -> list[Any]:
+def export_puzzles(player: User) -> Iterator[Any]:
     fields = "position", "move", "lost", "habit", "tries", "streak", "answer", "due_at"
-    return list(Puzzle.objects.filter(player=player).order_by("pk").values(*fields, duel=F("result__duel")))
+    return in_batches(Puzzle.objects.filter(player=player).order_by("pk").values(*fields, duel=F("result__duel")))
 
 
 def _whole_cards() -> QuerySet[Study]:

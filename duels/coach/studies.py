@@ -1,27 +1,30 @@
 """Works finished cards into habits and training: new ones with their review, and older ones in the background."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
 from django.core.cache import cache
 from django.db.models import QuerySet
 
+from accounts.background import background
 from accounts.features import declared
 from accounts.locks import lock
 from accounts.models import User
+from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
+from duels import solution
 from duels.coach import positions
 from duels.coach.comparison import Comparison
 from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle, Study
-from duels.coach.moves import compare
 from duels.damage import passing_over_damage
 from duels.kinds import Kind, kind_of
 from duels.models import Outcome, Result
 from duels.rules.moves import Close
 from duels.selectors import with_players
 from duels.services.reviews import ReviewedCard, review_of_card
+from duels.solver.prospects import Prospects
 from duels.solver.review import Review
 
 CLEAR_BY = 0.5  # points between the best move and the next
@@ -53,7 +56,8 @@ def catch_up() -> None:
     try:
         waiting = backlog().exclude(lost=None).order_by("-pk")
         batch = list((waiting.filter(pk__lt=below) if below else waiting)[:BATCH])
-        study(batch)
+        if batch:
+            background.call(study, batch)
         cache.set(_CURSOR, batch[-1].pk if len(batch) == BATCH else 0, _SECONDS_BETWEEN_PASSES)
     finally:
         cache.delete("studying")
@@ -76,20 +80,24 @@ def is_worth_drilling(comparison: Comparison) -> bool:
 
 
 def _study(result: Result, review: Review) -> None:
-    lost: Counter[str] = Counter()
+    lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
+    tables = solution.tables()
+    prospects: dict[int, Prospects] = {}  # by round
     is_full = not isinstance(review.decisions[-1].move, Close)
     for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
         if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
             continue
-        comparison = compare(mistake.card, mistake.move, mistake.best)
+        if mistake.round not in prospects:
+            prospects[mistake.round] = Prospects(tables.values, mistake.card)
+        comparison = Comparison(tables, prospects[mistake.round], mistake.card, mistake.move, mistake.best)
         habit = habit_of(comparison)
         if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
             puzzles.append(
                 puzzle_of(comparison, habit, result.player_id, result.ended_at, result=result, number=mistake.number)
             )
-        lost.update({habit.value: mistake.lost})
-    by_habit = {habit: round(points, 2) for habit, points in lost.items()} if is_full else None
+        lost[habit] += mistake.lost
+    by_habit = {habit.value: round(points, 2) for habit, points in lost.items()} if is_full else None
     _save(Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit), puzzles)
 
 
@@ -108,9 +116,14 @@ def puzzle_of(comparison: Comparison, habit: Habit, player_id: int, made_at: dat
     )
 
 
+@prepared
+def _studied(result_id: int) -> QuerySet[Study, int]:
+    return Study.objects.filter(pk=result_id).values_list("pk", flat=True)
+
+
 @retried_transaction
 def _save(study: Study, puzzles: list[Puzzle]) -> None:
     (player,) = lock(study.player_id)
-    if not (player.deleted_at or Study.objects.filter(pk=study.pk).exists()):
+    if not (player.deleted_at or _studied(study.pk)):
         study.save(force_insert=True)
         Puzzle.objects.bulk_create(puzzles)

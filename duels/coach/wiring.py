@@ -1,7 +1,7 @@
 from accounts.features import Slot, When
 from accounts.live.chores import Chore
 from accounts.live.consumer import SocketRoute
-from accounts.live.database import slow_chores
+from accounts.live.database import reviews, slow_chores
 from accounts.player_data import PlayerData
 from accounts.visitors import visitor_signed_up
 from duels.coach import notices, practice, selectors, start, studies
@@ -16,7 +16,7 @@ WIRING = [
     practice.COACHED,
     notices.STARTING_STRENGTH,
     Chore(start.catch_up, 1, slow_chores),
-    Chore(studies.catch_up, 1, slow_chores),
+    Chore(studies.catch_up, 1, reviews),
     When(card_reviewed, studies.study_reviewed),
     When(card_finished, start.note_the_card),
     When(duel_ended, start.note_the_end),

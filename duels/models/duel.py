@@ -1,8 +1,9 @@
 import secrets
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from django.db import models
+from django.db.models.base import ModelState
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -103,6 +104,10 @@ class Duel(models.Model):
             models.Index(fields=["-opened_at"], name="duel_by_opening"),
             models.Index(fields=["-opened_at"], condition=models.Q(annulled=True), name="annulled_duels"),
             models.Index(fields=["-opened_at"], condition=models.Q(rated=False), name="casual_duels"),
+            *(
+                models.Index(fields=[clock], condition=models.Q(**{f"{clock}__isnull": False}), name=f"by_{clock}")
+                for clock in ("host_deadline", "guest_deadline", "void_at")
+            ),
         ]
         constraints = [
             models.CheckConstraint(condition=~models.Q(host=models.F("guest")), name="two_different_players")
@@ -110,6 +115,13 @@ class Duel(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+    def __copy__(self) -> Self:
+        """Every move makes one, and the usual way goes through pickling's protocol."""
+        twin, state = object.__new__(type(self)), ModelState()
+        vars(state).update(vars(self._state), fields_cache=self._state.fields_cache.copy())
+        vars(twin).update(vars(self), _state=state)
+        return twin
 
     def get_absolute_url(self) -> str:
         return reverse("duel", args=[self.id])
@@ -148,14 +160,14 @@ class Duel(models.Model):
 
 class _Column(Generic[_T]):
     def __init__(self, suffix: str) -> None:
-        self.suffix = suffix
+        self._names = {side: side + suffix for side in Side}
 
     def __get__(self, seat: "Seat", owner: type) -> _T:
-        value: _T = getattr(seat.duel, seat.side + self.suffix)
+        value: _T = getattr(seat.duel, self._names[seat.side])
         return value
 
     def __set__(self, seat: "Seat", value: _T) -> None:
-        setattr(seat.duel, seat.side + self.suffix, value)
+        setattr(seat.duel, self._names[seat.side], value)
 
 
 class Seat:
@@ -202,7 +214,8 @@ class Seat:
 
     @property
     def card(self) -> Card:
-        return card_of(self.duel.seed, self.duel.bonus_from, self.duel.jokers, self.notation)
+        duel = self.duel
+        return card_of(duel.seed, duel.bonus_from, duel.jokers, self.notation)
 
     def clear(self) -> None:
         self.player, self.notation, self.deadline, self.done_at, self.limit = None, "", None, None, None

@@ -36,7 +36,7 @@ class Result(models.Model):
     # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
     gamble_luck = models.FloatField(default=0)
     gamble_squares = models.FloatField(default=0)
-    review_put_off_until = models.DateTimeField(null=True)  # if the duel is damaged
+    review_put_off_until = models.DateTimeField(null=True)  # while a process has claimed it, or if it is damaged
 
     class Meta:
         indexes = [

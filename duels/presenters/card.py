@@ -1,5 +1,6 @@
 """The paper card: a column of cells for each seat."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
@@ -30,14 +31,16 @@ class Cell(NamedTuple):
         return self.state in ("scored", "struck")
 
 
-def column(seat: str, sight: Sight, language: str, *, dice: Dice = (), playable: bool = False) -> Fragments:
-    """One seat's cells, with offers for `dice` if there are any."""
+def column(
+    seat: str, sight: Sight, language: str, *, dice: Dice = (), playable: bool = False, boxes: Sequence[Box] = BOXES
+) -> Fragments:
+    """One seat's sums and its cells for `boxes`, with offers for `dice` if there are any."""
     card = sight.card
     filled, offers = card.points, scores(dice) if dice else {}
     jokers = {played.box for played in card.rounds if played.joker}
     unfilled = "hidden" if sight.hides_boxes else "open"
     cells = []
-    for box in BOXES:
+    for box in boxes:
         if (points := filled.get(box)) is not None:
             cells.append(_cell(language, seat, box, "scored" if points else "struck", points, playable, box in jokers))
         else:

@@ -1,5 +1,6 @@
 """The whole table: both seats, what to do next, and the result."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
@@ -11,8 +12,9 @@ from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.seat import plaque, watched_dice
 from duels.rules.card import Card
+from duels.rules.dice import Dice
 from duels.rules.moves import Joker
-from duels.rules.scoring import scores
+from duels.rules.scoring import BOXES, Box, scores
 from duels.rules.standing import lead_of
 from duels.sight import DuelView, SeatView
 
@@ -32,10 +34,13 @@ class Standing(NamedTuple):
     closing: str = ""
 
 
-def table(view: DuelView, language: str, joker: Joker | None = None, since: DuelView | None = None) -> Fragments:
+def table(
+    view: DuelView, language: str, joker: Joker | None = None, since: DuelView | None = None, with_offers: bool = True
+) -> Fragments:
     """Every part of the page that can change. `joker` is one that the viewer is trying out.
 
     `since` is a view that the page already shows. Most moves change one seat or none, and the rest is left out.
+    A page that works out its player's offers by itself does without them, and then a roll changes no cell.
     """
     fragments = {}
     if not (since and _setting(since) == _setting(view)):
@@ -43,11 +48,14 @@ def table(view: DuelView, language: str, joker: Joker | None = None, since: Duel
         fragments |= _company(view, language)
         fragments |= headings("own", view.own.player, language, is_viewer=view.seated)
         fragments |= headings("other", view.other.player, language)
-    if not (since and since.own == view.own):
+    if not (since and _are_alike(since.own, view.own)):
         fragments["prompt"] = _prompt(view, language)
-        fragments |= _seat(view, "own", view.own, language, joker)
-    if not (since and since.other == view.other):
-        fragments |= _seat(view, "other", view.other, language, None)
+        offered = _offered(view.own, joker) if view.is_live and (with_offers or not view.playing) else None
+        fragments |= _seat(view, "own", view.own, language, offered, since.own if since else None)
+    if not (since and _are_alike(since.other, view.other)):
+        # Offers in the other column would be a distraction from one's own.
+        offered = _offered(view.other) if view.is_live and not view.playing else None
+        fragments |= _seat(view, "other", view.other, language, offered, since.other if since else None)
     if not (since and _scored(since) == _scored(view)):
         fragments["lead"] = _lead(view, language)
     return fragments
@@ -65,13 +73,49 @@ def _setting(view: DuelView) -> tuple[object, ...]:
     return stage, view.terms, view.insight, people
 
 
-def _seat(view: DuelView, name: str, seat: SeatView, language: str, joker: Joker | None) -> Fragments:
+def _are_alike(one: SeatView, other: SeatView) -> bool:
+    return one is other or one == other
+
+
+def _offered(seat: SeatView, joker: Joker | None = None) -> Dice:
+    return seat.card.dice_with(joker) if seat.card.throws and not seat.card.done else ()
+
+
+def _seat(
+    view: DuelView, name: str, seat: SeatView, language: str, offered: Dice | None, since: SeatView | None
+) -> Fragments:
+    """`offered` are the dice whose offers the column shows, or None if it never shows any."""
     is_mine = view.playing and name == "own"
-    in_play = view.is_live and not seat.card.done and bool(seat.card.throws)
-    # Offers in the other column would be a distraction from one's own.
-    dice = seat.card.dice_with(joker) if in_play and (is_mine or not view.playing) else ()
-    fragments = column(name, seat.sight, language, dice=dice, playable=is_mine)
-    return fragments | plaque(view, name, seat, language) | watched_dice(view, name, seat, language)
+    has_only_rolled = since and _between_rolls(since) == _between_rolls(seat)
+    fragments: Fragments = {}
+    if offered is not None or not since or since.sight.hides_boxes != seat.sight.hides_boxes:
+        fragments |= column(name, seat.sight, language, dice=offered or (), playable=is_mine)
+    elif not has_only_rolled:
+        fragments |= column(name, seat.sight, language, playable=is_mine, boxes=_changed_boxes(since.card, seat.card))
+    if not has_only_rolled:
+        fragments |= plaque(view, name, seat, language)
+    return fragments if is_mine and since else fragments | watched_dice(view, name, seat, language)
+
+
+def _changed_boxes(before: Card, now: Card) -> Sequence[Box]:
+    """A card does not only grow: practice takes moves back."""
+    kept = len(before.rounds)
+    has_grown = now.rounds[:kept] == before.rounds and now.closed == before.closed
+    return [played.box for played in now.rounds[kept:]] if has_grown else BOXES
+
+
+def _between_rolls(seat: SeatView) -> tuple[object, ...]:
+    """All of a seat that stays the same through a round."""
+    sight, card = seat.sight, seat.card
+    return (
+        card.rounds,
+        card.closed,
+        sight.round_number,
+        sight.hidden_from,
+        sight.is_blind,
+        seat.deadline_ms,
+        seat.closing,
+    )
 
 
 def turn(view: DuelView) -> dict[str, Any]:

@@ -120,9 +120,12 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
 
 
 def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:
-    event = DuelChanged(after.version, changed if _is_plain_move(changed) else None)
+    if _is_plain_move(changed):
+        DuelChanged(after.version, changed).publish_on_commit(after.pk)
+        return
     # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
-    event.publish_on_commit(after.pk, after if before.is_live and has_its_players(after) else None)
+    is_ready = before.is_live and has_its_players(after)
+    DuelChanged(after.version).publish_on_commit(after.pk, after if is_ready else None)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
         announce_tables(*before.player_ids, *after.player_ids)
 

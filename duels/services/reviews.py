@@ -1,16 +1,17 @@
 """Each result's points lost and luck, filled in by a chore so that no move waits for the solver."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.features import Hook
+from accounts.prepared import prepared
 from duels import solution
 from duels.kinds import Insight
 from duels.models import Duel, Outcome, Result
@@ -33,7 +34,7 @@ class ReviewedCard(NamedTuple):
     review: Review
 
 
-card_reviewed = Hook[ReviewedCard]()  # in the background, and not again if a process dies half-way
+card_reviewed = Hook[ReviewedCard]()  # in the background process, and not again if a process dies half-way
 
 
 def backlog() -> QuerySet[Result]:
@@ -61,32 +62,43 @@ def figures(card: Review) -> dict[str, float]:
     return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
 
 
-def review_unless_another_process_does() -> None:
-    if cache.add("reviewing", True, timeout=30):
-        try:
-            review_backlog()
-        finally:
-            cache.delete("reviewing")
-
-
 def review_backlog() -> None:
-    due = list(backlog().exclude(review_put_off_until__gt=timezone.now()).order_by("pk")[:BATCH])
+    """One batch, here and now."""
+    review_results(waiting(timezone.now()))
+
+
+def not_put_off(now: datetime) -> QuerySet[Result]:
+    return backlog().filter(Q(review_put_off_until=None) | Q(review_put_off_until__lte=now)).order_by("pk")
+
+
+@prepared
+def waiting(now: datetime) -> QuerySet[Result, int]:
+    return not_put_off(now).values_list("pk", flat=True)[:BATCH]
+
+
+def review_results(result_ids: Sequence[int]) -> None:
+    """Should two processes review one result, only the first to save it goes on with it."""
+    due = list(backlog().filter(pk__in=result_ids).order_by("pk")) if result_ids else []
     duels = with_players().filter(pk__in={result.duel_id for result in due}) if due else []
     records = {duel: record for duel in duels if (record := _sound_record(duel))}
     if not records:
         return
-    seats = [(duel.pk, player_id) for duel in records for player_id in duel.player_ids]
-    reviews = dict(zip(seats, review_all(solution.values(), list(records.values())), strict=True))
-    for result in due:
-        if card := reviews.get((result.duel_id, result.player_id)):
-            Result.objects.filter(pk=result.pk).update(**figures(card))
-    for duel in records:
-        if duel.rated:
-            look_over(*duel.player_ids)
-    by_id = {duel.pk: duel for duel in records}
-    for result in due:
-        if card := reviews.get((result.duel_id, result.player_id)):
-            card_reviewed(ReviewedCard(by_id[result.duel_id], result, card))
+    seats = [(duel, player_id) for duel in records for player_id in duel.player_ids]
+    reviews = zip(seats, review_all(solution.values(), list(records.values())), strict=True)
+    results = {(result.duel_id, result.player_id): result for result in due}
+    cards = [
+        ReviewedCard(duel, result, card)
+        for (duel, player_id), card in reviews
+        if (result := results.get((duel.pk, player_id))) and _save(result, card)
+    ]
+    for duel in dict.fromkeys(card.duel for card in cards if card.duel.rated):
+        look_over(*duel.player_ids)
+    for each in cards:
+        card_reviewed(each)
+
+
+def _save(result: Result, card: Review) -> bool:
+    return bool(Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None))
 
 
 def _sound_record(duel: Duel) -> Record | None:

@@ -1,13 +1,14 @@
 """Ends what is overdue with nobody connected. Any number of processes may sweep at once."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django import db
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Measure, Notice, Report
+from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 from duels.models import LIVE, Duel, Status
 from duels.services.changes import settle
@@ -19,15 +20,21 @@ BATCH = 200
 WITHDRAWN_KEPT_FOR = timedelta(days=30)
 
 
-def overdue() -> QuerySet[Duel]:
-    now = timezone.now()
+def overdue(now: datetime | None = None) -> QuerySet[Duel]:
+    now = now or timezone.now()
     due = Q(host_deadline__lte=now) | Q(guest_deadline__lte=now) | Q(void_at__lte=now)
-    return Duel.objects.filter(due, status__in=LIVE)
+    # Asked for by status, SQLite would read every live duel, and not just these.
+    return Duel.objects.filter(due).exclude(status__in=[each for each in Status.values if each not in LIVE])
+
+
+@prepared
+def _next_overdue(now: datetime) -> QuerySet[Duel, str]:
+    return overdue(now).values_list("pk", flat=True)[:BATCH]
 
 
 def sweep() -> None:
     give_back_outage()
-    for duel_id in list(overdue().values_list("pk", flat=True)[:BATCH]):
+    for duel_id in _next_overdue(timezone.now()):
         try:
             settle(duel_id)
         except db.OperationalError:

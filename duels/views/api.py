@@ -1,21 +1,20 @@
 """The read-only JSON API. docs/api.md describes it."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 
-from asgiref.sync import sync_to_async
 from django import forms
-from django.db.models import QuerySet
-from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
+from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 
 from accounts import limits, ranking
 from accounts.api import View as View  # released here
 from accounts.api import api_error, endpoint
-from accounts.http import player_or_404
-from accounts.paging import Page
+from accounts.background import background
+from accounts.http import player_or_404, streamed
+from accounts.paging import page_number
 from duels import statistics
-from duels.models import Outcome, Result
+from duels.models import Duel, Outcome
 from duels.selectors import on_record
 from duels.sight import record_json
 
@@ -46,7 +45,7 @@ def player(request: HttpRequest, name: str) -> HttpResponseBase:
 
 @endpoint(limits.API_REQUESTS)
 def leaderboard(request: HttpRequest) -> HttpResponseBase:
-    page = Page.of(ranking.ranked(), request, ranking.PAGE_SIZE)
+    page = ranking.page(page_number(request))
     players = [
         {"place": place, "name": badge.name, "strength": badge.strength, "rated_duels": count}
         for place, badge, count in ranking.with_places(page)
@@ -64,23 +63,15 @@ def duels(request: HttpRequest, name: str) -> HttpResponseBase:
     last = results.filter(duel=before).first() if before else None
     if before and not last:
         return api_error(400, "'before' is not one of this player's finished duels.")
-    lines = _stream(results, last, options.cleaned_data["max"] or MAX_RECORDS)
-    # Django would gzip each batch as a file of its own, and many clients read only the first.
-    return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers={"Content-Encoding": "identity"})
-
-
-async def _stream(results: QuerySet[Result], last: Result | None, wanted: int) -> AsyncIterator[str]:
-    while wanted > 0:
-        lines, last = await sync_to_async(_batch)(results, last, min(wanted, RECORDS_PER_QUERY))
-        if last is None:
-            return
-        wanted -= RECORDS_PER_QUERY
-        yield lines
-
-
-def _batch(results: QuerySet[Result], last: Result | None, size: int) -> tuple[str, Result | None]:
     if last:
         results = results.filter(ended_at__lte=last.ended_at).exclude(ended_at=last.ended_at, pk__gte=last.pk)
-    batch = list(results.select_related("duel__host", "duel__guest").order_by("-ended_at", "-pk")[:size])
-    records = (record_json(each.duel) for each in batch)
-    return "".join(json.dumps(record) + "\n" for record in records if record), batch[-1] if batch else None
+    latest = results.order_by("-ended_at", "-pk").values_list("duel", flat=True)
+    duel_ids = list(latest[: options.cleaned_data["max"] or MAX_RECORDS])
+    return streamed(background.stream(request.META["REMOTE_ADDR"], _records, duel_ids), "application/x-ndjson")
+
+
+def _records(duel_ids: list[str]) -> Iterator[str]:
+    for start in range(0, len(duel_ids), RECORDS_PER_QUERY):
+        batch = duel_ids[start : start + RECORDS_PER_QUERY]
+        found = Duel.objects.select_related("host", "guest").in_bulk(batch)
+        yield from (json.dumps(record) + "\n" for pk in batch if pk in found and (record := record_json(found[pk])))

@@ -61,7 +61,10 @@ def _practise(player: User, day: Day, par: User) -> Duel:
     (player,) = lock(player.pk)
     admission.check_may_play(player)
     unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed)
-    return unfinished.first() or _seat(player, day, par, PRACTICE)
+    if earlier := unfinished.first():
+        return earlier
+    admission.check_may_meet_a_bot(player)
+    return _seat(player, day, par, PRACTICE)
 
 
 def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:

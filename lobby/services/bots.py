@@ -1,4 +1,4 @@
-"""Duels against bots: unrated, on the long clock, and outside the limits on cards and tables."""
+"""Duels against bots: unrated, on the long clock, and with a limit of their own."""
 
 from copy import copy
 from dataclasses import asdict
@@ -41,9 +41,10 @@ def _start(player: User, opponent: User, dealt: Duel, moves: list[Move], kind: K
     admission.check_may_play(player)
     unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
     earlier = unplayed.filter(kind=kind.name, **asdict(dealt.terms)).first()
-    return earlier or create(
-        copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now, kind)
-    )
+    if earlier:
+        return earlier
+    admission.check_may_meet_a_bot(player)
+    return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now, kind))
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:
@@ -59,6 +60,7 @@ def _hand_over(duel: Duel, host: User, opponent: User, moves: list[Move]) -> Due
         transitions.seat_bot(draft, opponent, moves, now)
 
     lock(host.pk)
+    admission.check_may_meet_a_bot(host)
     duel = change(load(duel.pk), edit)
     if not Duel.objects.filter(played_by([host.pk]), rated=True).exists():
         forget_rated_seat(host.pk, duel.opened_at)  # This table has turned out to be against a bot.

@@ -25,6 +25,8 @@ def start(request: HttpRequest, bot: str) -> HttpResponse:
                 return redirect(bots.start(player or visitors.admit(request), opponent, as_practice))
         except Refusal as refusal:
             messages.error(request, str(refusal))
+            if refusal.code == "too_many_unfinished":  # which an account would not mend
+                return redirect("lobby")
         if player is None:
             return ask_to_log_in(request, request.path, "account_signup")
     return redirect("lobby")

@@ -25,7 +25,7 @@ from lobby.forms import NewGameForm, TermsForm
 from lobby.obstacles import OpenTable, Seeker
 from lobby.presenters import SharedLists, Viewer, render_own_lists, render_visitors_lists
 from lobby.selectors import (
-    others_strengths,
+    count_admitted,
     read_own_contents,
     read_shared_contents,
     read_visitors_contents,
@@ -65,11 +65,9 @@ def every_table(request: HttpRequest) -> HttpResponse:
 @player_page
 def limit(request: HttpRequest, player: User) -> HttpResponse:
     """What the maximum strength that is being typed would mean."""
-    form, online = TermsForm({"max_strength": request.GET.get("max_strength")}), others_strengths(player.pk)
-    admitted = sum(map(form.terms.admits, online)) if form.is_valid() else None
-    return render(
-        request, "lobby/limit.html", {"is_known": admitted is not None, "admitted": admitted, "online": len(online)}
-    )
+    form = TermsForm({"max_strength": request.GET.get("max_strength")})
+    admitted, online = count_admitted(form.terms if form.is_valid() else Terms(), player.pk)
+    return render(request, "lobby/limit.html", {"is_known": form.is_valid(), "admitted": admitted, "online": online})
 
 
 @repeatable

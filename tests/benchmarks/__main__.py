@@ -15,7 +15,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.benchmarks import coach, daily, load, loading, pages, tournaments  # noqa: E402
+from tests.benchmarks import coach, daily, load, loading, pages, sharing, tournaments  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -31,9 +31,9 @@ def baseline(env):
     return server
 
 
-def against_the_textbook(env, processes, pause, target):
+def against_the_textbook(env, processes, pause, targets):
     """At a pace that both can keep, and flat out, where each player moves as soon as answered."""
-    for pace, each_pause, duels in [("paced", pause, 3), ("flat out", 0, 9)]:
+    for pace, each_pause, duels, target in [("paced", pause, 3, targets[0]), ("flat out", 0, 10, targets[1])]:
         costs = []
         for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
             pairs = stage(env, pairs=60, duels=duels, head_start=True)["pairs"]
@@ -47,7 +47,7 @@ def against_the_textbook(env, processes, pause, target):
 def moves(folder):
     """CPU per move on SQLite: 60 duels, each player moving every 1.5 s"""
     env = own_site(folder)
-    yield from against_the_textbook(env, 1, 1.5, "0.33")
+    yield from against_the_textbook(env, 1, 1.5, [0.3, 0.13])
 
     async def echo(server):
         async with load.running([load.Echoer(server.port, 1.5) for _ in range(120)]) as echoers:
@@ -60,7 +60,44 @@ def moves(folder):
 def scaled(folder):
     """CPU per move on PostgreSQL and Redis: 60 duels, a move every 2 s, the two players on different processes"""
     with PostgreSQL(durable=True) as postgresql, Redis() as redis:
-        yield from against_the_textbook(own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url), 2, 2, "0.5")
+        env = own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url)
+        yield from against_the_textbook(env, 2, 2, [0.45, 0.5])
+
+
+def capacity(folder):
+    """The most duels that one process on SQLite carries at a p99 under 100 ms, each player moving every 3 s"""
+    ladder = [round(30 * 1.1**rung) for rung in range(38)]
+    staged = stage(own_site(folder / "staged"), pairs=ladder[-1], duels=2, head_start=True)["pairs"]
+    most = []
+    for name, make, rungs in [("Duelo", lambda env: Server(**env), ladder[23:]), ("textbook", baseline, ladder[:15])]:
+        holds, fails = -1, len(rungs)
+        while fails - holds > 1:
+            rung = (holds + fails) // 2
+            env = own_site(shutil.copytree(folder / "staged", folder / f"{name}{rung}"), **MANY_SOCKETS)
+            with make(env) as server:
+                cost = asyncio.run(load.duels([server], staged[: rungs[rung]], 3, SECONDS))
+            holds, fails = (rung, fails) if cost.p99_ms < 100 and not cost.errors else (holds, rung)
+            yield f"{name}, {rungs[rung]}", cost
+        assert 0 <= holds < len(rungs) - 1, "the limit is outside what was tried"
+        most.append(rungs[holds])
+    yield "ratio", f"{most[0]} / {most[1]} = {most[0] / most[1]:.1f} (target 6)"
+
+
+def neighbours(folder):
+    """A process's CPU for its own 50 duels: alone, and beside 500 on another process"""
+    with PostgreSQL(durable=True) as postgresql, Redis() as redis:
+        yield from sharing.beside_others(own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url), SECONDS)
+
+
+def reviews(folder):
+    """A backlog of 1,000 duels to review, on PostgreSQL: one process, then two"""
+    with PostgreSQL(durable=True) as postgresql, Redis() as redis:
+        yield from sharing.a_backlog(own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url))
+
+
+def downloads(folder):
+    """A player downloads 20,000 duels: memory against 2,000, and what eight at once do to the others"""
+    return sharing.downloads(folder, SECONDS)
 
 
 def crowd(folder):
@@ -105,7 +142,19 @@ def spectators(folder):
 
 def lists(folder):
     """Pages at 100,000 duels, against 10,000"""
-    return pages.compare(folder)
+    return pages.by_duels(folder)
+
+
+def players(folder):
+    """Lists at 100,000 players, against 10,000: on SQLite, then on PostgreSQL"""
+    yield from pages.by_players(folder)
+    with PostgreSQL() as small, PostgreSQL() as large:
+        yield from pages.by_players(folder / "scaled", [{"DATABASE_URL": each.url} for each in (small, large)])
+
+
+def abandoned(folder):
+    """The lobby of a player with 600 unfinished duels against bots, against 60"""
+    return pages.by_abandoned_duels(folder)
 
 
 def daily_duel(folder):
@@ -133,7 +182,8 @@ def first_load(folder):
     return loading.compare(folder)
 
 
-_IN_ORDER = moves, scaled, crowd, spectators, lists, daily_duel, tournament, coaching, first_load
+_IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
+_IN_ORDER += [lists, players, daily_duel, tournament, coaching, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":

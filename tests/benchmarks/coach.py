@@ -1,6 +1,5 @@
 """The coach beside a lobby page, for a player with 100 duels and a site with 5,000."""
 
-import json
 import re
 import time
 from collections import defaultdict
@@ -9,7 +8,7 @@ from statistics import median
 
 import httpx
 
-from tests.support.server import Server, manage, own_site
+from tests.support.server import Server, in_a_shell, manage, own_site
 from tests.support.sockets import Socket
 
 RUNS = 75
@@ -33,9 +32,7 @@ def compare(folder):
     assert manage("demo", "--duels", 5_000, "--players", 100, **env).returncode == 0
     left = True
     while left:
-        prepared = manage("shell", "--command", PREPARE, **env)
-        assert prepared.returncode == 0, prepared.stderr
-        session, duel_id, backfill, left = json.loads(prepared.stdout.splitlines()[-1])
+        session, duel_id, backfill, left = in_a_shell(PREPARE, env)
 
     @contextmanager
     def timed(name):

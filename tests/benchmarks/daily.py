@@ -1,16 +1,14 @@
 """The daily duel at two numbers of cards a day, over three dates."""
 
-import json
 import time
 from contextlib import ExitStack
-from statistics import median
 
 import httpx
 
-from tests.support.server import ROOT, Server, manage, own_site
+from tests.benchmarks.pages import RUNS, side_by_side
+from tests.support.server import ROOT, Server, in_a_shell, manage, own_site
 
 SIZES = (2_000, 20_000)
-RUNS = 55  # The API's two pages share its limit of 120 a minute.
 TOKEN = "a" * 32
 # Runs in `manage.py shell`. On the same dice totals bunch, so a tenth of the cards tie with the player's.
 PREPARE = """
@@ -67,15 +65,12 @@ def compare(folder, databases=({}, {})):
         for size, database in zip(SIZES, databases, strict=True):
             env = own_site(folder / str(size), PYTHONPATH=ROOT, **database)
             assert manage("migrate", **env).returncode == 0
-            prepared = manage("shell", "--command", PREPARE % (size, RUNS), **env)
-            assert prepared.returncode == 0, prepared.stderr
-            sites.append((stack.enter_context(Server(**env)), *json.loads(prepared.stdout.splitlines()[-1])))
+            prepared = in_a_shell(PREPARE % (size, RUNS), env)
+            sites.append((stack.enter_context(Server(**env)), *prepared))
         client = stack.enter_context(httpx.Client())
         for name in sites[0][2]:
             runs = [[_milliseconds(client, site, name, run) for site in sites] for run in range(RUNS)]
-            small, large = map(median, zip(*runs, strict=True))
-            few, many = (queries[name] for _, _, queries, _ in sites)
-            yield name, f"{large:.1f} / {small:.1f} ms = {large / small:.2f} (target 1.3), queries {many} and {few}"
+            yield name, side_by_side(runs, [queries[name] for _, _, queries, _ in sites])
 
 
 def _milliseconds(client, site, name, run):

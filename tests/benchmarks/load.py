@@ -12,7 +12,7 @@ import psutil
 
 from tests.support.scripted import cast, open_socket
 
-SECONDS_TO_WARM_UP = 10
+SECONDS_TO_WARM_UP = 15
 PAGE_PINGS_EVERY = 30  # as static/js/socket.js does, away from a table
 
 
@@ -30,12 +30,18 @@ class Cost(NamedTuple):
         return f"{self.cpu_ms:.2f} ms CPU, p50 {self.p50_ms:.1f} ms, p99 {self.p99_ms:.1f} ms ({load})"
 
 
+def processes(servers):
+    """With all their children."""
+    parents = [psutil.Process(server.process.pid) for server in servers]
+    return parents + [child for parent in parents for child in parent.children(recursive=True)]
+
+
 def cpu_seconds(servers):
-    return sum(sum(psutil.Process(server.process.pid).cpu_times()[:2]) for server in servers)
+    return sum(sum(each.cpu_times()[:4]) for each in processes(servers))  # the last two are of children that have ended
 
 
 def megabytes(servers):
-    return sum(psutil.Process(server.process.pid).memory_info().rss for server in servers) / 1e6
+    return sum(each.memory_info().rss for each in processes(servers)) / 1e6
 
 
 async def measure(servers, work, seconds):

@@ -121,6 +121,12 @@ def test_the_map_of_modules_is_the_tree():
 
 def test_no_test_sleeps():
     """Only what polls for a condition may, and the scripted players who think between moves."""
-    may = {"support/services.py", "support/scripted.py", "browser/visitor.py", "benchmarks/load.py"}
+    may = {
+        "support/services.py",
+        "support/scripted.py",
+        "browser/visitor.py",
+        "benchmarks/load.py",
+        "benchmarks/sharing.py",
+    }
     tests = {str(path.relative_to(ROOT / "tests")): path.read_text() for path in (ROOT / "tests").rglob("*.py")}
     assert {name for name, code in tests.items() if re.search(r"\b(sleep|wait_for_timeout)\(", code)} <= may

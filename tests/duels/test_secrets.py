@@ -9,7 +9,7 @@ from duels.models import Duel, Status
 from duels.presenters.table import table as fragments
 from duels.presenters.table import turn
 from duels.rules.card import Rules
-from duels.sight import view_of
+from duels.sight import view_after_moves, view_of
 from tests.support.cards import random_play, randoms, seeds
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of
@@ -73,16 +73,22 @@ def test_when_the_duel_is_over_everything_is_public(ana, beto, client):
     assert [(seat["player"], seat["moves"]) for seat in record["seats"]] == [("Ana", WINNING), ("Beto", LOSING)]
 
 
-@settings(max_examples=15)
-@given(seeds, randoms)
-def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng):
+@settings(max_examples=25)
+@given(seeds, randoms, st.booleans(), st.booleans())
+def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng, with_offers, is_blind):
     left, played = [random_play(Rules(), seed, rng, closing=0.02)[0] for _ in range(2)], [[], []]
     views, pages = {HOST: None, GUEST: None}, {HOST: {}, GUEST: {}}
     while any(left):
         seat = rng.choice([seat for seat in (0, 1) if left[seat]])
-        played[seat].append(left[seat].pop(0))
+        if len(played[seat]) > 2 and rng.random() < 0.1:  # taken back, as in practice
+            left[seat].insert(0, played[seat].pop())
+        else:
+            played[seat].append(left[seat].pop(0))
+        duel = duel_with(seed, *played)
+        duel.blind = is_blind
         for viewer in (HOST, GUEST):
-            view = view_of(duel_with(seed, *played), viewer)
-            pages[viewer] |= fragments(view, "en", since=views[viewer])
+            view = view_of(duel, viewer)
+            assert not views[viewer] or view_after_moves(views[viewer], duel, viewer) == view
+            pages[viewer] |= fragments(view, "en", since=views[viewer], with_offers=with_offers)
             views[viewer] = view
-            assert pages[viewer] == fragments(view, "en")
+            assert pages[viewer] == fragments(view, "en", with_offers=with_offers)

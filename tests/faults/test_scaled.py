@@ -5,11 +5,13 @@ from contextlib import ExitStack, contextmanager
 from urllib.request import urlopen
 
 import httpx
+import psutil
 import psycopg
 import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.collector import collector
 from tests.support.server import manage, own_site
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, post
@@ -108,8 +110,8 @@ def test_sockets_keep_their_connections_and_a_rush_of_requests_takes_few(open_si
         peaks = []
         while not all(each.done() for each in asked):
             peaks += watcher.execute(count).fetchone()
-        assert ({each.result().status for each in asked}, max(peaks) <= 2 * 18) == ({200}, True)
-        wait_for(lambda: watcher.execute(count).fetchone()[0] <= 2 * 6)
+        assert ({each.result().status for each in asked}, max(peaks) <= 2 * 20) == ({200}, True)
+        wait_for(lambda: watcher.execute(count).fetchone()[0] <= 2 * 8)
 
 
 def test_events_cross_over_after_a_long_quiet_and_hundreds_at_once(site):
@@ -133,3 +135,34 @@ def test_events_cross_over_after_a_long_quiet_and_hundreds_at_once(site):
         for host in hosts:
             host.send(type="react", reaction="nice")
         assert {guest.next("reaction")["seat"] for guest in guests} == {"other"}
+
+
+def test_a_process_listens_to_its_own_rooms_only_and_again_after_redis_restarts(site):
+    (pair,) = stage(site.env, pairs=1)["pairs"]
+    duel_id, (one, other) = pair["duels"][0]["id"], site.servers
+
+    def listeners():
+        with Redis.from_url(site.env["REDIS_URL"]) as redis:
+            return redis.pubsub_numsub(f"duelo/0__group__duel.{duel_id}")[0][1]
+
+    with Socket(one, f"/ws/duels/{duel_id}/", session=pair["sessions"][0]) as host:
+        host.move("roll")
+        wait_for(lambda: listeners() == 1)
+        with Socket(other, f"/ws/duels/{duel_id}/", session=pair["sessions"][1]) as guest:
+            wait_for(lambda: listeners() == 2)
+            site.redis.stop()
+            site.redis.start()
+            wait_for(lambda: listeners() == 2 and httpx.get(f"{one.url}/healthz").status_code == 200)
+            host.send(type="react", reaction="nice")
+            assert guest.next("reaction")["seat"] == "other"
+        wait_for(lambda: listeners() == 1)
+    wait_for(lambda: listeners() == 0)
+
+
+def test_both_processes_work_off_a_backlog_of_reviews(site):
+    with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as database:
+        collector(site.env, 600)
+        database.execute("UPDATE duels_result SET lost = NULL, ended_at = ended_at - interval '1 minute'")
+        wait_for(lambda: not database.execute("SELECT 1 FROM duels_result WHERE lost IS NULL").fetchone(), 120)
+    # A background process starts with its first job.
+    assert [len(psutil.Process(server.process.pid).children()) for server in site.servers] == [1, 1]

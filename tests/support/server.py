@@ -1,5 +1,6 @@
 """Real `manage.py` processes."""
 
+import json
 import os
 import re
 import shutil
@@ -28,6 +29,13 @@ def environment(**extra):
 def manage(*args, **env):
     command = [*MANAGE, *map(str, args)]
     return subprocess.run(command, env=environment(**env), capture_output=True, text=True, timeout=300)
+
+
+def in_a_shell(script, env):
+    """What its last line of output says, in JSON."""
+    done = manage("shell", "--command", script, **env)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def own_site(folder, with_static_files=True, **env):
