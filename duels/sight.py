@@ -8,6 +8,7 @@ from accounts.badges import Badge
 from accounts.live.fragments import in_milliseconds
 from accounts.models import User
 from accounts.paging import in_batches
+from duels.damage import passing_over_damage
 from duels.kinds import OPEN_TABLE, Insight, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.rules import visibility
@@ -188,11 +189,15 @@ def public_name(player: User | None) -> str:
 
 def export_duels(player: User) -> Iterator[dict[str, Any]]:
     duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
-    return (record_json(duel, player.pk) or _own_side(duel, player) for duel in in_batches(duels))
+    for duel in in_batches(duels):
+        record = None
+        with passing_over_damage(duel.pk):
+            record = record_json(duel, player.pk)
+        yield record or _own_side(duel, player)
 
 
 def _own_side(duel: Duel, player: User) -> dict[str, Any]:
-    """Of a duel that is not revealed: no seed, and nothing of the other card."""
+    """Of a duel that is not revealed, or is damaged: no seed, and nothing of the other card."""
     seat = duel.seat_of(player.pk)
     assert seat
     moves = seat.notation.split(SEPARATOR) if seat.started else []

@@ -7,7 +7,7 @@ from django.core import serializers
 
 from accounts.mail import MAIL
 from accounts.models import User
-from duels.models import Status
+from duels.models import Duel, Status
 from duels.selectors import load
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
@@ -133,3 +133,10 @@ def test_the_language_follows_the_browser_until_it_is_switched(ana):
     assert ("New game" in page, 'value="es"' in page) == (True, True)
     client.post("/language/", {"language": "es", "next": "/"}, headers=english)
     assert "Nuevo juego" in client.get("/", headers=english).text
+
+
+def test_a_damaged_duel_costs_a_download_nothing_else(ana, beto):
+    damaged, sound = finished(ana, beto), finished(ana, beto)
+    Duel.objects.filter(pk=damaged.pk).update(guest_moves="nonsense")
+    first, second = proven_client_of(ana).get("/account/data.json").json()["duels"]
+    assert (first["moves"], second["id"], second["seed"]) == (EXAMPLE["seats"][0]["moves"], sound.pk, EXAMPLE["seed"])
