@@ -24,6 +24,7 @@ from django import db
 
 T = TypeVar("T")
 
+SECONDS_FOR_A_JOB = 120  # after this the process counts as stuck, and is replaced
 _NICENESS = 10
 _PIECE_LENGTH = 64 * 1024
 
@@ -42,6 +43,9 @@ class BackgroundProcess:
 
     def stop(self) -> None:
         self._is_stopped = True
+        self._end()
+
+    def _end(self) -> None:
         if self._process:
             self._process.kill()
             self._process.wait()
@@ -75,10 +79,14 @@ class BackgroundProcess:
         return await sync_to_async(function)(*args)
 
     def _ask(self, function: Callable[..., T], args: tuple[object, ...]) -> T:
+        if self._is_stopped:
+            raise ChildProcessError("The server is stopping.")
+        if self._process is None or self._process.poll() is not None:
+            self._launch()
         try:
-            if not self._is_stopped and (self._process is None or self._process.poll() is not None):
-                self._launch()
             self._pipe.send((function, args))
+            if not self._pipe.poll(SECONDS_FOR_A_JOB):
+                self._end()
             answer: T | Exception = self._pipe.recv()
         except (EOFError, ConnectionError):
             raise ChildProcessError("The background process has ended.") from None

@@ -32,7 +32,10 @@ class Page(Generic[M]):
 
 
 def in_batches(rows: QuerySet[Any, Row]) -> Iterator[Row]:
-    """Unlike `iterator`, it keeps no cursor open while its reader waits, and needs none on the database's side."""
+    """Unlike `iterator`, it keeps no cursor open while its reader waits, and needs none on the database's side.
+
+    The rows are those that matched at the start, each as it is when its batch is read.
+    """
     keys = list(rows.values_list("pk", flat=True))
     rows = rows.all()
     rows.query.clear_where()  # or the database might walk all these rows again for every batch

@@ -112,5 +112,5 @@ def erase_account(player: User) -> None:
     # No name that a person can choose begins with a tilde.
     blank = User(pk=player.pk, username=f"~{player.pk}", is_active=False, deleted_at=timezone.now())
     blank.set_unusable_password()
+    ranking.look_again_at(player.pk)  # first: a duel that ends holds the rating, and would wait for the renamed row
     blank.save(force_update=True)
-    ranking.look_again_at(player.pk)

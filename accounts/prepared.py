@@ -7,12 +7,12 @@ from collections.abc import Callable
 from copy import copy
 from datetime import datetime
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, QuerySet
 
-P = ParamSpec("P")
+Args = TypeVarTuple("Args")
 Row = TypeVar("Row")
 
 
@@ -27,17 +27,17 @@ class _Blank(Expression):
         return "%s", [self]
 
 
-def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+def prepared(build: Callable[[*Args], QuerySet[Any, Row]]) -> Callable[[*Args], list[Row]]:
     """`build` runs once, so all that varies must be an argument: a number, a text or a time, for a lookup's value."""
 
     @cache
     def compile_once() -> Any:
-        rows = build(*map(_Blank, range(build.__code__.co_argcount)))  # type: ignore[arg-type, call-arg]
+        rows = build(*map(_Blank, range(build.__code__.co_argcount)))  # type: ignore[arg-type]
         compiler = rows.query.chain().get_compiler(DEFAULT_DB_ALIAS)
         return rows, compiler, *compiler.as_sql()
 
     @wraps(build)
-    def run(*args: P.args, **kwargs: P.kwargs) -> list[Row]:
+    def run(*args: *Args) -> list[Row]:
         rows, compiler, sql, params = compile_once()
         rows, compiler, connection = rows.all(), copy(compiler), connections[DEFAULT_DB_ALIAS]
         values = [connection.ops.adapt_datetimefield_value(arg) if isinstance(arg, datetime) else arg for arg in args]

@@ -38,8 +38,8 @@ def update_access(player_id: int) -> None:
     (player,) = lock(player_id)
     player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
     player.save(update_fields=["is_active"])
-    access_changed(player)
     ranking.look_again_at(player_id)
+    access_changed(player)
 
 
 def end_served_suspensions() -> None:

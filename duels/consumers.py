@@ -10,6 +10,7 @@ from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import fragment
 from accounts.live.handshake import Handshake
 from accounts.live.page import Message
+from accounts.live.relay import relay
 from accounts.models import Notice
 from accounts.refusals import Refusal
 from duels import refusals
@@ -54,6 +55,7 @@ class TableConsumer(PageConsumer):
     async def enter(self) -> None:
         self._wants_offers = Handshake(self.scope).query.get("offers") != "false"
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
+        await relay.catch_up()
         try:
             await self.room.reload()
         except Duel.DoesNotExist:

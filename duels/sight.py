@@ -193,7 +193,8 @@ def export_duels(player: User) -> Iterator[dict[str, Any]]:
         record = None
         with passing_over_damage(duel.pk):
             record = record_json(duel, player.pk)
-        yield record or _own_side(duel, player)
+        if duel.seat_of(player.pk):  # or they have left it since the download began
+            yield record or _own_side(duel, player)
 
 
 def _own_side(duel: Duel, player: User) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The lobby's lists, as one viewer sees them."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ from duels.damage import passing_over_damage
 from duels.presenters.history import ResultRow
 from duels.sight import DuelView, view_of
 from lobby.admission import check_may_host
-from lobby.models import Invitation
 from lobby.obstacles import OpenTable, Seeker, leaves_room, obstacle
 from lobby.selectors import OwnContents, SharedContents, VisitorsContents
 from lobby.tiles import nearest, stacks_of
@@ -130,7 +128,7 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
         why_not_host = str(why_not(check_may_host, own.duels, player_id) or "")
     return {
         "start": fragment("lobby/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
-        "mine": _my_duels(own, own.sent, player_id, language),
+        "mine": _my_duels(own, player_id, language),
         "invitations": fragment(
             "lobby/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
@@ -140,15 +138,13 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
 
 def render_visitors_lists(own: VisitorsContents, visitor_id: int, language: str) -> Fragments:
     return {
-        "mine": _my_duels(own, (), visitor_id, language),
+        "mine": _my_duels(own, visitor_id, language),
         "results": fragment("lobby/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
     }
 
 
-def _my_duels(
-    own: OwnContents | VisitorsContents, sent: Sequence[Invitation], player_id: int, language: str
-) -> SafeString:
-    views = []
+def _my_duels(own: OwnContents | VisitorsContents, player_id: int, language: str) -> SafeString:
+    views, sent = [], own.sent if isinstance(own, OwnContents) else ()
     for duel in own.duels:
         with passing_over_damage(duel.pk):
             views.append(view_of(duel, player_id))

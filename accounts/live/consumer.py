@@ -14,6 +14,7 @@ from accounts.live.handshake import Handshake
 from accounts.live.hub import Room, hub
 from accounts.live.page import Message, OpenPage
 from accounts.live.players import CLOSE_SESSION_ENDED, PlayerRoom
+from accounts.live.relay import relay
 from accounts.live.traffic import Allowance, traffic
 from accounts.refusals import Refusal
 from accounts.transactions import cause_of
@@ -89,7 +90,9 @@ class PageConsumer(OpenPage):
             self._address = handshake.address
             await self.enter()
             if self.login:
-                await self.join(PlayerRoom, self.player_id).welcome(self)
+                room = self.join(PlayerRoom, self.player_id)
+                await relay.catch_up()
+                await room.welcome(self)
 
     def join(self, room_type: type[R], key: object = "") -> R:
         room = hub.join(room_type, str(key), self)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable
-from itertools import filterfalse, islice
+from itertools import filterfalse
 from typing import NamedTuple
 
 from accounts.live.traffic import traffic
@@ -76,8 +76,8 @@ class Presence:
         return list(dict.fromkeys([*self._elsewhere, *self._online_until]))
 
     def latest(self, most: int) -> list[int]:
-        """The end of `online`, whatever its length."""
-        elsewhere, here = (list(islice(reversed(each), most)) for each in (self._elsewhere, self._online_until))
+        """The end of `online`."""
+        elsewhere, here = (list(each)[: -most - 1 : -1] for each in (self._elsewhere, self._online_until))
         return list(dict.fromkeys([*here, *elsewhere]))[:most][::-1]
 
     def count(self) -> int:

@@ -2,7 +2,7 @@
 
 So a process reads the events of its own rooms, and no others.
 
-Nothing waits for it, and it keeps nothing: while the channel layer is down, events are dropped and rooms catch up
+No move waits for it, and it keeps nothing: while the channel layer is down, events are dropped and rooms catch up
 from the database.
 """
 
@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 GROUP = "events"  # of all processes, for their reports
 SECONDS_TO_ANSWER = 2
 SECONDS_BETWEEN_SENDS = 0.5  # to a room that nearly every process has, such as the lobby
+_SECONDS_TO_CATCH_UP = 0.2
 
 
 class _Outbox:
@@ -54,6 +55,8 @@ class Relay:
         self._at_once, self._gathered = _Outbox(self._send), _Outbox(self._send, SECONDS_BETWEEN_SENDS)
         self._changed_rooms: set[str] = set()
         self._following = Batch(self._follow_changed_rooms)
+        self._follows_all = asyncio.Event()
+        self._follows_all.set()
         self._failing = False
         self._echoes: dict[str, asyncio.Event] = {}
 
@@ -69,7 +72,14 @@ class Relay:
         """It has opened here, or closed."""
         if self._channel and settings.REDIS_URL:
             self._changed_rooms.add(room)
+            self._follows_all.clear()
             self._following.ask()
+
+    async def catch_up(self) -> None:
+        """Until it follows every room that has opened, so that no event falls between that and a read. Not for long."""
+        if not self._follows_all.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._follows_all.wait(), _SECONDS_TO_CATCH_UP)
 
     async def _follow_changed_rooms(self) -> None:
         while self._changed_rooms and (channel := self._channel):
@@ -78,6 +88,7 @@ class Relay:
                 await (self._layer.group_add if room in hub.rooms else self._layer.group_discard)(room, channel)
             except Exception:
                 self._channel = None  # `stay_connected` starts afresh, with every room
+        self._follows_all.set()
 
     async def take_attendance(self) -> None:
         presence.forget_departed()

@@ -19,6 +19,7 @@ App = Callable[[Any, Any, Any], Awaitable[None]]
 
 PAGES_AT_ONCE = 8
 PAGES_OF_ONE_CLIENT = 3
+PAGES_OF_ONE_ADDRESS = 6
 PASSWORDS_AT_ONCE = 2
 PROBES_AT_ONCE = 2
 MOST_WAITING = 500
@@ -110,15 +111,17 @@ def taking_turns(app: App) -> App:
     """Django would give every request a thread and a database connection at once, and starve the sockets.
 
     Checking a password is slow on purpose, so those requests have a lane of their own. Each client first queues behind
-    its own requests, so that it cannot fill a lane. A stream gives up its places as it begins.
+    its own requests and its address's, so that it cannot fill a lane. A stream gives up its places as it begins.
     """
     pages, passwords, probes = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE), _Lane(PROBES_AT_ONCE)
-    of_clients: WeakValueDictionary[str, _Lane] = WeakValueDictionary()
+    of_clients: WeakValueDictionary[object, _Lane] = WeakValueDictionary()
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:
         checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
         lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
-        own = [of_clients.setdefault(_client_of(scope), _Lane(PAGES_OF_ONE_CLIENT))] if lane is pages else []
+        address = network_of(scope["client"][0])
+        shares = {(lane, address, _session_of(scope)): PAGES_OF_ONE_CLIENT, (lane, address): PAGES_OF_ONE_ADDRESS}
+        own = [of_clients.setdefault(key, _Lane(width)) for key, width in shares.items()]
 
         async def answer(message: dict[str, Any]) -> None:
             if message.get("more_body"):
@@ -135,9 +138,8 @@ def taking_turns(app: App) -> App:
     return gate
 
 
-def _client_of(scope: Scope) -> str:
-    cookies = parse_cookie(",".join(_header(scope, b"cookie")))
-    return cookies.get(settings.SESSION_COOKIE_NAME) or network_of(scope["client"][0])
+def _session_of(scope: Scope) -> str | None:
+    return parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
 
 
 def _to_the_end(receive: Any) -> Any:

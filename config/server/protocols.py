@@ -41,11 +41,11 @@ class BoundedRequest(WebRequest):
 
     async def wait_until_read(self) -> None:
         """Daphne would take a stream as fast as it is made, and keep all of it for a slow client."""
-        give_up_at = time.monotonic() + SECONDS_TO_READ
+        give_up_at, pause = time.monotonic() + SECONDS_TO_READ, 0.001
         while self.channel and self.channel.transport.producerPaused:
             if time.monotonic() > give_up_at:
                 self.channel.transport.abortConnection()
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(pause := min(2 * pause, 0.1))
 
     def handle_exception(self, exception: Exception) -> None:
         """Half a file must not pass for a whole one."""

@@ -67,7 +67,9 @@ def duels(request: HttpRequest, name: str) -> HttpResponseBase:
         results = results.filter(ended_at__lte=last.ended_at).exclude(ended_at=last.ended_at, pk__gte=last.pk)
     latest = results.order_by("-ended_at", "-pk").values_list("duel", flat=True)
     duel_ids = list(latest[: options.cleaned_data["max"] or MAX_RECORDS])
-    return streamed(background.stream(request.META["REMOTE_ADDR"], _records, duel_ids), "application/x-ndjson")
+    return streamed(
+        background.stream(limits.network_of(request.META["REMOTE_ADDR"]), _records, duel_ids), "application/x-ndjson"
+    )
 
 
 def _records(duel_ids: list[str]) -> Iterator[str]:

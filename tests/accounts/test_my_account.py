@@ -5,10 +5,13 @@ from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.core import serializers
 
+from accounts import paging
 from accounts.mail import MAIL
 from accounts.models import User
 from duels.models import Duel, Status
 from duels.selectors import load
+from duels.services.play import leave
+from duels.sight import export_duels
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_player, proven_client_of
@@ -140,3 +143,12 @@ def test_a_damaged_duel_costs_a_download_nothing_else(ana, beto):
     Duel.objects.filter(pk=damaged.pk).update(guest_moves="nonsense")
     first, second = proven_client_of(ana).get("/account/data.json").json()["duels"]
     assert (first["moves"], second["id"], second["seed"]) == (EXAMPLE["seats"][0]["moves"], sound.pk, EXAMPLE["seed"])
+
+
+def test_a_table_that_is_left_during_a_download_is_passed_over(monkeypatch, ana, beto):
+    monkeypatch.setattr(paging, "_ROWS_AT_ONCE", 1)
+    over, left = finished(ana, beto), table(beto, ana)
+    duels = export_duels(ana)
+    first = next(duels)
+    leave(left, ana.pk)
+    assert [each["id"] for each in (first, *duels)] == [over.pk]

@@ -3,32 +3,44 @@
 import asyncio
 from collections import Counter
 
+import pytest
+
 from config.server import gate
 
+FLOOD = gate.MOST_WAITING + 20
 
-def test_one_client_fills_neither_the_places_nor_the_queue():
+
+@pytest.mark.parametrize(
+    ("method", "path", "sessions", "places"),
+    [
+        ("GET", "/", ["one"] * FLOOD, {"greedy": gate.PAGES_OF_ONE_CLIENT, "other": 1}),
+        ("GET", "/", range(FLOOD), {"greedy": gate.PAGES_OF_ONE_ADDRESS, "other": 1}),
+        ("POST", "/accounts/login/", ["one"] * FLOOD, {"greedy": gate.PASSWORDS_AT_ONCE}),
+    ],
+)
+def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
     inside, statuses = Counter(), Counter()
 
     async def run():
         may_answer = asyncio.Event()
 
         async def page(scope, receive, send):
-            inside[scope["path"]] += 1
+            inside[scope["who"]] += 1
             await may_answer.wait()
             await send({"status": 200})
 
-        def ask(session):
+        def ask(who, address, session):
             async def send(message):
-                statuses[session, message.get("status")] += "status" in message
+                statuses[who, message.get("status")] += "status" in message
 
             headers = [(b"cookie", f"theme=dark; sessionid={session}".encode())]
-            scope = {"method": "GET", "path": session, "headers": headers, "client": ("127.0.0.1", 1)}
+            scope = {"who": who, "method": method, "path": path, "headers": headers, "client": (address, 1)}
             return asyncio.create_task(site(scope, None, send))
 
         site = gate.taking_turns(page)
-        asked = [*(ask("greedy") for _ in range(gate.MOST_WAITING + 20)), ask("other")]
+        asked = [*(ask("greedy", "127.0.0.2", each) for each in sessions), ask("other", "127.0.0.3", "")]
         await asyncio.wait(asked, return_when=asyncio.FIRST_COMPLETED)
-        assert inside == {"greedy": gate.PAGES_OF_ONE_CLIENT, "other": 1}
+        assert inside == places
         may_answer.set()
         await asyncio.gather(*asked)
 

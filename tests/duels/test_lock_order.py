@@ -101,6 +101,12 @@ def test_a_player_is_renamed_while_a_duel_of_theirs_ends(mod, ana, beto):
     assert (load(duel.pk).status, load(duel.pk).host.username) == (Status.FINISHED, "Nueva")
 
 
+def test_a_player_deletes_their_account_while_a_rated_duel_of_theirs_ends(ana, beto, caplog):
+    duel = moves(moves(table(ana, beto), ana, "roll", "close"), beto, "roll")
+    overlap(partial(play, duel, beto.pk, Close()), partial(erase, ana), pause_after='UPDATE "accounts_rating"')
+    assert (load(duel.pk).status, "tried again" in caplog.text) == (Status.FINISHED, False)
+
+
 def test_a_rematch_is_withdrawn_while_the_other_player_deletes_their_account(ana, beto):
     duel = quick_win(ana, beto)
     rematches.agree(duel, ana)

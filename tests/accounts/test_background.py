@@ -1,0 +1,39 @@
+"""The background process and the chores' turns. tests/faults/test_downloads.py has them in a server."""
+
+import os
+import signal
+
+import pytest
+
+from accounts import background
+from accounts.live.chores import Chore
+from accounts.live.presence import ProcessReport, presence
+
+
+@pytest.fixture
+def process(monkeypatch):
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "config.settings")
+    process = background.BackgroundProcess()
+    process.start()
+    yield process
+    process.stop()
+
+
+@pytest.mark.server
+def test_it_outlasts_a_job_that_fails_and_is_replaced_after_one_that_hangs(monkeypatch, process):
+    first = process.call(os.getpid)
+    with pytest.raises(RuntimeError, match="ValueError: invalid literal"):
+        process.call(int, "x")
+    assert process.call(os.getpid) == first != os.getpid()
+    with monkeypatch.context() as patch:
+        patch.setattr(background, "SECONDS_FOR_A_JOB", 0.1)
+        with pytest.raises(ChildProcessError):
+            process.call(signal.pause)
+    assert process.call(os.getpid) != first
+
+
+def test_a_chore_for_one_process_takes_turns_only_beside_others(monkeypatch):
+    chore = Chore(os.getpid, 60, in_one_process=True)
+    assert [chore._do(), chore._do()] == [os.getpid()] * 2
+    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
+    assert [chore._do(), chore._do()] == [os.getpid(), None]
