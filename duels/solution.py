@@ -76,7 +76,7 @@ def _map(file: Path, *version: int) -> Values | None:
             mapped = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))
             if _digest(mapped[:_VALUE_BYTES]) == mapped[_VALUE_BYTES:]:
                 return np.frombuffer(mapped[:_VALUE_BYTES], "<f4").reshape(_BOTH)
-    logger.warning("%s is damaged or out of date, and will be built again", file)
+    logger.warning("%s is from another version or damaged, and is being built again", file)
     return None
 
 

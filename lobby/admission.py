@@ -59,7 +59,7 @@ def check_may_host(live_duels: list[Duel], player_id: int) -> None:
 def check_may_meet_a_bot(player: User) -> None:
     kinds = [kind.name for kind in declared(AgainstABot) if kind.is_practice or not kind.is_solo]  # not the daily card
     if Duel.objects.filter(host=player, status=Status.PLAYING, kind__in=kinds).count() >= MAX_BOT_DUELS:
-        message = _("You have %(limit)d unfinished duels against bots. Finish or give up one first.")
+        message = _("You have %(limit)d unfinished duels against bots, counting practice. Finish or give up one.")
         raise Refusal("too_many_unfinished", message, limit=MAX_BOT_DUELS)
 
 

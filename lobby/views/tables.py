@@ -124,6 +124,9 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     parts |= SharedLists(read_shared_contents()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
     context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}
-    context |= {"beaten": beaten_by(sitter) if sitter else (), "visitors_are_welcome": visitors.are_welcome()}
-    context["cards_left"] = cards_left(sitter) if sitter and not sitter.is_visitor else 0
+    beaten, is_member = beaten_by(sitter) if sitter else (), sitter and not sitter.is_visitor
+    context |= {"beaten": beaten, "visitors_are_welcome": visitors.are_welcome()}
+    context["cards_left"] = cards_left(sitter) if sitter and is_member else 0
+    if context["cards_left" if is_member else "visitors_are_welcome"]:
+        context["next_bot"] = next((key for key in BOTS if key not in beaten), None)
     return render(request, "lobby/lobby.html", context | {"preview": previews.of_site(viewer.language)})
