@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 
 from accounts import following
-from accounts.live.presence import presence
+from accounts.live.presence import Presence
 from accounts.models import Block, Follow, Rating
 from accounts.player_data import erase, export
 from config.operations import audit
@@ -64,7 +64,10 @@ def test_no_follow_slips_past_a_block():
 def test_they_come_first_in_who_is_online_even_if_many_came_later(ana, beto, cleo):
     following.follow(ana, cleo)
     following.follow(ana, make_player("Offline"))
-    with patch.object(presence, "online", lambda: [cleo.pk, ana.pk, beto.pk]), patch.object(selectors, "MAX_ONLINE", 2):
+    presence = Presence()
+    for player in (cleo, ana, beto):
+        presence.arrive(player.pk)
+    with patch.object(selectors, "presence", presence), patch.object(selectors, "MAX_ONLINE", 2):
         lists = [client_of(each).get("/").context["parts"]["online"] for each in (ana, beto)]
     assert [re.findall(r'href="/players/(\w+)/"', each) for each in lists] == [["Cleo", "Ana", "Beto"], ["Ana", "Beto"]]
 

@@ -86,7 +86,8 @@ def capacity(folder):
 def neighbours(folder):
     """A process's CPU for its own 50 duels: alone, and beside 500 on another process"""
     with PostgreSQL(durable=True) as postgresql, Redis() as redis:
-        yield from sharing.beside_others(own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url), SECONDS)
+        env = own_site(folder, DATABASE_URL=postgresql.url, REDIS_URL=redis.url)
+        yield from sharing.beside_others(env, SECONDS, {"PostgreSQL": postgresql, "Redis": redis})
 
 
 def reviews(folder):

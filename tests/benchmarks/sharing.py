@@ -28,20 +28,27 @@ with httpx.stream("GET", sys.argv[1], cookies={"sessionid": sys.argv[2]}, timeou
 """
 
 
-def beside_others(env, seconds):
-    async def own_cost(own, other, own_pairs, others_pairs):
-        async with load.running(cast([other.port], others_pairs, 3)) as others:
-            for each in others:
-                each.may_move.set()
-            return await load.duels([own], own_pairs, 3, seconds)
+def beside_others(env, seconds, services):
+    """Also what a move of the 500 costs their process, and each of the `services`."""
+
+    async def measure(own, other, own_pairs, others_pairs):
+        async with (
+            load.running(cast([other.port], others_pairs, 3)) as others,
+            load.running(cast([own.port], own_pairs, 3)) as players,
+        ):
+            parts = {"their process": other, **services} if others else {}
+            costs = [load.measure([part], others, seconds) for part in parts.values()]
+            own_cost, *costs = await asyncio.gather(load.measure([own], players, seconds), *costs)
+        return own_cost, {name: cost.cpu_ms for name, cost in zip(parts, costs, strict=True)}
 
     costs = {0: [], 500: []}
     for count in ROUNDS * list(costs):
         pairs = stage(env, pairs=50 + count, duels=2, head_start=True)["pairs"]
         with Server(**env) as own, Server(**env) as other:
-            cost = asyncio.run(own_cost(own, other, pairs[:50], pairs[50:]))
+            cost, parts = asyncio.run(measure(own, other, pairs[:50], pairs[50:]))
         costs[count].append(cost.cpu_ms)
         yield f"beside {count}", cost
+        yield from ((f"  {name}", f"{cpu_ms:.2f} ms CPU for each of their moves") for name, cpu_ms in parts.items())
     yield "ratio", f"{median(costs[500]) / median(costs[0]):.2f} (target 1.2)"
 
 

@@ -70,7 +70,7 @@ def test_each_chore_can_be_awaited(ana, mailoutbox):
     async def do_all():
         for name in MOVED["config.server.chores"]:
             await getattr(chores, name)()
-        for thread in (database.chores, database.reviews):
+        for thread in (database.chores, database.slow_chores, database.reviews):
             await thread.run(connections.close_all)
 
     asyncio.run(do_all())

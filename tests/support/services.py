@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -74,6 +75,10 @@ class PostgreSQL:
     @property
     def socket_folder(self):
         return self._folder
+
+    @property
+    def process(self):
+        return psutil.Process(int(Path(self._folder, "postmaster.pid").read_text().split()[0]))
 
     def new_database(self):
         """Its URL."""
