@@ -46,11 +46,15 @@ class Process(Server):
         self._port = reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedRequests(self))
         self._listener.close()
         if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
-            loop.add_reader(supervisor.sentinel, lambda: loop.remove_reader(supervisor.sentinel) and self.stop())
+            loop.add_reader(supervisor.sentinel, self._stop_as_an_orphan, supervisor.sentinel)
         chores.start(loop, self._address)
         hub.spawn(garbage.collect_by_the_clock())
         sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over
         reactor.callWhenRunning(self._on_ready)
+
+    def _stop_as_an_orphan(self, sentinel: int) -> None:
+        asyncio.get_event_loop().remove_reader(sentinel)
+        self.stop()
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)

@@ -158,7 +158,11 @@ def test_offline_it_shows_a_page_of_its_own_and_has_stored_none_of_the_players(s
     with Server.on_test_database() as own:
         me = visit(player, None)
         me.site = own
-        installed(me.go("/")).go("/account/").go("/inbox/")
+        installed(me.go("/")).go("/account/")
+        with me.page.expect_request_finished(
+            lambda request: "hx-request" in request.headers
+        ):  # its list, once connected
+            me.go("/inbox/")
     me.go("/account/")
     expect(me.find("h1")).to_have_text("Sin conexión")
     stored = me.page.evaluate(
