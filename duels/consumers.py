@@ -8,7 +8,6 @@ from accounts.blocks import blocks_of
 from accounts.live import database
 from accounts.live.consumer import PageConsumer
 from accounts.live.fragments import fragment
-from accounts.live.handshake import Handshake
 from accounts.live.page import Message
 from accounts.live.relay import relay
 from accounts.models import Notice
@@ -47,13 +46,11 @@ class TableConsumer(PageConsumer):
         self._quiet_until = 0.0
         self._view: DuelView | None = None  # what the page shows
         self._stage = 0  # the room's, when that view was made
-        self._wants_offers = True
         self._turn: Message | None = None
         self._joker: Joker | None = None  # one that the player is trying out; it is never stored
         self._insights: dict[str, Insight] = {}  # by the duel's status
 
     async def enter(self) -> None:
-        self._wants_offers = Handshake(self.scope).query.get("offers") != "false"
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
         await relay.catch_up()
         try:
@@ -160,7 +157,7 @@ class TableConsumer(PageConsumer):
             current = self._turn if self._turn and since and since.own is view.own else turn(view)
             if current != self._turn:
                 self._joker = None
-            fragments = table(view, self.language, self._joker, since, self._wants_offers)
+            fragments = table(view, self.language, self._joker, since, with_offers=self.query.get("offers") != "false")
             self._view, self._stage = view, self.room.stage
         else:
             current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, insight), None

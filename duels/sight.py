@@ -121,8 +121,8 @@ def view_of(duel: Duel, viewer_id: int | None, insight: Insight | None = None) -
 def view_after_moves(view: DuelView, duel: Duel, viewer_id: int | None) -> DuelView:
     """`view_of` for a seated viewer, when nothing but moves has changed since `view`. Hidden ones leave it as it is."""
     mine = duel.seat_of(viewer_id)
-    sights = mine and _sights(duel, view.insight, mine.card, mine.other.card, is_seated=True)
     assert mine
+    sights = _sights(duel, view.insight, mine.card, mine.other.card, is_seated=True)
     assert sights
     own, other = _with_sight(view.own, sights[0]), _with_sight(view.other, sights[1])
     if own is view.own and other is view.other:
