@@ -5,7 +5,6 @@ Jobs take turns, so each should be short. They may query and write, but their ev
 """
 
 import asyncio
-import gc
 import os
 import subprocess
 import sys
@@ -21,6 +20,9 @@ from weakref import WeakValueDictionary
 import django
 from asgiref.sync import sync_to_async
 from django import db
+
+from accounts import garbage
+from accounts.features import When, declared
 
 T = TypeVar("T")
 
@@ -111,10 +113,10 @@ _streams: dict[int, Iterator[str]] = {}
 
 
 def _work(descriptor: int) -> None:
-    os.nice(_NICENESS)
     django.setup()
-    gc.freeze()
-    gc.set_threshold(20_000)
+    declared(When)  # loads the apps' wiring
+    garbage.collect_seldom()
+    os.nice(_NICENESS)  # only now, or a busy machine would keep the first reader waiting ten times as long
     with Connection(descriptor) as pipe, suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_answer(*pipe.recv()))

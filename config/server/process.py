@@ -12,9 +12,10 @@ from daphne.server import Server
 from twisted.internet import defer, reactor
 from twisted.logger import globalLogPublisher
 
+from accounts import garbage
 from accounts.addresses import url_host
 from accounts.live.hub import hub
-from config.server import application, chores, garbage, open_files
+from config.server import application, chores, open_files
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 
 SECONDS_TO_FINISH = 5
