@@ -37,7 +37,7 @@ def download(request: HttpRequest, player: User) -> HttpResponseBase:
         response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
         return response
     attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
-    if not background.is_in_use:
+    if not background.is_in_use:  # under WSGI, or the test client
         return HttpResponse(export_as_json(player.pk, request.LANGUAGE_CODE), "application/json", headers=attachment)
     pieces = background.stream(player.pk, export_as_json, player.pk, request.LANGUAGE_CODE)
     return streamed(pieces, "application/json", attachment)

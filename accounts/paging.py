@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -28,6 +28,20 @@ class Page(Generic[M]):
     def numbered(rows: QuerySet[M], number: int, size: int) -> "Page[M]":
         offset = (number - 1) * size
         items = list(rows[offset : offset + size + 1])
+        return Page(items[:size], number, offset, has_next=len(items) > size)
+
+    @staticmethod
+    def by_counts(
+        counts: Mapping[int, int], rows_from: Callable[[int], QuerySet[M]], number: int, size: int
+    ) -> "Page[M]":
+        """For rows in counted groups, the highest first. It skips whole groups, so the last page is quick too."""
+        offset = to_skip = (number - 1) * size
+        items: list[M] = []
+        for group, count in sorted(counts.items(), reverse=True):
+            if to_skip < count:
+                items = list(rows_from(group)[to_skip : to_skip + size + 1])
+                break
+            to_skip -= count
         return Page(items[:size], number, offset, has_next=len(items) > size)
 
 

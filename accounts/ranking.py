@@ -35,17 +35,11 @@ def provisional() -> QuerySet[Rating]:
 
 
 def page(number: int) -> Page[Rating]:
-    """The bands say at which strength a page begins, so the last is as quick as the first."""
     if number == 1:
         return Page.numbered(ranked(), number, PAGE_SIZE)
-    offset = to_skip = (number - 1) * PAGE_SIZE
-    ratings: list[Rating] = []
-    for band, players in sorted(_players_by_band().items(), reverse=True):
-        if to_skip < players:
-            ratings = list(ranked().filter(mu__lt=(band + 1) * _WIDTH)[to_skip : to_skip + PAGE_SIZE + 1])
-            break
-        to_skip -= players
-    return Page(ratings[:PAGE_SIZE], number, offset, has_next=len(ratings) > PAGE_SIZE)
+    return Page.by_counts(
+        _players_by_band(), lambda band: ranked().filter(mu__lt=(band + 1) * _WIDTH), number, PAGE_SIZE
+    )
 
 
 def page_among(player_ids: Collection[int], number: int) -> Page[Rating]:

@@ -73,20 +73,12 @@ def would_stand(total: int, spread: Spread) -> Standing:
 
 
 def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[Row]]:
-    """The spread says at which total a page begins, so the last is as quick as the first."""
-    offset = to_skip = (number - 1) * PAGE_SIZE
-    entries: list[Entry] = []
-    for total, cards in spread.items():
-        if to_skip < cards:
-            from_there = _ranked().filter(day=day, total__lte=total).select_related("player__rating")
-            entries = list(from_there.order_by("-total", "lost", "pk")[to_skip : to_skip + PAGE_SIZE + 1])
-            break
-        to_skip -= cards
-    page = Page(entries[:PAGE_SIZE], number, offset, has_next=len(entries) > PAGE_SIZE)
+    entries = _ranked().filter(day=day).select_related("player__rating").order_by("-total", "lost", "pk")
+    page = Page.by_counts(spread, lambda total: entries.filter(total__lte=total), number, PAGE_SIZE)
     rows: list[Row] = []
-    for position, entry in enumerate(page.items, offset + 1):
+    for position, entry in enumerate(page.items, page.offset + 1):
         if not rows:
-            position = _place(entry, spread) if offset else 1
+            position = _place(entry, spread) if page.offset else 1
         elif (entry.total, entry.lost) == (rows[-1].entry.total, rows[-1].entry.lost):
             position = rows[-1].place
         rows.append(Row(position, Badge.of(entry.player), entry))
