@@ -24,7 +24,7 @@ WIRING = [
     *NoticeKind.all_in(notices),
     Chore(sweep.sweep, 1),
     Chore(reminders.remind, 5, slow_chores, in_one_process=True),
-    Chore(reviewer.review_share, 1, reviews),
+    Chore(reviewer.review_share, 3, reviews),  # a few duels together cost less than each alone
     Chore(sweep.prune_withdrawn, 3600, slow_chores),
     Chore(visitors.forget_old, 3600, slow_chores),
     When(visitor_signed_up, visitors.hand_over),

@@ -78,6 +78,9 @@ class BoundedSocket(WebSocketProtocol):
         self.transport.unregisterProducer()  # the HTTP request that was upgraded
         self.transport.registerProducer(self, True)
 
+    def dataReceived(self, data: bytes) -> None:
+        self._dataReceived(data)  # Autobahn would first format a line for a log that is off
+
     def pauseProducing(self) -> None:
         self._unread = self._unread or 0
 
