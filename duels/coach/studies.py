@@ -13,17 +13,18 @@ from accounts.locks import lock
 from accounts.models import User
 from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
+from duels import solution
 from duels.coach import positions
 from duels.coach.comparison import Comparison
 from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle, Study
-from duels.coach.moves import compare
 from duels.damage import passing_over_damage
 from duels.kinds import Kind, kind_of
 from duels.models import Outcome, Result
 from duels.rules.moves import Close
 from duels.selectors import with_players
 from duels.services.reviews import ReviewedCard, review_of_card
+from duels.solver.prospects import Prospects
 from duels.solver.review import Review
 
 CLEAR_BY = 0.5  # points between the best move and the next
@@ -81,11 +82,15 @@ def is_worth_drilling(comparison: Comparison) -> bool:
 def _study(result: Result, review: Review) -> None:
     lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
+    tables = solution.tables()
+    prospects: dict[int, Prospects] = {}  # by round; `moves.compare` for each mistake costs a quarter more
     is_full = not isinstance(review.decisions[-1].move, Close)
     for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
         if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
             continue
-        comparison = compare(mistake.card, mistake.move, mistake.best)
+        if mistake.round not in prospects:
+            prospects[mistake.round] = Prospects(tables.values, mistake.card)
+        comparison = Comparison(tables, prospects[mistake.round], mistake.card, mistake.move, mistake.best)
         habit = habit_of(comparison)
         if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
             puzzles.append(
