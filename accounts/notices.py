@@ -54,10 +54,15 @@ def retract(player_id: int, kind: str, duel_id: str) -> None:
 
 def lapse(kind: NoticeKind, duel_id: str) -> None:
     """Everybody's question of this kind about the duel can no longer be answered."""
-    for player_id, notice_id in Notice.objects.filter(kind=kind, duel_id=duel_id).values_list("player", "pk"):
+    for player_id, notice_id in _questions(kind.name, duel_id):
         Delivery.objects.filter(notice=notice_id).delete()
         Notice.objects.filter(pk=notice_id).update(kind=declared_as(NoticeKind, kind.lapses_into))
         wake(player_id, outdated=[notice_id])
+
+
+@prepared
+def _questions(kind: str, duel_id: str) -> QuerySet[Notice, tuple[int, int]]:
+    return Notice.objects.filter(kind=kind, duel_id=duel_id).values_list("player", "pk")
 
 
 def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:

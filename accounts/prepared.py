@@ -3,7 +3,7 @@
 It is for the few that run with every duel, every socket or every second.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import datetime
 from functools import cache, wraps
@@ -11,9 +11,11 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, QuerySet
+from django.db.models.sql import UpdateQuery
 
 Args = TypeVarTuple("Args")
 Row = TypeVar("Row")
+Update = tuple[QuerySet[Any], dict[str, Any]]  # the rows, and their new values
 
 
 class _Blank(Expression):
@@ -31,19 +33,47 @@ def prepared(build: Callable[[*Args], QuerySet[Any, Row]]) -> Callable[[*Args], 
     """`build` runs once, so all that varies must be an argument: a number, a text or a time, for a lookup's value."""
 
     @cache
-    def compile_once() -> Any:
-        rows = build(*map(_Blank, range(build.__code__.co_argcount)))  # type: ignore[arg-type]
+    def compile_once(count: int) -> Any:
+        rows = build(*map(_Blank, range(count)))  # type: ignore[arg-type]
         compiler = rows.query.chain().get_compiler(DEFAULT_DB_ALIAS)
         return rows, compiler, *compiler.as_sql()
 
     @wraps(build)
     def run(*args: *Args) -> list[Row]:
-        rows, compiler, sql, params = compile_once()
+        rows, compiler, sql, params = compile_once(len(args))
         rows, compiler, connection = rows.all(), copy(compiler), connections[DEFAULT_DB_ALIAS]
-        values = [connection.ops.adapt_datetimefield_value(arg) if isinstance(arg, datetime) else arg for arg in args]
-        filled = [values[each.place] if isinstance(each, _Blank) else each for each in params]
+        filled = _filled(params, args, connection)
         compiler.connection, compiler.as_sql = connection, lambda: (sql, filled)
         rows.query.get_compiler = lambda *args, **kwargs: compiler
         return list(rows)
 
     return run
+
+
+def prepared_update(build: Callable[[*Args], Update]) -> Callable[[*Args], int]:
+    """The same for `QuerySet.update`, on rows that need no join. A column's new value may be of any type."""
+
+    @cache
+    def compile_once(count: int) -> Any:
+        rows, values = build(*map(_Blank, range(count)))  # type: ignore[arg-type]
+        query: Any = rows.query.chain(UpdateQuery)
+        query.add_update_values(values)
+        fields = {value.place: field for field, _, value in query.values if isinstance(value, _Blank)}
+        return fields, *query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+
+    @wraps(build)
+    def run(*args: *Args) -> int:
+        (fields, sql, params), connection = compile_once(len(args)), connections[DEFAULT_DB_ALIAS]
+        values: list[object] = [*args]
+        for place, field in fields.items():
+            values[place] = field.get_db_prep_save(values[place], connection)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, _filled(params, values, connection))
+            return int(cursor.rowcount)
+
+    return run
+
+
+def _filled(params: Sequence[object], args: Sequence[object], connection: Any) -> list[Any]:
+    values = [connection.ops.adapt_datetimefield_value(arg) if isinstance(arg, datetime) else arg for arg in args]
+    return [values[each.place] if isinstance(each, _Blank) else each for each in params]

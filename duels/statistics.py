@@ -6,7 +6,7 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from django.db.models.functions import Greatest
 
 from accounts.models import User
-from accounts.prepared import prepared
+from accounts.prepared import Update, prepared, prepared_update
 from duels.models import Outcome, Result, Tally
 from duels.selectors import on_record
 
@@ -24,16 +24,18 @@ def _stored(player_id: int) -> QuerySet[Tally]:
 
 
 def add_to_tally(result: Result) -> None:
-    column = _COLUMNS[Outcome(result.outcome)]
-    if not _stored(result.player_id):
+    outcomes = [int(result.outcome == outcome) for outcome in _COLUMNS]
+    figures = result.player_id, result.total, int(result.bonus), int(result.yatzy), *outcomes
+    if not _add(*figures):
         Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
-    Tally.objects.filter(player=result.player_id).update(
-        **{column: F(column) + 1},
-        points=F("points") + result.total,
-        best=Greatest("best", result.total),
-        bonuses=F("bonuses") + int(result.bonus),
-        yatzys=F("yatzys") + int(result.yatzy),
-    )
+        _add(*figures)
+
+
+@prepared_update
+def _add(player_id: int, total: int, bonuses: int, yatzys: int, *outcomes: int) -> Update:
+    gains = dict(zip(_COLUMNS.values(), outcomes, strict=True), points=total, bonuses=bonuses, yatzys=yatzys)
+    sums = {column: F(column) + gain for column, gain in gains.items()}
+    return Tally.objects.filter(player=player_id), sums | {"best": Greatest("best", total)}
 
 
 def recount_tally(player_id: int) -> None:

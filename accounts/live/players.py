@@ -17,7 +17,7 @@ from accounts.live.hub import Event, Room
 from accounts.live.page import OpenPage
 from accounts.live.presence import presence
 from accounts.models import Delivery, Notice, User
-from accounts.prepared import prepared
+from accounts.prepared import Update, prepared, prepared_update
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
@@ -180,4 +180,9 @@ def _mark_seen(read: list[int], unsent: list[int]) -> None:
     if unsent:
         Delivery.objects.filter(notice__in=unsent).delete()
     if read:
-        Notice.objects.filter(pk__in=read).update(read=True)
+        _mark_read(*read)
+
+
+@prepared_update
+def _mark_read(*notice_ids: int) -> Update:
+    return Notice.objects.filter(pk__in=notice_ids), {"read": True}

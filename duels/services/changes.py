@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from copy import copy
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.features import Hook
 from accounts.notices import notify
+from accounts.prepared import Update, prepared_update
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels import notices, transitions
 from duels.events import DuelChanged, TablesChanged
 from duels.models import Duel, Seat, Status
 from duels.selectors import has_its_players, load
-from duels.services.outages import give_back_outage, no_outage, service_time
+from duels.services.outages import around_now, give_back_outage, no_outage, service_time
 
 Edit = Callable[[Duel, datetime], None]
 
@@ -28,11 +30,7 @@ seat_freed = Hook[Duel]()  # one of its two players has left, or was unseated
 _COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
 _HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
 _SHOWN_IN_LISTS = {*_HAVE_CONSEQUENCES, "host_id"}
-# The same UPDATE as for any change, written out: the ORM takes longer to build it than the database to run it.
-_MOVE_SQL = {
-    column: f"UPDATE {Duel._meta.db_table} SET {column} = %s, version = version + 1 WHERE id = %s AND version = %s"
-    for column in ("host_moves", "guest_moves")
-}
+_MOVES = {"host_moves", "guest_moves"}
 
 
 def change(duel: Duel, edit: Edit) -> Duel:
@@ -131,14 +129,19 @@ def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:
 
 
 def _is_plain_move(changed: dict[str, Any]) -> bool:
-    return len(changed) == 1 and changed.keys() <= _MOVE_SQL.keys()
+    return len(changed) == 1 and changed.keys() <= _MOVES
 
 
 def _update(before: Duel, changed: dict[str, Any]) -> bool:
-    if not _is_plain_move(changed):
-        unchanged_since = Duel.objects.filter(no_outage(), pk=before.pk, version=before.version)
-        return bool(unchanged_since.update(version=before.version + 1, **changed))
-    ((column, moves),) = changed.items()
-    with connection.cursor() as cursor:
-        cursor.execute(_MOVE_SQL[column], [moves, before.pk, before.version])
-        return bool(cursor.rowcount)
+    window = () if _is_plain_move(changed) else around_now()  # a plain move sets no deadline
+    return bool(_update_of(*changed)(before.pk, before.version, *changed.values(), *window))
+
+
+@cache
+def _update_of(*columns: str) -> Callable[..., int]:
+    def build(duel_id: str, version: int, *rest: Any) -> Update:
+        values, window = rest[: len(columns)], rest[len(columns) :]
+        unchanged = Duel.objects.filter(*[no_outage(*window)] if window else [], pk=duel_id, version=version)
+        return unchanged, dict(zip(columns, values, strict=True), version=F("version") + 1)
+
+    return prepared_update(build)

@@ -7,9 +7,9 @@ import logging
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db import connection, transaction
-from django.db.models import BooleanField, Case, F, QuerySet, When
-from django.db.models.expressions import Combinable, RawSQL
+from django.db import transaction
+from django.db.models import Case, Exists, F, QuerySet, When
+from django.db.models.expressions import Combinable
 from django.utils import timezone
 
 from accounts.features import Hook
@@ -22,8 +22,6 @@ logger = logging.getLogger(__name__)
 SHORTEST_OUTAGE = timedelta(seconds=5)
 _HEARTBEAT_INTERVAL = timedelta(seconds=1)
 _DEADLINES = ("host_deadline", "guest_deadline", "void_at")
-# Written out, since the ORM takes longer to build this subquery than the UPDATE that it is part of.
-_ALIVE_SQL = f"EXISTS (SELECT 1 FROM {Heartbeat._meta.db_table} WHERE last_alive BETWEEN %s AND %s)"
 
 
 class Outage(NamedTuple):
@@ -47,11 +45,15 @@ def service_time() -> datetime:
     return _beat_after(SHORTEST_OUTAGE)
 
 
-def no_outage() -> RawSQL:
-    """A condition for a write that may set a deadline, which spares it the query of `service_time`."""
+def around_now() -> tuple[datetime, datetime]:
+    """Without an outage, the last heartbeat is between these."""
     now = timezone.now()
-    limits = [connection.ops.adapt_datetimefield_value(now + gap) for gap in (-SHORTEST_OUTAGE, SHORTEST_OUTAGE)]
-    return RawSQL(_ALIVE_SQL, limits, BooleanField())
+    return now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE
+
+
+def no_outage(earliest: datetime, latest: datetime) -> Exists:
+    """A condition for a write that may set a deadline, which spares it the query of `service_time`."""
+    return Exists(Heartbeat.objects.filter(last_alive__gte=earliest, last_alive__lte=latest))
 
 
 def give_back_outage() -> None:

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.features import Hook
-from accounts.prepared import prepared
+from accounts.prepared import Update, prepared, prepared_update
 from duels import solution
 from duels.kinds import Insight
 from duels.models import Duel, Outcome, Result
@@ -24,6 +24,7 @@ from duels.solver.review import Review, review, review_all
 logger = logging.getLogger(__name__)
 
 BATCH = 40
+_FIGURES = ("lost", "luck", "gamble_luck", "gamble_squares")
 
 DAMAGED_PUT_OFF_FOR = timedelta(hours=1)  # so that such duels cannot fill every batch
 
@@ -59,7 +60,7 @@ def figures(card: Review) -> dict[str, float]:
     """What a result keeps of its review."""
     gambles = [decision.luck for decision in card.decisions if not decision.is_best]
     squares = sum(luck**2 for luck in gambles)
-    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
+    return dict(zip(_FIGURES, (card.lost, card.luck, sum(gambles), squares), strict=True))
 
 
 def review_backlog() -> None:
@@ -98,7 +99,13 @@ def review_results(result_ids: Sequence[int]) -> None:
 
 
 def _save(result: Result, card: Review) -> bool:
-    return bool(Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None))
+    return bool(_fill_in(result.pk, *figures(card).values()))
+
+
+@prepared_update
+def _fill_in(result_id: int, *values: float) -> Update:
+    unreviewed = Result.objects.filter(pk=result_id, lost=None)
+    return unreviewed, dict(zip(_FIGURES, values, strict=True), review_put_off_until=None)
 
 
 def _sound_record(duel: Duel) -> Record | None:
