@@ -6,8 +6,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from statistics import median
 
-import httpx
-
+from tests.support import web
 from tests.support.server import Server, in_a_shell, manage, own_site
 from tests.support.sockets import Socket
 
@@ -40,7 +39,7 @@ def compare(folder):
         yield
         times[name].append((time.perf_counter() - started) * 1000)
 
-    with Server(**env) as server, httpx.Client(base_url=server.url, cookies={"sessionid": session}) as client:
+    with Server(**env) as server, web.Client(base_url=server.url, cookies={"sessionid": session}) as client:
 
         def get(name, path):
             with timed(name):

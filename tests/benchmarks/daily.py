@@ -3,9 +3,8 @@
 import time
 from contextlib import ExitStack
 
-import httpx
-
 from tests.benchmarks.pages import RUNS, side_by_side
+from tests.support import web
 from tests.support.server import ROOT, Server, in_a_shell, manage, own_site
 
 SIZES = (2_000, 20_000)
@@ -67,7 +66,7 @@ def compare(folder, databases=({}, {})):
             assert manage("migrate", **env).returncode == 0
             prepared = in_a_shell(PREPARE % (size, RUNS), env)
             sites.append((stack.enter_context(Server(**env)), *prepared))
-        client = stack.enter_context(httpx.Client())
+        client = stack.enter_context(web.Client())
         for name in sites[0][2]:
             runs = [[_milliseconds(client, site, name, run) for site in sites] for run in range(RUNS)]
             yield name, side_by_side(runs, [queries[name] for _, _, queries, _ in sites])

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+from tests.support import web
 from tests.support.scripted import cast, open_socket
 
 SECONDS_TO_WARM_UP = 15
@@ -84,7 +85,16 @@ async def running(clients):
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
+async def start_background(servers, pairs):
+    """It would start when a first duel ends, which is in some runs after the warming up."""
+    for server in servers:
+        if server.is_duelo:
+            answer = await asyncio.to_thread(web.get, f"{server.url}/api/players/{pairs[0]['names'][0]}/duels/")
+            answer.raise_for_status()
+
+
 async def duels(servers, pairs, pause, seconds):
+    await start_background(servers, pairs)
     async with running(cast([server.port for server in servers], pairs, pause)) as players:
         return await measure(servers, players, seconds)
 

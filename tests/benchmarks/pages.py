@@ -4,8 +4,7 @@ import time
 from contextlib import ExitStack
 from statistics import median
 
-import httpx
-
+from tests.support import web
 from tests.support.server import Server, in_a_shell, manage, own_site
 
 SIZES = (10_000, 100_000)
@@ -131,7 +130,7 @@ def _compare(folder, small_and_large):
             assert manage("demo", *demo, **env).returncode == 0
             session, paths, queries = in_a_shell(script + _AS_A_MODERATOR, env)
             server = stack.enter_context(Server(**env))
-            client = stack.enter_context(httpx.Client(base_url=server.url, cookies={"sessionid": session}))
+            client = stack.enter_context(web.Client(base_url=server.url, cookies={"sessionid": session}))
             sites.append((client, paths, queries))
         for name in paths:
             runs = [[milliseconds(client, paths[name]) for client, paths, _ in sites] for _ in range(RUNS)]

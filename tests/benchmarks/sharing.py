@@ -32,6 +32,7 @@ def beside_others(env, seconds, services):
     """Also what a move of the 500 costs their process, and each of the `services`."""
 
     async def measure(own, other, own_pairs, others_pairs):
+        await load.start_background([own, other], own_pairs)
         async with (
             load.running(cast([other.port], others_pairs, 3)) as others,
             load.running(cast([own.port], own_pairs, 3)) as players,
