@@ -32,6 +32,17 @@ def test_it_outlasts_a_job_that_fails_and_is_replaced_after_one_that_hangs(monke
     assert process.call(os.getpid) != first
 
 
+@pytest.mark.server
+def test_it_loads_at_the_servers_priority_and_works_at_a_lower_one(monkeypatch, tmp_path, process):
+    noted = tmp_path / "niceness"
+    (tmp_path / "noting.py").write_text(
+        f"import os\nfrom config.settings import *\nopen({str(noted)!r}, 'w').write(str(os.nice(0)))\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "noting")
+    assert process.call(os.nice, 0) > int(noted.read_text()) == os.nice(0)
+
+
 def test_a_chore_for_one_process_takes_turns_only_beside_others(monkeypatch):
     chore = Chore(os.getpid, 60, in_one_process=True)
     assert [chore._do(), chore._do()] == [os.getpid()] * 2

@@ -1,10 +1,10 @@
 import re
 import socket
 
-import httpx
 import pytest
 
 from config import cli
+from tests.support import web
 from tests.support.server import Server, manage
 
 pytestmark = pytest.mark.server
@@ -13,9 +13,9 @@ pytestmark = pytest.mark.server
 def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):
     server = Server(DUELO_DATA_DIR=tmp_path / "new", DATABASE_URL="", REDIS_URL="")
     with server:
-        page = httpx.get(server.url)
-        style = httpx.get(server.url + re.search(r"/static/css/site\.\w+\.css", page.text)[0])
-        missing = httpx.get(f"{server.url}/nowhere/")
+        page = web.get(server.url)
+        style = web.get(server.url + re.search(r"/static/css/site\.\w+\.css", page.text)[0])
+        missing = web.get(f"{server.url}/nowhere/")
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
     assert (style.headers["Content-Encoding"], "immutable" in style.headers["Cache-Control"]) == ("br", True)
@@ -23,7 +23,7 @@ def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):
     key = tmp_path / "new/secret-key"
     before = key.read_text()
     with server:
-        assert httpx.get(server.url).status_code == 200
+        assert web.get(server.url).status_code == 200
     assert (key.read_text(), key.stat().st_mode & 0o077) == (before, 0)
 
 

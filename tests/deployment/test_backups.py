@@ -2,10 +2,10 @@ import json
 import sqlite3
 from contextlib import closing
 
-import httpx
 import pytest
 
 from config.operations import backups
+from tests.support import web
 from tests.support.databases import rewritten
 from tests.support.duels import LOSING, WINNING, finished, table
 from tests.support.players import make_player
@@ -36,7 +36,7 @@ def test_a_backup_taken_during_play_restores_and_the_duel_is_finished_there(take
         for session, rest in zip(sessions, (WINNING[5:], LOSING), strict=True):
             with at_table(server, duel, session=session) as player:
                 player.move(*rest)
-        record = httpx.get(f"{server.url}/duels/{duel.pk}/record.json").json()
+        record = web.get(f"{server.url}/duels/{duel.pk}/record.json").json()
     assert [seat["total"] for seat in record["seats"]] == [328, 300]
 
     assert "add --force" in manage("restore", path, **empty_site).stderr

@@ -4,9 +4,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-import httpx
 import redis
 
+from tests.support import web
 from tests.support.databases import RELEASED_BACKUP, sql
 from tests.support.server import Server, manage, own_site
 from tests.support.services import PgBouncer, PostgreSQL, Redis, wait_for
@@ -28,7 +28,7 @@ def test_everything_works_through_a_pooler_in_transaction_mode(tmp_path):
             assert list(stopped) == [0, 0]
         assert sql(env, "SELECT * FROM pg_locks WHERE locktype = 'advisory'") == []
         assert manage("restore", RELEASED_BACKUP, **env).returncode == 0
-        with servers[0] as server, httpx.Client(base_url=server.url, timeout=30) as browser:
+        with servers[0] as server, web.Client(base_url=server.url) as browser:
             submit(browser, "/accounts/login/", login="Beto", password=FACTS["password"])
             submit(browser, "/accounts/reauthenticate/", password=FACTS["password"])
             assert len(browser.get("/account/data.json").json()["duels"]) == 2
@@ -55,10 +55,10 @@ def test_two_sites_share_a_redis_whose_password_has_a_comma_and_hear_nothing_of_
     with Redis(password="first,second;third") as shared:
         url = shared.url.removesuffix("/0")
         one, other = (Server(**own_site(tmp_path / db, REDIS_URL=f"{url}?db={db}")) for db in "12")
-        with one, other, httpx.Client(base_url=one.url, timeout=30) as browser, redis.from_url(f"{url}/1") as store:
+        with one, other, web.Client(base_url=one.url) as browser, redis.from_url(f"{url}/1") as store:
             assert submit(browser, "/accounts/login/", login="nobody", password="wrong").status_code == 200
             assert store.keys("*allauth*")
-            wait_for(lambda: all(httpx.get(f"{each.url}/healthz").status_code == 200 for each in (one, other)))
+            wait_for(lambda: all(web.get(f"{each.url}/healthz").status_code == 200 for each in (one, other)))
             listeners = store.pubsub_numsub(*store.pubsub_channels("*events"))
     assert [count for _, count in listeners] == [1, 1]
     assert "first" not in one.log

@@ -5,10 +5,10 @@ import json
 import time
 from contextlib import ExitStack
 
-import httpx
 import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 
+from tests.support import web
 from tests.support.released import answers_of
 from tests.support.server import ROOT, Server, manage, own_site
 from tests.support.services import PostgreSQL, wait_for
@@ -49,7 +49,7 @@ class Upgraded:
         def sign(request):
             request.headers["X-CSRFToken"] = client.cookies.get("csrftoken", "")
 
-        client = httpx.Client(base_url=self.server.url, event_hooks={"request": [sign]}, timeout=30)
+        client = web.Client(base_url=self.server.url, event_hooks={"request": [sign]})
         return client
 
     def log_in(self, browser, name):
@@ -61,7 +61,7 @@ class Upgraded:
             return socket.next_turn()["turn"]["playing"]
 
     def page_of(self, duel):
-        return httpx.get(f"{self.server.url}/duels/{self.duels[duel]}/").text
+        return web.get(f"{self.server.url}/duels/{self.duels[duel]}/").text
 
     def press(self, name, duel, button):
         post(self.server, f"/duels/{self.duels[duel]}/{button}/", session=self.sessions[name])

@@ -12,6 +12,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.support import web
 from tests.support.databases import sql
 from tests.support.server import ROOT, OtherServer, Server, environment, manage, own_site
 from tests.support.services import wait_for
@@ -24,7 +25,7 @@ SAMPLE = {"DJANGO_SETTINGS_MODULE": "tests.support.sample_feature.settings"}
 def get(server, path="/", **options):
     """None while the server restarts."""
     with suppress(httpx.TransportError):
-        return httpx.get(server.url + path, timeout=30, **options)
+        return web.get(server.url + path, **options)
 
 
 def shows(server, words, path="/", **options):
@@ -112,7 +113,7 @@ def test_plain_daphne_serves_on_a_unix_socket(on_sqlite, tmp_path_factory):
     with subprocess.Popen(command, cwd=ROOT, env=environment(**on_sqlite)) as daphne:
         try:
             wait_for(path.exists, 60)
-            with httpx.Client(transport=httpx.HTTPTransport(uds=str(path), retries=3), timeout=30) as client:
+            with web.Client(transport=httpx.HTTPTransport(uds=str(path), retries=3)) as client:
                 assert client.get("http://localhost/api/leaderboard/").status_code == 200
         finally:
             daphne.terminate()

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import Queue
 
-import httpx
 import pytest
 
+from tests.support import web
 from tests.support.scripted import cast
 from tests.support.server import Server, manage, own_site
 from tests.support.services import PostgreSQL, Redis, wait_for
@@ -31,7 +31,7 @@ class Site:
         return self._stack.enter_context(self.every_server[-1])
 
     def health(self):
-        return httpx.get(f"{self.servers[0].url}/healthz", timeout=20)
+        return web.get(f"{self.servers[0].url}/healthz", timeout=20)
 
     def start_duels(self, pairs=6, duels=3, pause=0.5):
         """Scripted players go on in a thread while the test breaks things."""
@@ -79,7 +79,7 @@ class Site:
         assert [violation for player in self.players for violation in player.violations] == []
         assert self.refusals() <= {"unavailable"}
         duels = [duel for pair in self.pairs for duel in pair["duels"]]
-        with httpx.Client(base_url=self.servers[0].url) as client:
+        with web.Client(base_url=self.servers[0].url) as client:
             for duel in duels:
                 seats = client.get(f"/duels/{duel['id']}/record.json").json()["seats"]
                 assert [seat["moves"] for seat in seats] == duel["scripts"]

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from tests.support import collector as collectors
+from tests.support import web
 from tests.support.server import Server, in_a_shell, own_site
 from tests.support.services import wait_for
 
@@ -36,7 +37,7 @@ def server(collector):
 
 @pytest.fixture
 def client(collector, server):
-    with httpx.Client(base_url=server.url, cookies={"sessionid": collector[1]}, timeout=60) as client:
+    with web.Client(base_url=server.url, cookies={"sessionid": collector[1]}) as client:
         yield client
 
 
@@ -71,7 +72,7 @@ def test_a_download_is_made_no_faster_than_it_is_read_and_ends_when_it_is_cancel
 def test_downloads_that_nobody_reads_hold_up_no_page(server, client):
     with ExitStack() as stack:
         assert {stack.enter_context(client.stream("GET", PATH)).status_code for _ in range(9)} == {200}
-        assert (client.get("/").status_code, httpx.get(server.url).status_code) == (200, 200)
+        assert (client.get("/").status_code, web.get(server.url).status_code) == (200, 200)
 
 
 def test_a_download_breaks_off_visibly_if_the_background_process_dies_and_the_next_one_works(server, client):

@@ -5,10 +5,10 @@ import sqlite3
 import sys
 from contextlib import ExitStack, closing
 
-import httpx
 import psutil
 import pytest
 
+from tests.support import web
 from tests.support.databases import RELEASED_BACKUP
 from tests.support.server import MANAGE, Server, manage, own_site
 from tests.support.services import wait_for
@@ -36,9 +36,9 @@ def test_after_a_start_a_day_ahead_a_live_server_and_a_locked_database_are_notic
     Server(command=with_the_clock_off_by(1), **env).start().stop()
     with Server(**env) as server, closing(sqlite3.connect(env["DUELO_DATA_DIR"] / "duelo.sqlite3", 30)) as other:
         assert refuses_to_restore(env)
-        assert httpx.get(f"{server.url}/healthz").status_code == 200
+        assert web.get(f"{server.url}/healthz").status_code == 200
         other.execute("BEGIN EXCLUSIVE")
-        wait_for(lambda: httpx.get(f"{server.url}/healthz").json()["database"] == "not being written", 20)
+        wait_for(lambda: web.get(f"{server.url}/healthz").json()["database"] == "not being written", 20)
         other.rollback()
 
 
@@ -61,5 +61,5 @@ def test_running_out_of_open_files_is_logged_once_and_passes(env):
                 pages.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             wait_for(lambda: "Out of open files" in server.log)
         wait_for(lambda: psutil.Process(server.process.pid).num_fds() < 100)
-        assert httpx.get(server.url).status_code == 200
+        assert web.get(server.url).status_code == 200
     assert server.log.count("Out of open files") == 1

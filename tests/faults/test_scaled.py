@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from urllib.request import urlopen
 
-import httpx
 import psutil
 import psycopg
 import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
+from tests.support import web
 from tests.support.collector import collector
 from tests.support.server import manage, own_site
 from tests.support.services import wait_for
@@ -42,7 +42,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
     site.redis.stop()
     site.redis.start()
     for server in site.servers:
-        wait_for(lambda: httpx.get(f"{server.url}/healthz").status_code == 200)  # noqa: B023
+        wait_for(lambda: web.get(f"{server.url}/healthz").status_code == 200)  # noqa: B023
     with (
         Socket(one, path, session=pair["sessions"][0]) as host,
         Socket(other, path, session=pair["sessions"][1]) as guest,
@@ -62,7 +62,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
 
 def test_limits_bans_and_clocks_hold_across_them(site):
     def ask(server):
-        return httpx.get(f"{server.url}/api/players/x/duels/").status_code
+        return web.get(f"{server.url}/api/players/x/duels/").status_code
 
     def is_refused_there_once_refused_here():
         wait_for(lambda: ask(site.servers[0]) == 429)
@@ -152,7 +152,7 @@ def test_a_process_listens_to_its_own_rooms_only_and_again_after_redis_restarts(
             wait_for(lambda: listeners() == 2)
             site.redis.stop()
             site.redis.start()
-            wait_for(lambda: listeners() == 2 and httpx.get(f"{one.url}/healthz").status_code == 200)
+            wait_for(lambda: listeners() == 2 and web.get(f"{one.url}/healthz").status_code == 200)
             host.send(type="react", reaction="nice")
             assert guest.next("reaction")["seat"] == "other"
         wait_for(lambda: listeners() == 1)

@@ -3,10 +3,10 @@ import sqlite3
 import subprocess
 from contextlib import closing, suppress
 
-import httpx
 import pytest
 import redis
 
+from tests.support import web
 from tests.support.services import wait_for
 from tests.support.sockets import Socket
 
@@ -27,7 +27,7 @@ def test_redis_is_flushed_stopped_restarted_and_frozen(open_site):
     assert site.health().json() == {"database": "ok", "channel_layer": "no answer"}
     token = "a" * 32
     form = {"login": "nobody", "password": "wrong", "csrfmiddlewaretoken": token}
-    login = httpx.post(f"{site.servers[0].url}/accounts/login/", data=form, cookies={"csrftoken": token})
+    login = web.post(f"{site.servers[0].url}/accounts/login/", data=form, cookies={"csrftoken": token})
     assert "do not match" in login.text
     site.redis.start()
     wait_for(lambda: site.health().status_code == 200, 10)
@@ -49,7 +49,7 @@ def test_postgresql_is_restarted(open_site, mode):
     site.postgresql.stop(mode)
     wait_for(lambda: site.refusals() == {"unavailable"})
     assert site.health().json()["database"] == "no answer"
-    page = httpx.get(site.servers[0].url)
+    page = web.get(site.servers[0].url)
     assert (page.status_code, "Your duels are safe" in page.text) == (503, True)
     site.postgresql.start()
     site.check_nothing_is_lost()
@@ -62,7 +62,7 @@ def test_sqlite_is_locked_by_another_process(open_site):
         other.execute("BEGIN EXCLUSIVE")
         wait_for(lambda: site.refusals() == {"unavailable"})
         wait_for(lambda: site.health().json()["database"] == "not being written")
-        assert httpx.get(site.servers[0].url).status_code == 200
+        assert web.get(site.servers[0].url).status_code == 200
         with Socket(site.servers[0], f"/ws/duels/{site.pairs[0]['duels'][0]['id']}/") as spectator:
             spectator.until("own-sitter", seconds=3)  # reads do not queue behind the waiting moves
     site.check_nothing_is_lost()

@@ -3,8 +3,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
-import httpx
-
+from tests.support import web
 from tests.support.players import PASSWORD
 from tests.support.server import Server, own_site
 
@@ -23,7 +22,7 @@ def test_requests_that_cannot_finish_do_not_hold_up_a_stop(tmp_path):
     with Server(**own_site(tmp_path)) as server, closing(sqlite3.connect(tmp_path / "duelo.sqlite3")) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         browsers = [start_signing_up(server, f"Ana{number}") for number in range(8)]
-        httpx.get(f"{server.url}/rules/")  # by its answer, the server has taken those before it
+        web.get(f"{server.url}/rules/")  # by its answer, the server has taken those before it
         assert server.stop() == 0
     for browser in browsers:
         browser.close()

@@ -11,6 +11,7 @@ import psutil
 import psycopg
 
 from duels.rules.card import Rules
+from tests.support import web
 from tests.support.cards import random_play
 from tests.support.scripted import cast
 from tests.support.server import manage
@@ -35,7 +36,7 @@ class Night:
     def get(self, path):
         def answer():
             with suppress(httpx.TransportError):
-                return httpx.get(self.server.url + path, timeout=30).raise_for_status().json()
+                return web.get(self.server.url + path).raise_for_status().json()
 
         return wait_for(answer, 60)
 

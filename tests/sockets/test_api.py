@@ -1,17 +1,17 @@
 import json
 
-import httpx
 import pytest
 
 from accounts.models import Rating
 from duels.rules.record import read_record
+from tests.support import web
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import make_player
 
 
 @pytest.fixture(scope="module")
 def api(site):
-    with httpx.Client(base_url=f"{site.url}/api") as client:
+    with web.Client(base_url=f"{site.url}/api") as client:
         yield client
 
 

@@ -4,11 +4,11 @@ import signal
 import socket
 from contextlib import ExitStack
 
-import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.support import web
 from tests.support.duels import table
 from tests.support.players import make_player
 from tests.support.server import Server
@@ -28,13 +28,13 @@ def public(site):
 
 def test_the_public_url_sets_hosts_origins_cookies_and_hsts(public):
     host = {"Host": "duelo.example.org"}
-    page = httpx.get(public.url, headers=host)
+    page = web.get(public.url, headers=host)
     assert ("Secure" in page.headers["Set-Cookie"], page.headers["Strict-Transport-Security"]) == (
         True,
         "max-age=31536000",
     )
-    assert httpx.get(public.url, headers=host | {"X-Forwarded-Proto": "http"}).headers["Location"] == f"{PUBLIC}/"
-    assert httpx.get(public.url).status_code == 400
+    assert web.get(public.url, headers=host | {"X-Forwarded-Proto": "http"}).headers["Location"] == f"{PUBLIC}/"
+    assert web.get(public.url).status_code == 400
     with pytest.raises(InvalidStatus, match="403"), Socket(public, "/ws/"):
         pass
 
@@ -50,17 +50,17 @@ def test_sockets_are_counted_by_the_address_that_the_proxy_saw(public):
 
 
 def test_without_a_declared_proxy_its_headers_count_for_nothing(site):
-    with httpx.Client(base_url=site.url) as client:
+    with web.Client(base_url=site.url) as client:
         asked = [client.get("/api/players/x/duels/", headers={"X-Forwarded-For": f"192.0.2.{n}"}) for n in range(41)]
     assert 429 in {answer.status_code for answer in asked}
 
 
 def test_health_and_metrics_answer_on_the_servers_own_address(public, site):
-    assert httpx.get(f"{public.url}/healthz").json() == {"database": "ok", "channel_layer": "ok"}
-    assert httpx.get(f"{site.url}/metrics").status_code == 404
-    assert httpx.get(f"{public.url}/metrics", headers={"Authorization": "Bearer other"}).status_code == 401
+    assert web.get(f"{public.url}/healthz").json() == {"database": "ok", "channel_layer": "ok"}
+    assert web.get(f"{site.url}/metrics").status_code == 404
+    assert web.get(f"{public.url}/metrics", headers={"Authorization": "Bearer other"}).status_code == 401
     table(make_player())
-    text = httpx.get(f"{public.url}/metrics", headers={"Authorization": "Bearer a-longer-token"}).text
+    text = web.get(f"{public.url}/metrics", headers={"Authorization": "Bearer a-longer-token"}).text
     families = {family.name: family.samples for family in text_string_to_metric_families(text)}
     assert [sample.value >= 1 for sample in families["duelo_duels"] if sample.labels["kind"] == "waiting"] == [True]
     assert {"duelo_sockets", "duelo_message_seconds", "duelo_backlog"} < families.keys()
@@ -90,7 +90,7 @@ def test_a_huge_body_is_refused_before_it_is_sent_or_as_it_grows(site):
     with socket.create_connection(("127.0.0.1", site.port), 10) as client:
         client.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000000\r\n\r\n")
         assert client.recv(1000).startswith(b"HTTP/1.1 413")
-    answer = httpx.post(site.url, content=(b"x" * 10_000 for _ in range(10)))
+    answer = web.post(site.url, content=(b"x" * 10_000 for _ in range(10)))
     assert (answer.status_code, "64 kB" in answer.text) == (413, True)
 
 
@@ -113,5 +113,5 @@ def test_sigterm_tells_pages_to_reconnect_and_exits_cleanly(site):
 
 
 def test_no_header_changes_where_links_lead(site):
-    page = httpx.get(f"{site.url}/accounts/login/", headers={"Daphne-Root-Path": "https://other.invalid"})
+    page = web.get(f"{site.url}/accounts/login/", headers={"Daphne-Root-Path": "https://other.invalid"})
     assert (page.status_code, "other.invalid" in page.text) == (200, False)

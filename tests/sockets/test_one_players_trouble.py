@@ -4,13 +4,13 @@ import re
 import socket
 from urllib.parse import urlencode
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from accounts.models import User
 from duels.models import Duel
 from lobby.services.departures import block
+from tests.support import web
 from tests.support.duels import moves, table
 from tests.support.players import PASSWORD, client_of, code_of, make_player, proven_client_of
 from tests.support.services import wait_for
@@ -18,7 +18,7 @@ from tests.support.sockets import Socket, at_table, post
 
 
 def test_a_sign_up_that_a_second_click_hangs_up_on_still_logs_in(site):
-    with httpx.Client(base_url=site.url) as browser:
+    with web.Client(base_url=site.url) as browser:
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/accounts/signup/").text)[1]
         form = {"csrfmiddlewaretoken": token, "username": "Doble", "password1": PASSWORD, "password2": PASSWORD}
         body, cookie = urlencode(form), f"csrftoken={browser.cookies['csrftoken']}"

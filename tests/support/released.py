@@ -2,15 +2,14 @@
 
 import json
 
-import httpx
-
+from tests.support import web
 from tests.support.sockets import Socket, post
 
 
 def answers_of(server, facts):
     """Finishes the half-played duel. Returns the `values` that must stay, and the `keys` of every answer."""
     duels = facts["duels"]
-    with httpx.Client(base_url=server.url) as client:
+    with web.Client(base_url=server.url) as client:
         values = {
             name: client.get(f"/duels/{duels[name]}/record.json").json() for name in ("finished", "drawn", "annulled")
         }

@@ -3,9 +3,9 @@
 import json
 import re
 
-import httpx
 from websockets.sync.client import connect
 
+from tests.support import web
 from tests.support.players import client_of
 
 
@@ -17,7 +17,7 @@ def post(server, path, player=None, *, session=None, status=302, **fields):
     """A button pressed on another page, so that the change happens in the server's own process."""
     token = "a" * 32
     cookie = {"Cookie": f"sessionid={session or session_of(player)}; csrftoken={token}"}
-    answer = httpx.post(server.url + path, data={"csrfmiddlewaretoken": token, **fields}, headers=cookie)
+    answer = web.post(server.url + path, data={"csrfmiddlewaretoken": token, **fields}, headers=cookie)
     assert answer.status_code == status
     assert not answer.headers.get("Location", "").startswith("/accounts/login/")
 
