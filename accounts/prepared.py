@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Expression, QuerySet
 from django.db.models.sql import UpdateQuery
 
@@ -30,7 +30,10 @@ class _Blank(Expression):
 
 
 def prepared(build: Callable[[*Args], QuerySet[Any, Row]]) -> Callable[[*Args], list[Row]]:
-    """`build` runs once, so all that varies must be an argument: a number, a text or a time, for a lookup's value."""
+    """`build` runs once, so all that varies must be an argument: a number, a text or a time, for a lookup's value.
+
+    With `*args` it runs once for each count of them, so there must be few.
+    """
 
     @cache
     def compile_once(count: int) -> Any:
@@ -67,7 +70,7 @@ def prepared_update(build: Callable[[*Args], Update]) -> Callable[[*Args], int]:
         values: list[object] = [*args]
         for place, field in fields.items():
             values[place] = field.get_db_prep_save(values[place], connection)
-        with connection.cursor() as cursor:
+        with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
             cursor.execute(sql, _filled(params, values, connection))
             return int(cursor.rowcount)
 

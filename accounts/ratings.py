@@ -121,7 +121,7 @@ def _certainty_before_a_duel(sigma: float) -> float:
 
 
 def _locked(player_ids: Iterable[int]) -> list[Rating]:
-    return _lock(*ids) if (ids := list(player_ids)) else []
+    return _lock(*ids) if (ids := set(player_ids)) else []
 
 
 @prepared

@@ -1,4 +1,4 @@
-"""Two limits that Daphne lacks: on the size of a request's body, and on what piles up for a client that never reads."""
+"""Daphne's connections, with limits on a request's body and on what piles up unread, and with less work for a frame."""
 
 import asyncio
 import time

@@ -33,10 +33,11 @@ class Reviewer:
     def review_share(self) -> bool:
         """A chore. Returns whether more may be waiting."""
         now = timezone.now()
-        due = self.claim(now) if presence.other_processes() else reviews.waiting(now)
+        is_shared = bool(presence.other_processes())
+        due = self.claim(now) if is_shared else reviews.waiting(now)
         if due:
             background.call(reviews.review_results, due)
-        return len(due) == reviews.BATCH
+        return len(due) == reviews.BATCH or (is_shared and len(self._ended_here) >= reviews.BATCH // 2)
 
     def claim(self, now: datetime) -> list[int]:
         own = [self._ended_here.popleft() for _ in range(min(len(self._ended_here), reviews.BATCH // 2))]

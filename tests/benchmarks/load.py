@@ -88,7 +88,7 @@ async def running(clients):
 async def start_background(servers, pairs):
     """It would start when a first duel ends, which is in some runs after the warming up."""
     for server in servers:
-        if server.is_duelo:
+        if server.is_manage_py:  # and not the textbook
             answer = await asyncio.to_thread(web.get, f"{server.url}/api/players/{pairs[0]['names'][0]}/duels/")
             answer.raise_for_status()
 

@@ -7,10 +7,10 @@ import time
 from contextlib import ExitStack
 from statistics import median, quantiles
 
-import httpx
 import psycopg
 
 from tests.benchmarks import load
+from tests.support import web
 from tests.support.collector import collector
 from tests.support.scripted import cast
 from tests.support.server import Server, manage, own_site
@@ -122,7 +122,7 @@ async def _the_others(server, staged, seconds):
     waits = []
 
     async def browse():
-        async with httpx.AsyncClient(base_url=server.url, cookies={"sessionid": staged["bystanders"][0]}) as client:
+        async with web.AsyncClient(base_url=server.url, cookies={"sessionid": staged["bystanders"][0]}) as client:
             await asyncio.sleep(load.SECONDS_TO_WARM_UP)
             while True:
                 started = time.perf_counter()

@@ -1,7 +1,7 @@
 import pytest
 
 from duels.models import Duel
-from duels.services.reviews import backlog, review_backlog
+from duels.services.reviews import BATCH, backlog, review_backlog
 from tests.support.duels import WINNING, finished, moves, quick_win, table
 from tests.support.players import client_of
 
@@ -53,13 +53,12 @@ def test_a_closed_cards_struck_boxes_count_as_lost_and_profiles_chart_it(ana, be
     assert "Points lost per card" in client.get("/players/Beto/").text
 
 
-def test_a_damaged_duel_does_not_hold_up_the_reviews(ana, beto, monkeypatch, caplog):
-    monkeypatch.setattr("duels.services.reviews.BATCH", 2)
-    damaged, sound = quick_win(ana, beto), quick_win(ana, beto)
-    Duel.objects.filter(pk=damaged.pk).update(host_moves="fly")
+def test_a_damaged_duel_does_not_hold_up_the_reviews(ana, beto, caplog):
+    *damaged, sound = (quick_win(ana, beto, rated=False) for _ in range(BATCH // 2 + 1))
+    Duel.objects.exclude(pk=sound.pk).update(host_moves="fly")
     for _ in range(3):
         review_backlog()
-    assert (sound.results.filter(lost=None).count(), len(caplog.records)) == (0, 1)
+    assert (sound.results.filter(lost=None).count(), len(caplog.records)) == (0, len(damaged))
 
 
 def test_a_mended_duel_is_reviewed_within_the_hour(clock, ana, beto):

@@ -3,7 +3,8 @@
 import pytest
 from django.utils import timezone
 
-from duels.models import Result
+from accounts.live.presence import ProcessReport, presence
+from duels.models import Duel, Result
 from duels.services import reviews
 from duels.services.reviewer import Reviewer
 from tests.support.duels import quick_win
@@ -28,6 +29,16 @@ def test_a_process_takes_its_own_at_once_and_anothers_only_once_they_are_left_wa
     reviews.review_results(results_of(orphan))
     clock.run(seconds=20)  # the first has died over its share
     assert there.claim(timezone.now()) == results_of(own)
+
+
+def test_duels_that_need_no_review_do_not_make_a_busy_process_rest(db, monkeypatch, django_capture_on_commit_callbacks):
+    reviewer = Reviewer()
+    with django_capture_on_commit_callbacks(execute=True):
+        for _ in range(reviews.BATCH):
+            reviewer.note_the_end(Duel())
+    assert reviewer.review_share() is False  # alone, it goes by the backlog
+    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
+    assert [reviewer.review_share(), reviewer.review_share()] == [True, False]
 
 
 @pytest.mark.django_db(transaction=True)

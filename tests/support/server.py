@@ -53,7 +53,7 @@ class Server:
     def __init__(self, *args, command=MANAGE, **env):
         self._command, self._args, self.env = command, args, env
         self._log = Path(tempfile.mkstemp(dir=settings.DATA_DIR, suffix=".log")[1])
-        self.is_duelo = command == MANAGE
+        self.is_manage_py = command == MANAGE
         self.port = 0
         self.process = None
 
