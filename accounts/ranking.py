@@ -3,12 +3,10 @@
 A chore moves players between the bands. Until it has, readers correct for those whose rating has changed.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator
-from math import inf
 
-from django.db.models import F, IntegerField, Q, QuerySet, Sum, Value
+from django.db.models import Count, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Floor
 
@@ -49,14 +47,13 @@ def page_among(player_ids: Collection[int], number: int) -> Page[Rating]:
     found = sorted((each for each in circle if _is_ranked(each)), key=lambda each: (-each.mu, each.pk))
     offset = (number - 1) * PAGE_SIZE
     shown, bands = found[offset : offset + PAGE_SIZE], _players_by_band()
-    upwards = Q(*(("mu__range", (each.mu, _top_of_band(each))) for each in shown), _connector=Q.OR)
-    neighbours = sorted(Rating.objects.filter(_RANKED, upwards).values_list(-F("mu"), "pk")) if shown else []
+    top = (Floor(OuterRef("mu") / _WIDTH) + 1) * _WIDTH
+    ahead = _ahead_in_band(OuterRef("mu"), OuterRef("pk"), top).values("provisional").annotate(n=Count("*"))
+    in_band = dict(
+        Rating.objects.filter(pk__in=[each.pk for each in shown]).values_list("pk", Subquery(ahead.values("n")))
+    )
     for rating in shown:
-        top, own = (
-            bisect_right(neighbours, (-_top_of_band(rating), inf)),
-            bisect_left(neighbours, (-rating.mu, rating.pk)),
-        )
-        vars(rating)["place"] = _above(_band_of(rating), bands) + own - top + 1
+        vars(rating)["place"] = _above(_band_of(rating), bands) + (in_band.get(rating.pk) or 0) + 1
     return Page(shown, number, offset, has_next=len(found) > offset + PAGE_SIZE)
 
 
@@ -72,9 +69,8 @@ def place_of(player: User) -> int | None:
     rating = player.rating
     if rating.provisional or not player.is_active:
         return None
-    upwards = Rating.objects.filter(_RANKED, mu__gte=rating.mu, mu__lt=_top_of_band(rating))
-    in_band = upwards.filter(Q(mu__gt=rating.mu) | Q(pk__lt=rating.pk)).count()
-    return _above(_band_of(rating), _players_by_band()) + in_band + 1
+    band = _band_of(rating)
+    return _above(band, _players_by_band()) + _ahead_in_band(rating.mu, rating.pk, (band + 1) * _WIDTH).count() + 1
 
 
 def look_again_at(player_id: int) -> None:
@@ -154,8 +150,9 @@ def _above(band: int, players: Counter[int]) -> int:
     return sum(count for each, count in players.items() if each > band)
 
 
-def _top_of_band(rating: Rating) -> float:
-    return (_band_of(rating) + 1) * _WIDTH
+def _ahead_in_band(mu: object, player_id: object, top: object) -> QuerySet[Rating]:
+    upwards = Rating.objects.filter(Q(mu__gt=mu) | Q(pk__lt=player_id), provisional=False, mu__gte=mu, mu__lt=top)
+    return upwards.exclude(player__in=User.objects.filter(is_active=False))  # a join would read each one's account
 
 
 def _is_ranked(rating: Rating) -> bool:
