@@ -104,7 +104,7 @@ def test_sockets_keep_their_connections_and_a_rush_of_requests_takes_few(open_si
     with psycopg.connect(site.postgresql.url, autocommit=True) as watcher, ThreadPoolExecutor(60) as pool:
         started = watcher.execute("SELECT now()").fetchone()
         site.wait_for_moves()
-        moved_since = f"{count} AND backend_start < %s AND query_start > %s AND query LIKE '%%_moves = %%'"
+        moved_since = f"{count} AND backend_start < %s AND query_start > %s AND query ~ '^UPDATE .*_moves'"
         wait_for(lambda: watcher.execute(moved_since, started * 2).fetchone()[0])
         asked = [pool.submit(urlopen, site.servers[0].url + path) for path in ["/", "/healthz"] * 60]
         peaks = []
