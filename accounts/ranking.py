@@ -98,7 +98,7 @@ def findings() -> Iterator[str]:
 
 @prepared
 def _waiting() -> QuerySet[Rating, int]:
-    return backlog().values_list("pk", flat=True)[:_BATCH]
+    return backlog().order_by("pk").values_list("pk", flat=True)[:_BATCH]  # ordered, so that its index is used
 
 
 @retried_transaction

@@ -40,7 +40,7 @@ def catch_up(day: date | None = None) -> None:
 
 @prepared
 def _one_stale() -> QuerySet[Entry]:
-    return backlog()[:1]
+    return backlog().order_by("day")[:1]  # unordered, PostgreSQL may read the whole table in hope of an early hit
 
 
 def settle(entries: Iterable[Entry]) -> None:
