@@ -1,70 +1,23 @@
 """Sites that released versions made still open. tests/data/releases/README.md says what they hold."""
 
-import gzip
 import json
 import time
-from contextlib import ExitStack
 
 import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.utils.dateparse import parse_duration
 
-from tests.support import web
 from tests.support.released import answers_of
-from tests.support.server import ROOT, Server, manage, own_site
-from tests.support.services import PostgreSQL, wait_for
-from tests.support.sockets import Socket, post
+from tests.support.services import wait_for
+from tests.support.upgraded import RELEASES, WAYS, Upgraded, tables_in
 
-RELEASES = sorted(path.parent for path in (ROOT / "tests/data/releases").glob("*/facts.json"))
-WAYS = ["in place", "restored into SQLite", "restored into PostgreSQL"]
-RENAMED = {"duels.Pulse": "duels.Heartbeat"}
-COUNT = (
-    "import json; from django.apps import apps;"
-    "print(json.dumps({model._meta.label: model._base_manager.count() for model in apps.get_models()}))"
-)
-
-
-class Upgraded:
-    def __init__(self, stack, release, way, folder):
-        self.facts = json.loads((release / "facts.json").read_text(encoding="utf-8"))
-        self.duels, self.sessions = self.facts["duels"], self.facts["sessions"]
-        self.env = own_site(folder)
-        if "PostgreSQL" in way:
-            self.env["DATABASE_URL"] = stack.enter_context(PostgreSQL()).url
-        if way == "in place":
-            (folder / "duelo.sqlite3").write_bytes(gzip.decompress((release / "duelo.sqlite3.gz").read_bytes()))
-            self.run("migrate")
-        else:
-            self.run("restore", release / "site.backup")
-        # Before the server starts, since its chores prune what is old.
-        self.rows = json.loads(self.run("shell", "--verbosity", 0, "--command", COUNT))
-        self.server = stack.enter_context(Server(**self.env))
-        self.answers = answers_of(self.server, self.facts)
-
-    def run(self, *args):
-        done = manage(*args, **self.env)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    def browser(self):
-        def sign(request):
-            request.headers["X-CSRFToken"] = client.cookies.get("csrftoken", "")
-
-        client = web.Client(base_url=self.server.url, event_hooks={"request": [sign]})
-        return client
-
-    def log_in(self, browser, name):
-        browser.get("/accounts/login/")
-        return browser.post("/accounts/login/", data={"login": name, "password": self.facts["password"]})
-
-    def is_playing(self, name, duel):
-        with Socket(self.server, f"/ws/duels/{self.duels[duel]}/", session=self.sessions[name]) as socket:
-            return socket.next_turn()["turn"]["playing"]
-
-    def page_of(self, duel):
-        return web.get(f"{self.server.url}/duels/{self.duels[duel]}/").text
-
-    def press(self, name, duel, button):
-        post(self.server, f"/duels/{self.duels[duel]}/{button}/", session=self.sessions[name])
+RENAMED_TABLES = {"accounts_mail": "accounts_delivery"}
+# Columns that a later version has dropped or rewritten on purpose, each with the reason.
+NOT_KEPT = {
+    "accounts_notice.mail_due": "Mail that was due has moved to the outbox.",
+    "django_content_type.model": "Django follows a renamed model.",
+    "tournaments_entrant.place": "Places are counted again, by the corrected rules.",
+}
 
 
 @pytest.fixture(
@@ -73,41 +26,57 @@ class Upgraded:
     ids=lambda each: f"{each[0].name} {each[1]}",
 )
 def old(request, tmp_path_factory):
-    with ExitStack() as stack:
-        site = Upgraded(stack, *request.param, tmp_path_factory.mktemp("released"))
-        yield site
-    assert "Traceback" not in site.server.log, site.server.log[-3000:]
+    site = Upgraded(*request.param, tmp_path_factory.mktemp("released"))
+    with site.database():
+        # These come before the server starts, since its jobs prune what is old.
+        site.tables, site.first_audit = site.stored_tables(), site.run("audit")
+        with site.served():
+            site.answers = answers_of(site.server, site.facts)
+            yield site
 
 
-def test_no_row_is_lost(old):
-    assert {
-        name: rows for name, rows in old.facts["rows"].items() if old.rows.get(RENAMED.get(name, name), 0) < rows
-    } == {}
+def is_kept(column, then, now):
+    if column == "wait_left":  # The first release wrote durations in another notation.
+        return parse_duration(then[column]) == parse_duration(now[column])
+    return column in now and then[column] == now[column]
 
 
-def test_the_audit_passes(old):
+def test_every_stored_value_is_kept(old):
+    changed = set()
+    for table, rows in tables_in(old.release / "site.backup").items():
+        rows_now = old.tables[RENAMED_TABLES.get(table, table)]
+        assert rows.keys() <= rows_now.keys(), f"{table} has lost rows"
+        for key, row in rows.items():
+            changed |= {f"{table}.{column}" for column in row if not is_kept(column, row, rows_now[key])}
+    assert changed - NOT_KEPT.keys() == set()
+
+
+def test_the_audit_passes_before_and_after_the_site_has_run(old):
+    assert "All is sound" in old.first_audit
     assert "All is sound" in old.run("audit")
 
 
-def test_earlier_cards_are_worked_into_habits_and_set_nobodys_strength(old):
+def test_earlier_cards_are_worked_into_habits_and_set_no_further_strength(old):
     wait_for(lambda: json.loads(old.run("status", "--json"))["backlog"]["studies"] == 0, 90)
     counts = [
         "Study.objects.count()",
         "Puzzle.objects.count()",
-        "Trial.objects.count() + RatingChange.objects.filter(is_start=True).count()",
+        "RatingChange.objects.filter(is_start=True).count()",
         "Rating.objects.filter(duels__gt=0, rated_since=None).count()",
     ]
-    studies, puzzles, *none = json.loads(
+    studies, puzzles, starts, undated = json.loads(
         old.run("shell", "--verbosity", 0, "--command", f"print([{','.join(counts)}])")
     )
-    assert (studies > 0, puzzles > 0, none) == (True, True, [0, 0])
+    ledger = tables_in(old.release / "site.backup")["accounts_ratingchange"].values()
+    assert (studies > 0, puzzles > 0, undated) == (True, True, 0)
+    assert starts == sum(change.get("is_start", False) for change in ledger)
 
 
 def test_the_half_played_duel_is_finished_in_the_old_sessions(old):
     assert old.answers["values"]["totals"] == {"Ñandú": 328, "Beto": 300}
 
 
-def test_the_api_and_the_socket_answer_with_every_key_that_they_had(old):
+def test_the_api_answers_with_every_key_that_it_had(old):
     assert set(old.facts["keys"]) - set(old.answers["keys"]) == set()
 
 
@@ -137,10 +106,12 @@ def test_the_second_factor_is_asked_for_and_opens_the_waiting_reports(old):
     assert all(reason in reports for reason in ("Pestering", "Losing on purpose"))
 
 
-def test_the_waiting_table_takes_a_guest_but_not_the_one_whom_its_host_blocked(old):
+def test_the_waiting_table_takes_a_guest_and_its_hosts_block_covers_what_it_did(old):
+    """Since the second release, a block does not cover a table at which the blocker had already rolled."""
+    is_covered = old.release.name == "7573338"
     for name in ("Gil", "Beto"):
         old.press(name, "waiting", "join")
-    assert [old.is_playing(name, "waiting") for name in ("Gil", "Beto")] == [False, True]
+    assert [old.is_playing(name, "waiting") for name in ("Gil", "Beto")] == [not is_covered, is_covered]
 
 
 def test_the_invitation_can_be_accepted(old):
@@ -159,6 +130,6 @@ def test_a_banned_hosts_table_goes_void(old):
 
 
 def test_mail_that_was_due_is_in_the_outbox_and_a_rename_has_its_new_name(old):
-    assert old.rows["accounts.Delivery"] > 0
+    assert old.tables["accounts_delivery"]
     names = "print(*Measure.objects.filter(kind='rename').values_list('new_name', flat=True))"
     assert old.run("shell", "--verbosity", 0, "--command", names).strip() == "Amable"

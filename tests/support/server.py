@@ -50,11 +50,11 @@ def own_site(folder, with_static_files=True, **env):
 
 
 class Server:
-    def __init__(self, *args, command=MANAGE, **env):
+    def __init__(self, *args, command=MANAGE, port=0, **env):
         self._command, self._args, self.env = command, args, env
         self._log = Path(tempfile.mkstemp(dir=settings.DATA_DIR, suffix=".log")[1])
         self.is_manage_py = command == MANAGE
-        self.port = 0
+        self.port = port
         self.process = None
 
     @classmethod
