@@ -17,6 +17,7 @@ from django import db
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import copies
 from accounts.models import Delivery, Notice, User
 from accounts.prepared import prepared
 
@@ -83,7 +84,7 @@ class Channel:
                 return
 
     def _due(self) -> QuerySet[Delivery]:
-        due = self.backlog().filter(due_at__lte=timezone.now())
+        due = copies.without_inherited(self.backlog().filter(due_at__lte=timezone.now()))
         return due.select_related("notice__player", "notice__actor").order_by("due_at")
 
     def _attempt(self, deliveries: list[Delivery], site: str) -> bool:

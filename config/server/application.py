@@ -13,6 +13,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.core.management import CommandError
 from servestatic import ServeStaticASGI
 
+from accounts import copies
 from accounts.live.database import reads
 from config import static_files
 from config.operations import database
@@ -75,6 +76,7 @@ def _missing_steps() -> str:
     try:
         if database.exists() and not database.is_behind():
             database.adopt_site_key()
+            copies.check_address()
         else:
             steps.insert(0, "Run `manage.py migrate`.")
     except (db.Error, CommandError, OSError) as error:

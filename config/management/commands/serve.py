@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
+from accounts import copies
 from accounts.addresses import hosts_for_others, url_host
 from config import environment, static_files
 from config.management.site_command import SiteCommand
@@ -38,6 +39,7 @@ class Command(SiteCommand):
         for name in environment.UNKNOWN:
             self.stderr.write(f"{name} is not a setting, and is ignored.")
         self.set_up_site()
+        copies.check_address()
         static_files.collect()
         give_back_outage()
         connection.close()

@@ -1,0 +1,52 @@
+"""A copy of a site that runs under another address, such as a backup that is being tried, leaves real players alone.
+
+It holds back the messages that it inherited, and sends no notice to the browsers and mailboxes that it inherited.
+Nothing is deleted, so starting the real site under a wrong address by mistake loses nothing.
+"""
+
+import logging
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Delivery, Device, SiteAddress
+
+logger = logging.getLogger(__name__)
+
+
+def check_address() -> None:
+    """Every server calls this as it starts. The first public URL that a site is served under becomes its own."""
+    known, here = SiteAddress.objects.first(), _this_host()
+    if here and (known is None or known.host in ("", here)):
+        adopt_address()
+    elif known:
+        SiteAddress.objects.filter(copied_at=None).update(copied_at=timezone.now())
+        logger.warning(
+            "This site was served at %s, so it runs as a copy: its earlier players get no pushes or mailed notices. "
+            "If it is no copy, check DUELO_PUBLIC_URL, or run `adopt_address`.",
+            known.host or "an address that is not on record",
+        )
+
+
+def adopt_address() -> None:
+    if here := _this_host():
+        SiteAddress.objects.update_or_create(pk=1, defaults={"host": here, "copied_at": None})
+    else:
+        SiteAddress.objects.all().delete()
+
+
+def without_inherited(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    """Mail that somebody asks the copy for, such as a link to reset a password, is not inherited."""
+    copied_at = SiteAddress.objects.values_list("copied_at", flat=True).first()
+    if copied_at is None:
+        return deliveries
+    to_a_new_browser = Q(device_id__in=Device.objects.filter(added_at__gte=copied_at).values("pk"))
+    is_new = Q(notice=None) | Q(player__date_joined__gte=copied_at) | to_a_new_browser
+    return deliveries.filter(is_new, made_at__gte=copied_at)
+
+
+def _this_host() -> str:
+    """The scheme is left out, because a site that turns on https is still the same site."""
+    return urlsplit(settings.PUBLIC_URL).netloc

@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.conf import settings
+
+from accounts import copies
+from config.management.site_command import SiteCommand
+
+
+class Command(SiteCommand):
+    help = "Say that the site has moved to DUELO_PUBLIC_URL for good. It then tells its earlier players again."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.require_site()
+        copies.adopt_address()
+        where = f"is at {settings.PUBLIC_URL}" if settings.PUBLIC_URL else "has no public URL"
+        self.stdout.write(f"This site {where} from now on, and sends mail and pushes to all its players.")
