@@ -12,7 +12,8 @@ class SiteConfig(AppConfig):
         from config.operations import ownership
 
         connection_created.connect(ownership.on_connecting)
-        post_migrate.connect(ensure_group, sender=apps.get_app_config("accounts"))
+        for receiver in (ensure_group, ownership.after_migrating):
+            post_migrate.connect(receiver, sender=apps.get_app_config("accounts"))
 
 
 class StaticFiles(StaticFilesConfig):

@@ -7,10 +7,11 @@ from redis.connection import parse_url
 
 from config import environment
 
-# FULL: an acknowledged move survives a power cut. IMMEDIATE: writers queue instead of failing.
+# With FULL, and on macOS with fullfsync too, an acknowledged move survives a power cut.
+# With IMMEDIATE, writers queue instead of failing.
 # `config.operations.ownership` turns on the write-ahead log, once it knows that the file is ours.
 _SQLITE = {
-    "init_command": "PRAGMA synchronous=FULL",
+    "init_command": "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     "transaction_mode": "IMMEDIATE",
     "timeout": 5,
 }

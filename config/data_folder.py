@@ -1,16 +1,19 @@
 """The one folder that Duelo writes to."""
 
+import fcntl
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 SECRET_KEY_FILE = "secret-key"
+MOVED_FILE = "uses-postgresql"
 
 
 def prepare(folder: Path) -> Path:
@@ -53,6 +56,15 @@ def write_atomically(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
+def flush_to_disk(file: IO[bytes]) -> None:
+    """On macOS, `fsync` leaves the data in the drive's own cache, where a power cut loses it."""
+    file.flush()
+    os.fsync(file.fileno())
+    if hasattr(fcntl, "F_FULLFSYNC"):
+        with suppress(OSError):  # Network drives do not have it.
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+
+
 def _create_once(path: Path, content: str) -> None:
     draft = _draft(path, content.encode())
     try:
@@ -66,8 +78,7 @@ def _create_once(path: Path, content: str) -> None:
 def _draft(path: Path, content: bytes) -> Path:
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+        flush_to_disk(file)
     return Path(file.name)
 
 

@@ -10,22 +10,21 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from config.operations import Progress, database, rows
+from config.data_folder import flush_to_disk
+from config.operations import Progress, database, own_tables, rows
+from config.operations.own_tables import Migrations, models_after
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 
-Migrations = list[tuple[str, str]]
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, ValidationError)
 
 
@@ -37,8 +36,8 @@ def write(path: Path, on_progress: Progress) -> int:
     """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
-            migrations = _applied()
-            models = _models(migrations)
+            migrations = own_tables.applied_migrations()
+            models = models_after(migrations)
             tables = {
                 name: {"columns": rows.columns_of(model), "rows": model._base_manager.count()}
                 for name, model in models.items()
@@ -51,8 +50,7 @@ def write(path: Path, on_progress: Progress) -> int:
                 with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
                     for count in rows.dump(model, file):
                         on_progress(count, total)
-        draft.flush()
-        os.fsync(draft.fileno())
+        flush_to_disk(draft)
         finished = Path(f"{draft.name}.whole")
         os.link(draft.name, finished)  # the draft's own name goes with the `with`
         finished.replace(path)
@@ -88,13 +86,17 @@ def check(path: Path) -> None:
 def restore(path: Path, on_progress: Progress) -> int:
     """Replaces the site in one transaction, so that any failure leaves it as it was. Returns the number of rows."""
     try:
-        with zipfile.ZipFile(path) as archive, connection.constraint_checks_disabled(), transaction.atomic():
+        with (
+            zipfile.ZipFile(path) as archive,
+            connection.constraint_checks_disabled(),
+            transaction.atomic(),
+            own_tables.replacing(),
+        ):
             manifest = json.loads(archive.read(MANIFEST))
             migrations = [(app, name) for app, name in manifest["migrations"]]
             total: int = sum(table["rows"] for table in manifest["tables"].values())
-            _drop_tables()
             _build_schema(migrations)
-            models = _models(migrations)
+            models = models_after(migrations)
             for model in models.values():
                 connection.cursor().execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
             for name, model in models.items():
@@ -109,32 +111,11 @@ def restore(path: Path, on_progress: Progress) -> int:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 connection.cursor().execute(statement)
             database.apply_migrations()
-    except rows.BadRow as error:
+    except (rows.BadRow, own_tables.InTheWay) as error:
         raise BadBackup(str(error)) from None
     except (*_DAMAGE, IntegrityError, DataError):
         raise BadBackup("its rows are damaged, or do not fit together") from None
     return total
-
-
-def _applied() -> Migrations:
-    loader = MigrationLoader(connection)
-    return sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
-
-
-def _models(migrations: Migrations) -> dict[str, type[Model]]:
-    """By table, as they were after these migrations."""
-    then = MigrationLoader(None).project_state(migrations).apps
-    models = then.get_models(include_auto_created=True)
-    return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
-
-
-def _drop_tables() -> None:
-    """Ours, a later version's too, but no others that the database may hold."""
-    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
-    cascade = " CASCADE" if database.is_postgresql() else ""
-    for table in connection.introspection.table_names():
-        if table.startswith(prefixes):
-            connection.cursor().execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
 
 
 def _build_schema(migrations: Migrations) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ def describe() -> str:
 
 
 def exists() -> bool:
+    ownership.refuse_if_moved(connection.vendor)
     if not (is_postgresql() or Path(connection.settings_dict["NAME"]).exists()):
         return False  # connecting would create it
     return SiteKey._meta.db_table in connection.introspection.table_names()
@@ -49,7 +51,9 @@ def set_aside() -> Iterator[None]:
     """Make way for a new SQLite database, and put the old one back if that fails."""
     connection.close()
     files = [Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm")]
-    moved = {file: file.replace(f"{file}.damaged") for file in files if file.exists()}
+    endings = (f".damaged{f'-{number}' if number > 1 else ''}" for number in count(1))
+    ending = next(each for each in endings if not Path(f"{files[0]}{each}").exists())  # An earlier one is kept too.
+    moved = {file: file.replace(f"{file}{ending}") for file in files if file.exists()}
     try:
         yield
     except BaseException:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from django.apps import apps
+from django.conf import settings
 from django.core.management.base import CommandError
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from config import data_folder
 
 # Other projects have an `accounts_user` too. The first three come in one transaction, and any three are enough.
 _MARKS = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "lobby_rematch"}
@@ -26,7 +28,7 @@ def on_connecting(connection: BaseDatabaseWrapper, **signal: Any) -> None:
     if connection.alias != DEFAULT_DB_ALIAS:  # Django creates a test database through another.
         return
     try:
-        _refuse_if_foreign(connection)
+        _check_once(connection)
         if connection.vendor == "sqlite":
             with connection.wrap_database_errors:  # This writes to the file, so it comes after the check.
                 connection.connection.execute("PRAGMA journal_mode=WAL")
@@ -44,38 +46,58 @@ def describe(connection: BaseDatabaseWrapper) -> str:
     return f"the PostgreSQL database {server.dbname} at {server.host}:{server.port}"
 
 
-def strange_apps(connection: BaseDatabaseWrapper) -> list[str]:
-    """The Django apps that have migrated this database, and that this version does not have."""
-    return sorted(_migrated_apps(connection) - {app.label for app in apps.get_app_configs()})
+def refuse_if_moved(vendor: str) -> None:
+    """Without DATABASE_URL, a command would run on an old SQLite file, and `backup` would save that stale site."""
+    mark = settings.DATA_DIR / data_folder.MOVED_FILE
+    if vendor == "sqlite" and mark.exists():
+        raise CommandError(
+            "This site has moved to PostgreSQL, but DATABASE_URL is not set. Nothing was changed. "
+            "Set it, in single quotes, since the shell drops a bare value that has an &. "
+            f"To go back to SQLite, delete {mark}."
+        )
 
 
-def _refuse_if_foreign(connection: BaseDatabaseWrapper) -> None:
+def remember_postgresql(connection: BaseDatabaseWrapper) -> None:
+    if connection.vendor == "postgresql":
+        mark = settings.DATA_DIR / data_folder.MOVED_FILE
+        if not mark.exists():
+            data_folder.write_atomically(mark, b"This site's data is in PostgreSQL, so commands need DATABASE_URL.\n")
+
+
+def after_migrating(using: str, **signal: Any) -> None:
+    """It waits for the commit, because a restore that fails leaves the site where it was."""
+    transaction.on_commit(lambda: remember_postgresql(connections[using]), using)
+
+
+def _check_once(connection: BaseDatabaseWrapper) -> None:
     name = str(connection.settings_dict["NAME"])
     if name in _accepted:
         return
-    # The marks are read last, since another server may be making them just now.
-    if not (_is_unused(connection) or len(_MARKS & _tables(connection)) >= _ENOUGH_MARKS):
-        tables = _tables(connection)
-        examples = ", ".join(map(repr, sorted(tables - _FIRST_TABLES or tables)[:3]))
-        raise CommandError(
-            f"Cannot use {describe(connection)}: it is neither empty nor Duelo's (it has {examples}). "
-            "Nothing was changed. Check DATABASE_URL and DUELO_DATA_DIR."
-        )
+    refuse_if_moved(connection.vendor)
+    if not _is_unused(connection):
+        found = tables(connection)  # They are read again, since another server may be making them just now.
+        if len(_MARKS & found) < _ENOUGH_MARKS:
+            examples = ", ".join(map(repr, sorted(found - _FIRST_TABLES or found)[:3]))
+            raise CommandError(
+                f"Cannot use {describe(connection)}: it is neither empty nor Duelo's (it has {examples}). "
+                "Nothing was changed. Check DATABASE_URL and DUELO_DATA_DIR."
+            )
+        remember_postgresql(connection)
     _accepted.add(name)
 
 
 def _is_unused(connection: BaseDatabaseWrapper) -> bool:
     """Whether it is empty, or its first migration stopped before any table of Duelo's own."""
-    tables = _tables(connection)
-    if not (tables <= _FIRST_TABLES and _migrated_apps(connection) <= _FIRST_APPS):
+    found = tables(connection)
+    if not (found <= _FIRST_TABLES and _migrated_apps(connection) <= _FIRST_APPS):
         return False
-    return "django_session" not in tables or not _column(connection, "SELECT 1 FROM django_session LIMIT 1")
+    return "django_session" not in found or not _column(connection, "SELECT 1 FROM django_session LIMIT 1")
 
 
-def _tables(connection: BaseDatabaseWrapper) -> set[str]:
-    tables = set(connection.introspection.table_names())
+def tables(connection: BaseDatabaseWrapper) -> set[str]:
+    found = set(connection.introspection.table_names())
     # Some hosts put extensions into every new database.
-    return tables - _column(connection, _TABLES_OF_EXTENSIONS) if connection.vendor == "postgresql" else tables
+    return found - _column(connection, _TABLES_OF_EXTENSIONS) if connection.vendor == "postgresql" else found
 
 
 def _migrated_apps(connection: BaseDatabaseWrapper) -> set[str]:

@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -72,13 +70,10 @@ def test_a_running_site_is_not_restored_over_and_other_files_are_not_backed_up_o
     assert backups.is_of_this_site(taken[0])
 
 
-def test_a_damaged_database_is_set_aside_and_a_later_versions_table_is_dropped(taken, tmp_path):
-    env, database = own_site(tmp_path), tmp_path / "duelo.sqlite3"
-    database.write_bytes(b"rubbish" * 1000)
-    assert manage("restore", taken[0], "--force", **env).returncode == 0
-    assert (tmp_path / "duelo.sqlite3.damaged").read_bytes() == b"rubbish" * 1000
-    with closing(sqlite3.connect(database)) as sqlite:
-        sqlite.executescript("CREATE TABLE lobby_club (id); CREATE TABLE somebody_elses (id)")
+def test_each_damaged_database_is_set_aside(taken, tmp_path):
+    env = own_site(tmp_path)
+    for content in (b"rubbish" * 1000, b"worse" * 1000):
+        (tmp_path / "duelo.sqlite3").write_bytes(content)
         assert manage("restore", taken[0], "--force", **env).returncode == 0
-        tables = {name for (name,) in sqlite.execute("SELECT name FROM sqlite_master")}
-    assert tables & {"lobby_club", "somebody_elses"} == {"somebody_elses"}
+    assert (tmp_path / "duelo.sqlite3.damaged").read_bytes() == b"rubbish" * 1000
+    assert (tmp_path / "duelo.sqlite3.damaged-2").read_bytes() == b"worse" * 1000

@@ -95,4 +95,4 @@ def test_a_database_that_another_project_shares_is_not_restored_over(tmp_path):
     env = own_site(tmp_path)
     assert manage("migrate", **env).returncode == 0
     sql(env, "INSERT INTO django_migrations (app, name, applied) VALUES ('shop', '0001_initial', '2020-01-01')")
-    assert "also holds the Django app 'shop'" in manage("restore", RELEASED_BACKUP, "--force", **env).stderr
+    assert "has the migration shop.0001_initial" in manage("restore", RELEASED_BACKUP, "--force", **env).stderr

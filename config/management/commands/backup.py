@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups, database
+from config.operations import backups, database, own_tables
 
 
 class Command(SiteCommand):
@@ -23,3 +23,5 @@ class Command(SiteCommand):
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}") from None
         self.stdout.write(f"Wrote {rows} rows to {file}, from {database.describe()}.")
+        if others := own_tables.of_the_operator():
+            self.stdout.write(f"These tables are not this version's, and were left out: {', '.join(others)}.")

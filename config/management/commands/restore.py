@@ -8,9 +8,9 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import SiteAddress, User
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups, database, ownership
+from config.operations import backups, database, own_tables
 from duels.models import Heartbeat
 from duels.services.outages import SHORTEST_OUTAGE
 
@@ -34,6 +34,13 @@ class Command(SiteCommand):
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
         self.stdout.write(f"Restored {rows} rows into {database.describe()}.")
+        if others := own_tables.of_the_operator():
+            self.stdout.write(f"These tables are not Duelo's, and were left as they were: {', '.join(others)}.")
+        if SiteAddress.objects.filter(host="").exists():
+            self.stdout.write(
+                "This backup does not say at which address it was served. To try it without sending anything to its "
+                "players, serve it without DUELO_PUBLIC_URL."
+            )
         self.stdout.write("`audit` checks them, and `serve` gives every clock its time back.")
 
 
@@ -43,8 +50,11 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
             raise CommandError("This site's database is damaged. To set it aside and replace it, add --force.")
         return database.set_aside()
     if database.exists():
-        if others := ownership.strange_apps(connection):  # They share Django's own tables, which would be dropped.
-            raise CommandError(f"This database also holds the Django app {others[0]!r}. Restore into an empty one.")
+        for app, name in own_tables.unknown_migrations()[:1]:
+            raise CommandError(
+                f"This database has the migration {app}.{name}, of a later version or of another project. "
+                "Restore into an empty one."
+            )
         if User.objects.exists() and not force:
             raise CommandError("This site has players. To replace all of it, add --force.")
         if _is_running():
