@@ -1,4 +1,4 @@
-"""The solver's two tables, as a file: built once, checked, and mapped into every process."""
+"""The value of every state under perfect play, as a file: built once, checked, and mapped into every process."""
 
 import hashlib
 import logging
@@ -16,16 +16,15 @@ from django.conf import settings
 from filelock import FileLock
 
 from duels.rules.scoring import BONUS
-from duels.solver.build import build_with_chances
+from duels.solver.build import build
 from duels.solver.lattice import Values
-from duels.solver.states import SCORES, SHAPE, Tables
+from duels.solver.states import SCORES, SHAPE
 
 logger = logging.getLogger(__name__)
 
-# The file is both tables, then their SHA-256. The hash covers the rules too, so changing a box rebuilds it.
-_BOTH = (2, *SHAPE)
-_VALUE_BYTES = math.prod(_BOTH) * 4
-_RULES = f"{_BOTH} {BONUS} {SCORES.tolist()}".encode()
+# The file is the values, then their SHA-256. The hash covers the rules too, so changing a box rebuilds it.
+_VALUE_BYTES = math.prod(SHAPE) * 4
+_RULES = f"{SHAPE} {BONUS} {SCORES.tolist()}".encode()
 _unsaved: dict[Path, Values] = {}  # kept in memory while the disk is full
 
 
@@ -34,17 +33,13 @@ def path() -> Path:
 
 
 def values(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
-    return tables(on_progress).values
-
-
-def tables(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Tables:
     """Waits a few seconds if the file is missing or damaged, so the event loop must not call this."""
     if (solved := _at_hand()) is None:
         with FileLock(path().with_suffix(".lock")):
             if (solved := _at_hand()) is None:  # unless another process built it meanwhile
-                solved = build_with_chances(on_progress)
+                solved = build(on_progress)
                 _save_or_keep(solved)
-    return Tables(*solved)
+    return solved
 
 
 def build_in_background() -> None:
@@ -52,11 +47,6 @@ def build_in_background() -> None:
 
 
 def load() -> Values | None:
-    """The values, if a sound file has them."""
-    return None if (saved := _saved()) is None else saved[0]
-
-
-def _saved() -> Values | None:
     try:
         status = path().stat()
     except FileNotFoundError:
@@ -65,7 +55,7 @@ def _saved() -> Values | None:
 
 
 def _at_hand() -> Values | None:
-    return _unsaved.get(path()) if (saved := _saved()) is None else saved
+    return _unsaved.get(path()) if (saved := load()) is None else saved
 
 
 @lru_cache(maxsize=1)
@@ -75,7 +65,7 @@ def _map(file: Path, *version: int) -> Values | None:
         if os.fstat(opened.fileno()).st_size > _VALUE_BYTES:
             mapped = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))
             if _digest(mapped[:_VALUE_BYTES]) == mapped[_VALUE_BYTES:]:
-                return np.frombuffer(mapped[:_VALUE_BYTES], "<f4").reshape(_BOTH)
+                return np.frombuffer(mapped[:_VALUE_BYTES], "<f4").reshape(SHAPE)
     logger.warning("%s is from another version or damaged, and is being built again", file)
     return None
 

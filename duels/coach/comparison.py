@@ -1,41 +1,41 @@
 """A move beside the best one, in exact figures. No Django.
 
-A move's expected total has four parts: this round's points, the bonus, the jokers that it keeps, and the boxes that it
-leaves open. What a box or a joker is worth leaves the bonus out, so the four add up to the points lost.
+A move's expected total has four parts: this round's points, what the bonus adds, the jokers that it spends, and the
+rest of the card. So what the best move gains in the four adds up to the points lost.
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from duels.rules.card import Card
-from duels.rules.dice import DICE, Dice
 from duels.rules.moves import Roll, Score
-from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box
-from duels.solver.prospects import BOX_OF, ENDINGS, JOKERS_OF, PLACE, POINTS_OF, Odds, Prospects, ending_of
-from duels.solver.states import Indexes, Tables
+from duels.rules.scoring import BOXES, Box, score
+from duels.solver.chances import PATTERNS, chance_of
+from duels.solver.prospects import BOX_OF, JOKERS_OF, POINTS_OF, Odds, Prospects
 
-_FEWEST_TO_AIM_AT = 3  # dice of one face
-_SELDOM = 0.01
-_BY_ENDING: WeakKeyDictionary[Prospects, NDArray[np.float64]] = WeakKeyDictionary()
-
-
-class Aim(NamedTuple):
-    """That the round ends with points in this box; in an upper one, from at least so many dice."""
-
-    box: Box
-    dice: int = 0
+_LEAST_GAP = 0.025  # between two chances, so that they differ in whole per cent too
+_LONG_SHOT = 0.05  # A smaller chance is no reason to choose a keep.
+_FAIR_CHANCE = 0.2  # Nor is one under this, for a keep that scores less this round.
+_WORTH_NAMING = 0.25  # of the weight of the box that matters most
 
 
 class Parts(NamedTuple):
     points: float
     bonus: float
     jokers: float
-    boxes: float
+    rest: float
+
+
+class Chances(NamedTuple):
+    """The chance of getting the dice for a box by going for them, after each of the two moves."""
+
+    box: Box
+    played: float
+    best: float
+    with_joker: bool
 
 
 @dataclass(frozen=True)
@@ -46,24 +46,19 @@ class Line:
     odds: Odds
     value: float  # the points to come, this round's included
     points: float
-    bonus_chance: float
+    bonus: float  # how much less the card would be worth if there were no bonus
     joker_chance: float
     joker_cost: float  # what the joker that it may spend would have been worth later
 
-    def chance_of(self, aim: Aim) -> float:
-        return float(self.odds[_hits(aim)].sum())
-
-    def needs_a_joker_for(self, aim: Aim) -> bool:
-        """Whether a good part of that chance is the joker's."""
-        return bool((self.odds * JOKERS_OF)[_hits(aim)].sum() > self.chance_of(aim) / 3)
+    def ends_in(self, box: Box, with_joker: bool = False) -> float:
+        """How often perfect play then writes points in this box. It is not the chance of getting the dice."""
+        return float(self.odds[(BOXES.index(box) == BOX_OF) & (POINTS_OF > 0) & (with_joker <= JOKERS_OF)].sum())
 
 
 class Comparison:
-    def __init__(
-        self, tables: Tables, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None
-    ) -> None:
+    def __init__(self, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None) -> None:
         """Of several equally good moves, `best` is the one to be named."""
-        self.card, self._tables, self._prospects = card, tables, prospects
+        self.card, self._prospects = card, prospects
         best_move = best or prospects.outlook.best(card)[0]
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._line(move), self._line(best_move)
@@ -73,8 +68,8 @@ class Comparison:
     def parts(self) -> Parts:
         """What the best move gains in each."""
         played, best = self.played, self.best
-        points, jokers = best.points - played.points, played.joker_cost - best.joker_cost
-        bonus = BONUS * (best.bonus_chance - played.bonus_chance)
+        points, bonus = best.points - played.points, best.bonus - played.bonus
+        jokers = played.joker_cost - best.joker_cost
         return Parts(points, bonus, jokers, self.lost - points - bonus - jokers)
 
     @property
@@ -83,71 +78,39 @@ class Comparison:
         values = sorted(self._prospects.outlook.values(self.card))
         return values[-1] - values[-2] if len(values) > 1 else 0.0
 
-    def other_than(self, line: Line) -> Line:
-        return self.best if line is self.played else self.played
-
-    def worth_open(self, move: Score, jokers_spent: int = 0) -> float:
-        """How many points fewer are to come once this move has filled its box."""
-        outlook, place = self._prospects.outlook, PLACE[ending_of(self.card, move)]
-        used, needs, _ = (each[place] for each in self._prospects.after)
-        jokers = outlook.jokers - jokers_spent
-        return float(self._rest(outlook.used, outlook.needs, jokers) - self._rest(used, needs, jokers))
-
-    @property
-    def spared_box(self) -> Box | None:
-        """Of the boxes that the best move fills less often, the one that gains most over those it fills instead."""
-        outlook, (used, needs, _) = self._prospects.outlook, self._prospects.after
-        rest, shift = self._rest(used, needs, outlook.jokers), self.played.odds - self.best.odds
-        is_spared = np.bincount(BOX_OF, shift) > _SELDOM
-        if not is_spared.any():
+    def better_chances(self) -> Chances | None:
+        """For a box that the best keep plays for, and that it is likelier to get than the move that was made."""
+        if isinstance(self.best.move, Score):
             return None
-        instead = np.average(rest, weights=np.maximum(-shift, 0))
-        gains = np.bincount(BOX_OF, shift * (instead - rest))
-        return BOXES[int(np.argmax(np.where(is_spared, gains, -np.inf)))]
+        least = _LONG_SHOT if self.parts.points > 0 else _FAIR_CHANCE
+        for box in self._boxes_played_for():
+            needs_a_joker = self.best.ends_in(box, with_joker=True) > self.best.ends_in(box) / 3
+            # Both chances are on the same terms, and whoever stops before the third roll cannot use a joker.
+            with_joker = needs_a_joker and isinstance(self.played.move, Roll)
+            played, best = (self._chance(line.move, box, with_joker) for line in (self.played, self.best))
+            if best >= max(played + _LEAST_GAP, least):
+                return Chances(box, played, best, with_joker)
+        return None
 
-    def aims_of(self, line: Line) -> list[tuple[Aim, float]]:
-        """What `line` reaches more often than the other move does, with how much that matters. The weightiest first."""
-        other = self.other_than(line)
-        is_reached = (line.odds > 0) | (other.odds > 0)
+    def _chance(self, move: Roll | Score, box: Box, with_joker: bool) -> float:
+        if isinstance(move, Score):
+            return float(score(box, self.card.dice) > 0)
+        return chance_of(box, move.keep, self.card.rolls_left, with_joker)
+
+    def _boxes_played_for(self) -> list[Box]:
+        """The patterns that account for much of the best move's gain, the weightiest first."""
+        played, best = self.played.odds, self.best.odds
+        is_reached = (played > 0) | (best > 0)
+        worth = self._prospects.to_come[is_reached]
         # An ending counts by how far it is above a poor one: the worst in ten.
-        worth, odds = self._prospects.to_come[is_reached], (line.odds + other.odds)[is_reached]
-        poor = np.quantile(worth, 0.1, weights=odds, method="inverted_cdf")
-        gains = np.zeros(len(ENDINGS))
-        gains[is_reached] = np.maximum(worth - poor, 0)
-        weighed, kept = [], line.move.keep if isinstance(line.move, Roll) else ()
-        for box in self.card.open_boxes:
-            if aims := [aim for aim in _aims_in(box, kept) if line.chance_of(aim) > other.chance_of(aim)]:
-                weights = [float(((line.odds - other.odds) * gains)[_hits(aim)].sum()) for aim in aims]
-                weighed.append(max(zip(aims, weights, strict=True), key=lambda each: round(each[1], 6)))
-        return sorted((each for each in weighed if each[1] > 0), key=lambda each: -each[1])
+        rising = worth.argsort()
+        poor = worth[rising[((played + best) / 2)[is_reached][rising].cumsum().searchsorted(0.1)]]
+        gains = (best - played)[is_reached] * np.maximum(worth - poor, 0) * (POINTS_OF[is_reached] > 0)
+        weights = dict(zip(BOXES, np.bincount(BOX_OF[is_reached], gains, len(BOXES)).tolist(), strict=True))
+        least = max(0.0, _WORTH_NAMING * max(weights.values()))
+        return sorted((box for box in PATTERNS if weights[box] > least), key=lambda box: -weights[box])
 
     def _line(self, move: Roll | Score) -> Line:
         odds, outlook = self._prospects.odds(self.card, move), self._prospects.outlook
-        return Line(move, odds, outlook.value(self.card, move) - outlook.total, *(self._by_ending() @ odds).tolist())
-
-    def _by_ending(self) -> NDArray[np.float64]:
-        """What a `Line` has the means of. It is the same for every move of a round."""
-        if (figures := _BY_ENDING.get(self._prospects)) is None:
-            used, needs, jokers = self._prospects.after
-            bonus_chances = np.where(needs == 0, 1.0, self._tables.chances[used, needs, jokers])
-            joker_worth = self._rest(used, needs, self.card.jokers_left) - self._rest(used, needs, jokers)
-            figures = _BY_ENDING[self._prospects] = np.array([POINTS_OF, bonus_chances, JOKERS_OF, joker_worth])
-        return figures
-
-    def _rest(self, *state: int | Indexes) -> NDArray[np.float64]:
-        """The points to come from these states, without the bonus."""
-        values, chances = (np.asarray(table[state], np.float64) for table in self._tables)
-        return values - BONUS * chances
-
-
-def _aims_in(box: Box, kept: Dice) -> list[Aim]:
-    if box in UPPER_BOXES:
-        fewest = max(_FEWEST_TO_AIM_AT, kept.count(UPPER_BOXES.index(box) + 1) + 1)
-        return [Aim(box, dice) for dice in reversed(range(fewest, DICE + 1))]
-    return [] if box is Box.CHANCE else [Aim(box)]
-
-
-@cache
-def _hits(aim: Aim) -> NDArray[np.bool_]:
-    least = aim.dice * (UPPER_BOXES.index(aim.box) + 1) if aim.dice else 1
-    return np.array([ending.box is aim.box and ending.points >= least for ending in ENDINGS])
+        means = (self._prospects.figures @ odds).tolist()
+        return Line(move, odds, outlook.value(self.card, move) - outlook.total, *means)

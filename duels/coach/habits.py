@@ -3,12 +3,12 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from duels.coach.comparison import Aim, Comparison, Line
+from duels.coach.comparison import Comparison, Line
 from duels.rules.dice import DICE, Dice
 from duels.rules.moves import Roll, Score
 from duels.rules.scoring import Box
 
-_STRAIGHTS = (Aim(Box.SMALL_STRAIGHT), Aim(Box.LARGE_STRAIGHT))
+_STRAIGHTS = (Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT)
 _CHASING = 0.1  # more chance of a straight than the best move takes
 
 
@@ -53,22 +53,24 @@ ADVICE = {
 def habit_of(comparison: Comparison) -> Habit:
     """The first that fits."""
     played, best, parts = comparison.played, comparison.best, comparison.parts
-    is_for_the_bonus = parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.boxes)
+    is_for_the_bonus = parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.rest)
     if isinstance(played.move, Roll):
         if _is_a_run(played.move.keep) and _chance_of_a_straight(played) - _chance_of_a_straight(best) >= _CHASING:
             return Habit.STRAIGHTS
         return Habit.BONUS if is_for_the_bonus else Habit.OTHER
-    if isinstance(best.move, Score) and played.joker_chance > best.joker_chance:
+    has_later_rounds = len(comparison.card.open_boxes) > 1
+    if isinstance(best.move, Score) and played.joker_chance > best.joker_chance and has_later_rounds:
         return Habit.EARLY_JOKERS
     if isinstance(best.move, Score) and played.joker_chance < best.joker_chance:
         return Habit.HOARDING
-    if played.move.box is Box.CHANCE and len(comparison.card.open_boxes) > 1:
+    is_the_right_box = isinstance(best.move, Score) and best.move.box is played.move.box
+    if played.move.box is Box.CHANCE and has_later_rounds and not is_the_right_box:
         return Habit.CHANCE
     if isinstance(best.move, Roll):
         return Habit.STOPPING
     if is_for_the_bonus:
         return Habit.BONUS
-    return Habit.OTHER if played.points else Habit.STRIKES
+    return Habit.OTHER if played.points or is_the_right_box else Habit.STRIKES
 
 
 def _is_a_run(keep: Dice) -> bool:
@@ -77,4 +79,4 @@ def _is_a_run(keep: Dice) -> bool:
 
 
 def _chance_of_a_straight(line: Line) -> float:
-    return sum(map(line.chance_of, _STRAIGHTS))
+    return sum(map(line.ends_in, _STRAIGHTS))

@@ -1,4 +1,4 @@
-"""Comparisons on the site's own tables. The mistakes of one round share its prospects, which are most of the work."""
+"""Comparisons on the site's own table. The mistakes of one round share its prospects, which are most of the work."""
 
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from duels.solver.prospects import Prospects
 
 
 def compare(card: Card, move: Roll | Score, best: Roll | Score | None = None) -> Comparison:
-    return Comparison(solution.tables(), prospects_of(card), card, move, best)
+    return Comparison(prospects_of(card), card, move, best)
 
 
 def prospects_of(card: Card) -> Prospects:

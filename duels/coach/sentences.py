@@ -1,244 +1,152 @@
-"""A comparison in one or two plain sentences: what each move does, and what makes the difference."""
+"""Why the best move is better, in one or two plain sentences.
+
+The first, if there is one, names a box whose dice the best move is likelier to get. The last says where the best move
+gains points and where it gives some up, in figures that add up to the points lost as the page shows them.
+"""
+
+from typing import NamedTuple
 
 from django.utils.formats import number_format
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from duels.coach.comparison import Aim, Comparison, Line
+from duels.coach.comparison import Chances, Comparison, Parts
 from duels.coach.moves import compare
 from duels.labels import BOX_NAMES
-from duels.rules.dice import DICE
 from duels.rules.moves import Close, Roll, Score
-from duels.rules.scoring import BONUS, BOXES
-from duels.solver.review import Decision
+from duels.solver.review import TOO_CLOSE, Decision
 
-_TOO_CLOSE = 0.1  # points, which one decimal could not show
-_WORTH_NAMING = 0.25  # of the points lost, or of the weightiest aim
-_LEAST_GAP = 0.025  # between two chances of an aim
-_LONG_SHOT = 0.08
-# A worth above these is mostly that of having a round more, and would read as an error.
-_USUAL = dict(zip(BOXES, (4, 8, 12, 16, 20, 24, 26, 26, 25, 30, 40, 50, 26), strict=True))
+_WORTH_NAMING = 0.25  # of the points lost
 
 
-def why(decision: Decision) -> str:
-    """For a mistake in a review."""
+class Explanation(NamedTuple):
+    text: str
+    chances: tuple[Chances, ...] = ()  # every percentage that the text names
+
+
+def explain(decision: Decision) -> Explanation:
+    """For a decision that loses points."""
+    lost = round(100 * decision.rounded_loss)
     if isinstance(decision.move, Close):
-        count, worth = len(decision.card.open_boxes), _decimal(decision.lost)
-        return ngettext(
-            "Closing the card struck %(count)d open box, which was worth %(worth)s points.",
-            "Closing the card struck %(count)d open boxes, which were worth %(worth)s points.",
-            count,
-        ) % {"count": count, "worth": worth}
+        return Explanation(_closing(len(decision.card.open_boxes), lost))
+    if decision.rounded_loss < TOO_CLOSE:
+        return Explanation(_("The two moves are all but equal."))
     assert not isinstance(decision.best, Close)
-    return explain(compare(decision.card, decision.move, decision.best))
+    comparison = compare(decision.card, decision.move, decision.best)
+    if chances := comparison.better_chances():
+        return Explanation(f"{_chances(comparison, chances)} {_points(comparison, lost)}", (chances,))
+    return Explanation(_points(comparison, lost))
 
 
-def explain(comparison: Comparison) -> str:
-    if comparison.lost < _TOO_CLOSE:
-        return _("The two moves are all but equal.")
-    played, best = comparison.played, comparison.best
-    if isinstance(played.move, Roll) or isinstance(best.move, Roll):
-        sentences = _with_a_keep(comparison)
-    else:
-        by_a_joker = played.joker_chance != best.joker_chance
-        sentences = _with_the_bonus(comparison, _joker(comparison) if by_a_joker else _two_boxes(comparison))
-    return " ".join(capfirst(sentence) for sentence in sentences)
+def _closing(boxes: int, lost: int) -> str:
+    return ngettext(
+        "Closing the card struck %(count)d open box, which was worth %(points)s on average.",
+        "Closing the card struck %(count)d open boxes, which were worth %(points)s on average.",
+        boxes,
+    ) % {"count": boxes, "points": _with_unit(lost)}
 
 
-def _with_a_keep(comparison: Comparison) -> list[str]:
-    played, best = comparison.played, comparison.best
-    mine, better = _clause(comparison, played), _clause(comparison, best)
-    difference = _difference(comparison, _("the best move") if better else _keeping(best))
-    if mine or isinstance(best.move, Score):
-        return ["; ".join(filter(None, [mine, better])) + ".", difference]
-    compared = _("compared with %(played)s, %(best)s") % {"played": _keeping(played), "best": better or difference}
-    return [f"{compared}.", difference] if better else [compared]
-
-
-def _clause(comparison: Comparison, line: Line) -> str:
-    if isinstance(line.move, Score):
-        return _box(comparison, line, line.move)
-    if not (aims := _aims(comparison, line)):
-        return ""
-    chances = get_text_list([_aim(aim, line, comparison.other_than(line)) for aim in aims], _("and"))
-    return _("%(keeping)s gives better odds of %(aims)s") % {"keeping": _keeping(line), "aims": chances}
-
-
-def _keeping(line: Line) -> str:
-    assert isinstance(line.move, Roll)
-    faces = " ".join(map(str, line.move.keep))
-    return _("keeping %(faces)s") % {"faces": faces} if faces else _("rolling all five")
-
-
-def _aims(comparison: Comparison, line: Line) -> list[Aim]:
-    other = comparison.other_than(line)
-    weighed = [
-        each for each in comparison.aims_of(line) if line.chance_of(each[0]) - other.chance_of(each[0]) >= _LEAST_GAP
-    ]
-    return [
-        aim
-        for place, (aim, weight) in enumerate(weighed[:2])
-        if (line is comparison.best and not place)
-        or (weight >= _WORTH_NAMING * weighed[0][1] and line.chance_of(aim) >= _LONG_SHOT)
-    ]
-
-
-def _aim(aim: Aim, line: Line, other: Line) -> str:
-    names = {3: _("three or more %(box)s"), 4: _("four or more %(box)s"), DICE: _("five %(box)s")}
-    name = names.get(aim.dice, _("“%(box)s”")) % {"box": BOX_NAMES[aim.box]}
-    chance = _percent(line.chance_of(aim))
-    if line.needs_a_joker_for(aim):
-        chance = _("with jokers, %(chance)s") % {"chance": chance}
-    figures = {"aim": name, "chance": chance, "other": _percent(other.chance_of(aim))}
-    if other.chance_of(aim) < 0.005:
-        return _("%(aim)s (%(chance)s)") % figures
-    return _("%(aim)s (%(chance)s against %(other)s)") % figures
-
-
-def _box(comparison: Comparison, line: Line, move: Score) -> str:
-    """Against a keep."""
-    worth = round(comparison.worth_open(move, jokers_spent=bool(move.joker)), 1)
-    is_telling = len(comparison.card.open_boxes) > 1 and 0 < worth <= _USUAL[move.box]
-    speaks_for_the_best = line.points > worth if line is comparison.best else line.points < worth
-    if not (is_telling and speaks_for_the_best):
-        words = _("“%(box)s” scores %(points)d as it stands")
-    elif line is comparison.best:
-        words = _("%(points)d in “%(box)s” already beats the %(worth)s that it is worth left open")
-    elif line.points:
-        words = _("%(points)d in “%(box)s” falls short of the %(worth)s that it is worth left open")
-    else:
-        words = _("striking “%(box)s” gives up the %(worth)s points that it is worth left open")
-    return words % {"box": BOX_NAMES[move.box], "points": line.points, "worth": _decimal(worth)}
-
-
-def _two_boxes(comparison: Comparison) -> str:
-    """One of them has to be filled, so only the difference in their worth counts."""
-    (low, low_worth, other), (high, high_worth, box) = sorted(
-        (round(line.points), comparison.worth_open(line.move, bool(line.move.joker)), line.move.box)
-        for line in (comparison.played, comparison.best)
-        if isinstance(line.move, Score)
-    )
-    now, later = high - low, round(high_worth - low_worth, 1)
-    if box is other:
-        words = [_("another turn of the joker scores more in “%(box)s” (%(high)d against %(low)d)")]
-    elif later > now:
-        words = [
-            _("it pays to leave “%(box)s” open: it is worth %(later)s points more later than “%(other)s”"),
-            _("and scores only %(now)d more now (%(high)d against %(low)d)") if now else _("and scores the same now"),
-        ]
-    elif later == now:
-        words = [_("“%(box)s” and “%(other)s” come to the same")]
-    else:
-        words = [_("it pays to fill “%(box)s”: it scores %(now)d more now than “%(other)s” (%(high)d against %(low)d)")]
-        if later > 0:
-            words.append(_("and is worth only %(later)s more left open"))
-        elif later < 0:
-            words.append(_("and is worth %(later)s less left open"))
-    figures = {"high": high, "low": low, "now": now, "later": _decimal(abs(later))}
-    return ", ".join(words) % {"box": BOX_NAMES[box], "other": BOX_NAMES[other], **figures}
-
-
-def _joker(comparison: Comparison) -> str:
-    turned = comparison.played if comparison.played.joker_chance else comparison.best
-    plain = comparison.other_than(turned)
-    assert isinstance(turned.move, Score)
-    assert isinstance(plain.move, Score)
-    gain = turned.points - plain.points
-    if turned.move.box is plain.move.box and gain <= 0:
-        use = _("it does not help in “%(box)s”")
-    elif turned.move.box is plain.move.box:
-        use = ngettext("it adds %(gain)d point in “%(box)s”", "it adds %(gain)d points in “%(box)s”", round(gain))
-    else:
-        gain -= comparison.worth_open(turned.move) - comparison.worth_open(plain.move)
-        use = _("it makes %(points)d in “%(box)s” instead of %(plain)d in “%(other)s”") + ", "
-        if round(gain, 1) > 0:
-            use += _("a gain of %(net)s counting the box left open")
-        else:
-            use += _("no gain counting the box left open")
-    if len(comparison.card.open_boxes) == 1:
-        words = _("there is no later round to save the joker for, and %(use)s")
-    elif gain > turned.joker_cost:
-        words = _("the joker is worth more now than saved for later (%(worth)s points): %(use)s")
-    else:
-        words = _("the joker is worth more saved for later (%(worth)s points) than now, when %(use)s")
-    figures = {"gain": gain, "net": _decimal(gain), "points": turned.points, "plain": plain.points}
-    boxes = {"box": BOX_NAMES[turned.move.box], "other": BOX_NAMES[plain.move.box]}
-    return words % {"worth": _decimal(turned.joker_cost), "use": use % (figures | boxes)}
-
-
-def _with_the_bonus(comparison: Comparison, rest: str) -> list[str]:
-    """`rest` accounts for all but the bonus. Whichever decides comes first."""
-    gain, reason = comparison.parts.bonus, {"reason": _bonus(comparison)}
-    if gain > comparison.lost:
-        return [_("The best move %(reason)s.") % reason, _("Bonus aside, %(rest)s.") % {"rest": rest}]
-    if _matters(comparison, gain) and gain > comparison.lost / 2:
-        return [_("The best move %(reason)s.") % reason, _("Besides, %(rest)s.") % {"rest": rest}]
-    if _matters(comparison, gain):
-        return [f"{rest}.", _("The best move also %(reason)s.") % reason]
-    if _matters(comparison, -gain) and -gain >= 0.05 * BONUS:
-        words = _("That outweighs a better chance of the bonus (%(played)s against %(best)s).")
-        return [f"{rest}.", words % _bonus_chances(comparison)]
-    return [f"{rest}."]
-
-
-def _difference(comparison: Comparison, subject: str) -> str:
-    played, best, parts = comparison.played, comparison.best, comparison.parts
-    points = {"played": _mean(played), "best": _mean(best)}
-    jokers = {"played": _percent(played.joker_chance), "best": _percent(best.joker_chance)}
-    is_a_sacrifice = -parts.points > comparison.lost
-    # More points, in boxes that were worth as much more, account for nothing.
-    net = parts.points + parts.boxes
-    reasons = [
-        (min(parts.points, net), _("scores more this round on average (%(best)s against %(played)s)") % points),
-        (parts.bonus, _bonus(comparison)),
-        (parts.boxes if is_a_sacrifice else min(parts.boxes, net), _boxes_left(comparison)),
-    ]
-    if played.joker_chance > best.joker_chance:
-        reasons.append((parts.jokers, _("spends a joker less often (%(best)s against %(played)s)") % jokers))
-    elif parts.jokers > 0:
-        reasons.append(
-            (parts.jokers, _("keeps jokers that are worth %(more)s points more") % {"more": _decimal(parts.jokers)})
+def _chances(comparison: Comparison, chances: Chances) -> str:
+    if chances.with_joker:
+        words = _(
+            "going for “%(box)s” with a joker, you get it %(high)s of the time by %(best)s, and %(low)s by %(played)s."
         )
-    (_gain, first), *others = sorted(reasons, reverse=True)
-    mattering = [words for gain, words in others if _matters(comparison, gain)]
-    mattering.sort(key=lambda words: words != _bonus(comparison))  # There is room for one, and this is the plainest.
-    named = get_text_list([first, *mattering[:1]], _("and"))
-    if is_a_sacrifice:
-        words = _("%(move)s scores less this round (%(best)s against %(played)s), but %(reasons)s.")
-        return words % {"move": subject, "reasons": named, **points}
-    return f"{subject} {named}."
+    elif comparison.card.rules.jokers:
+        words = _(
+            "going for “%(box)s” without a joker, you get it %(high)s of the time by %(best)s, "
+            "and %(low)s by %(played)s."
+        )
+    else:
+        words = _("going for “%(box)s”, you get it %(high)s of the time by %(best)s, and %(low)s by %(played)s.")
+    figures = {"high": _percent(chances.best), "low": _percent(chances.played)}
+    moves = {"best": _doing(comparison.best.move), "played": _doing(comparison.played.move)}
+    return str(capfirst(words % {"box": BOX_NAMES[chances.box], **figures, **moves}))
 
 
-def _boxes_left(comparison: Comparison) -> str:
-    more = {"more": _decimal(comparison.parts.boxes)}
-    if (box := comparison.spared_box) is None:
-        return _("leaves the rest of the card %(more)s points better off") % more
-    words = _("saves better boxes for later (%(more)s points, above all “%(box)s”)")
-    return words % {"box": BOX_NAMES[box], **more}
+def _doing(move: Roll | Score) -> str:
+    if isinstance(move, Score):
+        return _("stopping now")
+    return _("keeping %(faces)s") % {"faces": " ".join(map(str, move.keep))} if move.keep else _("rolling all five")
 
 
-def _matters(comparison: Comparison, gain: float) -> bool:
-    return gain >= max(_WORTH_NAMING * comparison.lost, 0.01 * BONUS)
+def _points(comparison: Comparison, lost: int) -> str:
+    """`lost` and the figures are in hundredths of a point."""
+    figures = _rounded(_named_parts(comparison), lost)
+    parts = sorted(zip(figures, _places(comparison), strict=True), key=lambda part: -abs(part[0]))
+    gains = _listed([(figure, place) for figure, place in parts if figure > 0])
+    if costs := _listed([(-figure, place) for figure, place in parts if figure < 0]):
+        words = _("the best move gains %(gains)s, and gives up only %(costs)s.") % {"gains": gains, "costs": costs}
+    else:
+        words = _("the best move gains %(gains)s.") % {"gains": gains}
+    is_certain = _are_boxes(comparison) and figures[0] == lost and not costs
+    return str(capfirst(words)) if is_certain else _("On average, %(gains)s") % {"gains": words}
 
 
-def _bonus(comparison: Comparison) -> str:
-    return _("raises the chance of the 35-point bonus from %(played)s to %(best)s") % _bonus_chances(comparison)
+def _named_parts(comparison: Comparison) -> Parts:
+    """The bonus and the jokers count with the rest of the card, unless they matter enough to be named."""
+    played, best, (points, bonus, jokers, _rest) = comparison.played, comparison.best, comparison.parts
+    # The words say that the best move uses a joker less often, or more often, so that has to be where the gain is from.
+    is_from_using_them = jokers * (played.joker_chance - best.joker_chance) > 0
+    if not (is_from_using_them and (_are_boxes(comparison) or _matters(comparison, jokers))):
+        jokers = 0
+    is_one_box = isinstance(played.move, Score) and isinstance(best.move, Score) and played.move.box is best.move.box
+    if is_one_box or len(comparison.card.open_boxes) == 1:
+        return Parts(points, comparison.lost - points - jokers, jokers, 0)  # Both leave the same boxes open.
+    if not _matters(comparison, bonus):
+        bonus = 0
+    return Parts(points, bonus, jokers, comparison.lost - points - bonus - jokers)
 
 
-def _bonus_chances(comparison: Comparison) -> dict[str, str]:
-    chances = {"played": comparison.played.bonus_chance, "best": comparison.best.bonus_chance}
-    look_alike = len(set(map(_percent, chances.values()))) == 1
-    return {name: _percent(chance, decimals=look_alike) for name, chance in chances.items()}
+def _matters(comparison: Comparison, part: float) -> bool:
+    """A gain is a reason for the best move. A cost is not, so only a large one is worth more words."""
+    least = _WORTH_NAMING * comparison.lost if part > 0 else max(map(abs, comparison.parts)) / 2
+    return abs(part) >= max(least, TOO_CLOSE)
 
 
-def _mean(line: Line) -> str:
-    return str(round(line.points)) if isinstance(line.move, Score) else _decimal(line.points)
+def _rounded(parts: Parts, total: int) -> list[int]:
+    """In hundredths that add up to `total`. The parts that rounding has moved furthest make up the difference."""
+    figures = [round(100 * part) for part in parts]
+    while missing := total - sum(figures):
+        step = 1 if missing > 0 else -1
+        figures[int(max(range(len(parts)), key=lambda place: step * (100 * parts[place] - figures[place])))] += step
+    return figures
 
 
-def _decimal(number: float) -> str:
-    return number_format(f"{number:.1f}")
+def _places(comparison: Comparison) -> list[str]:
+    """The words for each of the `Parts`."""
+    played, best, is_saving = comparison.played.move, comparison.best.move, comparison.parts.jokers > 0
+    if isinstance(played, Score) and isinstance(best, Score):
+        jokers = _("by saving a joker") if is_saving else _("by spending a joker")
+        rest = _("by leaving “%(played)s” open instead of “%(best)s”")
+        rest %= {"played": BOX_NAMES[played.box], "best": BOX_NAMES[best.box]}
+    else:
+        jokers = _("by using a joker less often") if is_saving else _("by using a joker more often")
+        rest = _("on the rest of the card")
+    return [_("this round"), _("on the bonus"), jokers, rest]
 
 
-def _percent(chance: float, decimals: int = 0) -> str:
-    return number_format(f"{100 * chance:.{decimals:d}f}") + "%"
+def _are_boxes(comparison: Comparison) -> bool:
+    return isinstance(comparison.played.move, Score) and isinstance(comparison.best.move, Score)
+
+
+def _listed(parts: list[tuple[int, str]]) -> str:
+    """Only the first figure has its unit."""
+    items = [f"{(_number if index else _with_unit)(figure)} {place}" for index, (figure, place) in enumerate(parts)]
+    return str(get_text_list(items, _("and")))
+
+
+def _with_unit(hundredths: int) -> str:
+    return _("1 point") if hundredths == 100 else _("%(number)s points") % {"number": _number(hundredths)}
+
+
+def _number(hundredths: int) -> str:
+    return number_format(f"{hundredths / 100:.2f}".removesuffix(".00"))
+
+
+def _percent(chance: float) -> str:
+    """In whole per cent, unless that would show 0% for what can happen, or 100% for what can fail."""
+    decimals = 0
+    while 0 < chance < 1 and round(100 * chance, decimals) in (0, 100):
+        decimals += 1
+    return number_format(f"{100 * chance:.{decimals}f}") + "%"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 
 from accounts.background import background
 from accounts.features import declared
@@ -14,7 +14,7 @@ from accounts.models import User
 from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 from duels import solution
-from duels.coach import positions
+from duels.coach import limits, positions
 from duels.coach.comparison import Comparison
 from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle, Study
@@ -82,15 +82,15 @@ def is_worth_drilling(comparison: Comparison) -> bool:
 def _study(result: Result, review: Review) -> None:
     lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
-    tables = solution.tables()
+    table = solution.values()
     prospects: dict[int, Prospects] = {}  # by round; `moves.compare` for each mistake costs a quarter more
     is_full = not isinstance(review.decisions[-1].move, Close)
     for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
         if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
             continue
         if mistake.round not in prospects:
-            prospects[mistake.round] = Prospects(tables.values, mistake.card)
-        comparison = Comparison(tables, prospects[mistake.round], mistake.card, mistake.move, mistake.best)
+            prospects[mistake.round] = Prospects(table, mistake.card)
+        comparison = Comparison(prospects[mistake.round], mistake.card, mistake.move, mistake.best)
         habit = habit_of(comparison)
         if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
             puzzles.append(
@@ -126,4 +126,16 @@ def _save(study: Study, puzzles: list[Puzzle]) -> None:
     (player,) = lock(study.player_id)
     if not (player.deleted_at or _studied(study.pk)):
         study.save(force_insert=True)
-        Puzzle.objects.bulk_create(puzzles)
+        keep(player, puzzles)
+
+
+def keep(player: User, puzzles: list[Puzzle]) -> None:
+    """Saves new positions, and deletes older ones to make room. The caller has locked the player."""
+    if not puzzles:
+        return
+    kept = Puzzle.objects.filter(player=player)
+    if (excess := kept.count() + len(puzzles) - limits.MOST_POSITIONS) > 0:
+        # A bot's that are learnt go first, and those that the player was told would come back go last.
+        worth = Case(When(result=None, due_at=None, then=0), When(tries__gt=0, due_at__isnull=False, then=2), default=1)
+        kept.filter(pk__in=kept.order_by(worth, "made_at", "pk").values("pk")[:excess]).delete()
+    Puzzle.objects.bulk_create(puzzles)

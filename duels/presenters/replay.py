@@ -63,9 +63,7 @@ def _decision(name: str, review: Review | None, step: Step, language: str) -> Sa
     words = {"played": describe(decision.card, decision.move), "best": describe(decision.card, decision.best)}
     if decision.is_best:
         return fragment(template, language, seat=name, **words)
-    return render_fragment(
-        template, language, seat=name, lost=round(decision.lost, 2) or 0.01, mistake=decision, **words
-    )
+    return render_fragment(template, language, seat=name, lost=decision.rounded_loss, mistake=decision, **words)
 
 
 def step_of(decision: Decision) -> Step:

@@ -22,6 +22,12 @@ class ReviewedSeat(NamedTuple):
     seat: SeatView
     review: Review
 
+    @property
+    def figures(self) -> dict[str, float]:
+        """The points expected, by luck and lost, to one decimal. Luck takes the rounding, so they make the total."""
+        expected, lost = round(self.review.expectation, 1), round(self.review.lost, 1)
+        return {"expected": expected, "luck": round(self.review.total - expected + lost, 1), "lost": lost}
+
 
 class Moment(NamedTuple):
     seat: ReviewedSeat
@@ -57,7 +63,7 @@ def describe(card: Card, move: Move) -> str:
             words %= {"box": BOX_NAMES[box], "points": _points(points)}
             return f"{words} ({_('Joker')}: {joker.old} → {joker.new})" if joker else words
         case Close():
-            return _("give up, or run out of time")
+            return _("leave the card unfinished")
 
 
 def costliest(seats: list[ReviewedSeat]) -> list[Moment]:

@@ -7,7 +7,6 @@ import numpy as np
 from duels.rules.card import BONUS_CHOICES, ROUNDS
 from duels.rules.scoring import UPPER_BOXES
 from duels.solver.lattice import Values
-from duels.solver.pairs import PAIR
 from duels.solver.rounds import Rounds
 from duels.solver.states import SCORES, SHAPE, Indexes
 
@@ -19,16 +18,7 @@ _UNREACHED = -1
 
 def build(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
     """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
-    return _fill(np.zeros(SHAPE, np.float32), on_progress)
-
-
-def build_with_chances(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
-    """Two tables: the values, and the chance that best play has yet to earn the bonus."""
-    pairs = _fill(np.zeros(SHAPE, PAIR), on_progress)
-    return np.stack([pairs.imag, pairs.real])
-
-
-def _fill(values: Values, on_progress: Callable[[int, int], object]) -> Values:
+    values = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])
     solved_as = _equal_needs()[masks % 2**_UPPER]
     to_solve = solved_as == np.arange(SHAPE[1])

@@ -6,10 +6,9 @@ A row holds one value for each of many states, so a sweep is a few hundred opera
 from itertools import combinations_with_replacement, groupby, permutations
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from duels.rules.dice import DICE, FACES, Dice
-from duels.solver.pairs import floats, ranks
 
 Values = NDArray[np.float32]
 
@@ -37,20 +36,17 @@ _RUNS = [[run for face in FACES for run in _runs(size, face)] for size in range(
 
 
 class Lattice:
-    def __init__(self, width: int, dtype: DTypeLike = np.float32) -> None:
-        self.values: Values = np.zeros((len(SETS), width), dtype)
+    def __init__(self, width: int) -> None:
+        self.values: Values = np.zeros((len(SETS), width), np.float32)
         self.keeps, self.rolls = self.values[KEEPS], self.values[ROLLS]
         # Views of (some sets, the same sets with one more die), made once.
-        self._sums, self._choices = (
-            [[(view[fewer], view[more]) for fewer, more in runs] for runs in _RUNS]
-            for view in (floats(self.values), ranks(self.values))
-        )
+        self._steps = [[(self.values[fewer], self.values[more]) for fewer, more in runs] for runs in _RUNS]
 
     def average(self) -> None:
         """From the value of each roll, the expected value of keeping each set and rolling the rest."""
         for size in reversed(range(DICE)):
             # The first run adds a 1 to the whole level.
-            (level, with_a_one), *others = self._sums[size]
+            (level, with_a_one), *others = self._steps[size]
             np.copyto(level, with_a_one)
             for fewer, more in others:
                 np.add(fewer, more, fewer)
@@ -60,13 +56,13 @@ class Lattice:
         """From the value of each keep, that of each roll: the best of its keeps, and of scoring it."""
         np.copyto(self.rolls, scoring)
         for size in range(smallest, DICE):
-            for fewer, more in self._choices[size]:
+            for fewer, more in self._steps[size]:
                 np.maximum(fewer, more, out=more)
 
     def choose_joker(self, scoring: Values, scoring_with_joker: Values) -> None:
         """The value of each last roll, where any four dice may get a fifth of the player's choice."""
         np.copyto(self.rolls, scoring_with_joker)
-        (level, with_a_one), *others = self._choices[DICE - 1]
+        (level, with_a_one), *others = self._steps[DICE - 1]
         np.copyto(level, with_a_one)
         for fewer, more in others:
             np.maximum(fewer, more, out=fewer)

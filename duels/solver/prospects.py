@@ -51,10 +51,15 @@ class Prospects:
         used, needs, jokers = used_by(card), card.bonus_needs, card.jokers_left
         is_possible = (used >> BOX_OF & 1 == 0) & (jokers >= JOKERS_OF)
         needs_after = np.where(len(UPPER_BOXES) > BOX_OF, np.maximum(needs - POINTS_OF, 0), needs)
-        # By ending: the state that it leads to, as an index into the tables.
-        self.after = used | 1 << BOX_OF, needs_after, np.maximum(jokers - JOKERS_OF, 0)
-        worth = POINTS_OF + BONUS * ((needs_after == 0) & (needs > 0)) + table[self.after].astype(np.float64)
-        self.to_come = np.where(is_possible, worth, -np.inf)
+        used_after, earned = used | 1 << BOX_OF, BONUS * ((needs_after == 0) & (needs > 0))
+        later = table[used_after, needs_after, np.maximum(jokers - JOKERS_OF, 0)].astype(np.float64)
+        self.to_come = np.where(is_possible, POINTS_OF + earned + later, -np.inf)
+        # A card that needs nothing has no bonus to come, so the table also holds each state's worth without one.
+        with_all_jokers, without_bonus = table[used_after, needs_after, jokers], table[used_after, 0, jokers]
+        # By ending: its points, what the bonus adds, whether it spends a joker, and what that joker was worth.
+        self.figures = np.array(
+            [POINTS_OF, earned + with_all_jokers - without_bonus, JOKERS_OF, with_all_jokers - later]
+        )
 
         links = _links()
         self._at_last_roll = _best_of(links.endings_of, self.to_come)

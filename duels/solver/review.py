@@ -13,6 +13,8 @@ from duels.solver.prospects import Prospects
 
 # Smaller differences are rounding in the table.
 NEGLIGIBLE = 0.001
+# Two moves that are nearer than this are all but equal to a player.
+TOO_CLOSE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Decision:
     @property
     def is_best(self) -> bool:
         return self.lost < NEGLIGIBLE
+
+    @property
+    def rounded_loss(self) -> float:
+        """The points lost as every page shows them. A mistake never shows as 0.00."""
+        return 0.0 if self.is_best else max(0.01, round(round(self.lost, 4), 2))
 
 
 @dataclass(frozen=True, slots=True)

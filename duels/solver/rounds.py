@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from duels.solver.lattice import CHANCES, Lattice, Values
-from duels.solver.pairs import floats
 from duels.solver.states import SHAPE, Indexes, Scorer
 
 
 class Rounds:
     def __init__(self, table: Values, width: int, keep_keeps: bool = False) -> None:
-        self._scorer, self._lattice = Scorer(table, width), Lattice(width, table.dtype)
-        self._scoring, self._with_joker = np.empty((2, *self._lattice.rolls.shape), table.dtype)
+        self._scorer, self._lattice = Scorer(table, width), Lattice(width)
+        self._scoring, self._with_joker = np.empty((2, *self._lattice.rolls.shape), np.float32)
         self._keep_keeps = keep_keeps
         # By the rolls left before rolling: the value of each (keep, state).
         self.keeps: dict[int, Values] = {}
@@ -39,5 +38,5 @@ class Rounds:
 
     def before_rolling(self) -> Values:
         """The value of each state."""
-        values: Values = np.einsum("r,rs->s", CHANCES, floats(self._lattice.rolls)).view(self._scoring.dtype)
+        values: Values = np.einsum("r,rs->s", CHANCES, self._lattice.rolls)
         return values

@@ -4,15 +4,12 @@ A state is (boxes used, upper points still needed, jokers left). Its value is th
 come. Nothing needed means that no bonus is to come, so one table serves every choice of rules.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from duels.rules.card import BONUS_CHOICES, JOKER_CHOICES
 from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, score
 from duels.solver.lattice import ROLLS, SETS, Values
-from duels.solver.pairs import floats, one_bonus, one_point, ranks
 
 Indexes = NDArray[np.intp]
 
@@ -21,11 +18,6 @@ SCORES: Indexes = np.array([[score(box, dice) for box in BOXES] for dice in SETS
 # Each box's different scores, and which of them every roll gets.
 _POINTS, _POINTS_OF_ROLL = zip(*(np.unique(column, return_inverse=True) for column in SCORES.T), strict=True)
 _OUT_OF_THE_QUESTION = np.float32(-1e6)
-
-
-class Tables(NamedTuple):
-    values: Values
-    chances: Values  # that best play has yet to earn the bonus
 
 
 class _Group:
@@ -46,23 +38,21 @@ class Scorer:
 
     def __init__(self, table: Values, width: int) -> None:
         self._table = table.reshape(-1, SHAPE[2])
-        self._gains: list[Values] = [np.empty((len(points), width), table.dtype) for points in _POINTS]
+        self._gains: list[Values] = [np.empty((len(points), width), np.float32) for points in _POINTS]
         self._futures: list[Values] = [
-            np.empty((len(points) if box < len(UPPER_BOXES) else 1, width, SHAPE[2]), table.dtype)
+            np.empty((len(points) if box < len(UPPER_BOXES) else 1, width, SHAPE[2]), np.float32)
             for box, points in enumerate(_POINTS)
         ]
-        self._box, self._kinds, self._spare = np.empty((3, len(SCORES), width), table.dtype)
+        self._box, self._kinds, self._spare = np.empty((3, len(SCORES), width), np.float32)
 
     def start_from(self, used: Indexes, needs: Indexes) -> None:
-        point = one_point(self._table.dtype)
-        bonus = BONUS * point + one_bonus(self._table.dtype)
         for box, (points, gains, futures) in enumerate(zip(_POINTS, self._gains, self._futures, strict=True)):
             if_used = np.where(used >> box & 1, _OUT_OF_THE_QUESTION, np.float32(0))
-            np.add(points.astype(np.float32)[:, None] * point, if_used * point, out=gains)
+            np.add(points.astype(np.float32)[:, None], if_used, out=gains)
             needs_after = needs[None, :]
             if box < len(UPPER_BOXES):
                 needs_after = np.maximum(needs_after - points[:, None], 0)
-                gains += bonus * ((needs_after == 0) & (needs > 0))
+                gains += np.float32(BONUS) * ((needs_after == 0) & (needs > 0))
             self._table.take((used | 1 << box) * SHAPE[1] + needs_after, axis=0, out=futures, mode="clip")
 
     def best_box(self, jokers: int, out: Values) -> None:
@@ -71,12 +61,11 @@ class Scorer:
             kinds = self._kinds[: group.size]
             for place, (box, points) in enumerate(group.points_by_box.items()):
                 values = self._box[: len(_POINTS[box])]
-                futures = np.ascontiguousarray(self._futures[box][:, :, jokers])
-                np.add(floats(self._gains[box]), floats(futures), out=floats(values))
+                np.add(self._gains[box], np.ascontiguousarray(self._futures[box][:, :, jokers]), out=values)
                 self._keep_best(kinds, values, points, is_first=place == 0)
             self._keep_best(out, kinds, group.kind_of_roll, is_first=number == 0)
 
     def _keep_best(self, best: Values, values: Values, rows: Indexes, is_first: bool) -> None:
         taken = values.take(rows, axis=0, out=best if is_first else self._spare[: len(rows)], mode="clip")
         if not is_first:
-            np.maximum(ranks(best), ranks(taken), out=ranks(best))
+            np.maximum(best, taken, out=best)

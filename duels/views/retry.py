@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.limits import Limit, network_of
 from accounts.visitors import sitter_id
 from duels import refusals, solution
 from duels.kinds import Insight
@@ -16,13 +17,17 @@ from duels.rules.moves import Move, Roll, parse_move
 from duels.selectors import duel_or_404
 from duels.sight import insight_of
 from duels.solver.outlook import candidates
-from duels.solver.review import NEGLIGIBLE, Decision, judge
+from duels.solver.review import TOO_CLOSE, Decision, judge
+
+RETRIES = Limit("retries", 120, 60)  # by player, or by address for someone who is not logged in
 
 
 @require_safe
 def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
-    duel = duel_or_404(duel_id)
-    decision = _decision_or_404(duel, sitter_id(request), side, number)
+    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    if not RETRIES.allows(viewer_id or network_of(request.META["REMOTE_ADDR"])):
+        return _too_many(request)
+    decision = _decision_or_404(duel, viewer_id, side, number)
     card = decision.card
     context = {
         "duel": duel,
@@ -41,8 +46,17 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
         context["error"] = str(refusals.foul(error))
     else:
         tried = judge(solution.values(), card, move)
-        context |= {"answer": describe(card, move), "tried": tried, "grade": _grade(tried.lost, decision)}
+        context |= {"answer": describe(card, move), "tried": tried, "grade": _grade(tried, decision)}
     return render(request, "duels/replay/retry_answer.html", context)
+
+
+def _too_many(request: HttpRequest) -> HttpResponse:
+    error = _("Too many attempts in a short time. Wait a while and try again.")
+    # htmx shows only what comes with a successful status.
+    status = 200 if "HX-Request" in request.headers else 429
+    response = render(request, "duels/replay/retry_answer.html", {"error": error}, status=status)
+    response["Retry-After"] = str(RETRIES.seconds_left)
+    return response
 
 
 def _decision_or_404(duel: Duel, viewer_id: int | None, side: str, number: int) -> Decision:
@@ -58,9 +72,10 @@ def _read_move(form: QueryDict) -> Move:
     return parse_move(" ".join([text, *form.getlist("keep")]) if text == "roll" else text)
 
 
-def _grade(lost: float, decision: Decision) -> str:
-    if lost < NEGLIGIBLE:
+def _grade(tried: Decision, in_the_duel: Decision) -> str:
+    if tried.is_best:
         return "best"
-    if abs(lost - decision.lost) < NEGLIGIBLE:
+    gain = round(in_the_duel.rounded_loss - tried.rounded_loss, 2)
+    if abs(gain) < TOO_CLOSE:
         return "same"
-    return "better" if lost < decision.lost else "worse"
+    return "better" if gain > 0 else "worse"

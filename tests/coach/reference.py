@@ -7,7 +7,6 @@ from itertools import product
 from duels import solution
 from duels.rules.card import Card, Throw
 from duels.rules.moves import Score
-from duels.rules.scoring import BONUS
 from duels.solver.outlook import outlooks, used_by
 
 NO_DICE = bytes(32)
@@ -40,11 +39,14 @@ def endings(card, move):
     return after(card, move)
 
 
-def bonus_chance(card, jokers=None):
-    state = used_by(card), card.bonus_needs, card.jokers_left if jokers is None else jokers
-    return float(solution.tables().chances[state]) if card.bonus_needs else 1.0
-
-
-def to_come_without_the_bonus(card, jokers):
-    bonus = BONUS * bonus_chance(card, jokers) if card.bonus_needs else 0
-    return float(solution.values()[used_by(card), card.bonus_needs, jokers]) - bonus
+def means(card, move):
+    """What the move is worth on average in each place that the coach can name."""
+    table, found = solution.values(), Counter()
+    for end, chance in endings(card, move).items():
+        with_its_jokers = float(table[used_by(end), end.bonus_needs, card.jokers_left])
+        without_a_bonus = float(table[used_by(end), 0, card.jokers_left])
+        found["this round"] += chance * end.rounds[-1].points
+        found["on the bonus"] += chance * (end.bonus + with_its_jokers - without_a_bonus)
+        found["jokers"] += chance * bool(end.rounds[-1].joker)
+        found["joker cost"] += chance * (with_its_jokers - float(table[used_by(end), end.bonus_needs, end.jokers_left]))
+    return found

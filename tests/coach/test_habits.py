@@ -13,8 +13,9 @@ from duels.coach.models import Puzzle, Study
 from duels.coach.moves import compare
 from duels.coach.presenters import habits_of
 from duels.models import Duel, Result
-from duels.rules.card import Card, Rules, Throw
+from duels.rules.card import Card, Round, Rules, Throw
 from duels.rules.moves import parse_move
+from duels.rules.scoring import BOXES
 from duels.services.reviews import review_backlog
 from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
@@ -72,6 +73,13 @@ def test_without_the_plant_the_same_bot_loses_little_to_any_of_them(ana):
 def test_only_a_keep_of_a_run_chases_a_straight(dice, keep, habit):
     card = Card(Rules(), (), (Throw(tuple(map(int, dice)), (False,) * 5),))
     assert habit_of(compare(card, parse_move(f"roll {keep}"))) is habit
+
+
+def test_a_poor_joker_in_the_right_box_is_not_using_chance_too_soon():
+    rounds = tuple(Round((), box, 0, None) for box in BOXES[1:-1])
+    card = Card(Rules(), rounds, (Throw((1, 4, 5, 6, 6), (False,) * 5),) * 3)
+    comparison = compare(card, parse_move("score chance joker 4 5"))
+    assert (str(comparison.best.move), habit_of(comparison)) == ("score chance joker 1 6", Habit.OTHER)
 
 
 def test_the_habits_add_up_to_the_points_lost(ana, beto):

@@ -53,7 +53,7 @@ def test_each_move_is_graded_and_following_the_hints_loses_nothing(ana):
     catch_up()
     assert duel.results.get(player=ana).lost < 0.01
     graded = panel(practice(ana, "roll", "score yatzy", "roll")).text
-    assert ('data-grade="mistake"' in graded, "Striking “Yatzy” gives up" in graded) == (True, True)
+    assert ('data-grade="mistake"' in graded, "the best move gains" in graded) == (True, True)
 
 
 def test_taking_back_undoes_one_decision_at_a_time_and_never_the_first_roll(ana):

@@ -6,8 +6,3 @@ from duels import solution
 @pytest.fixture(scope="session")
 def values():
     return solution.values()
-
-
-@pytest.fixture(scope="session")
-def tables():
-    return solution.tables()

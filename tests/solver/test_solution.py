@@ -6,10 +6,10 @@ from tests.support.races import together
 
 
 @pytest.fixture
-def builds(tables, settings, tmp_path, monkeypatch):
+def builds(values, settings, tmp_path, monkeypatch):
     """An empty data folder, and a list that grows with each build."""
     settings.DATA_DIR, made = tmp_path, []
-    monkeypatch.setattr(solution, "build_with_chances", lambda on_progress: made.append(1) or np.array(tables))
+    monkeypatch.setattr(solution, "build", lambda on_progress: made.append(1) or np.array(values))
     return made
 
 

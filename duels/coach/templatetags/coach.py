@@ -4,7 +4,7 @@ from django import template
 
 from duels.coach.moves import compare
 from duels.coach.practice import COACHED
-from duels.coach.sentences import why
+from duels.coach.sentences import explain
 from duels.coach.studies import is_worth_drilling
 from duels.presenters.review import describe
 from duels.rules.card import Card
@@ -13,8 +13,12 @@ from duels.sight import DuelView
 from duels.solver.review import Decision
 
 register = template.Library()
-register.filter(why)
 register.filter(describe)
+
+
+@register.filter
+def why(mistake: Decision) -> str:
+    return explain(mistake).text
 
 
 @register.filter

@@ -1,6 +1,9 @@
 from typing import Any
 
+from django.utils import translation
+
 from duels import solution
+from duels.coach.sentences import explain
 from duels.management.records import RecordCommand, printable
 from duels.presenters.review import describe
 from duels.rules.record import Record
@@ -10,6 +13,7 @@ from duels.solver.review import Decision, review
 class Command(RecordCommand):
     help = "Check records of duels, and compare every decision in them with perfect play."
 
+    @translation.override("en")
     def as_json(self, record: Record) -> dict[str, Any]:
         summary = super().as_json(record)
         for seat, card in zip(summary["seats"], review(solution.values(), record), strict=True):
@@ -30,12 +34,19 @@ class Command(RecordCommand):
 
 def _as_json(decision: Decision) -> dict[str, Any]:
     where = {"number": decision.number, "round": decision.round, "roll": decision.roll, "dice": decision.card.dice}
-    best, lost = (decision.move, 0.0) if decision.is_best else (decision.best, round(decision.lost, 4))
-    return where | {"move": str(decision.move), "best": str(best), "lost": lost}
+    move = str(decision.move)
+    if decision.is_best:
+        return where | {"move": move, "best": move, "lost": 0.0}
+    why, chances = explain(decision)
+    odds = [
+        {"box": each.box, "move": round(each.played, 6), "best": round(each.best, 6), "joker": each.with_joker}
+        for each in chances
+    ]
+    return where | {"move": move, "best": str(decision.best), "lost": round(decision.lost, 4), "why": why, "odds": odds}
 
 
 def _line(decision: Decision) -> str:
     dice = " ".join(map(str, decision.card.dice)) or "no dice"
     played, best = (describe(decision.card, move) for move in (decision.move, decision.best))
     where = f"round {decision.round:2}, roll {decision.roll}"
-    return f"  {decision.lost:6.2f}  {where}, {dice}: {played}; best: {best}"
+    return f"  {decision.rounded_loss:6.2f}  {where}, {dice}: {played}; best: {best}"
