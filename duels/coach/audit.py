@@ -55,6 +55,7 @@ def _check_player(player_id: int) -> Iterator[str]:
 
 
 def _counts(duel: Duel, player_id: int) -> bool:
+    """Daily cards and cards that lost 150 points pass, because the strengths that they once set still stand."""
     seat = duel.seat_of(player_id)
     if not (seat and start.is_a_trial(seat, Rating.objects.get(pk=player_id))):
         return False

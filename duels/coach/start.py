@@ -1,12 +1,13 @@
 """A newcomer's starting strength, from the points lost on their first cards.
 
-A card takes one of the three places as it is finished. It is entered once its duel is over, and has been reviewed.
+Cards queue for the three places in the order in which they are finished. A card is entered once its duel is over and
+has been reviewed. If it turns out not to count, it leaves the queue, and the cards behind it move up.
 """
 
 from collections.abc import Sequence
 from statistics import fmean
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.locks import lock
 from accounts.models import NEW_MU, Rating, User
@@ -25,6 +26,7 @@ from duels.services.changes import announce_tables
 CARDS = 3
 WEAKEST, STRONGEST = 1200, 1900
 _FLAWLESS, _PER_POINT_LOST = 1950, 10
+TOO_MANY_LOST = 150  # Such a card was not played in earnest, and would be a quick way to a beginner's strength.
 BATCH = 50
 
 
@@ -33,7 +35,7 @@ def strength_from(losses: Sequence[float]) -> float:
 
 
 def is_a_trial(seat: Seat, rating: Rating) -> bool:
-    """Whether it would count, as one of the player's first three."""
+    """Whether it is a whole, unrated card from before the player's first rated table. `audit` asks this too."""
     if seat.duel.rated or kind_of(seat.duel).is_practice or not seat.done_at or seat.last_move == str(Close()):
         return False
     return rating.rated_since is None or seat.done_at < rating.rated_since
@@ -52,7 +54,8 @@ def note_the_card(seat: Seat) -> None:
         player
         and not player.is_bot
         and is_a_trial(seat, player.rating)
-        and Trial.objects.filter(player=player).count() < CARDS
+        and not kind_of(seat.duel).shares_dice
+        and Trial.objects.filter(player=player, is_entered=True).count() < CARDS
     ):
         Trial.objects.create(player=player, duel_id=seat.duel.pk)
 
@@ -65,12 +68,13 @@ def note_the_end(duel: Duel) -> None:
     if duel.status == Status.FINISHED:
         trials.update(is_due=True)
     else:
-        trials.delete()
+        for trial in trials:
+            _give_up_its_place(trial)
 
 
 def count_visitors_cards(sign_up: SignUp) -> None:
     Trial.objects.filter(player=sign_up.visitor, duel__host=sign_up.player).update(player=sign_up.player)
-    Trial.objects.filter(player=sign_up.player, duel__status=Status.FINISHED, is_entered=False).update(is_due=True)
+    _look_again(sign_up.player.pk)
 
 
 def backlog() -> QuerySet[Trial]:
@@ -93,16 +97,38 @@ def _settle(trial: Trial) -> None:
     (player,) = lock(trial.player_id)
     duel = Duel.objects.select_for_update(no_key=True).get(pk=trial.duel_id)  # against an annulment
     rating = Rating.objects.select_for_update().get(pk=player.pk)  # against a rated result
-    seat, cards = duel.seat_of(player.pk), Trial.objects.filter(player=player, is_entered=True).count()
+    if not backlog().filter(pk=trial.pk, player=player).update(is_due=False):
+        return  # Another process was first.
+    seat, lost = duel.seat_of(player.pk), duel.results.get(player=player).lost or 0
+    trials = Trial.objects.filter(player=player)
+    has_a_place = trials.filter(Q(pk__lt=trial.pk) | Q(is_entered=True)).count() < CARDS
     # An opponent who takes days can end this duel after the player's first rated one, which then stands.
-    is_too_late = cards >= CARDS or player.rating_changes.filter(is_start=False).exists()
+    is_too_late = player.rating_changes.filter(is_start=False).exists()
     is_barred = duel.annulled or player.is_visitor or player.deleted_at
-    counts = bool(seat and is_a_trial(seat, rating)) and not (is_too_late or is_barred)
-    if backlog().filter(pk=trial.pk, player=player).update(is_due=False, is_entered=counts) and counts:
-        strength = round(_enter(duel, player.pk))
-        lost = round(duel.results.get(player=player).lost or 0)
-        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards + 1, most=CARDS, lost=lost)
+    would_count = has_a_place and seat and is_a_trial(seat, rating) and not (is_too_late or is_barred)
+    if kind_of(duel).shares_dice:  # An earlier release queued daily cards too.
+        _give_up_its_place(trial)
+    elif lost >= TOO_MANY_LOST:
+        _give_up_its_place(trial)
+        if would_count:
+            notify(player.pk, notices.CARD_NOT_COUNTED, lost=round(lost), limit=TOO_MANY_LOST)
+            announce_tables(player.pk)
+    elif would_count:
+        trials.filter(pk=trial.pk).update(is_entered=True)
+        strength, cards = round(_enter(duel, player.pk)), trials.filter(is_entered=True).count()
+        lost = min(round(lost), TOO_MANY_LOST - 1)  # 149.6 must not read as a loss that does not count.
+        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards, most=CARDS, lost=lost)
         announce_tables(player.pk)
+
+
+def _give_up_its_place(trial: Trial) -> None:
+    Trial.objects.filter(pk=trial.pk).delete()
+    _look_again(trial.player_id)
+
+
+def _look_again(player_id: int) -> None:
+    """At the player's cards that have not been entered, although their duels are over."""
+    Trial.objects.filter(player=player_id, duel__status=Status.FINISHED, is_entered=False).update(is_due=True)
 
 
 def follow_annulment(duel: Duel) -> None:

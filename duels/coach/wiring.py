@@ -15,6 +15,7 @@ WIRING = [
     SocketRoute("ws/training/<int:puzzle_id>/<int:tries>/", TrainingConsumer),
     practice.COACHED,
     notices.STARTING_STRENGTH,
+    notices.CARD_NOT_COUNTED,
     Chore(start.catch_up, 1, slow_chores),
     Chore(studies.catch_up, 1, reviews),
     When(card_reviewed, studies.study_reviewed),

@@ -1,5 +1,6 @@
 """A starting strength."""
 
+from contextlib import contextmanager
 from datetime import timedelta
 from statistics import fmean
 
@@ -13,6 +14,7 @@ from config.operations import audit
 from duels.bots import BOTS
 from duels.coach import start
 from duels.coach.models import Trial
+from duels.kinds import Kind
 from duels.models import Duel, Result
 from duels.services import play
 from duels.services.reviews import review_backlog
@@ -26,7 +28,7 @@ from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_player
 from tests.support.races import together
 
-MIDDLING, WEAK = 2, 4  # a bot's noise
+MIDDLING, WEAK, WEAKEST, CARELESS = 2, 4, 10, 12  # A bot's noise. The last two lose 142 and 161 points.
 
 
 def rating_of(player):
@@ -52,7 +54,7 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
     plays = [
         lambda: against_a_bot(ana, perfect(noise=MIDDLING)),
         lambda: finished(beto, ana, rated=False),
-        lambda: daily.card(ana, *perfect(noise=WEAK)),
+        lambda: against_a_bot(ana, perfect(noise=WEAK)),
     ]
     duels = []
     for play_a_card in plays:
@@ -63,14 +65,14 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
         lost = round(ana.results.get(duel=duels[-1]).lost)
         told = f"Your starting strength is {strength}. Points lost to mistakes on card {len(duels)} of 3: {lost}."
         assert str(ana.notices.latest("pk")) == told
-    against_a_bot(ana, PLAIN)
+    against_a_bot(ana, LOSING)
     assert (rating_of(ana), is_invited(ana)) == (from_cards(ana, *duels), False)
     rating = Rating.objects.get(pk=ana.pk)
     assert (rating.provisional, rating.duels, missing_for_a_place(ana.pk)) == (True, 0, (10, 3))
     assert (ana.rating_changes.count(), findings()) == (3, [])
 
 
-@pytest.mark.parametrize(("played", "strength"), [(perfect, 1900), (lambda: PLAIN, 1200)])
+@pytest.mark.parametrize(("played", "strength"), [(perfect, 1900), (lambda: perfect(noise=WEAKEST), 1200)])
 def test_it_is_kept_within_its_bounds_and_a_rated_duel_goes_on_from_there(ana, beto, played, strength):
     against_a_bot(ana, played())
     assert rating_of(ana) == (strength, 200)
@@ -118,8 +120,8 @@ def test_a_card_counts_if_it_was_finished_before_the_seat_unless_a_rated_result_
 
 def test_cards_from_before_the_rule_change_nobodys_strength(ana, beto):
     for _ in range(2):
-        against_a_bot(ana, PLAIN)
-    casual = moves(table(ana, beto, rated=False), ana, *PLAIN)
+        against_a_bot(ana, WINNING)
+    casual = moves(table(ana, beto, rated=False), ana, *WINNING)
     Trial.objects.all().delete()  # as an earlier release left them
     moves(casual, beto, "roll", "close")
     assert rating_of(ana) == (1500, 250)
@@ -134,6 +136,70 @@ def test_a_card_keeps_its_place_while_the_opponent_takes_their_time(ana, beto):
     assert rating_of(ana) == from_cards(ana, first, second)
     moves(slow, other, "roll", "close")
     assert (rating_of(ana), findings()) == (from_cards(ana, slow, first, second), [])
+
+
+def test_a_daily_card_sets_none_and_uses_none_up(ana):
+    daily.card(ana, *WINNING)
+    assert (start.cards_left(ana), rating_of(ana), ana.rating_changes.count()) == (3, (1500, 250), 0)
+
+
+def test_a_card_that_loses_150_points_sets_none_and_uses_none_up_and_the_player_is_told(ana):
+    against_a_bot(ana, perfect(noise=CARELESS))
+    assert (rating_of(ana), start.cards_left(ana), findings()) == ((1500, 250), 3, [])
+    told = "That card lost 161 points to mistakes. Only cards that lose under 150 set a starting strength."
+    assert str(ana.notices.latest("pk")) == told
+
+
+@pytest.mark.parametrize(("lost", "strength"), [(149.99, 1200), (150, 1500)])
+def test_150_points_is_the_first_loss_that_does_not_count(ana, lost, strength):
+    against_a_bot(ana, PLAIN)
+    review_backlog()
+    ana.results.update(lost=lost)
+    assert rating_of(ana)[0] == strength
+
+
+def test_cards_behind_thrown_ones_move_up_once_those_duels_end(ana, beto):
+    thrown = [moves(table(ana, beto, rated=False), ana, *PLAIN) for _ in range(3)]
+    earnest = [against_a_bot(ana, perfect(noise=noise)) for noise in (MIDDLING, WEAK, 0, MIDDLING)]
+    assert rating_of(ana) == (1500, 250)  # Nothing is said of the running duels.
+    for duel in thrown:
+        moves(duel, beto, "roll", "close")
+    assert (rating_of(ana), findings()) == (from_cards(ana, *earnest[:3]), [])
+
+
+def test_a_card_behind_a_void_duel_moves_up(ana, clock):
+    moves(table(ana, rated=False), ana, *LOSING)
+    duels = [against_a_bot(ana, perfect(noise=noise)) for noise in (MIDDLING, WEAK, 0)]
+    assert rating_of(ana) == from_cards(ana, *duels[:2])
+    clock.run(days=8)
+    assert (rating_of(ana), findings()) == (from_cards(ana, *duels), [])
+
+
+@contextmanager
+def when_every_whole_card_counted():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(start, "TOO_MANY_LOST", 1000, raising=False)
+        patch.setattr(Kind, "shares_dice", False)
+        yield
+
+
+def test_a_strength_that_daily_and_thrown_cards_once_set_stays(ana):
+    with when_every_whole_card_counted():
+        earlier = daily.card(ana, *WINNING), against_a_bot(ana, perfect(noise=CARELESS))
+        before = rating_of(ana)
+    assert (rating_of(ana), ana.rating_changes.count(), start.cards_left(ana), findings()) == (before, 2, 1, [])
+    for duel in earlier:
+        set_annulled(set_annulled(duel, True), False)
+    assert (rating_of(ana), findings()) == (pytest.approx(before), [])
+    later = against_a_bot(ana, WINNING)
+    assert (rating_of(ana), findings()) == (from_cards(ana, *earlier, later), [])
+
+
+def test_such_cards_that_were_waiting_at_an_upgrade_set_none_and_give_their_places_back(ana):
+    with when_every_whole_card_counted():
+        daily.card(ana, *WINNING), against_a_bot(ana, PLAIN)
+    assert start.cards_left(ana) == 1
+    assert (rating_of(ana), start.cards_left(ana), findings()) == ((1500, 250), 3, [])
 
 
 def test_a_void_duel_gives_its_place_back(ana, clock):

@@ -78,4 +78,5 @@ def catch_up():
     while reviews.backlog().exists():
         reviews.review_backlog()
     studies.study(studies.backlog())
-    start.catch_up()
+    while start.backlog().exists():
+        start.catch_up()
