@@ -7,7 +7,7 @@ from accounts.live.database import DatabaseThread
 from accounts.live.fragments import Fragments
 from accounts.live.page import Message
 from accounts.refusals import Refusal
-from duels.coach import presenters, training
+from duels.coach import limits, presenters, training
 from duels.coach.models import Puzzle
 from duels.consumers import CLOSE_NO_SUCH_DUEL, read_move
 from duels.presenters.table import NOT_PLAYING
@@ -41,6 +41,9 @@ class TrainingConsumer(PageConsumer):
     def _verdict(self, move: Roll | Score | None, puzzle_id: int, tries: int) -> Fragments:
         """`tries` is how often it had been answered when the page was made."""
         puzzle = Puzzle.objects.get(pk=puzzle_id, player=self.player_id or 0, is_clear=True, tries__gte=tries)
+        if move and not limits.ANSWERS.allows(self.player_id):
+            why = _("You can answer %(times)d positions in a minute. Wait a moment, and answer again.")
+            raise Refusal("too_many_answers", why, times=limits.ANSWERS.times)
         if move and puzzle.tries == tries:
             puzzle = training.answer(puzzle, move, tries)
         return presenters.verdict(puzzle, self.language) if puzzle.tries > tries else {}

@@ -23,7 +23,6 @@ from duels.solver.review import Decision, judge
 
 _SMOOTHED_OVER = 5  # cards
 _FEWEST_FOR_A_TREND = 6
-_LEAST_TO_NAME = 0.05  # points a card
 
 
 class HabitRow(NamedTuple):
@@ -42,14 +41,18 @@ def habits_of(player: User) -> dict[str, Any]:
     cards, peers = [lost for _at, lost in dated], selectors.peers_of(player)
     rows = [
         HabitRow(
-            habit, per_card(cards, habit), per_card(peers.cards, habit) if peers.cards else None, _trend(cards, habit)
+            habit,
+            round(per_card(cards, habit), 1),  # as it is shown, so that the rows add up to their total
+            per_card(peers.cards, habit) if peers.cards else None,
+            _trend(cards, habit),
         )
         for habit in Habit
     ]
     rows.sort(key=lambda row: (row.habit is Habit.OTHER, -row.own))
-    page = {"rows": rows, "cards": len(cards), "peers": peers.players, "total": sum(row.own for row in rows)}
+    page: dict[str, Any] = {"rows": rows, "cards": len(cards), "peers": peers.players}
+    page["total"] = sum(row.own for row in rows)
     page["longest"] = max(1.0, *(max(row.own, row.peers or 0) for row in rows))
-    if (costliest := next((row for row in rows if row.own >= _LEAST_TO_NAME), None)) is None:
+    if (costliest := next((row for row in rows if row.own), None)) is None:
         return page
     examples = selectors.examples_of(player, costliest.habit, since=dated[0][0])
     recent = (cards[max(0, end - _SMOOTHED_OVER) : end] for end in range(1, len(cards) + 1))
@@ -85,7 +88,8 @@ def verdict(puzzle: Puzzle, language: str) -> Fragments:
         fragments = column("own", in_full(card.play(decision.move, bytes(SEED_BYTES))), language)
     else:
         fragments = column("own", in_full(card), language, dice=card.dice)
-    wait = puzzle.due_at and max(puzzle.due_at - timezone.now(), timedelta(minutes=1))
+    now = timezone.now()
+    wait = puzzle.due_at and max(puzzle.due_at - now, timedelta(minutes=1))
     fragments["verdict"] = render_fragment(
         "coach/verdict.html",
         language,
@@ -94,6 +98,7 @@ def verdict(puzzle: Puzzle, language: str) -> Fragments:
         mistake=_decision(puzzle, puzzle.move) if decision.is_best else decision,
         in_a_duel=decision.is_best,
         by_a_bot=decision.is_best and not puzzle.result_id,
+        is_due=bool(puzzle.due_at and puzzle.due_at <= now),
         days=wait and round(wait / timedelta(days=1)),
         hours=round(wait / timedelta(hours=1)) if wait else 0,
         minutes=wait and round(wait / timedelta(minutes=1)),

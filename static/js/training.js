@@ -9,6 +9,10 @@ document.body.addEventListener("duelo:changed:verdict", () => {
   const { grade, bestBox } = one("#verdict").dataset;
   if (grade === "best") sound("bonus");
   if (bestBox) one(`#own-${bestBox}`).classList.add("best");
+  // Reloading, or coming back from the next position, then shows this verdict again.
+  const address = new URL(one("#next-position").getAttribute("href") ?? "", location.href);
+  address.searchParams.set("answered", one("#table").dataset.puzzle ?? "");
+  history.replaceState(null, "", address);
   settle();
   one("#next-position").focus({ preventScroll: true });
   // On a short screen the heading gives way, and not the verdict's last lines.

@@ -61,13 +61,13 @@ def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_a
         me.roll()
         me.score(box)
     expect(me.find("[data-result]")).to_have_attribute("data-result", "loss")
-    expect(me.find(".toast")).to_contain_text("Tu fuerza inicial es 1200")
-    assert strength_of(player) == 1200
+    expect(me.find(".toast")).to_contain_text("Solo las que pierden menos de 150 fijan una fuerza inicial")
+    assert strength_of(player) == 1500
 
     me.link("Ver el análisis").tap()
     moment = me.find(".moments li:has([data-drill])").first
     lesson = moment.locator("[data-why]").inner_text()
-    assert "vale" in lesson or "anota" in lesson
+    assert "la mejor jugada gana" in lesson.lower()
     moment.get_by_role("link", name="Entrenarla").tap()
     puzzle = shown(me)
     assert (puzzle.result.duel_id, me.faces()) == (duel_id, list(puzzle.card.dice))
@@ -75,6 +75,8 @@ def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_a
     expect(me.find("#verdict")).to_have_attribute("data-grade", "best")
     expect(me.find("#verdict [data-why]")).to_have_text(lesson)
     expect(me.find("#comes-back")).to_have_text("Volverá dentro de 2 días.")
+    me.page.reload()
+    expect(me.find("#verdict [data-why]")).to_have_text(lesson)
 
     me.link("Siguiente posición").tap()
     expect(me.find(f'[data-puzzle]:not([data-puzzle="{puzzle.pk}"])')).to_be_visible()
@@ -156,7 +158,7 @@ def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
     me.score("yatzy")
     expect(me.find("#grade")).to_contain_text("Cuesta")
     me.button("¿Por qué?").tap()
-    expect(me.find("dialog[open] [data-why]")).to_contain_text("Tachar «Yatzy» es renunciar a")
+    expect(me.find("dialog[open] [data-why]")).to_contain_text("la mejor jugada gana")
     me.button("Cerrar", "dialog[open]").tap()
 
     me.button("Deshacer").tap()

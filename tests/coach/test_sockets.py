@@ -51,3 +51,13 @@ def test_a_position_is_its_players_alone(site, puzzle):
         with at(site, puzzle, player, tries) as page, pytest.raises(ConnectionClosed, match="4404"):
             page.next("never")
         assert "verdict" not in page.html
+
+
+def test_answers_are_limited_and_one_that_is_refused_costs_no_try(site, puzzle):
+    with at(site, puzzle, puzzle.player) as page:
+        for _ in range(121):  # which is over 60 in one minute, even if another minute begins meanwhile
+            page.send(type="move", move="score chance joker 1 1", seen=0)
+            if (error := page.next("error"))["code"] == "too_many_answers":
+                break
+        assert error["message"].startswith("You can answer 60 positions in a minute.")
+    assert Puzzle.objects.get(pk=puzzle.pk).tries == 0

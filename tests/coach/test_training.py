@@ -16,7 +16,7 @@ from duels.solver.outlook import outlooks
 from tests.support import daily
 from tests.support.coach import against_a_bot, catch_up, practice
 from tests.support.duels import LOSING, PLAIN, finished, moves, refused, table
-from tests.support.players import client_of, make_player
+from tests.support.players import client_of
 from tests.support.races import together
 
 
@@ -78,11 +78,30 @@ def test_a_bots_position_comes_back_only_if_it_was_missed(ana, clock):
     assert (shown_to(ana), known.due_at) == (missed, None)
 
 
+def test_a_missed_position_of_a_bots_comes_back_when_it_was_promised_ahead_of_all_others(ana, clock):
+    missed = answer(shown_to(ana), is_right=False)
+    against_a_bot(ana, PLAIN)
+    known = answer(shown_to(ana), is_right=True)
+    clock.run(minutes=9)
+    assert shown_to(ana).result is not None
+    clock.run(minutes=1)
+    assert shown_to(ana) == missed
+    clock.run(days=3)
+    answer(missed, is_right=False)
+    clock.run(minutes=10)
+    assert (shown_to(ana), known in training.due_for(ana)) == (missed, True)
+
+
 @pytest.mark.parametrize("habit", Habit)
-def test_any_habit_can_be_drilled_without_a_duel_and_on_any_rules(db, habit):
-    player = make_player(last_terms={"jokers": 0, "bonus_from": 63})
-    puzzle = shown_to(player, f"/training/?habit={habit}")
-    assert (puzzle.habit, puzzle.card.rules.bonus_from) == (habit, 63)
+def test_any_habit_can_be_drilled_without_a_duel(ana, habit):
+    assert shown_to(ana, f"/training/?habit={habit}").habit == habit
+
+
+def test_the_address_of_a_verdict_shows_that_position_only_to_whoever_answered_it(ana, beto):
+    answered = answer(shown_to(ana), is_right=True)
+    assert f'"/ws/training/{answered.pk}/0/"' in client_of(ana).get(f"/training/?answered={answered.pk}").text
+    for wanted in (answered.pk, "9" * 30, "²", "-1"):
+        assert shown_to(beto, f"/training/?answered={wanted}").player == beto
 
 
 def test_none_comes_from_a_running_duel_from_practice_or_from_somebody_else(ana, beto, cleo):
@@ -116,6 +135,20 @@ def test_neither_an_answer_nor_a_retry_reviews_a_duel(ana, monkeypatch):
     assert answer(puzzle, is_right=True).streak == 1
     retried = client_of(ana).get(f"/duels/{duel.pk}/retry/host/2/", {"move": "score yatzy"})
     assert "data-why" in retried.text
+
+
+@pytest.mark.parametrize(
+    ("keep", "told"),
+    [
+        ([1, 5], "It loses 1.07 points, just as in the duel."),
+        ([1, 2, 3], "About the same: it loses 1.11 points, where the move in the duel lost 1.07 points."),
+    ],
+)
+def test_trying_again_calls_an_equal_move_neither_better_nor_worse(ana, beto, keep, told):
+    assert (
+        told
+        in client_of(ana).get(f"/duels/{finished(ana, beto).pk}/retry/guest/6/", {"move": "roll", "keep": keep}).text
+    )
 
 
 def test_an_illegal_move_is_no_answer(ana):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.decorators import player_action, player_page
 from accounts.models import User
 from accounts.refusals import Refusal
-from duels.coach import practice
+from duels.coach import limits, practice
 from duels.models import Duel, Seat
 from duels.selectors import duel_or_404
 
@@ -17,13 +17,18 @@ from duels.selectors import duel_or_404
 @require_safe
 @player_page
 def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    return _panel(request, _seat_or_404(duel_or_404(duel_id), player), wants_hint="hint" in request.GET)
+    seat = _seat_or_404(duel_or_404(duel_id), player)
+    if not limits.PRACTICE_PANELS.allows(player.pk):
+        return _too_many(request)
+    return _panel(request, seat, wants_hint="hint" in request.GET)
 
 
 @player_action
 def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     _seat_or_404(duel, player)
+    if not limits.PRACTICE_PANELS.allows(player.pk):
+        return _too_many(request)
     with suppress(Refusal, ValueError):  # The page was behind, and is now shown how things stand.
         practice.take_back(duel, player.pk, int(request.POST.get("seen", "")))
     return _panel(request, _seat_or_404(duel_or_404(duel_id), player))
@@ -32,6 +37,13 @@ def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 def _panel(request: HttpRequest, seat: Seat, wants_hint: bool = False) -> HttpResponse:
     context = {"seat": seat, "decision": practice.last_decision(seat), "hint": wants_hint and practice.hint(seat)}
     return render(request, "coach/panel.html", context)
+
+
+def _too_many(request: HttpRequest) -> HttpResponse:
+    """It replaces the grade, which would otherwise stay beside a later move."""
+    response = render(request, "coach/too_many.html", status=429)
+    response["Retry-After"] = str(limits.PRACTICE_PANELS.seconds_left)
+    return response
 
 
 def _seat_or_404(duel: Duel, player: User) -> Seat:

@@ -1,3 +1,5 @@
+import re
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,7 +8,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_page
 from accounts.models import User
-from duels.coach import presenters, studies, training
+from accounts.refusals import Refusal
+from duels.coach import limits, presenters, studies, training
 from duels.coach.habits import Habit
 from duels.coach.models import Puzzle
 from duels.presenters.card import sections
@@ -19,32 +22,54 @@ def next_position(request: HttpRequest, player: User) -> HttpResponse:
     wanted = request.GET.get("habit", "")
     if wanted and wanted not in Habit.values:
         raise Http404
-    studies.study_latest(player)
     habit = Habit(wanted) if wanted else None
-    return _at_the_table(request, training.next_for(player, habit), habit)
+    if answered := _answered(player, request.GET.get("answered", "")):
+        return _at_the_table(request, answered, habit, tries=answered.tries - 1)
+    studies.study_latest(player)
+    try:
+        puzzle = training.next_for(player, habit)
+    except Refusal as refusal:
+        return _too_many(request, refusal)
+    return _at_the_table(request, puzzle, habit, puzzle.tries)
 
 
 @require_safe
 @player_page
 def drill(request: HttpRequest, player: User, duel_id: str, number: int) -> HttpResponse:
     """One mistake of the player's own, whether or not it is due."""
-    studies.study(studies.backlog().filter(player=player, duel=duel_id))
-    puzzle = Puzzle.objects.filter(player=player, result__duel=duel_id, number=number, is_clear=True).first()
+    try:
+        puzzle = training.mistake_in(player, duel_id, number)
+    except Refusal as refusal:
+        return _too_many(request, refusal)
     if puzzle is None:
         messages.error(request, _("That is not among your mistakes to drill, so here is another position."))
         return redirect("training")
-    return _at_the_table(request, puzzle, None)
+    return _at_the_table(request, puzzle, None, puzzle.tries)
 
 
 @require_safe
 @player_page
 def habits(request: HttpRequest, player: User) -> HttpResponse:
     studies.study_latest(player)
-    context = {"due": training.due_for(player).exclude(result=None).count()}
+    context = {"due": training.due_for(player).exclude(result=None, tries=0).count()}
     return render(request, "coach/habits.html", context | presenters.habits_of(player))
 
 
-def _at_the_table(request: HttpRequest, puzzle: Puzzle, habit: Habit | None) -> HttpResponse:
+def _answered(player: User, puzzle_id: str) -> Puzzle | None:
+    """A graded page puts its position's id into its address, so that reloading it shows the verdict again."""
+    if not re.fullmatch(r"[0-9]{1,18}", puzzle_id):
+        return None
+    return Puzzle.objects.filter(pk=puzzle_id, player=player, tries__gt=0).first()
+
+
+def _at_the_table(request: HttpRequest, puzzle: Puzzle, habit: Habit | None, tries: int) -> HttpResponse:
+    """The page as it is after `tries` answers. If there has been one more, its socket brings that verdict."""
     parts = presenters.question(puzzle, request.LANGUAGE_CODE)
     context = {"puzzle": puzzle, "card": puzzle.card, "habit": habit, "parts": parts, "sections": sections(parts)}
-    return render(request, "coach/training.html", context | {"turn": turn_at(puzzle.card, puzzle.tries)})
+    return render(request, "coach/training.html", context | {"tries": tries, "turn": turn_at(puzzle.card, tries)})
+
+
+def _too_many(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    response = render(request, "429.html", {"why": str(refusal)}, status=429)
+    response["Retry-After"] = str(limits.NEW_POSITIONS.seconds_left)
+    return response

@@ -5,6 +5,7 @@ import { on } from "../socket.js";
 import { toastError } from "../toasts.js";
 
 const GIVE_UP_AFTER = 5000;
+const TOO_MANY_REQUESTS = 429; // This answer is a panel too, which says so.
 const { panel, takeBack = "" } = document.getElementById("coach")?.dataset ?? {};
 /** One at a time, so that an older answer cannot come last. */
 let asking = Promise.resolve();
@@ -20,7 +21,7 @@ function ask(address, { isPress, body } = {}) {
     try {
       const signal = AbortSignal.timeout(GIVE_UP_AFTER);
       const answer = await fetch(address, { method: body ? "POST" : "GET", body, signal });
-      if (answer.ok && !answer.redirected) swapIn(await answer.text());
+      if ((answer.ok && !answer.redirected) || answer.status === TOO_MANY_REQUESTS) swapIn(await answer.text());
       else if (isPress) toastError(text("failed"));
     } catch {
       if (isPress) toastError(text("unreachable"));
