@@ -1,4 +1,4 @@
-"""`make bench-solver`: both tables against the peer's, each in a process of its own, in turn."""
+"""`make bench-solver`: the whole table against the peer's, each in a process of its own, in turn."""
 
 import os
 import statistics
@@ -12,7 +12,7 @@ from duels.solver.build import build
 from duels.solver.review import review
 
 RUNS = 5
-OURS = "from duels.solver.build import build_with_chances; build_with_chances()"
+OURS = "from duels.solver.build import build; build()"
 PEER = "import yatzy_solver as peer; peer.Solver.build(peer.Variant('american+no-bonus'))"
 
 
@@ -38,7 +38,7 @@ def review_ms():
 def main():
     ours, peer = zip(*((cost(OURS), cost(PEER)) for _ in range(RUNS)), strict=True)
     our_cpu, peer_cpu = (statistics.median(cpu for cpu, _ in runs) for runs in (ours, peer))
-    print(f"both tables, with jokers: {our_cpu:.2f} s CPU, {max(memory for _, memory in ours):.0f} MB (target: 120 MB)")
+    print(f"whole table, with jokers: {our_cpu:.2f} s CPU, {max(memory for _, memory in ours):.0f} MB (target: 120 MB)")
     print(f"yatzy-solver, without:    {peer_cpu:.2f} s CPU")
     print(f"ratio of the medians:     {our_cpu / peer_cpu:.2f} (target: under 1)")
     print(f"review of a duel:         {review_ms():.1f} ms (target: 30 ms)")

@@ -25,7 +25,7 @@ from lobby.services import invitations, rematches
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import join
 from tests.support import coach
-from tests.support.duels import PLAIN, moves, quick_win, table
+from tests.support.duels import moves, quick_win, table
 from tests.support.players import client_of
 from tests.support.races import together
 from tests.support.services import wait_for
@@ -87,7 +87,7 @@ def test_a_player_is_renamed_while_a_duel_of_theirs_is_annulled(mod, ana, beto):
 
 
 def test_a_starting_strength_is_annulled_while_a_rated_duel_ends(mod, ana, beto, caplog):
-    trial = coach.against_a_bot(ana, PLAIN)
+    trial = coach.against_a_bot(ana, coach.perfect())
     coach.catch_up()
     duel = moves(moves(table(ana, beto), ana, "roll", "close"), beto, "roll")
     annul = partial(measures.annul, mod, "No", trial)
