@@ -5,8 +5,8 @@ needs an account refuses them without knowing of them, and the few pages that th
 """
 
 import secrets
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib import messages
@@ -15,6 +15,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from accounts import limits
 from accounts.features import Hook
@@ -25,12 +26,17 @@ KEPT_FOR = timedelta(days=7)
 _KEY = "visitor"
 
 
-class SignUp(NamedTuple):
+@dataclass
+class HandOver:
+    """A visitor has logged in to an account, new or old. Whoever moves their duels counts them here."""
+
     visitor: User
     player: User
+    moved: int = 0
+    left_behind: int = 0
 
 
-visitor_signed_up = Hook[SignUp]()
+visitor_logged_in = Hook[HandOver]()
 
 
 def are_welcome() -> bool:
@@ -74,11 +80,22 @@ def _keep_longer(visitor: User) -> bool:
 
 
 def hand_over(request: HttpRequest, player: User) -> None:
-    """The visitor's duels go to the account that they have just made."""
-    if visitor := visitor_of(request.session):
-        visitor_signed_up(SignUp(visitor, player))
-        messages.success(request, _("Your duels are now kept in your account."))
-
-
-def forget(request: HttpRequest) -> None:
+    """The visitor's duels go to the account that they have just logged in to, unless it is suspended or banned."""
+    visitor = visitor_of(request.session)
+    if visitor and player.is_active:
+        duels = HandOver(visitor, player)
+        visitor_logged_in(duels)
+        _tell_of(request, duels)
     request.session.pop(_KEY, None)
+
+
+def _tell_of(request: HttpRequest, duels: HandOver) -> None:
+    if duels.left_behind:
+        words = ngettext(
+            "%(count)d unfinished duel was not moved to your account, which has too many already.",
+            "%(count)d unfinished duels were not moved to your account, which has too many already.",
+            duels.left_behind,
+        )
+        messages.warning(request, words % {"count": duels.left_behind})
+    elif duels.moved:
+        messages.success(request, _("Your duels are now kept in your account."))

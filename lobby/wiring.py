@@ -24,6 +24,7 @@ WIRING = [
     PlayerData(Rematch, neither_because="It only links two duels. `depart` drops an open offer."),
     Slot("account.blocked", "lobby/slots/unblock.html"),
     Slot("profile.buttons", "lobby/slots/profile.html"),
+    Slot("review.foot", "lobby/slots/keep_duels.html"),
     Slot("table.free_seat", "lobby/slots/free_seat.html"),
     Slot("table.waiting", "lobby/slots/found_nobody.html"),
     Slot("table.share", "lobby/slots/invite.html"),

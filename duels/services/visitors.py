@@ -1,4 +1,4 @@
-"""What becomes of a visitor's duels: they go to a new account, or they go."""
+"""What becomes of a visitor's duels: they move to the account that the visitor logs in to, or are deleted."""
 
 from datetime import datetime
 
@@ -8,34 +8,50 @@ from django.utils import timezone
 from accounts.locks import lock
 from accounts.models import User
 from accounts.transactions import retried_transaction
-from accounts.visitors import KEPT_FOR, SignUp
+from accounts.visitors import KEPT_FOR, HandOver
 from duels.damage import passing_over_damage
 from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR
 from duels.models import Duel, Result, Status
-from duels.selectors import load
+from duels.selectors import with_players
 from duels.services.changes import change
 from duels.statistics import add_to_tally
 
+# Twice the lobby's limit on unfinished duels against bots. A player who is at that limit still keeps all that a
+# visitor can have, but nobody can collect more and more by logging out and in again.
+MOST_UNFINISHED = 40
 _BATCH = 200
 
 
-def hand_over(sign_up: SignUp) -> None:
-    """From then on they are ordinary duels against bots, and count as such."""
-    for duel_id in list(Duel.objects.filter(host=sign_up.visitor).values_list("pk", flat=True)):
+def hand_over(duels: HandOver) -> None:
+    """From then on they are ordinary duels against bots, and count as such. The newest get the free places first."""
+    for duel_id in list(Duel.objects.filter(host=duels.visitor).order_by("-opened_at").values_list("pk", flat=True)):
         with passing_over_damage(duel_id):
-            _hand_over(duel_id, *sign_up)
+            try:
+                duels.moved += _hand_over(duel_id, duels.visitor, duels.player)
+            except _TooManyUnfinished:
+                duels.left_behind += 1
+
+
+class _TooManyUnfinished(Exception):
+    pass
 
 
 @retried_transaction
-def _hand_over(duel_id: str, visitor: User, player: User) -> None:
+def _hand_over(duel_id: str, visitor: User, player: User) -> bool:
+    """Returns whether the duel has moved."""
+
     def edit(draft: Duel, now: datetime) -> None:
         if draft.host_id == visitor.pk:  # or a clock has just freed the seat
             draft.host, draft.kind = player, AGAINST_A_BOT.name
 
     player = lock(player.pk, visitor.pk)[0]
-    if not Duel.objects.filter(pk=duel_id, host=visitor).exists():  # another sign-up was first
-        return
-    duel = change(load(duel_id), edit)
+    duel = with_players().filter(pk=duel_id, host=visitor).first()
+    if duel is None or not player.is_active:  # Another login was first, or a moderator was.
+        return False
+    unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=AGAINST_A_BOT.name)
+    if duel.is_live and unfinished.count() >= MOST_UNFINISHED:
+        raise _TooManyUnfinished
+    duel = change(duel, edit)
     results = Result.objects.filter(duel=duel)
     results.filter(player=visitor).update(player=player)
     results.filter(opponent=visitor).update(opponent=player)
@@ -43,6 +59,7 @@ def _hand_over(duel_id: str, visitor: User, player: User) -> None:
         results.update(counts=True)
         for result in results.order_by("player"):
             add_to_tally(result)
+    return True
 
 
 def forget_old() -> None:

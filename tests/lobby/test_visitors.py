@@ -1,19 +1,28 @@
 """Playing a bot without an account."""
 
+from datetime import timedelta
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
 from accounts import limits
 from accounts.models import Notice, User
-from accounts.visitors import SignUp
+from accounts.visitors import HandOver
+from config.moderation import measures
 from config.operations import audit, status
+from duels.bots import BOTS
+from duels.coach import start
+from duels.coach.models import Trial
 from duels.models import Duel, Result, Status
 from duels.selectors import load
 from duels.services import visitors
+from duels.services.reviews import review_backlog
 from duels.statistics import tally_of
-from tests.support.duels import PLAIN, moves
-from tests.support.players import PASSWORD, client_of, log_in, make_player
+from lobby import admission
+from lobby.services import bots
+from tests.support.duels import PLAIN, moves, quick_win, table
+from tests.support.players import PASSWORD, client_of, code_of, log_in, make_player, with_second_factor
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db
@@ -99,11 +108,68 @@ def test_signing_up_keeps_finished_and_running_duels(client, clock):
     assert (player.results.count(), User.objects.filter(is_visitor=True).count(), findings()) == (2, 0, [])
 
 
-def test_logging_in_takes_no_visitors_duels_and_logging_out_does_not_bring_them_back(client, ana):
+def test_logging_in_keeps_finished_and_running_duels(client, ana):
+    over, running = play(client, *PLAIN), play(client, "roll", bot="max")
+    page = client.get(log_in("Ana", client, next=running.get_absolute_url()).url)
+    assert (page.context["view"].playing, "kept in your account" in page.text) == (True, True)
+    assert over.pk in client.get("/players/Ana/duels/").text
+    assert (tally_of(ana).duels, tally_of(over.guest).duels, findings()) == (1, 1, [])
+    client.post("/accounts/logout/")
+    assert not client.get(running.get_absolute_url()).context["view"].seated
+
+
+def test_with_a_second_factor_the_duel_moves_once_the_code_is_given(client, ana):
+    with_second_factor(ana)
     duel = play(client, "roll")
     log_in("Ana", client)
-    client.post("/accounts/logout/")
-    assert (load(duel.pk).host.is_visitor, client.get(duel.get_absolute_url()).context["view"].seated) == (True, False)
+    assert load(duel.pk).host.is_visitor
+    client.post("/accounts/2fa/authenticate/", {"code": code_of()})
+    assert load(duel.pk).host == ana
+
+
+def test_a_suspended_player_gets_no_duel_by_logging_in(client, ana, mod):
+    measures.shut_out(mod, "No", ana, timedelta(days=1))
+    duels = play(client, *PLAIN), play(client, "roll")
+    assert "kept in your account" not in log_in("Ana", client).text + client.get("/").text
+    assert ([load(duel.pk).host.is_visitor for duel in duels], findings()) == ([True, True], [])
+
+
+def test_a_player_at_the_limit_keeps_the_duel_but_cannot_collect_duels_without_end(ana, monkeypatch):
+    monkeypatch.setattr(admission, "MAX_BOT_DUELS", 1)
+    monkeypatch.setattr(visitors, "MOST_UNFINISHED", 2)
+    play(client_of(ana), "roll")
+    first, second = Client(), Client()
+    kept, over, left = play(first, "roll"), play(second, *PLAIN), play(second, "roll")
+    log_in("Ana", first), log_in("Ana", second)
+    assert [load(duel.pk).host == ana for duel in (kept, left, over)] == [True, False, True]
+    assert "1 unfinished duel was not moved" in second.get("/").text
+
+
+def rate_one_duel(player):
+    quick_win(player, make_player())
+
+
+def play_two_cards(player):
+    for _ in range(2):
+        moves(bots.start(player, BOTS["ada"]), player, *PLAIN)
+
+
+@pytest.mark.parametrize(("before", "counted"), [(play_two_cards, 1), (rate_one_duel, 0), (table, 0)])
+def test_a_visitors_cards_take_only_the_places_that_are_left_for_a_starting_strength(client, ana, before, counted):
+    duels = [play(client, *PLAIN).pk for _ in range(2)]
+    before(ana)
+    log_in("Ana", client)
+    assert {load(pk).host for pk in duels} == {ana}
+    assert list(Trial.objects.filter(duel__in=duels).values_list("player", "duel")) == [(ana.pk, duels[0])][:counted]
+    review_backlog()
+    start.catch_up()
+    assert (start.backlog().count(), findings()) == (0, [])
+
+
+def test_the_review_offers_a_visitor_an_account_and_leads_back_to_itself(client, ana):
+    review = f"/duels/{play(client, *PLAIN).pk}/replay/"
+    offer = f'href="/accounts/signup/?next={review}">Create an account to keep your duels'
+    assert [offer in each.get(review).text for each in (client, Client(), client_of(ana))] == [True, False, False]
 
 
 def test_each_duel_goes_after_seven_days_and_the_visitor_with_the_last(client, clock):
@@ -125,7 +191,7 @@ def test_each_duel_goes_after_seven_days_and_the_visitor_with_the_last(client, c
 def test_a_duel_that_ends_during_the_sign_up_is_counted_once():
     for _ in range(5):
         duel, player = play(Client(), *PLAIN[:-1]), make_player()
-        sign = SignUp(duel.host, player)
-        together(lambda: moves(duel, duel.host, PLAIN[-1]), *[lambda: visitors.hand_over(sign)] * 2)  # noqa: B023
+        duels = HandOver(duel.host, player)
+        together(lambda: moves(duel, duel.host, PLAIN[-1]), *[lambda: visitors.hand_over(duels)] * 2)  # noqa: B023
         assert tally_of(player).duels == (load(duel.pk).status == Status.FINISHED)
     assert findings() == []
