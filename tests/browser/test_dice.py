@@ -146,3 +146,27 @@ def test_the_focus_returns_from_a_dialog_to_the_menu_whose_items_were_replaced_m
     expect(me.find("#ask-react")).to_be_attached()
     me.page.keyboard.press("Escape")
     expect(me.find("#ask-menu")).to_be_focused()
+
+
+def type_key(me, key, code):
+    """As a keyboard does whose layout has `key` at the place that is called `code`."""
+    keyboard = me.context.new_cdp_session(me.page)
+    for kind in ("keyDown", "keyUp"):
+        keyboard.send("Input.dispatchKeyEvent", {"type": kind, "key": key, "code": code})
+
+
+def test_shortcuts_follow_a_keys_label_and_on_other_alphabets_its_place(visit, duel):
+    me = seated(visit, duel, "roll")
+    # Dvorak has P and H where QWERTY has R and J, and Turkish F has a dotless i.
+    for key, code in [("p", "KeyR"), ("\u0131", "KeyR"), ("h", "KeyJ"), ("&", "Digit1")]:
+        type_key(me, key, code)
+    assert (len(me.kept()), load(duel.pk).host_moves) == (1, "roll")
+    for rolls, (key, code) in enumerate([("r", "KeyO"), ("\N{GREEK SMALL LETTER RHO}", "KeyR")], 2):
+        type_key(me, key, code)
+        me.wait_until(lambda: load(duel.pk).host_moves.count("roll") == rolls)  # noqa: B023
+        me.wait_for_dice()
+    joker = me.find("[data-action=joker]")
+    keys = [("\N{CYRILLIC SMALL LETTER O}", "KeyJ"), ("\N{THAI CHARACTER MAI EK}", "KeyJ"), ("j", "Digit5")]
+    for (key, code), pressed in zip(keys, ["true", "false", "true"], strict=True):
+        type_key(me, key, code)
+        expect(joker).to_have_attribute("aria-pressed", pressed)

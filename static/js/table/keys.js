@@ -12,12 +12,26 @@ export function watchKeys({ press, roll, joker }) {
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (step && focusBox(step)) event.preventDefault();
     if (event.repeat || !prefers("shortcuts")) return;
-    // By the key's place too, since on an AZERTY keyboard the top row has no digits without Shift.
-    const digit = event.key.match(/^[1-5]$/)?.[0] ?? event.code.match(/^Digit([1-5])$/)?.[1];
-    if (digit) press(Number(digit) - 1);
-    else if (event.key.toLowerCase() === "r") roll();
-    else if (event.key.toLowerCase() === "j") joker();
+    const shortcut = shortcutOf(event);
+    if (!shortcut) return;
+    event.preventDefault(); // AZERTY's 4 is an apostrophe, with which Firefox would start to search the page.
+    if (shortcut === "r") roll();
+    else if (shortcut === "j") joker();
+    else press(Number(shortcut) - 1);
   });
+}
+
+/**
+ * A key counts by what it types, so R rolls wherever Dvorak puts it. It counts by its place on the keyboard where the
+ * layout has no such key: Greek and Russian have no R, and AZERTY has no digits without Shift.
+ * @param {KeyboardEvent} event
+ */
+function shortcutOf({ key, code }) {
+  if (/^[a-z\d]$/i.test(key)) return key.toLowerCase().match(/[1-5rj]/)?.[0];
+  // An input method, such as Korean's, reports "Process" in place of the letter.
+  const isOtherAlphabet = key === "Process" || /[^\p{Script=Latin}\p{Script=Common}]/u.test(key);
+  const places = isOtherAlphabet ? /^(?:Digit|Numpad|Key)([1-5RJ])$/ : /^Digit([1-5])$/;
+  return code.match(places)?.[1].toLowerCase();
 }
 
 /** @param {number} step */
