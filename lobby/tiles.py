@@ -1,6 +1,7 @@
-"""Open tables as tiles: a host's newest has one, and their others unfold beneath it."""
+"""Open tables as tiles: each host has one tile, and their other tables unfold beneath it."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,12 +13,12 @@ from lobby.obstacles import OpenTable, Seeker, obstacle
 
 
 class Stack(NamedTuple):
-    """One host's tables, the newest first, each with what keeps the viewer from it."""
+    """One host's tables, the one on the tile first, each with what keeps the viewer from it."""
 
     tables: list[tuple[OpenTable, str]]
 
     @property
-    def newest(self) -> OpenTable:
+    def first(self) -> OpenTable:
         return self.tables[0][0]
 
     def drawn(self, language: str) -> tuple[int, SafeString, tuple[SafeString, ...]]:
@@ -25,7 +26,7 @@ class Stack(NamedTuple):
             fragment("lobby/tile.html", language, table=table, obstacle=why, is_folded=number > 0)
             for number, (table, why) in enumerate(self.tables)
         )
-        return self.newest.host_id, first, tuple(others)
+        return self.first.host_id, first, tuple(others)
 
 
 def stacks_of(tables: Iterable[OpenTable], seeker: Seeker) -> list[Stack]:
@@ -34,7 +35,24 @@ def stacks_of(tables: Iterable[OpenTable], seeker: Seeker) -> list[Stack]:
     for table in tables:
         if (why := obstacle(table, seeker)) != "blocked":
             by_host[table.host_id].append((table, why))
-    return [Stack(each[::-1]) for each in by_host.values()]
+    return [Stack(_best_first(each, seeker)) for each in by_host.values()]
+
+
+def _best_first(tables: list[tuple[OpenTable, str]], seeker: Seeker) -> list[tuple[OpenTable, str]]:
+    """The tables that admit the viewer come first, and among those the newest.
+
+    No limit applies to the host, and the strength of somebody who is logged out is unknown. So they see the highest
+    limit first.
+    """
+
+    def rank(entry: tuple[OpenTable, str]) -> float:
+        table, why = entry
+        if why == "own" or seeker.strength is None:
+            return -math.inf if table.terms.max_strength is None else -table.terms.max_strength
+        return why not in ("", "too_many_cards")  # Too many unfinished cards bar every table alike.
+
+    newest_first = tables[::-1]
+    return sorted(newest_first, key=rank)
 
 
 def nearest(stacks: list[Stack], count: int, strength: int) -> list[Stack]:
@@ -42,7 +60,7 @@ def nearest(stacks: list[Stack], count: int, strength: int) -> list[Stack]:
 
     def distance(stack: Stack) -> tuple[bool, bool, int]:
         obstacles = [why for _, why in stack.tables]
-        return "own" not in obstacles, all(obstacles), abs(stack.newest.host.strength - strength)
+        return "own" not in obstacles, all(obstacles), abs(stack.first.host.strength - strength)
 
-    chosen = {stack.newest.id for stack in heapq.nsmallest(count, stacks, key=distance)}
-    return [stack for stack in stacks if stack.newest.id in chosen]
+    chosen = {stack.first.id for stack in heapq.nsmallest(count, stacks, key=distance)}
+    return [stack for stack in stacks if stack.first.id in chosen]
