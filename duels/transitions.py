@@ -12,7 +12,7 @@ from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, kind_of
 from duels.models import Closing, Duel, Seat, Status
 from duels.rules.moves import Close, Move
 from duels.seats import Side
-from duels.terms import Clock, Terms
+from duels.terms import Clock
 
 IDLE_LIMIT = timedelta(minutes=30)
 IDLE_LIMIT_WITH_INVITATION = timedelta(hours=24)
@@ -29,13 +29,8 @@ def seat_guest(duel: Duel, player: User, now: datetime) -> None:
     assert duel.void_at
     duel.guest, duel.status, duel.paired_at, duel.invited = player, Status.PLAYING, now, False
     duel.wait_left, duel.void_at = duel.void_at - now, None
-    duel.host_limit, duel.guest_limit = duel.max_strength, own_limit(player)
     for seat in duel.seats:
         _restart_idle_time(seat, now)
-
-
-def own_limit(player: User) -> int | None:
-    return Terms.of(player.last_terms).max_strength
 
 
 def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime, kind: Kind | None = None) -> None:

@@ -111,6 +111,12 @@ def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
             raise _too_many_cards()
 
 
+def check_host_is(duel: Duel, name_shown: str) -> None:
+    if name_shown and duel.host and duel.host.username != name_shown:
+        message = _("%(name)s is now the host of that table. Look at it again before you sit down.")
+        raise Refusal("new_host", message, name=duel.host)
+
+
 def check_may_challenge(player: User, other: User) -> None:
     """Whether they may open a table and invite the other, on some terms."""
     check_available(player, other)

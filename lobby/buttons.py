@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import NEW_MU, User
@@ -10,6 +11,7 @@ from duels.kinds import has_a_free_seat
 from duels.models import Duel, Status
 from duels.selectors import with_players
 from lobby import admission
+from lobby.selectors import others_waiting
 
 
 def hindrance(refusal: Refusal | None) -> Refusal | None:
@@ -26,6 +28,16 @@ def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
         offer |= {"invitation": invitation, "is_invited": is_free and invitation and invitation.host == duel.host}
         offer["why_not"] = hindrance(why_not(admission.check_may_sit, duel, player)) if is_free else None
     return offer
+
+
+def who_else_waits(player: User, duel_id: str, is_waiting: bool) -> dict[str, Any]:
+    """What a table that quick play opened says of the other tables, for as long as it waits."""
+    return {"duel_id": duel_id, "others": others_waiting(admission.as_seeker(player)) if is_waiting else None}
+
+
+def host_shown(request: HttpRequest, duel_id: str) -> str:
+    """The field is named after its table, because all the buttons of a page share one form."""
+    return request.POST.get(f"host-of-{duel_id}", "")
 
 
 def sitting_down(duel_id: str) -> str:

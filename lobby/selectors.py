@@ -21,7 +21,7 @@ from duels.models import Duel, Result, Status
 from duels.selectors import listed, live_duels_of, on_record, with_players
 from duels.terms import TERM_NAMES, Clock, Terms
 from lobby.models import Invitation
-from lobby.obstacles import OpenTable
+from lobby.obstacles import OpenTable, Seeker, obstacle
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
@@ -31,6 +31,8 @@ MAX_OWN_READ = 40  # more than are shown, and than the limits on cards and table
 _MAX_VISITORS_RESULTS = 20
 _MOST_WEIGHED = 1000
 RESULTS_SHOWN_FOR = timedelta(days=7)
+# The tables at which quick play sits down. Either short clock and either bonus are close enough to the defaults.
+QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind, clock__in=[Clock.FAST, Clock.NORMAL])
 
 
 class SharedList(NamedTuple):
@@ -45,7 +47,7 @@ class SharedContents(NamedTuple):
     """What is the same for everyone."""
 
     tables: list[OpenTable]  # the oldest first
-    in_play: tuple[tuple[str, Badge, Badge], ...]
+    in_play: tuple[tuple[str, Badge, Badge, bool], ...]  # the last says whether the duel is blind
     online: dict[int, Badge]  # the latest to arrive
     online_count: int
     of_other_apps: tuple[tuple[SharedList, Hashable], ...] = ()
@@ -73,6 +75,12 @@ class VisitorsContents(NamedTuple):
     more_duels: int = 0
 
 
+class OthersWaiting(NamedTuple):
+    on_other_terms: int  # tables that the player could join
+    on_quick_terms: int  # likewise; they have a pending invitation, or were opened later
+    any_closed: bool  # whether there is a table that the player cannot join
+
+
 def read_shared_contents() -> SharedContents:
     online_ids = presence.latest(MAX_ONLINE)
     latest_online = User.objects.filter(pk__in=online_ids, is_active=True).select_related("rating")
@@ -82,7 +90,9 @@ def read_shared_contents() -> SharedContents:
     return SharedContents(
         tables=open_tables(),
         in_play=tuple(
-            (duel.pk, Badge.of(duel.host), Badge.of(duel.guest)) for duel in latest if duel.host and duel.guest
+            (duel.pk, Badge.of(duel.host), Badge.of(duel.guest), duel.blind)
+            for duel in latest
+            if duel.host and duel.guest
         ),
         online=online,
         online_count=len(online) + max(0, presence.count() - MAX_ONLINE),
@@ -178,9 +188,9 @@ def waiting_duels() -> QuerySet[Duel]:
     return Duel.objects.filter(listed(), status=Status.WAITING, host__is_active=True, clock__in=Clock.values)
 
 
-def open_tables(**terms_wanted: object) -> list[OpenTable]:
+def open_tables(*conditions: Q, **values: object) -> list[OpenTable]:
     # Plain values: building a thousand model objects would take several times as long.
-    waiting = waiting_duels().filter(**terms_wanted).order_by("-opened_at")
+    waiting = waiting_duels().filter(*conditions, **values).order_by("-opened_at")
     host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
     rows = waiting.values_list("pk", "host", "barred", "invited", "closed_to", *host, *TERM_NAMES)[:MAX_TABLES_READ]
     return [
@@ -195,6 +205,15 @@ def open_tables(**terms_wanted: object) -> list[OpenTable]:
         )
         for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, *terms in reversed(list(rows))
     ]
+
+
+def others_waiting(seeker: Seeker) -> OthersWaiting:
+    """The waiting tables of other players, as far as the lobby would show them to this one."""
+    on_quick_terms, on_other_terms = (
+        Counter(obstacle(table, seeker) for table in open_tables(terms)) for terms in (QUICK_TERMS, ~QUICK_TERMS)
+    )
+    obstacles = on_quick_terms + on_other_terms
+    return OthersWaiting(on_other_terms[""], on_quick_terms[""], bool(obstacles.keys() - {"", "own", "blocked"}))
 
 
 def export_invitations(player: User) -> list[dict[str, str]]:

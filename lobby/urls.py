@@ -4,6 +4,7 @@ from lobby.views import blocks, bots, invitations, rematches, tables
 
 _at_a_table = [
     path("join/", tables.join, name="join"),
+    path("others-waiting/", tables.others_waiting, name="others_waiting"),
     path("bots/<slug:bot>/", bots.hand_over_seat, name="hand_over_seat"),
     path("invitations/", invitations.panel, name="invitation_panel"),
     path("invitations/new/", invitations.invite, name="invite"),

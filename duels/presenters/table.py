@@ -151,7 +151,10 @@ def _lead(view: DuelView, language: str) -> SafeString:
 def _prompt(view: DuelView, language: str) -> SafeString:
     # The prompts of a card in play are the same at every table, and so are rendered once.
     about = {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing, "kind": view.kind}
-    return fragment("duels/table/prompt.html", language, step=_next_step(view), **({} if view.playing else about))
+    step = _next_step(view)
+    if step == "seat_free":
+        about["host"] = view.own.player
+    return fragment("duels/table/prompt.html", language, step=step, **({} if view.playing else about))
 
 
 def _company(view: DuelView, language: str) -> Fragments:

@@ -1,7 +1,6 @@
 """New duels. The caller has locked the players, and has checked that they may play."""
 
 from dataclasses import asdict
-from datetime import datetime
 
 from accounts.models import User
 from accounts.ratings import note_rated_seats
@@ -25,8 +24,5 @@ def create(duel: Duel, host: User, edit: Edit = lambda duel, now: None) -> Duel:
 
 
 def seat_both(host: User, guest: User, terms: Terms, kind: Kind = OPEN_TABLE) -> Duel:
-    def seat_guest(duel: Duel, now: datetime) -> None:
-        transitions.seat_guest(duel, guest, now)
-        duel.host_limit = transitions.own_limit(host)  # Nobody chose this table's lack of one.
-
-    return create(Duel(kind=kind.name, **asdict(kind.terms(terms))), host, seat_guest)
+    duel = Duel(kind=kind.name, **asdict(kind.terms(terms)))
+    return create(duel, host, lambda draft, now: transitions.seat_guest(draft, guest, now))

@@ -27,9 +27,9 @@ from lobby.services.tables import lapse_invitations
 
 
 def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
-    """On the player's last rules. One that they have not rolled in yet is used again, so a double click makes one."""
+    """On the default rules. A duel that they have not rolled in yet is used again, so a double click makes one."""
     spend_a_bot_duel(player)
-    dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms.of(player.last_terms))))
+    dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
     kind = COACHED if as_practice else OF_A_VISITOR if player.is_visitor else AGAINST_A_BOT
     moves = bot.play(dealt)  # outside the transaction: it may wait for the solver
     return _start(player, bot.player(), dealt, moves, kind)

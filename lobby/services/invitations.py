@@ -66,7 +66,7 @@ def spend_an_invitation(player: User) -> None:
         raise Refusal("too_many_invitations", _("You have sent too many invitations. Try again within the hour."))
 
 
-def accept(duel: Duel, invitee: User) -> Duel:
+def accept(duel: Duel, invitee: User, host_shown: str = "") -> Duel:
     """Sit down. If that is no longer possible, the refusal offers a new table with whoever invited."""
     invitation = _invitation_of(duel, invitee)
     if duel.is_live and duel.seat_of(invitee.pk):
@@ -74,7 +74,7 @@ def accept(duel: Duel, invitee: User) -> Duel:
     try:
         if duel.status == Status.WAITING and duel.host_id != invitation.host_id:
             raise admission.table_gone()
-        return join(duel, invitee)
+        return join(duel, invitee, host_shown)
     except Refusal as refusal:
         if refusal.code not in ("seat_taken", "table_gone"):
             raise
@@ -88,6 +88,8 @@ def accept(duel: Duel, invitee: User) -> Duel:
 def decline(duel: Duel, invitee: User) -> None:
     invitation = _invitation_of(duel, invitee)
     lock(invitation.host_id)
+    if (duel := load(duel.pk)).is_live and duel.seat_of(invitee.pk):
+        raise Refusal("seated", _("You have already sat down at that table."))
     if Invitation.objects.pending().filter(pk=invitation.pk).update(answer=Answer.DECLINED):
         notify(invitation.host_id, notices.DECLINED, invitee.pk, duel.pk)
         _update_table(duel)
@@ -103,6 +105,18 @@ def withdraw(invitation: Invitation) -> None:
     _update_table(invitation.duel)
     retract(invitation.invitee_id, notices.INVITED, invitation.duel_id)
     wake(invitation.host_id)
+
+
+@retried_transaction
+def withdraw_from(duel: Duel, host: User, invitee_id: int) -> None:
+    """The host's own button. It says so if the invited player was quicker."""
+    lock(host.pk)
+    duel = load(duel.pk)
+    if duel.host_id == host.pk and duel.guest and duel.guest_id == invitee_id:
+        raise Refusal("seated", _("%(name)s has already sat down."), name=duel.guest)
+    for invitation in duel.invitations.pending().filter(host=host):
+        if invitation.invitee_id == invitee_id:
+            withdraw(invitation)
 
 
 def _invitation_of(duel: Duel, invitee: User) -> Invitation:

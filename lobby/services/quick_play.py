@@ -1,3 +1,5 @@
+"""Quick play: a seat at a table on the default terms, or a new table on them."""
+
 from dataclasses import asdict
 from datetime import timedelta
 
@@ -9,10 +11,10 @@ from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from duels.models import Duel, Status
 from duels.selectors import load
-from duels.terms import Clock, Terms
+from duels.terms import Terms
 from lobby import admission
 from lobby.obstacles import OpenTable, obstacle
-from lobby.selectors import open_tables
+from lobby.selectors import QUICK_TERMS, open_tables
 from lobby.services.tables import join, open_table
 
 MAX_TRIES = 20
@@ -20,24 +22,23 @@ DOUBLE_CLICK = timedelta(seconds=3)
 
 
 def quick_play(player: User) -> Duel:
-    """Sit at the nearest table in strength that suits both players, or open one."""
-    terms = Terms.of(player.last_terms)
-    return _sit_somewhere(player, terms) or _open_one(player, terms)
+    """Sit at the nearest table in strength that admits the player, or open one."""
+    return _sit_somewhere(player) or _open_one(player)
 
 
 @retried_transaction
-def _open_one(player: User, terms: Terms) -> Duel:
+def _open_one(player: User) -> Duel:
     """One player at a time, after a second look, so that two who press together meet."""
     take_turns("quick play")
-    if duel := _sit_somewhere(player, terms):
+    if duel := _sit_somewhere(player):
         return duel
     lock(player.pk)
     unplayed = Duel.objects.filter(host=player, status=Status.WAITING, host_moves="", invited=False)
-    return _just_joined(player) or unplayed.filter(**asdict(terms)).first() or open_table(player, terms)
+    return _just_joined(player) or unplayed.filter(**asdict(Terms())).first() or open_table(player, Terms())
 
 
-def _sit_somewhere(player: User, terms: Terms) -> Duel | None:
-    for table in _candidates(player, terms)[:MAX_TRIES]:
+def _sit_somewhere(player: User) -> Duel | None:
+    for table in _candidates(player)[:MAX_TRIES]:
         try:
             return _sit(player, table)
         except Refusal:  # somebody was quicker, or these two have played enough
@@ -54,11 +55,9 @@ def _sit(player: User, table: OpenTable) -> Duel:
     return _just_joined(player) or join(duel, player)
 
 
-def _candidates(player: User, terms: Terms) -> list[OpenTable]:
+def _candidates(player: User) -> list[OpenTable]:
     seeker, strength = admission.as_seeker(player), player.rating.strength
-    clocks = [clock for clock in Clock.values if (clock == Clock.LONG) == (terms.clock == Clock.LONG)]
-    alike = open_tables(rated=terms.rated, jokers=terms.jokers, blind=terms.blind, clock__in=clocks, invited=False)
-    suitable = [table for table in alike if not obstacle(table, seeker) and terms.admits(table.host.strength)]
+    suitable = [table for table in open_tables(QUICK_TERMS, invited=False) if not obstacle(table, seeker)]
     return sorted(suitable, key=lambda table: abs(table.host.strength - strength))
 
 

@@ -43,13 +43,20 @@ def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
 
 
 @retried_transaction
-def cancel(duel: Duel, player: User) -> None:
-    """Withdraw one's own offer, or decline the opponent's."""
+def cancel(duel: Duel, player: User, is_own_offer: bool | None = None) -> None:
+    """Withdraw one's own offer, or decline the opponent's. `is_own_offer` says which of the two the button promised."""
     lock(player.pk, opponent_in(duel, player).pk)
-    if rematch := Rematch.objects.filter(duel=duel, next_duel=None).first():
-        drop(rematch)
-        if rematch.offered_to_id == player.pk:
-            notify(rematch.offered_by_id, notices.REMATCH_DECLINED, player.pk, duel.pk)
+    rematch = standing(duel)
+    if rematch is None:
+        return
+    if rematch.next_duel_id:
+        raise Refusal("rematch_accepted", _("The rematch has already been accepted."))
+    if is_own_offer not in (None, rematch.offered_by_id == player.pk):
+        message = _("That offer of a rematch is over, and %(name)s has offered a new one.")
+        raise Refusal("other_offer", message, name=rematch.offered_by)
+    drop(rematch)
+    if rematch.offered_to_id == player.pk:
+        notify(rematch.offered_by_id, notices.REMATCH_DECLINED, player.pk, duel.pk)
 
 
 def standing(duel: Duel) -> Rematch | None:

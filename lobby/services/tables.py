@@ -1,5 +1,6 @@
 """Opening a table and sitting down at one."""
 
+import zlib
 from dataclasses import asdict
 from datetime import datetime
 
@@ -18,15 +19,11 @@ from lobby import admission, notices
 from lobby.models import Answer
 
 
-def remember(player: User, terms: Terms) -> None:
-    User.objects.filter(pk=player.pk).update(last_terms=asdict(terms))
-
-
 @retried_transaction
 def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
-    """A request that is repeated with the same key gets the same table."""
+    """A request that is repeated with the same key and the same terms gets the same table."""
     (host,) = lock(host.pk)
-    key = f"{host.pk}:{request_key}" if request_key else None
+    key = f"{host.pk}:{request_key}:{zlib.crc32(repr(terms).encode()):x}" if request_key else None
     if key and (opened := Duel.objects.filter(request_key=key).first()):
         return opened
     admission.check_may_open(host)
@@ -34,7 +31,8 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
 
 
 @retried_transaction
-def join(duel: Duel, player: User) -> Duel:
+def join(duel: Duel, player: User, host_shown: str = "") -> Duel:
+    """`host_shown` is the name that the player saw on the table, which may have passed to another host since."""
     host_id = duel.host_id
     player = lock(player.pk, *filter(None, [host_id]))[0]
     duel = load(duel.pk)
@@ -45,6 +43,7 @@ def join(duel: Duel, player: User) -> Duel:
         admission.check_may_sit(draft, player)
         if draft.host_id != host_id:
             raise admission.table_gone()
+        admission.check_host_is(draft, host_shown)
         transitions.seat_guest(draft, player, now)
 
     duel = change(duel, edit)

@@ -6,7 +6,9 @@ from django import template
 
 from accounts.models import User
 from accounts.refusals import Refusal, why_not
+from duels.models import Status
 from duels.selectors import load
+from duels.sight import DuelView
 from lobby import admission, buttons
 
 register = template.Library()
@@ -15,6 +17,11 @@ register = template.Library()
 @register.inclusion_tag("lobby/invitation_banner.html")
 def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
     return buttons.seat_for(viewer if viewer.is_authenticated else None, load(duel_id))
+
+
+@register.inclusion_tag("lobby/others_waiting.html")
+def others_waiting(player: User, view: DuelView) -> dict[str, Any]:
+    return buttons.who_else_waits(player, view.id, view.status == Status.WAITING)
 
 
 @register.filter

@@ -10,7 +10,7 @@ from accounts.refusals import Refusal
 from duels.models import Duel
 from duels.selectors import duel_or_404
 from lobby.admission import TableOffer
-from lobby.buttons import seat_for, sitting_down
+from lobby.buttons import host_shown, seat_for, sitting_down
 from lobby.decorators import seating_action
 from lobby.forms import InvitationForm, NewGameForm
 from lobby.models import Answer
@@ -42,16 +42,17 @@ def invite(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 @player_action
 def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    for invitation in duel.invitations.pending().filter(host=player):
-        if invitation.invitee_id == invitee_id:
-            invitations.withdraw(invitation)
+    try:
+        invitations.withdraw_from(duel, player, invitee_id)
+    except Refusal as refusal:
+        return _panel(request, duel, player, refusal)
     return _panel(request, duel, player)
 
 
 @carried(sitting_down)
 @seating_action
 def accept(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    return redirect(invitations.accept(duel_or_404(duel_id), player))
+    return redirect(invitations.accept(duel_or_404(duel_id), player, host_shown(request, duel_id)))
 
 
 @player_action

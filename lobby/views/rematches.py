@@ -50,5 +50,6 @@ def agree(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 @player_action
 def cancel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    rematches.cancel(duel_or_404(duel_id), player)
+    is_own_offer = {"own": True, "other": False}.get(request.POST.get("offer", ""))
+    rematches.cancel(duel_or_404(duel_id), player, is_own_offer)
     return redirect(previous_page(request))

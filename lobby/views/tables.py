@@ -19,7 +19,7 @@ from duels.presenters import previews
 from duels.selectors import duel_or_404
 from duels.terms import Terms
 from lobby.admission import TableOffer, as_seeker
-from lobby.buttons import sitting_down
+from lobby.buttons import host_shown, sitting_down, who_else_waits
 from lobby.decorators import seating_action
 from lobby.forms import NewGameForm, TermsForm
 from lobby.obstacles import OpenTable, Seeker
@@ -42,7 +42,7 @@ TABLES_ON_A_PAGE = 60
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     player, invitee = viewer_of(request), request.GET.get("invite", "")[:40]
-    return _lobby_page(request, NewGameForm.filled_in(Terms.of(player.last_terms), invitee) if player else None)
+    return _lobby_page(request, NewGameForm.filled_in(Terms(), invitee) if player else None)
 
 
 @require_safe
@@ -87,8 +87,6 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
         return _lobby_page(request, form)
     if invitee:
         messages.success(request, _("%(name)s is invited.") % {"name": invitee})
-    if "offered" not in request.POST:  # those terms were not the player's own choice
-        tables.remember(player, form.terms)
     return redirect(duel)
 
 
@@ -99,7 +97,7 @@ def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     is_invited = duel.invitations.unanswered().filter(invitee=player).exists()
     if is_invited and duel.status != Status.WAITING:
         return redirect(invitations.accept(duel, player))  # which offers another table
-    return redirect(tables.join(duel, player))
+    return redirect(tables.join(duel, player, host_shown(request, duel_id)))
 
 
 @repeatable
@@ -110,6 +108,13 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
     if duel.status == Status.WAITING:
         request.session["found_nobody_at"] = duel.pk  # for that table's page to say
     return redirect(duel)
+
+
+@require_safe
+@player_page
+def others_waiting(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    is_waiting = duel_or_404(duel_id).status == Status.WAITING
+    return render(request, "lobby/others_waiting.html", who_else_waits(player, duel_id, is_waiting))
 
 
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:

@@ -17,7 +17,7 @@ def test_a_tile_comes_and_goes_live_and_says_when_i_am_too_strong(visit):
     host.go("/")
     expect(host.find(f'#mine a[href="/duels/{duel_id}/"]')).to_be_visible()
     host.button("Nuevo juego").click()
-    expect(host.find("dialog [name=max_strength]")).to_have_value("1500")
+    expect(host.find("dialog [name=max_strength]")).to_have_value("")
 
 
 def test_a_double_click_on_the_form_opens_one_table(visit):

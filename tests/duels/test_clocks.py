@@ -11,9 +11,9 @@ from duels.selectors import load
 from duels.services.outages import service_time
 from duels.services.play import leave
 from duels.services.sweep import sweep
-from duels.terms import Clock, Terms
+from duels.terms import Clock
 from lobby.services import invitations
-from lobby.services.tables import join, remember
+from lobby.services.tables import join
 from tests.support.duels import EXAMPLE, PLAIN, moves, refused, table
 from tests.support.players import client_of, strength_of
 
@@ -58,13 +58,12 @@ def test_one_leaves_before_the_first_roll_and_gives_up_only_after_it(ana, beto):
         join(duel, beto)
 
 
-def test_whoever_remains_is_host_with_their_card_and_their_own_last_limit(ana, beto, cleo):
-    remember(beto, Terms(max_strength=1700))
+def test_whoever_remains_is_host_with_their_card_and_no_limit(ana, beto, cleo):
     duel = table(ana, max_strength=1600)
     invitations.invite(duel, ana, cleo)
     duel = leave(moves(join(duel, beto), beto, "roll"), ana.pk)
     assert (duel.host, duel.host_moves, duel.guest, duel.guest_moves) == (beto, "roll", None, "")
-    assert (duel.max_strength, duel.invited, duel.invitations.pending().exists()) == (1700, False, False)
+    assert (duel.max_strength, duel.invited, duel.invitations.pending().exists()) == (None, False, False)
 
 
 def test_an_idle_host_is_unseated_after_30_minutes_and_told(clock, ana):

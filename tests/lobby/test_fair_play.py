@@ -11,9 +11,8 @@ from duels.models import Status
 from duels.selectors import load
 from duels.services.play import leave
 from duels.services.reviews import review_backlog
-from duels.terms import Terms
 from lobby.services.departures import block, finish_departures, unblock
-from lobby.services.tables import join, remember
+from lobby.services.tables import join
 from tests.support.duels import PLAIN, WINNING, finished, moves, quick_win, refused, table
 from tests.support.players import PASSWORD, client_of, make_player
 
@@ -22,18 +21,10 @@ def rating_of(player):
     return Rating.objects.get(player=player)
 
 
-@pytest.mark.parametrize(("at_the_table", "later"), [(None, 0), (1600, None)])
-def test_a_hosts_limit_never_changes(ana, beto, at_the_table, later):
-    duel = moves(table(ana, max_strength=at_the_table), ana, "roll", "close")
-    remember(ana, Terms(max_strength=later))
-    assert leave(join(duel, beto), beto.pk).max_strength == at_the_table
-
-
-def test_a_guest_who_becomes_host_brings_the_limit_that_they_had_on_sitting_down(ana, beto):
-    remember(beto, Terms(max_strength=1700))
-    duel = moves(table(ana, beto), beto, "roll", "close")
-    remember(beto, Terms(max_strength=0))
-    assert leave(load(duel.pk), ana.pk).max_strength == 1700
+@pytest.mark.parametrize("limit", [None, 1600])
+def test_a_hosts_limit_never_changes(ana, beto, limit):
+    duel = moves(table(ana, max_strength=limit), ana, "roll", "close")
+    assert leave(join(duel, beto), beto.pk).max_strength == limit
 
 
 def test_a_block_does_not_cover_a_table_at_which_the_host_had_rolled_and_says_so(ana, beto):

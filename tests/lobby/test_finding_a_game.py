@@ -11,17 +11,14 @@ from lobby.presenters import MAX_TILES
 from lobby.selectors import read_own_contents
 from lobby.services.invitations import invite
 from lobby.services.quick_play import quick_play
-from lobby.services.tables import remember
 from tests.support.duels import quick_win, table
 from tests.support.players import client_of, make_player
 from tests.support.races import together
 
 
-def test_quick_play_takes_the_nearest_table_that_suits_both(ana, beto):
-    remember(ana, Terms(max_strength=1520))
-    ana.refresh_from_db()
+def test_quick_play_takes_the_nearest_table_that_admits_me(ana, beto):
     table(make_player(strength=1501), max_strength=1499)
-    table(make_player(strength=1521))
+    table(make_player(strength=1621))
     reserved = table(make_player())
     invite(reserved, reserved.host, beto)
     table(make_player(strength=1300))
@@ -30,12 +27,11 @@ def test_quick_play_takes_the_nearest_table_that_suits_both(ana, beto):
     assert quick_play(ana) == nearest, "a double click takes one seat"
 
 
-def test_with_no_table_quick_play_opens_one_on_my_last_terms(ana):
+def test_with_no_table_quick_play_opens_just_one(ana):
     table(ana, rated=False)
-    remember(ana, Terms(jokers=0))
     for _ in range(2):
         client_of(ana).post("/tables/quick/")
-    assert Duel.objects.get(rated=True).terms == Terms(jokers=0)
+    assert Duel.objects.get(rated=True).terms == Terms()
 
 
 def test_a_thousand_tables_make_a_bounded_page_with_the_same_queries(ana, beto):
@@ -82,9 +78,7 @@ def test_a_host_has_one_tile_and_every_table_can_be_reached(ana):
     ("terms", "is_taken"),
     [({"rated": False}, False), ({"jokers": 0}, False), ({"clock": Clock.LONG}, False), ({"bonus_from": 63}, True)],
 )
-def test_quick_play_keeps_to_my_kind_of_duel_jokers_and_length_of_clock(ana, beto, terms, is_taken):
-    remember(ana, Terms(clock=Clock.FAST))
-    ana.refresh_from_db()
+def test_quick_play_keeps_to_rated_duels_with_jokers_and_a_short_clock(ana, beto, terms, is_taken):
     duel = table(beto, **terms)
     assert (quick_play(ana) == duel) is is_taken
 

@@ -70,7 +70,7 @@ def test_an_invited_player_who_comes_too_late_is_offered_a_table_with_the_same_h
     offer = client.post(f"/duels/{duel.pk}/invitation/accept/")
     assert "New table with Ana" in offer.text
     form = {field.name: field.value() for field in offer.context["form"] if field.value() is not None}
-    client.post("/tables/", form | {"offered": ""})
+    client.post("/tables/", form)
     new = Duel.objects.get(host=beto)
     assert (new.jokers, new.invitations.pending().get().invitee) == (0, ana)
 

@@ -3,11 +3,7 @@ from functools import partial
 import pytest
 
 from duels.models import Duel, Status
-from duels.selectors import load
-from duels.services.play import leave
-from duels.terms import Terms
 from lobby.services.rematches import agree, cancel
-from lobby.services.tables import remember
 from tests.support.duels import quick_win, refused, table
 from tests.support.races import together
 
@@ -46,13 +42,6 @@ def test_two_offers_at_once_make_one_rematch(ana, beto):
 def test_accepting_a_withdrawn_offer_makes_no_new_one(ana, beto):
     with refused("no_offer"):
         agree(quick_win(ana, beto), ana, accepting=True)
-
-
-def test_if_one_leaves_the_table_waits_under_the_others_last_limit(ana, beto):
-    remember(ana, Terms(max_strength=1450))
-    duel = quick_win(ana, beto)
-    agree(duel, ana)
-    assert leave(load(agree(duel, beto).next_duel_id), beto.pk).max_strength == 1450
 
 
 def test_an_offer_cannot_be_accepted_while_its_maker_has_ten_cards(ana, beto):

@@ -13,13 +13,13 @@ def press_play(player, duel):
     return client_of(player).post(f"/duels/{duel.pk}/join/", follow=True)
 
 
-def test_the_terms_are_stored_and_remembered(ana):
+def test_the_terms_are_stored_with_the_table_and_the_next_form_has_the_defaults(ana):
     client = client_of(ana)
     client.post("/tables/", {"max_strength": 1600, "rated": "False", "clock": 300, "bonus_from": 63, "jokers": 0})
     assert Duel.objects.get().terms == Terms(1600, False, 300, 63, 0)
     page = client.get("/").text
-    assert 'name="max_strength" value="1600"' in page
-    assert 'name="jokers" value="0" id="id_jokers_1" checked' in page
+    assert 'name="max_strength" value="1600"' not in page
+    assert 'name="jokers" value="3" id="id_jokers_0" checked' in page
 
 
 def test_the_default_terms(ana):
