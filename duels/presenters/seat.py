@@ -60,7 +60,7 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
         return caption(), []
     if sight.is_blind:
         is_told = view.is_live and (view.seated or name == "own")  # a spectator once, and not at both seats
-        return caption(is_blind=is_told, to_opponent=view.seated), []
+        return caption(is_blind=True, to_opponent=view.seated) if is_told else caption(), []
     is_ahead = view.playing and sight.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):

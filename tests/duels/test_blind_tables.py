@@ -1,8 +1,12 @@
 """At a blind table, nothing of the other card shows but its round."""
 
+import re
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from config.moderation import measures
 from duels.models import Duel
 from duels.presenters.table import table as fragments
 from duels.rules.card import Rules
@@ -11,6 +15,7 @@ from lobby.services import rematches
 from tests.duels.test_secrets import GUEST, duel_with
 from tests.support.cards import random_play, randoms, seeds
 from tests.support.duels import LOSING, WINNING, finished, moves, table
+from tests.support.pages import words
 from tests.support.players import client_of
 
 
@@ -54,3 +59,28 @@ def test_it_is_a_term_like_any_other(ana, beto, cleo):
     over = finished(ana, beto, blind=True)
     rematches.agree(over, ana)
     assert rematches.agree(over, beto).next_duel.blind
+
+
+@pytest.mark.parametrize("guest_moves", [[], ["roll"], LOSING[:9], LOSING, ["roll", "close"]])
+def test_a_spectator_is_told_once_that_the_cards_are_hidden_and_nothing_of_anybodys_dice(ana, beto, guest_moves):
+    duel = moves(moves(table(ana, beto, blind=True), ana, "roll"), beto, *guest_moves)
+    page = words(client_of(None).get(duel.get_absolute_url()))
+    assert (page.count("both cards are hidden"), "about to roll" in page) == (1, False)
+
+
+def test_nobody_is_about_to_roll_at_a_blind_table_that_was_closed(ana, beto, mod):
+    duel = table(ana, beto, blind=True)
+    measures.close_table(mod, "No", duel)
+    for viewer in (ana, beto, None):
+        assert "about to roll" not in client_of(viewer).get(duel.get_absolute_url()).text
+
+
+def test_a_screen_reader_hears_that_a_hidden_sum_is_hidden_and_a_bonus_has_no_pace(ana, beto):
+    parts = fragments(view_of(moves(table(ana, beto, blind=True), beto, *LOSING[:9]), ana.pk), "en")
+    assert ['aria-label="hidden"' in parts[f"other_{name}"] for name in ("total", "bonus")] == [True, True]
+    assert not re.search("behind|on-pace|data-needs", parts["other_bonus"])
+
+
+def test_the_lobby_says_that_a_duel_in_play_is_blind(ana, beto, client):
+    moves(table(ana, beto), ana, "roll"), moves(table(ana, beto, blind=True), ana, "roll")
+    assert words(client.get("/")).count("Blind") == 1
