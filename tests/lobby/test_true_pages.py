@@ -19,11 +19,8 @@ from lobby.services.departures import block
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
+from tests.support.pages import words
 from tests.support.players import client_of, make_player
-
-
-def words(response):
-    return " ".join(re.sub(r"<[^>]+>", " ", response.text).split())
 
 
 @pytest.mark.parametrize(
@@ -154,3 +151,15 @@ def test_withdrawn_tables_go_after_30_days_with_their_invitations_unless_they_ar
         prune_withdrawn()
         assert set(Duel.objects.all()) == kept
     assert (Invitation.objects.count(), Notice.objects.filter(duel_id=withdrawn.pk).count()) == (0, 0)
+
+
+def test_an_unfinished_practice_is_listed_with_its_bot(ana):
+    bots.start(ana, BOTS["lola"], as_practice=True)
+    (row,) = re.findall(r'id="mine-\w+"[^>]*>(.*?)</a>', client_of(ana).get("/").text)
+    assert ("Bot Lola" in row, "Practice" in row) == (True, True)
+
+
+def test_the_result_says_in_spanish_whom_its_button_follows(ana, beto):
+    page = client_of(ana).get(quick_win(ana, beto).get_absolute_url()).text
+    (button,) = re.findall(r'class="to-follow" hx-get="(.*?)"', page)
+    assert "Seguir al rival" in client_of(ana).get(button, headers={"Accept-Language": "es"}).text
