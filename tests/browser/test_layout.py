@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 
 from duels.bots import BOTS
 from duels.models import Duel, Status
-from lobby.services import bots
+from duels.services.play import leave
+from lobby.services import bots, invitations
+from lobby.services.departures import block
+from lobby.services.tables import join
 from tests.support import daily
 from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
 from tests.support.players import make_player
@@ -123,10 +126,11 @@ def test_waiting_for_an_opponent(window):
     me = window(player, duel)
     sweep(me, *IN_PLAY, "#ask-invite", "#ask-bot")
     sweep(window(None, duel), "#card", "#sit")
+    table(widest())
     Duel.objects.filter(status=Status.WAITING).update(rated=False)  # so that quick play finds none
     me.go("/").find("#quick-play").click()
     expect(me.find("#own-clock .countdown")).not_to_be_empty()
-    sweep(me, *IN_PLAY, "#ask-meanwhile")
+    sweep(me, *IN_PLAY, "#ask-meanwhile", "#to-other-tables")
 
 
 def test_watching_and_the_result(window):
@@ -140,6 +144,35 @@ def test_watching_and_the_result(window):
     expect(me.find("#offer-rematch")).to_be_visible()
     sweep(me, "#verdict", "#offer-rematch", "#share-result")
     sweep(window(None, duel), "#verdict", ".result .primary")
+
+
+def test_the_notice_that_an_offered_seat_was_taken_covers_nothing_and_closes(window):
+    duel, invitee = table(widest()), widest()
+    invitations.invite(duel, duel.host, invitee)
+    me = window(invitee, duel)
+    sweep(me, "#card", ".invitation .primary")
+    guest = widest()
+    post(me.site, f"/duels/{duel.pk}/join/", guest)
+    notice = me.find(".invitation [href*=invite]")
+    expect(notice).to_be_visible()
+    moves(moves(duel, guest, *LOSING[:10]), duel.host, *PLAIN[:9])
+    me.page.reload()
+    expect(me.find("#lead strong")).to_be_visible()
+    sweep(me, "#card", ".watched .die", ".invitation .button")
+    moves(moves(duel, guest, "close"), duel.host, "close")
+    sweep(window(invitee, duel), "#verdict", ".invitation .button")
+    me.find(".close-notice").click()
+    expect(notice).to_be_hidden()
+
+
+def test_that_notice_covers_nothing_at_a_table_that_has_a_new_host_or_is_gone(window):
+    duel, invitee, guest = table(widest()), widest(), widest()
+    invitations.invite(duel, duel.host, invitee)
+    duel = leave(join(duel, guest), duel.host_id)
+    sweep(window(invitee, duel), "#card", "#sit", ".invitation .button")
+    block(guest, invitee)
+    sweep(window(invitee, duel), "#card", ".why-not", ".invitation .button")
+    sweep(window(invitee, leave(duel, guest.pk)), "#card", "#prompt", ".invitation .button")
 
 
 def test_a_daily_card_from_its_start_to_its_place(window):
