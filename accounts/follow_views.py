@@ -15,7 +15,7 @@ from accounts.presses import carried
 @never_cache
 def button(request: HttpRequest, name: str) -> HttpResponse:
     """A result loads it by htmx. Its player may have been renamed or deleted since."""
-    return render(request, "accounts/follow.html", {"subject": User.objects.named(name).first()})
+    return render(request, "accounts/follow.html", {"subject": User.objects.named(name).first(), "is_opponent": True})
 
 
 @carried(lambda name: _("Once you are in, you follow %(name)s.") % {"name": name})

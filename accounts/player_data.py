@@ -17,7 +17,7 @@ from accounts.names import fold
 from accounts.paging import in_batches
 from accounts.transactions import retried_transaction
 
-_ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "last_terms"]
+_ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone"]
 _ACCOUNT += ["wants_mail", "muted"]
 _TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
 _WORD = re.compile(r"[\w\-\u0300-\u036f]+")

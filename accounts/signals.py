@@ -40,14 +40,9 @@ def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
         void_pending_links(kwargs["user"])
 
 
-@receiver(allauth.user_signed_up)
-def _signed_up(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    visitors.hand_over(request, user)
-
-
 @receiver(user_logged_in)
-def _logged_in(request: HttpRequest, **kwargs: Any) -> None:
-    visitors.forget(request)
+def _logged_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    visitors.hand_over(request, user)
 
 
 @receiver(user_logged_out)

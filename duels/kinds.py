@@ -67,16 +67,15 @@ class _OpenTable(Kind):
     def miss_first_roll(self, seat: Seat) -> bool:
         """Whoever remains is the host."""
         duel, remaining = seat.duel, seat.other
-        if remaining.player:
-            duel.max_strength = remaining.limit
         if seat.side is Side.GUEST:
             duel.barred = [*duel.barred, seat.player_id]
         else:
+            if remaining.player:
+                duel.max_strength = None  # The limit was the choice of the host who has left.
             seat.player, seat.notation = remaining.player, remaining.notation
             seat.deadline, seat.done_at, seat.closing = remaining.deadline, remaining.done_at, remaining.closing
             seat.reminded = remaining.reminded
         duel.seats[1].clear()
-        duel.host_limit = None
         return True
 
 

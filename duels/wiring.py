@@ -5,7 +5,7 @@ from accounts.live.consumer import SocketRoute
 from accounts.live.database import reviews, slow_chores
 from accounts.models import NoticeKind
 from accounts.player_data import PlayerData, account_erased
-from accounts.visitors import visitor_signed_up
+from accounts.visitors import visitor_logged_in
 from duels import kinds, notices
 from duels.consumers import TableConsumer
 from duels.models import Duel, Result, Tally
@@ -27,7 +27,7 @@ WIRING = [
     Chore(reviewer.review_share, 3, reviews),  # a few duels together cost less than each alone
     Chore(sweep.prune_withdrawn, 3600, slow_chores),
     Chore(visitors.forget_old, 3600, slow_chores),
-    When(visitor_signed_up, visitors.hand_over),
+    When(visitor_logged_in, visitors.hand_over),
     When(changes.duel_ended, results.conclude),
     When(changes.duel_ended, reviewer.note_the_end),
     When(account_erased, lambda player: names.show_new_name(player.pk)),

@@ -73,7 +73,6 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     muted = models.JSONField(default=muted_at_first, editable=False)  # each as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
-    last_terms = models.JSONField(default=dict, editable=False)  # the last choices in "New game"
     session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
 
     objects: ClassVar[UserManager] = UserManager()

@@ -15,7 +15,7 @@ from accounts.notices import notify
 from accounts.prepared import prepared
 from accounts.ratings import set_start
 from accounts.transactions import retried_transaction
-from accounts.visitors import SignUp
+from accounts.visitors import HandOver
 from duels.coach import notices
 from duels.coach.models import Trial
 from duels.kinds import kind_of
@@ -72,9 +72,16 @@ def note_the_end(duel: Duel) -> None:
             _give_up_its_place(trial)
 
 
-def count_visitors_cards(sign_up: SignUp) -> None:
-    Trial.objects.filter(player=sign_up.visitor, duel__host=sign_up.player).update(player=sign_up.player)
-    _look_again(sign_up.player.pk)
+@retried_transaction
+def count_visitors_cards(duels: HandOver) -> None:
+    """They queue for the places that the account has left, if it has any."""
+    (player,) = lock(duels.player.pk)
+    brought = Trial.objects.filter(player=duels.visitor, duel__host=player)
+    if cards_left(player):
+        brought.update(player=player)
+        _look_again(player.pk)
+    else:
+        brought.delete()
 
 
 def backlog() -> QuerySet[Trial]:

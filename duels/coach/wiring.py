@@ -3,7 +3,7 @@ from accounts.live.chores import Chore
 from accounts.live.consumer import SocketRoute
 from accounts.live.database import reviews, slow_chores
 from accounts.player_data import PlayerData
-from accounts.visitors import visitor_signed_up
+from accounts.visitors import visitor_logged_in
 from duels.coach import notices, practice, selectors, start, studies
 from duels.coach.consumers import TrainingConsumer
 from duels.coach.models import Puzzle, Study, Trial
@@ -22,7 +22,7 @@ WIRING = [
     When(card_finished, start.note_the_card),
     When(duel_ended, start.note_the_end),
     When(annulment_changed, start.follow_annulment),
-    When(visitor_signed_up, start.count_visitors_cards),
+    When(visitor_logged_in, start.count_visitors_cards),
     PlayerData(Study, "habits", selectors.export_studies, lambda player: Study.objects.filter(player=player).delete()),
     PlayerData(
         Puzzle, "training", selectors.export_puzzles, lambda player: Puzzle.objects.filter(player=player).delete()

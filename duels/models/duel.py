@@ -69,7 +69,6 @@ class Duel(models.Model):
     host_moves = models.TextField(default="")
     host_deadline = models.DateTimeField(null=True)
     host_done_at = models.DateTimeField(null=True)
-    host_limit = models.IntegerField(null=True)
     host_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
     host_reminded = models.PositiveSmallIntegerField(null=True, editable=False)
     guest = models.ForeignKey(
@@ -78,7 +77,6 @@ class Duel(models.Model):
     guest_moves = models.TextField(default="")
     guest_deadline = models.DateTimeField(null=True)
     guest_done_at = models.DateTimeField(null=True)
-    guest_limit = models.IntegerField(null=True)
     guest_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
     guest_reminded = models.PositiveSmallIntegerField(null=True, editable=False)
 
@@ -181,8 +179,6 @@ class Seat:
     done_at = _Column[datetime | None]("_done_at")
     closing = _Column[str]("_closing")
     reminded = _Column[int | None]("_reminded")  # the hours of the last reminder of this deadline
-    # The table's maximum strength, should the other player leave. It is fixed before anybody has seen a die.
-    limit = _Column[int | None]("_limit")
 
     def __init__(self, duel: Duel, side: Side) -> None:
         self.duel = duel
@@ -218,7 +214,7 @@ class Seat:
         return card_of(duel.seed, duel.bonus_from, duel.jokers, self.notation)
 
     def clear(self) -> None:
-        self.player, self.notation, self.deadline, self.done_at, self.limit = None, "", None, None, None
+        self.player, self.notation, self.deadline, self.done_at = None, "", None, None
         self.closing, self.reminded = "", None
 
     def add(self, move: Move) -> None:

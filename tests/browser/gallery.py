@@ -27,6 +27,7 @@ from duels.terms import Clock
 from lobby.daily.services import practise
 from lobby.services import bots
 from lobby.services.invitations import invite
+from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
 from tests.support import coach, daily, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
@@ -52,7 +53,7 @@ def set_up():
     """The scenes by name, and the session of each viewer."""
     me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
-    loner = make_player(last_terms={"clock": Clock.LONG})
+    loner = make_player()
     sessions = {each: _fresh_session(each) for each in (me, loner, newcomer, outcast, guarded, moderator)}
     won, lost = finished(me, rival), finished(rival, me)
     for name, strength, terms in [
@@ -89,6 +90,10 @@ def set_up():
     begun = daily.card(loner)
     following.follow(me, rival)
     blind = moves(moves(table(me, open_table.host, blind=True), open_table.host, *LOSING[:14]), me, *PLAIN[:5])
+    taken = table(rival)
+    invite(taken, rival, newcomer)
+    moves(join(taken, open_table.host), rival, "roll")
+    Duel.objects.filter(status="waiting", jokers=3).update(barred=[loner.pk])  # so that quick play finds no seat
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
@@ -126,6 +131,7 @@ def set_up():
         "table-gave-up": Scene(given_up.get_absolute_url(), newcomer),
         "table-done": Scene(done.get_absolute_url(), me),
         "table-invited": Scene(open_table.get_absolute_url(), me),
+        "table-seat-taken": Scene(taken.get_absolute_url(), newcomer),
         "table-too-strong": Scene(too_low.get_absolute_url(), me),
         "table-free": Scene(waiting.get_absolute_url()),
         "login-to-sit": Scene(waiting.get_absolute_url(), None, ("#sit",)),

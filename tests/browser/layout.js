@@ -35,7 +35,7 @@
       things.push([holder, line]);
     }
   }
-  for (const toast of [...table.querySelectorAll(".toast, .banner, .tip")].filter(shows))
+  for (const toast of [...table.querySelectorAll(".toast, .banner, .tip, .invitation")].filter(shows))
     things.push([toast, toast.getBoundingClientRect()]);
 
   const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };

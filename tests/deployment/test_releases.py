@@ -15,6 +15,9 @@ RENAMED_TABLES = {"accounts_mail": "accounts_delivery"}
 # Columns that a later version has dropped or rewritten on purpose, each with the reason.
 NOT_KEPT = {
     "accounts_notice.mail_due": "Mail that was due has moved to the outbox.",
+    "accounts_user.last_terms": "Terms are no longer remembered.",
+    "duels_duel.guest_limit": "It was a copy of the player's remembered terms.",
+    "duels_duel.host_limit": "It was a copy of the player's remembered terms, or of the table's own limit.",
     "django_content_type.model": "Django follows a renamed model.",
     "tournaments_entrant.place": "Places are counted again, by the corrected rules.",
 }

@@ -146,5 +146,5 @@ def test_quick_play_passes_over_a_table_that_has_just_changed_host(ana, beto, cl
     as_listed = open_tables()
     leave(join(duel, beto), ana.pk)
     listings = [as_listed]
-    monkeypatch.setattr("lobby.services.quick_play.open_tables", lambda **terms: listings.pop() if listings else [])
+    monkeypatch.setattr("lobby.services.quick_play.open_tables", lambda *_, **__: listings.pop() if listings else [])
     assert quick_play(cleo).host == cleo, "it would hold the old host, and then wait for the new one out of order"

@@ -60,7 +60,7 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
-        *("training/", "training/habits/", "tables/limit/"),
+        *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     # A banned player can still take their data and go.
