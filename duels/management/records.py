@@ -9,12 +9,15 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from duels.rules.record import BadRecord, Record, read_record
+from duels.rules.record import BadRecord, NoRecord, Record, read_record
 from duels.rules.record_files import entries
 
 
 class RecordCommand(BaseCommand):
-    """Reports on each good record, names the cause for each bad one, and exits 1 if there was any."""
+    """Reports on each good record, names the cause for each bad one, and exits 1 if there was any.
+
+    A duel that has no record is mentioned on standard error, but is no failure.
+    """
 
     requires_system_checks: list[str] = []
 
@@ -25,7 +28,8 @@ class RecordCommand(BaseCommand):
         return {"seats": [{"player": seat.player, "total": seat.card.total} for seat in record.seats]}
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a record.json, or one record a line")
+        sorts = "a record.json, one record a line, or the download of a player's data"
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=sorts)
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
@@ -33,7 +37,7 @@ class RecordCommand(BaseCommand):
         try:
             for path in files:
                 for place, outcome in _read(path):
-                    all_good &= isinstance(outcome, Record)
+                    all_good &= isinstance(outcome, Record | NoRecord)
                     self._report(place, outcome, options["json"])
         except BrokenPipeError:  # A reader such as `head` has had enough, and the flush on exit would fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -43,7 +47,8 @@ class RecordCommand(BaseCommand):
 
     def _report(self, place: str, outcome: Record | BadRecord, as_json: bool) -> None:
         if isinstance(outcome, BadRecord):
-            self.stderr.write(printable(f"{place}: {outcome}"))
+            plain = str if isinstance(outcome, NoRecord) else None  # not in the red of an error
+            self.stderr.write(printable(f"{place}: {outcome}"), style_func=plain)
         elif as_json:
             self.stdout.write(json.dumps(self.as_json(outcome)))
         else:
@@ -60,8 +65,8 @@ def _read(path: Path) -> Iterator[tuple[str, Record | BadRecord]]:
     """Each record of the file, or what is wrong with it, after the place where it stands."""
     try:
         with path.open("rb") as file:
-            for line, content in entries(file):
-                yield (f"{path}, line {line}" if line else str(path)), _checked(content)
+            for place, content in entries(file):
+                yield (f"{path}, {place}" if place else str(path)), _checked(content)
     except OSError as error:
         yield str(path), BadRecord(f"cannot be read ({error.strerror})")
     except BadRecord as error:

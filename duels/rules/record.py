@@ -19,6 +19,11 @@ MAX_BYTES = 1_000_000
 # Editors on Windows save UTF-8 with a mark, UTF-16, or the Western code page.
 _ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ONE_A_LINE = "several records need one line each, as `jq -c` writes them"
+_WHY_NO_RECORD = {
+    "finished": "its dice were still sealed, or the site could not read it",
+    "void": "the duel is void",
+    "gone": "the table was withdrawn",
+}
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
@@ -26,6 +31,10 @@ _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 
 class BadRecord(ValueError):
     """A record that cannot be read or does not add up. The message gives the cause."""
+
+
+class NoRecord(BadRecord):
+    """There is nothing to check, and nothing is wrong: a player's data also lists duels that have no record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +68,9 @@ def read_record(content: bytes) -> Record:
     fields = _load(content)
     if isinstance(fields, list):
         raise BadRecord(f"the record must be a JSON object, not a list; {_ONE_A_LINE}")
+    if isinstance(fields, dict) and is_without_record(fields):
+        why = _WHY_NO_RECORD.get(str(fields["status"]), "the duel is not over")
+        raise NoRecord(f"nothing to check in {str(fields['id'])[:40]!r}: {why}")
     if _field(fields, "format", int) != FORMAT:
         raise BadRecord(f"'format' is not {FORMAT}, the only one that this version reads")
     rules = _rules(_field(fields, "rules", dict))
@@ -69,6 +81,11 @@ def read_record(content: bytes) -> Record:
     if len(seats) != 2:
         raise BadRecord(f"a duel has 2 seats, not {len(seats)}")
     return Record(rules, seed, tuple(_seat(seat, f"seat {n}", rules, seed) for n, seat in enumerate(seats, 1)))
+
+
+def is_without_record(fields: dict[str, object]) -> bool:
+    """Whether these are only one player's moves, as their data has them for a duel whose seed is not revealed."""
+    return {"id", "status", "moves"} <= fields.keys() and not {"seed", "seats"} & fields.keys()
 
 
 def encoding_of(content: bytes) -> str:

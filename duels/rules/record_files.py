@@ -1,47 +1,74 @@
-"""A file holds one record, laid out in any way, or one record a line, as the API sends them."""
+"""Finds the records in a file, which holds one of three things.
+
+- One record, laid out in any way.
+- One record a line, as the API sends them.
+- All of a player's data, with the records in its list "duels".
+"""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
 from typing import NamedTuple
 
-from duels.rules.record import MAX_BYTES, BadRecord, encoding_of
+from duels.rules.data_download import duels_in, is_a_download
+from duels.rules.record import MAX_BYTES, BadRecord, encoding_of, is_without_record
 
 # Any mark, and what follows up to the first accent, which a read could cut in half.
 _OPENING = re.compile(rb"\A.{0,4}(?:[\0-\x7f]{2})*", re.DOTALL)
 
 
 class Entry(NamedTuple):
-    line: int | None  # None if the record is the whole file.
+    place: str  # Such as "line 3" or "duel 3". It is empty if the record is the whole file.
     content: bytes  # Of one that is too long, only enough to show that.
 
 
 def entries(file: BufferedReader) -> Iterator[Entry]:
     """What `read_record` should be given. However long the file is, only about one record is in memory."""
     encoding = encoding_of(_OPENING.findall(file.peek())[0])
-    lines = _lines(file, encoding)
-    opening, has_a_record_a_line = _read_opening(lines)
-    if not has_a_record_a_line:
-        yield Entry(None, _as_saved("".join(opening), encoding))
-        return
-    filled = ((number, line) for number, line in enumerate(chain(opening, lines), 1) if line.lstrip("\ufeff").strip())
-    first = list(islice(filled, 2))
-    for number, line in chain(first, filled):
-        yield Entry(number if len(first) > 1 else None, _as_saved(line.removesuffix("\n"), encoding))
+    return (Entry(place, _as_saved(text, encoding)) for place, text in _texts(_pieces(file, encoding)))
 
 
-def _lines(file: BufferedReader, encoding: str) -> Iterator[str]:
+def _texts(pieces: Iterator[str]) -> Iterable[tuple[str, str]]:
+    """Reads until a piece shows what sort of file this is. The lines before a whole record may be damaged."""
+    opening, size = [], 0
+    for piece in pieces:
+        opening.append(piece)
+        if _is_whole(piece):
+            return _by_line(chain(opening, pieces))
+        if is_a_download(piece):
+            return ((f"duel {number}", text) for number, text in enumerate(duels_in(chain(opening, pieces)), 1))
+        size += len(piece)
+        if size > 10 * MAX_BYTES:  # This leaves room for a few lines that are too long.
+            break
+    return [("", "".join(opening))]
+
+
+def _pieces(file: BufferedReader, encoding: str) -> Iterator[str]:
+    """Each is a line, or a part of a line that is longer than any record."""
     text = TextIOWrapper(file, encoding, errors=_lossless(encoding))
     try:
-        while line := text.readline(MAX_BYTES + 1):
-            rest = line
-            while rest and not rest.endswith("\n"):
-                rest = text.readline(MAX_BYTES)
-            yield line
+        while piece := text.readline(MAX_BYTES + 1):
+            yield piece
     except UnicodeError:
         raise BadRecord("the last line is cut short in the middle of a letter") from None
+
+
+def _by_line(pieces: Iterator[str]) -> Iterator[tuple[str, str]]:
+    filled = ((number, line) for number, line in enumerate(_lines(pieces), 1) if line.lstrip("\ufeff").strip())
+    first = list(islice(filled, 2))
+    for number, line in chain(first, filled):
+        yield f"line {number}" if len(first) > 1 else "", line.removesuffix("\n")
+
+
+def _lines(pieces: Iterator[str]) -> Iterator[str]:
+    """Of a line that is too long, only its first piece."""
+    for line in pieces:
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = next(pieces, "")
+        yield line
 
 
 def _as_saved(text: str, encoding: str) -> bytes:
@@ -54,22 +81,9 @@ def _lossless(encoding: str) -> str:
     return "surrogatepass" if encoding.startswith("utf_16") else "surrogateescape"
 
 
-def _read_opening(lines: Iterator[str]) -> tuple[list[str], bool]:
-    """Up to the first line that is a record by itself, and whether there is one. Those before it may be damaged."""
-    opening, size = [], 0
-    for line in lines:
-        opening.append(line)
-        if _is_whole(line):
-            return opening, True
-        size += len(line)
-        if size > 10 * MAX_BYTES:  # This leaves room for a few lines that are too long.
-            break
-    return opening, False
-
-
 def _is_whole(line: str) -> bool:
     try:
-        fields = '"seats"' in line and json.loads(line.lstrip("\ufeff"))
+        fields = ('"seats"' in line or '"moves"' in line) and json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return False
-    return isinstance(fields, dict) and "seats" in fields
+    return isinstance(fields, dict) and ("seats" in fields or is_without_record(fields))

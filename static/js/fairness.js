@@ -1,30 +1,19 @@
-// Deals a duel again from its seed, with nothing but the browser's own cryptography.
+// The fairness page: it checks the rolls that the server reports for a duel, or the records in a file.
+import { dealFrom } from "./deals.js";
 import { one, text } from "./dom.js";
 import { isRecord, playThrough } from "./record.js";
+import { CutShort, duelsIn, isWithoutRecord } from "./record_files.js";
 
-const ROUNDS = 13;
-const ROLLS = [1, 2, 3];
-const LARGEST_FILE = 1_000_000;
+const MOST_FAULTS_LISTED = 20;
+const MILLISECONDS_BETWEEN_PAUSES = 30;
 
 /** @type {import("./record.js").DuelRecord | null} A file takes the place of the server's rolls. */
 let record = null;
+/** @type {File | undefined} Choosing another file stops the check of this one. */
+let chosen;
 /** @type {{round: number, roll: number, faces: number[]}[]} */
 const throws = JSON.parse(one("#throws").textContent);
 const [seedField, commitmentField] = /** @type {HTMLInputElement[]} */ ([one("#seed"), one("#commitment")]);
-
-/**
- * @param {CryptoKey} key
- * @param {number} round
- * @param {number} roll
- */
-async function deal(key, round, roll) {
-  const faces = [];
-  for (let block = 0; faces.length < 5; block++) {
-    const digest = await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(`${round}:${roll}:${block}`));
-    faces.push(...[...new Uint8Array(digest)].filter((byte) => byte < 252).map((byte) => (byte % 6) + 1));
-  }
-  return faces.slice(0, 5);
-}
 
 /**
  * @param {string} subject
@@ -53,22 +42,14 @@ function draw(deals) {
 }
 
 async function check() {
-  const hex = seedField.value.trim();
-  if (!crypto.subtle || !/^[0-9a-f]{64}$/i.test(hex)) {
+  const dealt = crypto.subtle && (await dealFrom(seedField.value, commitmentField.value));
+  if (!dealt) {
     report("commitment", false, text(crypto.subtle ? "not_a_seed" : "insecure"));
     report("rolls", false, "");
     return draw([]);
   }
-  const seed = Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", seed));
-  const commitment = [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  const matches = commitment === commitmentField.value.trim().toLowerCase();
+  const { matches, deals } = dealt;
   report("commitment", matches, text(matches ? "commitment_good" : "commitment_bad"));
-
-  const key = await crypto.subtle.importKey("raw", seed, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
-  const deals = await Promise.all(
-    Array.from({ length: ROUNDS }, (_, index) => Promise.all(ROLLS.map((roll) => deal(key, index + 1, roll)))),
-  );
   report("rolls", ...(record ? judgeRecord(record, deals) : judgeThrows(deals)));
   draw(deals);
 }
@@ -99,34 +80,98 @@ function judgeRecord({ seats, rules }, deals) {
 }
 
 /**
- * Unlike `File.text`, a reader honours a byte order mark.
- * @param {File} file
- * @returns {Promise<unknown>}
+ * What is wrong with a duel from a file, or nothing.
+ * @param {unknown} duel
  */
-async function parse(file) {
-  const reader = new FileReader();
-  reader.readAsText(file);
-  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
-  return JSON.parse(String(reader.result));
+async function faultOf(duel) {
+  if (!isRecord(duel)) return text("unreadable");
+  const dealt = await dealFrom(duel.seed, duel.commitment);
+  if (!dealt?.matches) return text(dealt ? "commitment_bad" : "not_a_seed");
+  const [good, words] = judgeRecord(duel, dealt.deals);
+  return good ? "" : words;
 }
 
 /** @param {File} file */
+async function checkEach(file) {
+  const faults = /** @type {string[]} */ ([]);
+  const found = { first: /** @type {unknown} */ (null), duels: 0, withoutRecord: 0, faults, isCutShort: false };
+  let pausedAt = performance.now();
+  try {
+    for await (const duel of duelsIn(file)) {
+      if (file !== chosen) break;
+      if (++found.duels === 1) found.first = duel;
+      const id = /** @type {any} */ (duel)?.id;
+      const name = typeof id === "string" ? `${found.duels} (${id.slice(0, 40)})` : found.duels;
+      const fault = isWithoutRecord(duel) ? "" : await faultOf(duel);
+      if (isWithoutRecord(duel)) found.withoutRecord++;
+      if (fault) faults.push(text("fault", { duel: name, fault }));
+      if (performance.now() - pausedAt < MILLISECONDS_BETWEEN_PAUSES) continue;
+      one("#progress").textContent = text("checking", { count: found.duels });
+      // A tab in the background has nothing to draw, and its timers would make each pause last a second.
+      if (!document.hidden) await new Promise((resolve) => setTimeout(resolve));
+      pausedAt = performance.now();
+    }
+  } catch (error) {
+    // A browser throws a DOMException for a file that was changed or removed while it was being read.
+    if (!(error instanceof CutShort || error instanceof DOMException)) throw error;
+    found.isCutShort = true;
+  }
+  return found;
+}
+
+/** @param {Awaited<ReturnType<typeof checkEach>>} found */
+function summarise({ duels, withoutRecord, faults, isCutShort }) {
+  const count = duels - withoutRecord;
+  const notes = [!count && !isCutShort && text("nothing_to_check")];
+  notes.push(withoutRecord > 0 && text("without_record", { count: withoutRecord }));
+  const verdict = count ? text("many_checked", { good: count - faults.length, count }) : "";
+  report("many", !faults.length && !isCutShort, verdict);
+  report("end", false, isCutShort ? text("cut_short") : "");
+  one("#without-record").textContent = notes.filter(Boolean).join(" ");
+  const listed = faults.slice(0, MOST_FAULTS_LISTED);
+  if (faults.length > listed.length) listed.push(text("more_faults", { count: faults.length - listed.length }));
+  one("#faults").append(...listed.map((words) => Object.assign(document.createElement("li"), { textContent: words })));
+}
+
+/**
+ * A single record is shown with its dice, and several get a summary.
+ * @param {File} file
+ */
 async function open(file) {
-  const found = file.size > LARGEST_FILE ? null : await parse(file).catch(() => null);
-  record = isRecord(found) ? found : null;
-  one("#file-error").textContent = record ? "" : text("not_a_record");
-  one("#checked").hidden = !record;
-  if (!record) return;
+  for (const id of ["file-error", "without-record", "faults"]) one(`#${id}`).replaceChildren();
+  for (const subject of ["many", "end"]) report(subject, false, "");
+  one("#checked").hidden = true;
+  if (!crypto.subtle) return refuse("insecure");
+  one("#many").hidden = false;
+  one("#progress").textContent = text("checking", { count: 0 });
+  const found = await checkEach(file);
+  if (file !== chosen) return;
+  one("#progress").replaceChildren();
+  if (found.duels !== 1 || found.withoutRecord || found.isCutShort) {
+    summarise(found);
+    return one("#many").scrollIntoView({ block: "nearest" });
+  }
+  if (!isRecord(found.first)) return refuse("not_a_record");
+  record = found.first;
   [seedField.value, commitmentField.value] = [record.seed, record.commitment];
   await check();
+  [one("#many").hidden, one("#checked").hidden] = [true, false];
   one("#rolls-verdict").scrollIntoView({ block: "center" });
+}
+
+/** @param {string} why The name of a text. */
+function refuse(why) {
+  one("#many").hidden = true;
+  one("#file-error").textContent = text(why);
 }
 
 // One check at a time, so that the last verdict is about the last input.
 let checking = throws ? check() : Promise.resolve();
 document.querySelector("#record")?.addEventListener("change", ({ target }) => {
   const file = /** @type {HTMLInputElement} */ (target).files?.[0];
-  if (file) checking = checking.then(() => open(file));
+  if (!file) return;
+  chosen = file;
+  checking = checking.then(() => open(file));
 });
 for (const field of [seedField, commitmentField])
   field.addEventListener("input", () => (checking = checking.then(check)));

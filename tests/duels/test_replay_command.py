@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from duels.rules.record import MAX_BYTES
 from tests.rules.test_record import ENCODINGS
+from tests.support.downloads import download_of, with_duels
 from tests.support.duels import EXAMPLE, EXAMPLE_PATH
 from tests.support.server import MANAGE, environment, manage
 
@@ -104,3 +105,45 @@ def test_results_come_while_the_stream_is_open_and_a_reader_may_leave_early():
         assert replay.stdout.readline() == "/dev/stdin, line 1\n"
         replay.stdout.close()
         assert replay.communicate(LINE)[1] == ""
+
+
+@pytest.mark.parametrize("command", ["replay", "review"])
+def test_a_download_of_all_my_data_is_checked_and_duels_without_a_record_are_no_failure(ana, tmp_path, capsys, command):
+    path = tmp_path / "duelo-data.json"
+    path.write_bytes(download_of(ana))
+    call_command(command, str(path), "--json")
+    out, err = capsys.readouterr()
+    assert [[seat["total"] for seat in json.loads(line)["seats"]] for line in out.splitlines()] == [[328, 300]] * 2
+    notes = [line.removeprefix(f"{path}, ") for line in err.splitlines()]
+    assert [note.split(":")[0] for note in notes] == ["duel 3", "duel 4", "duel 5"]
+    assert [re.search("not over|void|sealed", note)[0] for note in notes] == ["not over", "void", "sealed"]
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 2, "sort_keys": True}, {"separators": (",", ":")}])
+@pytest.mark.parametrize(("encoding", "mark"), [("utf-8", ""), ("utf-16-le", "\ufeff"), ("cp1252", "")])
+def test_a_download_may_be_large_and_saved_again_in_any_layout(run, layout, encoding, mark):
+    tricky = [{"text": 'a \\"duels": [{,] \\', "duels": [1]}] * (MAX_BYTES // 30)
+    data = {"account": {}, "cards": tricky, "duels": [EXAMPLE] * 3, "follows": [EXAMPLE]}
+    text = json.dumps(data, **layout).replace("uno", "Ñandú")
+    assert run((mark + text).encode(encoding)) == (["Ñandú"] * 3, [])
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [(EXAMPLE | {"seed": "0" * 64}, "commitment"), (7, "JSON object"), ({"note": "x" * 3 * MAX_BYTES}, "1 MB")],
+    ids=["wrong", "number", "long"],
+)
+def test_a_bad_duel_in_a_download_is_named_and_the_rest_go_on(run, bad, cause):
+    hosts, (complaint,) = run(with_duels([EXAMPLE, bad, EXAMPLE]))
+    assert (hosts, complaint.split(":")[0], cause in complaint) == (["uno", "uno"], "FILE, duel 2", True)
+
+
+def test_a_download_that_broke_off_keeps_its_whole_duels_and_says_so(run):
+    hosts, (complaint,) = run(with_duels([EXAMPLE] * 3)[:-500])
+    assert (hosts, "cut short" in complaint) == (["uno", "uno"], True)
+
+
+def test_a_download_without_duels_says_so_and_is_no_failure(tmp_path, capsys):
+    (tmp_path / "data").write_bytes(with_duels([]))
+    call_command("replay", str(tmp_path / "data"))
+    assert "holds no duels" in capsys.readouterr().err
