@@ -12,6 +12,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from qrcode.image.svg import SvgPathFillImage
 
 # Containers, virtual machines and tunnels, which no phone in the room is on.
@@ -69,8 +70,13 @@ class Link(NamedTuple):
         return cls(f"http://{hosts[0]}:{scope['server'][1]}{path}") if hosts else cls(as_browsed, True)
 
     @property
+    def shared(self) -> str:
+        """The address with the sharer's language. That chooses the preview in a chat, and never the page's language."""
+        return f"{self.address}?language={get_language()}"
+
+    @property
     def qr_code(self) -> SafeString:
-        return _qr_code(self.address)
+        return _qr_code(self.shared)
 
 
 def _is_this_computer(host: str) -> bool:

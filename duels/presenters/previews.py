@@ -1,12 +1,15 @@
 """What a link unfolds into in a chat. It is made from what a stranger may see, whoever asks."""
 
+import re
 import zlib
+from collections import Counter
 from typing import NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import translation
+from django.utils.functional import Promise
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
@@ -14,6 +17,9 @@ from accounts.badges import Badge
 from accounts.models import User
 from duels.models import Duel, Status, Tally
 from duels.sight import DuelView, SeatView, view_of
+
+_CHATS = re.compile("TelegramBot|Twitterbot|facebookexternalhit|Slackbot|Discordbot|^WhatsApp/")
+_PLAYERS_COUNTED = 200
 
 
 class Portrait(NamedTuple):
@@ -36,19 +42,44 @@ class Preview(NamedTuple):
         return f"{self.path}?{urlencode({'language': self.language, 'v': str(zlib.crc32(repr(self).encode()))})}"
 
 
-def language_for(request: HttpRequest, player: User | None) -> str:
-    """A chat's server names no language, and then the link's own player is the best guess."""
-    of_player = (
-        "" if player is None or "Accept-Language" in request.headers else player.language or player.browser_language
-    )
-    wanted = request.GET.get("language"), of_player
-    return next((each for each in wanted if each and each in dict(settings.LANGUAGES)), request.LANGUAGE_CODE)
+def language_for(request: HttpRequest, owner: User | None) -> str:
+    """The language of whoever shared the link, as far as it can be told. `owner` is the player whose page it is.
+
+    A link that the site offers names the language. For a bare address, an app that fetches the preview from the
+    sharer's own phone names it in its request. A chat's server names none, or always American English.
+    """
+    if (named := request.GET.get("language", "")) in dict(settings.LANGUAGES):
+        return named
+    if not request.headers.get("Accept-Language", "en-US").startswith("en-US"):
+        return request.LANGUAGE_CODE
+    if owner and (language := language_of(owner)):
+        return language
+    # A person's browser shows no preview, so their page does not pay for the query.
+    return _usual_language() if is_for_a_chat(request) else request.LANGUAGE_CODE
 
 
-def of_site(language: str) -> Preview:
+def language_of(player: User | None) -> str:
+    """It is empty if it is not known, as for a bot."""
+    language = (player.language or player.browser_language) if player else ""
+    return language if language in dict(settings.LANGUAGES) else ""
+
+
+def _usual_language() -> str:
+    newest = User.objects.only("language", "browser_language").order_by("-pk")[:_PLAYERS_COUNTED]
+    counts = Counter(filter(None, map(language_of, newest)))
+    return counts.most_common(1)[0][0] if counts else settings.LANGUAGE_CODE
+
+
+def is_for_a_chat(request: HttpRequest) -> bool:
+    return bool(_CHATS.search(request.headers.get("User-Agent", "")))
+
+
+def of_site(language: str, title: "str | Promise" = "", description: "str | Promise" = "") -> Preview:
+    """The site's picture, with a page's own words if it has any. Pass lazy texts, so that they get this language."""
     with translation.override(language):
-        title = f"{_('The same dice.')} {_('The better card wins.')}"
-        return Preview(title, _("Yatzy for two, with the same dice"), (), reverse("site_preview"), language)
+        title = str(title) or f"{_('The same dice.')} {_('The better card wins.')}"
+        description = str(description) or _("Yatzy for two, with the same dice")
+        return Preview(title, description, (), reverse("site_preview"), language)
 
 
 def of_duel(duel: Duel, language: str) -> Preview:

@@ -54,6 +54,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "place": ranking.place_of(subject),
         "tally": tally,
         "preview": previews.of_player(subject, tally, previews.language_for(request, subject)),
+        "owners_language": previews.language_of(subject),
         "strength_chart": chart([strength for _at, strength in strengths]),
         "strength_dates": date_span([at for at, _strength in strengths]),
         "lost_chart": chart([lost for _at, lost in losses]),

@@ -38,6 +38,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
         "rounds": sorted({step.round for step in steps}),
         "script": pack(scenes, steps) | {"start": start},
         "preview": previews.of_duel(duel, previews.language_for(request, duel.host)),
+        "owners_language": previews.language_of(duel.host),
     }
     if seats:
         context |= {

@@ -44,8 +44,9 @@ function copyBySelecting(words, button) {
  */
 async function share(button) {
   const { words, from } = button.dataset;
-  const url = document.getElementById("share-link")?.getAttribute("value") ?? location.origin + location.pathname;
-  const message = from ? { text: await textOf(from) } : { text: words, url };
+  const message = from
+    ? { text: await textOf(from) }
+    : { text: words, url: one("#share-link").getAttribute("value") ?? "" };
   const whole = Object.values(message).join(" ");
   if (!("share" in navigator)) return copy(whole, button);
   try {
@@ -67,6 +68,18 @@ async function textOf(id) {
   return one(`#${id}`).textContent;
 }
 
+/** People also share by copying the address bar, so it names their language if a chat would otherwise get another. */
+function nameLanguageInAddress() {
+  const address = new URL(location.href);
+  const ofPreview =
+    address.searchParams.get("language") ??
+    document.querySelector("meta[name=preview-language]")?.getAttribute("content");
+  if (typeof ofPreview !== "string" || ofPreview === document.documentElement.lang) return;
+  address.searchParams.set("language", document.documentElement.lang);
+  history.replaceState(history.state, "", address);
+}
+
+nameLanguageInAddress();
 onClick("[data-copy]", (button) =>
   copy(/** @type {HTMLInputElement} */ (one(`#${button.dataset.copy}`)).value, button),
 );

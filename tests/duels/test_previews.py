@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageFont
 
-from accounts import limits
+from accounts import addresses, limits
 from accounts.models import User
 from accounts.names import nearest_allowed
 from duels.bots import BOTS
@@ -16,9 +16,11 @@ from duels.presenters.pictures import png_of
 from duels.services.play import leave
 from duels.services.rulings import close_table, set_annulled
 from lobby.services.bots import start
+from tests.support import daily
 from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import client_of, make_player
 from tests.support.server import ROOT
+from tests.support.tournaments import opened
 
 
 def unfold(path, viewer=None, **headers):
@@ -74,6 +76,53 @@ def test_a_chat_that_names_no_language_gets_the_hosts(ana):
     path = table(ana).get_absolute_url()
     assert unfold(path)["title"] == "Ana te reta a un duelo de Yatzy"
     assert unfold(path, accept_language="en")["title"].startswith("Ana challenges")
+
+
+TELEGRAM = {"user_agent": "TelegramBot (like TwitterBot)", "accept_language": "en-US"}
+SPANISH = {"Accept-Language": "es-MX,es;q=0.9"}
+
+
+def language_of(card):
+    """Of its words, which must also be that of its picture."""
+    language = "es" if re.search("dados|Fuerza|torneo", card["description"]) else "en"
+    assert f"language={language}" in card["image"]
+    return language
+
+
+def test_every_link_that_a_page_offers_unfolds_in_the_sharers_language_and_opens_in_the_readers(ana, beto):
+    User.objects.filter(pk=ana.pk).update(language="en")
+    daily.card(beto, *PLAIN)
+    for path in (table(ana).get_absolute_url(), opened([], organiser=ana).get_absolute_url(), "/daily/"):
+        page = client_of(beto).get(path, headers=SPANISH).text
+        link = re.search(r'(?:id="share-link" readonly value="|\n)(http://[^"<]+)', page)[1]
+        card = unfold(link, **TELEGRAM)
+        assert (language_of(card), card["url"]) == ("es", link)
+        assert '<html lang="en"' in client_of(None).get(link, headers={"Accept-Language": "en-GB"}).text
+
+
+def test_the_link_in_a_tournaments_code_unfolds_too(ana, client):
+    path = opened([], organiser=ana).get_absolute_url()
+    link = f"http://testserver{path}join/?language=es"
+    assert addresses._qr_code(link) in client.get(path, headers=SPANISH).text
+    card = unfold(client.get(link, headers=TELEGRAM).url, **TELEGRAM)
+    assert (card["title"], language_of(card)) == ("Club night", "es")
+
+
+def test_a_bare_address_unfolds_in_the_language_of_the_player_whose_page_it_is(ana, beto, cleo):
+    User.objects.exclude(pk=ana.pk).update(language="en")
+    client_of(ana).get("/", headers=SPANISH)
+    review = finished(ana, beto).get_absolute_url() + "replay/"
+    paths = [table(ana).get_absolute_url(), review, "/players/Ana/", opened([], organiser=ana).get_absolute_url()]
+    assert [language_of(unfold(path, **TELEGRAM)) for path in [*paths, "/players/Beto/"]] == ["es"] * 4 + ["en"]
+
+
+@pytest.mark.parametrize(("languages", "usual"), [(["es", "en", "es"], "es"), (["en", "es", "en"], "en")])
+def test_a_bare_address_that_is_nobodys_unfolds_in_the_language_of_most_players(db, languages, usual):
+    for language in languages:
+        make_player(browser_language=language)
+    assert [language_of(unfold(path, **TELEGRAM)) for path in ("/", "/daily/")] == [usual] * 2
+    assert [language_of(unfold(f"/?language={each}", **TELEGRAM)) for each in ("en", "es")] == ["en", "es"]
+    assert unfold("/daily/2026-01-01/?language=es", **TELEGRAM)["title"] == "Duelo del día 2026-01-01"
 
 
 def test_the_longest_names_stay_on_the_picture(db):
