@@ -1,5 +1,6 @@
 """What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import IntEnum
@@ -35,6 +36,7 @@ class Kind:
     # The seats are these two players' alone. The duel is kept even if nobody rolls, and its app says why it is void.
     is_reserved: ClassVar[bool] = False
     is_practice: ClassVar[bool] = False  # it counts for nothing at all, and nobody is told or reminded of it
+    is_checked: ClassVar[bool] = False  # the checks for cheating read its cards, although it is not rated
     tag: ClassVar["str | Promise"] = ""  # shown before the terms
     result_template: ClassVar[str] = "duels/table/result.html"
     exits_template: ClassVar[str] = "duels/table/exits.html"
@@ -57,6 +59,10 @@ class Kind:
     def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
         """For a kind whose dice other duels share. It may query."""
         return Insight.SEED
+
+    def sealed_duels_of(self, player_id: int) -> Collection[str]:
+        """For the checks for cheating: the ids of the player's duels of this kind whose dice are still secret."""
+        return ()
 
     def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
         """For the fairness page: a duel that was dealt the dice of one of this kind's own pages."""

@@ -146,6 +146,9 @@ def _sights(duel: Duel, insight: Insight, own: Card, other: Card, is_seated: boo
         return visibility.in_full(own), visibility.in_full(other)
     if is_seated and duel.blind and not own.done:
         return visibility.in_full(own), visibility.at_a_blind_table(other)
+    if is_seated and own.closed and insight is Insight.NONE:
+        # Others can still play these dice, so giving up must not be a way to see the rest of the other card.
+        return visibility.in_full(own), visibility.as_far_as_scored(other, own)
     if is_seated:
         return visibility.in_full(own), visibility.in_public(other, own)
     if insight is Insight.NONE:

@@ -31,8 +31,13 @@ def in_full(card: Card) -> Sight:
 
 def in_public(card: Card, other: Card) -> Sight:
     """What everybody else sees of `card`. An empty seat counts as an unplayed `other`."""
+    return in_full(card) if other.done else as_far_as_scored(card, other)
+
+
+def as_far_as_scored(card: Card, other: Card) -> Sight:
+    """Only the rounds of `card` that `other` has scored, even if `other` has been closed."""
     visible = len(other.rounds)
-    if other.done or not card.started or len(card.rounds) < visible:
+    if not card.started or len(card.rounds) < visible:
         return in_full(card)
     return Sight(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
 

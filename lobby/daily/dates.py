@@ -7,7 +7,7 @@ from django.utils.timezone import get_current_timezone, localdate, now
 
 ONE_DAY = timedelta(days=1)
 FIRST_DATE = date(2020, 1, 1)  # as far back as practice goes
-EARLIEST_ZONE, LATEST_ZONE = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
+EARLIEST_ZONE = timezone(timedelta(hours=14))
 
 
 def closes_at(day: date) -> datetime:
@@ -17,6 +17,11 @@ def closes_at(day: date) -> datetime:
 
 def has_closed(day: date) -> bool:
     return now() >= closes_at(day)
+
+
+def first_open_date() -> date:
+    yesterday = localdate(timezone=UTC) - ONE_DAY
+    return yesterday + ONE_DAY if has_closed(yesterday) else yesterday
 
 
 def next_midnight() -> datetime:

@@ -6,17 +6,21 @@ from duels.kinds import AgainstABot, Insight
 from duels.models import Duel
 from lobby.daily import dates
 from lobby.daily.models import Entry
-from lobby.daily.seal import insight_into
+from lobby.daily.seal import insight_into, sealed_entries
 
 
 class _Daily(AgainstABot):
     label = _("Daily duel")
     is_solo = True
+    is_checked = True
     result_template = "daily/result.html"
 
     def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
         day = Entry.objects.filter(duel=duel.pk).values_list("day", flat=True).first()
         return insight_into(day, viewer_id) if day else Insight.NONE
+
+    def sealed_duels_of(self, player_id: int) -> set[str]:
+        return set(sealed_entries().filter(player=player_id).values_list("duel", flat=True))
 
     def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
         """The viewer's own card of that date, or else the best."""

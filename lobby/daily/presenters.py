@@ -17,8 +17,9 @@ from accounts.live.fragments import in_milliseconds
 from accounts.models import User
 from duels.rules.card import ROUNDS
 from lobby.daily import dates
+from lobby.daily.history import History
 from lobby.daily.models import Day, Entry, State
-from lobby.daily.selectors import Spread, Standing, own_entry, spread_of, standing_of, streak_of
+from lobby.daily.selectors import Spread, Standing, own_entry, spread_of, standing_of
 
 POINTS_TO_A_BAR = 10
 FEWEST_BARS = 10
@@ -53,20 +54,28 @@ class Square(NamedTuple):
 def today_for(request: HttpRequest) -> dict[str, Any]:
     player, today = viewer_of(request), localdate()
     entry, spread = own_entry(player, today), spread_of(today)
-    return panel_of(player, today, entry, spread, standing_of(entry, spread))
+    return panel_of(History.of(player), today, entry, spread, standing_of(entry, spread))
 
 
 def panel_of(
-    player: User | None, today: date, entry: Entry | None, spread: Spread, standing: Standing | None
+    history: History, today: date, entry: Entry | None, spread: Spread, standing: Standing | None
 ) -> dict[str, Any]:
-    """The panel that leads the lobby and the daily duel's page."""
+    """The panel that leads the lobby and the daily duel's page.
+
+    An earlier date that is still open gets a button only if a streak depends on it, so that most days have just one.
+    """
+    streak, missed = history.streak, [day for day in history.playable if day != today]
+    needed = [day for day in missed if streak and streak[-1] < day]
     return {
         "date": today,
         "entry": entry,
         "cards": sum(spread.values()),
         "standing": standing,
-        "streak": streak_of(player, today) if player else 0,
+        "streak": len(streak),
         "ends_ms": in_milliseconds(dates.next_midnight()),
+        "unfinished": [(day, history.duel_ids[day]) for day in history.unfinished if day != today],
+        "needed_for_streak": [(day, dates.closes_at(day)) for day in needed],
+        "also_open": [day for day in missed if day not in needed],
     }
 
 
@@ -83,7 +92,7 @@ def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
         _("Total: %(total)d · Place: %(place)d of %(cards)d") % figures,
         _("Points lost: %(lost)s") % {"lost": number_format(f"{entry.points_lost:.2f}")},
         "".join(_SQUARES[grade] for grade in grades_of(entry)),
-        Link.to(request, reverse("daily_date", args=[entry.day_id.isoformat()])).address,
+        Link.to(request, reverse("daily_date", args=[entry.day_id.isoformat()])).shared,
     ]
     return "\n".join(lines)
 
@@ -121,20 +130,20 @@ def _bars(values: list[int], marked: int | None) -> list[Bar]:
     ]
 
 
-def calendar_of(player: User, month: date) -> dict[str, Any]:
+def calendar_of(player: User, month: date, latest_begun: date) -> dict[str, Any]:
     first = month.replace(day=1)
     weeks = Calendar((int(get_format("FIRST_DAY_OF_WEEK")) - 1) % 7).monthdatescalendar(first.year, first.month)
     played = Entry.objects.filter(player=player, day__gte=weeks[0][0], day__lte=weeks[-1][-1]).exclude(state=State.VOID)
-    entries, today = {entry.day_id: entry for entry in played}, localdate()
+    entries = {entry.day_id: entry for entry in played}
     before, after = first - dates.ONE_DAY, (first + 31 * dates.ONE_DAY).replace(day=1)
 
     def square(day: date) -> Square | None:
-        return Square(day, entries.get(day), day <= today or day in entries) if day.month == first.month else None
+        return Square(day, entries.get(day), day <= latest_begun) if day.month == first.month else None
 
     return {
         "month": first,
         "weekdays": weeks[0],
         "weeks": [[square(day) for day in week] for week in weeks],
         "before": before if before >= dates.FIRST_DATE else None,
-        "after": after if after <= today else None,
+        "after": after if after <= latest_begun else None,
     }

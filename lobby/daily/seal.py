@@ -2,9 +2,11 @@
 
 from datetime import date
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from duels.kinds import Insight
-from lobby.daily.dates import has_closed
-from lobby.daily.models import FINISHED, Entry, State
+from lobby.daily.dates import first_open_date, has_closed
+from lobby.daily.models import Entry, State
 
 
 def is_sealed(day: date) -> bool:
@@ -12,8 +14,14 @@ def is_sealed(day: date) -> bool:
     return not has_closed(day) or Entry.objects.filter(day=day, state=State.RUNNING).exists()
 
 
+def sealed_entries() -> QuerySet[Entry]:
+    running = Entry.objects.filter(day=OuterRef("day"), state=State.RUNNING)
+    return Entry.objects.filter(Q(day__gte=first_open_date()) | Q(Exists(running)))
+
+
 def insight_into(day: date, viewer_id: int | None) -> Insight:
+    """Only a full card opens the others. Otherwise a spare account could roll once, give up, and see every round."""
     if not is_sealed(day):
         return Insight.SEED
-    has_finished = viewer_id and Entry.objects.filter(day=day, player=viewer_id, state__in=FINISHED).exists()
-    return Insight.CARDS if has_finished else Insight.NONE
+    has_a_full_card = viewer_id and Entry.objects.filter(day=day, player=viewer_id, state=State.FULL).exists()
+    return Insight.CARDS if has_a_full_card else Insight.NONE

@@ -1,4 +1,4 @@
-"""Places, pages of a ranking, and streaks. None reads more cards than it shows, but for those that tie in total."""
+"""Places, and pages of a ranking. None reads more cards than it shows, but for those that tie in total."""
 
 from collections.abc import Collection
 from datetime import date
@@ -12,11 +12,11 @@ from accounts.models import User
 from accounts.paging import Page
 from duels.models import Duel
 from lobby.daily import ranking
-from lobby.daily.dates import ONE_DAY
 from lobby.daily.kinds import PRACTICE
-from lobby.daily.models import Bin, Day, Entry, State
+from lobby.daily.models import FINISHED, Bin, Day, Entry
 
 PAGE_SIZE = 50
+LATEST_CARDS = 10
 
 Spread = dict[int, int]  # the number of cards by total, the highest first
 
@@ -99,15 +99,9 @@ def best_place_of(player: User) -> tuple[int, date] | None:
     return _with_places(_ranked().filter(player=player)).order_by("place", "-day").values_list("place", "day").first()
 
 
-def streak_of(player: User, today: date) -> int:
-    """A date that can still be played, or whose card still runs, does not break it."""
-    states = dict(Entry.objects.filter(player=player).values_list("day", "state"))
-    day = max([today - ONE_DAY, *states])
-    streak = 0
-    while states.get(day) in (State.FULL, State.RUNNING):
-        streak += states[day] == State.FULL
-        day -= ONE_DAY
-    return streak
+def latest_cards_of(player: User) -> QuerySet[Entry]:
+    settled = Entry.objects.filter(player=player, state__in=FINISHED).exclude(lost_by_round=[])
+    return settled.select_related("duel").order_by("-day")[:LATEST_CARDS]
 
 
 def export_entries(player: User) -> list[dict[str, object]]:

@@ -18,7 +18,8 @@ from duels.seats import SEPARATOR
 from duels.services.seating import create
 from lobby import admission
 from lobby.daily import notices
-from lobby.daily.dates import closes_at
+from lobby.daily.dates import closes_at, has_closed
+from lobby.daily.history import History
 from lobby.daily.kinds import DAILY, PRACTICE
 from lobby.daily.models import Day, Entry, State
 from lobby.daily.seal import is_sealed
@@ -36,9 +37,18 @@ def deal(on: date) -> Day:
     return Day.objects.get_or_create(pk=on, defaults=dice)[0]
 
 
-def start(player: User, today: date) -> Entry:
+def check_may_start(player: User, on: date) -> None:
+    """It lets a player who has a card on that date through, since `start` only leads them back to it."""
+    history = History.of(player)
+    if on > history.latest_begun:
+        raise Refusal("not_begun", _("Where you are, this date has not begun yet. You get these dice when it does."))
+    if has_closed(on) and on not in history.states:
+        raise Refusal("closed", _("That date has closed, so a card can no longer be started on it."))
+
+
+def start(player: User, on: date) -> Entry:
     """Or the card that they already have on that date."""
-    return _start(player, deal(today), PAR.player())  # outside the transaction: dealing may wait for the solver
+    return _start(player, deal(on), PAR.player())  # outside the transaction: dealing may wait for the solver
 
 
 @retried_transaction

@@ -5,8 +5,10 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.text import format_lazy
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -19,6 +21,7 @@ from accounts.live.fragments import Fragments
 from accounts.models import User
 from accounts.paging import page_number
 from accounts.presses import carried
+from accounts.refusals import Refusal
 from accounts.repeats import repeatable
 from duels.kinds import Insight
 from duels.labels import BOX_NAMES
@@ -30,6 +33,7 @@ from duels.rules.dice import commitment_of
 from duels.selectors import duel_or_404, load
 from duels.sight import view_of
 from lobby.daily import dates, presenters, selectors, services
+from lobby.daily.history import History
 from lobby.daily.models import Day, Entry
 from lobby.daily.seal import insight_into
 
@@ -47,11 +51,13 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
         listed, rows = selectors.page_of(shown, spread, page_number(request))
     dealt = Day.objects.filter(pk=shown).first()
     month = dates.parse(f"{request.GET.get('month')}-01") or shown
-    site = previews.of_site(previews.language_for(request, None))
+    history = History.of(player)
+    title = format_lazy("{} {}", gettext_lazy("Daily duel"), shown.isoformat())
     context = {
         "date": shown,
-        "today": shown == localdate() and presenters.panel_of(player, shown, entry, spread, standing),
-        "is_ahead": shown > localdate(),
+        "today": shown == localdate() and presenters.panel_of(history, shown, entry, spread, standing),
+        "is_ahead": shown > history.latest_begun,
+        "is_playable": shown in history.playable,
         "closes_at": dates.closes_at(shown),
         "entry": entry,
         "standing": standing,
@@ -66,8 +72,8 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
         "costliest": dealt and insight >= Insight.CARDS and presenters.costliest_round(dealt),
         "par": dealt and insight >= Insight.CARDS and dealt.par,
         "commitment": dealt and commitment_of(bytes.fromhex(dealt.seed)),
-        "calendar": player and presenters.calendar_of(player, month),
-        "preview": site._replace(title=f"{_('Daily duel')} {shown.isoformat()}"),
+        "calendar": player and presenters.calendar_of(player, month, history.latest_begun),
+        "preview": previews.of_site(previews.language_for(request, None), title),
     }
     return render(request, "daily/page.html", context)
 
@@ -83,7 +89,12 @@ def panel(request: HttpRequest) -> HttpResponse:
 @carried(lambda: _("Once you are in, you play the daily duel."))
 @player_action
 def play(request: HttpRequest, player: User) -> HttpResponse:
-    return redirect(services.start(player, localdate()))
+    """The button names the date that it shows, so that a press just after midnight starts the card that was meant."""
+    day = dates.parse(request.POST["date"]) if "date" in request.POST else localdate()
+    if day is None:
+        raise Refusal("no_such_date", _("That is not a date of the daily duel."))
+    services.check_may_start(player, day)
+    return redirect(services.start(player, day))
 
 
 @repeatable
@@ -107,7 +118,7 @@ def place(request: HttpRequest, duel_id: str) -> HttpResponse:
     if standing and entry.player_id == request.user.pk:
         context["share"] = presenters.share_text(request, entry, standing)
         context["grades"] = presenters.grades_of(entry)
-        context["streak"] = selectors.streak_of(entry.player, localdate())
+        context["streak"] = len(History.of(entry.player).streak)
     return render(request, "daily/place.html", context)
 
 
@@ -128,7 +139,9 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
     if not (theirs and theirs.is_finished):
         raise Http404
     if insight_into(shown, request.user.pk) is Insight.NONE:
-        messages.info(request, _("Other players' cards are sealed until you have finished your own."))
+        messages.info(
+            request, _("Other players' cards are sealed until the date closes, unless you play all 13 boxes.")
+        )
         return redirect("daily_date", day)
     if not (mine and mine.is_finished) or mine == theirs:
         return redirect(theirs)

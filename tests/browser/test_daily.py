@@ -64,7 +64,7 @@ def test_two_players_in_different_zones_play_their_own_evenings_dice_and_share_t
     expect(west.find(BUTTON)).to_have_attribute("data-date", (NOON - timedelta(days=1)).date().isoformat())
     first = play_and_share(east, BOXES)
     assert first[:2] == [f"Duelo del día {day}", f"Total: {east.total()} · Puesto: 1 de 1"]
-    assert (len(first[3]), first[4]) == (13, f"{site.url}/daily/{day}/")
+    assert (len(first[3]), first[4]) == (13, f"{site.url}/daily/{day}/?language=es")
 
     set_clock(site, NOON + timedelta(hours=16))
     west.page.goto(first[4])

@@ -16,7 +16,6 @@ from duels.services.sweep import sweep
 from lobby.daily import dates, services
 from lobby.daily.models import Day, Entry
 from lobby.daily.seal import is_sealed
-from lobby.daily.selectors import streak_of
 from tests.support.daily import card, deal
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
 from tests.support.players import client_of, make_player
@@ -29,8 +28,12 @@ def offered(client, path="/daily/"):
     return re.search(r'data-action="daily" data-date="(.*?)"', client.get(path).text)[1]
 
 
-def play(client):
-    return load(client.post("/daily/play/").url.split("/")[-2])
+def all_offered(client, path):
+    return re.findall(r'data-action="daily" data-date="(.*?)"', client.get(path).text)
+
+
+def play(client, **fields):
+    return load(client.post("/daily/play/", fields).url.split("/")[-2])
 
 
 def test_players_at_utc_plus_13_and_minus_8_each_get_their_own_date_at_eight_in_the_evening(db):
@@ -57,7 +60,7 @@ def test_a_card_begun_at_2355_and_finished_at_0010_counts_for_its_first_date_and
     duel = card(ana, *WINNING[:4])
     clock.run(minutes=15)
     lobby = client.get("/").text
-    assert (offered(client), "Streak: 1 day" in lobby, duel.pk in lobby) == ("2027-03-11", True, True)
+    assert (offered(client), "Streak: 1 day" in lobby, duel.pk in lobby) == ("2027-03-10", True, True)
     moves(duel, ana, *WINNING[4:])
     assert [each["name"] for each in client.get("/api/daily/2027-03-10/").json()["entries"]] == ["Ana"]
     assert client.get("/api/daily/2027-03-11/").json()["entries"] == []
@@ -128,15 +131,89 @@ def test_players_who_start_at_once_get_one_seed_and_a_card_each():
 
 
 @pytest.mark.parametrize(
-    ("days", "streak"),
-    [("FFF", 3), ("FF-", 2), ("F--", 0), ("F-F", 1), ("FCF", 1), ("FFC", 0), ("FFR", 2), ("FRF", 2), ("---", 0)],
+    ("days", "while_yesterday_is_open", "afterwards"),
+    [
+        *[("FFF", 3, 3), ("FF-", 2, 2), ("F--", 1, 0), ("F-F", 2, 1), ("F---", 0, 0), ("F-FF", 2, 2)],
+        *[("FCF", 1, 1), ("FC-", 0, 0), ("FFC", 0, 0), ("FFR", 2, 2), ("FRF", 2, 1), ("---", 0, 0)],
+    ],
 )
-def test_a_streak_counts_consecutive_full_cards(clock, ana, days, streak):
+def test_a_streak_counts_consecutive_full_cards_and_no_date_that_can_still_be_played_breaks_it(
+    clock, ana, days, while_yesterday_is_open, afterwards
+):
     """The last is today: full, closed, running, or not played."""
+
+    def streak():
+        return int(next(iter(re.findall(r"Streak: (\d+)", client_of(ana).get("/").text)), 0))
+
     for days_ago, how in enumerate(reversed(days)):
         if how != "-":
-            card(ana, *{"F": PLAIN, "C": ["roll", "close"], "R": ["roll"]}[how], on=TODAY + (5 - days_ago) * DAY)
-    assert streak_of(ana, TODAY + 5 * DAY) == streak
+            card(ana, *{"F": PLAIN, "C": ["roll", "close"], "R": ["roll"]}[how], on=TODAY - days_ago * DAY)
+    assert streak() == while_yesterday_is_open
+    clock.run(hours=1)
+    assert streak() == afterwards
+
+
+@pytest.mark.parametrize("path", ["/", "/daily/"])
+def test_an_unfinished_card_of_an_earlier_date_is_offered_before_todays(clock, ana, path):
+    duel, client = card(ana, "roll", on=TODAY - DAY), client_of(ana)
+    assert all_offered(client, path) == ["2027-03-09", "2027-03-10"]
+    assert f'data-date="2027-03-09" href="{duel.get_absolute_url()}"' in client.get(path).text
+    moves(duel, ana, *PLAIN[1:])
+    assert all_offered(client, path) == ["2027-03-10"]
+
+
+def test_a_player_who_misses_midnight_by_a_minute_plays_that_date_and_keeps_the_streak(clock, ana):
+    card(ana, *PLAIN, on=TODAY - DAY)
+    clock.run(hours=12, minutes=1)
+    client = client_of(ana)
+    assert all_offered(client, "/") == all_offered(client, "/daily/") == ["2027-03-11", "2027-03-10"]
+    duel = play(client, date="2027-03-10")
+    assert play(client, date="2027-03-10") == duel
+    moves(duel, ana, *PLAIN)
+    assert (Entry.objects.get(duel=duel).day_id, "Streak: 2 days" in client.get("/").text) == (TODAY, True)
+
+
+def test_a_date_that_a_flight_west_across_the_date_line_skipped_can_be_played(clock, ana):
+    client = client_of(ana)
+    clock.go_down_for(hours=-1.5)
+    client.cookies["time_zone"] = "Pacific/Pago_Pago"
+    assert offered(client) == "2027-03-09"
+    moves(play(client), ana, *PLAIN)
+    clock.run(hours=1)
+    client.cookies["time_zone"] = "Pacific/Apia"
+    assert all_offered(client, "/daily/") == ["2027-03-11", "2027-03-10"]
+    for day in ("2027-03-10", "2027-03-11"):
+        moves(play(client, date=day), ana, *PLAIN)
+    assert "Streak: 3 days" in client.get("/").text
+
+
+def test_a_date_stays_begun_for_a_player_who_has_a_card_on_a_later_one_and_flies_east(clock, ana):
+    client = client_of(ana)
+    clock.go_down_for(hours=-1.5)
+    client.cookies["time_zone"] = "Pacific/Kiritimati"
+    play(client)
+    client.cookies["time_zone"] = "Pacific/Pago_Pago"
+    assert all_offered(client, "/") == ["2027-03-11", "2027-03-09"]
+    assert all_offered(client, "/daily/2027-03-10/") == ["2027-03-10"]
+    assert Entry.objects.get(duel=play(client, date="2027-03-10")).day_id == TODAY
+
+
+def test_without_a_streak_at_stake_an_open_date_gets_only_a_link_on_the_daily_page(clock, ana):
+    client, link = client_of(ana), "is still open"
+    assert all_offered(client, "/") == all_offered(client, "/daily/") == ["2027-03-10"]
+    assert (link in client.get("/").text, link in client.get("/daily/").text) == (False, True)
+    assert all_offered(client, "/daily/2027-03-09/") == ["2027-03-09"]
+    clock.run(hours=1)
+    assert (link in client.get("/daily/").text, all_offered(client, "/daily/2027-03-09/")) == (False, [])
+
+
+@pytest.mark.parametrize(
+    ("day", "why"),
+    [("2027-03-08", "has closed"), ("2027-03-11", "has not begun"), ("2031-01-01", "not a date"), ("\0", "not a date")],
+)
+def test_a_date_that_has_closed_or_has_not_begun_for_the_player_is_refused_with_the_reason(clock, ana, day, why):
+    assert why in client_of(ana).post("/daily/play/", {"date": day}, follow=True).text
+    assert (Entry.objects.count(), Day.objects.count()) == (0, 0)
 
 
 def test_only_an_unsealed_date_can_be_practised_and_that_counts_for_nothing(clock, ana, beto):

@@ -114,7 +114,10 @@ def test_the_text_to_share_has_the_figures_and_a_square_for_each_round_but_no_bo
     title, figures, lost, squares, link = re.search(r"data-share>(.*?)</pre>", page, re.S)[1].splitlines()
     entry = Entry.objects.get(player=ana)
     assert ("2027-03-10" in title, re.findall(r"\d+", figures)) == (True, [str(entry.total), "2", "2"])
-    assert (int(re.sub(r"\D", "", lost)), link) == (entry.lost, "http://testserver/daily/2027-03-10/")
+    assert (int(re.sub(r"\D", "", lost)), link) == (
+        entry.lost,
+        f"http://testserver/daily/2027-03-10/?language={language}",
+    )
     assert re.fullmatch("[🟩🟨🟧🟥]{5}🟥⬛{7}", squares)
     assert not any(str(name).lower() in (title + figures + lost).lower() for name in BOX_NAMES.values())
 
@@ -144,6 +147,14 @@ def test_a_profile_shows_the_streak_and_the_best_place(clock, ana, beto, client)
     assert "/daily/2027-03-09/" in record
 
 
+def test_a_banned_players_profile_shows_no_streak_until_the_ban_is_undone(clock, ana, mod, client):
+    card(ana, *WINNING)
+    ban = measures.shut_out(mod, "No", ana)
+    assert "Streak" not in client.get("/players/Ana/").text
+    measures.undo(mod, "Sorry", ban)
+    assert "<strong>1</strong> Streak" in client.get("/players/Ana/").text
+
+
 def test_the_ranking_narrows_to_those_whom_i_follow_with_their_true_places(clock, ana, beto, cleo):
     for player, played in [(ana, PLAIN), (beto, LOSING), (cleo, WINNING)]:
         card(player, *played)
@@ -155,7 +166,7 @@ def test_the_ranking_narrows_to_those_whom_i_follow_with_their_true_places(clock
 def test_once_finished_i_can_set_another_card_beside_mine(clock, ana, beto):
     card(beto, *WINNING)
     client, path = client_of(ana), "/daily/2027-03-10/cards/Beto/"
-    assert "sealed until you have finished" in client.get(path, follow=True).text
+    assert "sealed until the date closes" in client.get(path, follow=True).text
     card(ana, *LOSING)
     assert re.findall(r'data-total="(\d+)"', client.get(path).text) == ["300", "328"]
 

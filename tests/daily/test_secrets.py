@@ -1,6 +1,7 @@
-"""Two worlds that differ in the seed and in others' moves look the same to whoever has not finished that date.
+"""Two worlds that differ in the seed and in others' moves look the same to whoever has not played all 13 boxes.
 
 They agree only in the public figures, streaks included, and in the rounds that the viewer has reached.
+Bot Ada's moves agree only in the round that the viewer has scored.
 The commitment is masked.
 """
 
@@ -18,7 +19,8 @@ from django.utils import timezone
 from accounts.player_data import export
 from config.moderation import measures
 from config.moderation.reports import file_report
-from duels.coach import training
+from duels.coach import studies, training
+from duels.coach.models import Puzzle
 from duels.models import Duel, Result
 from duels.rules import card as card_rules
 from duels.rules.card import Rules
@@ -26,6 +28,8 @@ from duels.rules.dice import commitment_of
 from duels.rules.moves import Score
 from duels.seats import card_of
 from duels.selectors import load
+from duels.services.reviews import review_backlog
+from duels.sight import view_of
 from lobby.daily.models import Day, Entry
 from tests.sockets.test_access import CASES, ROUTES, routes_of
 from tests.support.cards import random_play
@@ -36,20 +40,30 @@ from tests.support.tournaments import opened
 
 # These have no part in a duel, or differ from one call to the next by themselves.
 NOT_ABOUT_DUELS = ("accounts/", "healthz", "metrics", "push/", "admin/jsi18n/")
-ROLES = ["stranger", "visitor", "idle", "moderator", "playing", "voided", "finished yesterday"]
+ROLES = [
+    "stranger",
+    "visitor",
+    "idle",
+    "moderator",
+    "playing",
+    "voided",
+    "gave up",
+    "out of time",
+    "finished yesterday",
+]
 
 
 def cast(today):
-    """Everybody but the first two has yet to finish today."""
-    people = {
-        role: make_player() for role in ("finished", "running", "idle", "playing", "voided", "finished yesterday")
-    }
+    """Nobody in `ROLES` has played all 13 boxes today."""
+    people = {role: make_player() for role in ("finished", "running", *ROLES)}
     people |= {"moderator": make_moderator(), "stranger": None, "visitor": None}
     clients = {role: client_of(people[role]) for role in ROLES}
     clients["visitor"].post("/bots/pip/")
     card(people["finished yesterday"], *PLAIN, on=today - timedelta(days=1))
     played = {"finished": LOSING, "running": ["roll"], "playing": PLAIN[:3], "voided": PLAIN[:3]}
+    played |= {role: [*PLAIN[:3], "close"] for role in ("gave up", "out of time")}
     duels = {role: card(people[role], *each, on=today) for role, each in played.items()}
+    Duel.objects.filter(pk=duels["out of time"].pk).update(host_closing="time")
     measures.close_table(people["moderator"], "No", duels["voided"])
     report = file_report(people["idle"], people["finished"], duels["finished"].pk, "cheating")
     return people, clients, duels, report
@@ -150,10 +164,10 @@ def test_no_route_tells_two_worlds_apart_in_any_role(rng):
 
 
 @pytest.mark.usefixtures("clock", "same_first_rounds")
-def test_the_worlds_do_differ_for_one_who_has_finished():
+def test_the_worlds_do_differ_for_one_who_has_played_all_13_boxes():
     today = timezone.localdate()
     duels = cast(today)[2]
-    reader, pages = client_of(card(make_player(), "roll", "close").host), set()
+    reader, pages = client_of(card(make_player(), *PLAIN).host), set()
     for seed in (bytes(32), bytes(range(32))):
         enter_world(today, duels, seed, Random(seed))
         pages |= {masked(reader.get(duels[role].get_absolute_url()).text, seed) for role in ("finished", "running")}
@@ -176,3 +190,40 @@ def test_finishing_opens_cards_and_reviews_and_only_the_unsealing_opens_seed_and
     clock.run(hours=25)
     assert open_to(None) == (True, [200, 200, 200, 200], True)
     assert EXAMPLE["seed"] in client_of(None).get("/fairness/", {"duel": "2027-03-10"}).text
+
+
+@pytest.mark.parametrize("scored", [0, 1, 12])
+@pytest.mark.parametrize("ending", ["giving up", "a moderator", "a suspension"])
+def test_a_card_that_ends_early_shows_only_its_scored_rounds_until_the_date_is_unsealed(
+    clock, ana, beto, mod, django_capture_on_commit_callbacks, scored, ending
+):
+    other, duel = card(beto, *WINNING), card(ana, *PLAIN[: 2 * scored + 1])
+    if ending == "giving up":
+        client_of(ana).post(f"/duels/{duel.pk}/give-up/")
+    elif ending == "a moderator":
+        measures.close_table(mod, "No", duel)
+    else:
+        with django_capture_on_commit_callbacks(execute=True):
+            suspension = measures.shut_out(mod, "No", ana, timedelta(days=1))
+        measures.undo(mod, "Sorry", suspension)
+
+    def seen():
+        client, page = client_of(ana), client_of(ana).get("/daily/2027-03-10/")
+        rounds = len(view_of(load(duel.pk), ana.pk).other.card.rounds), len(view_of(other, ana.pk).own.card.rounds)
+        paths = [f"/duels/{duel.pk}/replay/", f"/duels/{other.pk}/replay/", f"/duels/{other.pk}/retry/guest/2/"]
+        return rounds, [client.get(path).status_code for path in paths], "perfect play: 328" in page.text
+
+    assert seen() == ((scored, 0), [302, 302, 404], False)
+    clock.run(hours=25)
+    assert seen() == ((13, 13), [200, 200, 200], True)
+
+
+def test_a_mistake_on_a_card_that_was_given_up_comes_into_training_only_once_the_date_is_unsealed(clock, ana):
+    """Its answer would be Bot Ada's move in a round that the player has not scored."""
+    duel = card(ana, "roll", "roll", "roll", "close")
+    review_backlog()
+    client_of(ana).get("/training/")
+    assert not Puzzle.objects.filter(result__duel=duel).exists()
+    clock.run(hours=25)
+    studies.catch_up()
+    assert Puzzle.objects.filter(result__duel=duel).exists()

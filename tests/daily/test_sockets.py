@@ -9,6 +9,7 @@ from config.routing import CONSUMERS
 from duels.models import Duel
 from duels.rules.card import Rules
 from duels.rules.dice import commitment_of
+from duels.rules.scoring import BOXES
 from tests.support.cards import random_play
 from tests.support.daily import card
 from tests.support.duels import EXAMPLE, LOSING, WINNING
@@ -67,3 +68,15 @@ def test_a_sealed_card_in_another_tab_opens_once_i_have_finished_mine(site):
         tab.send(type="view", hidden=False)
         tab.drain()
     assert tab.cell("own", "yatzy") == "scored"
+
+
+def test_one_who_gives_up_is_sent_no_further_round_of_the_par_or_of_another_card(site):
+    other, duel = card(make_player(), *WINNING), card(make_player())
+    with at_table(site, duel, duel.host) as player:
+        player.move("roll", "score chance", "roll", "close")
+        player.drain()
+    with at_table(site, other, duel.host) as watcher:
+        watcher.drain()
+    assert ("data-result" in player.html, "s par" in player.html) == (True, False)
+    assert sum(player.cell("other", box) != "hidden" for box in BOXES) == 1
+    assert {watcher.cell(seat, box) for seat in ("own", "other") for box in BOXES} == {"hidden"}

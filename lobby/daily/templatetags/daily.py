@@ -3,20 +3,21 @@
 from typing import Any
 
 from django import template
-from django.utils.timezone import localdate
 
 from accounts.models import User
-from lobby.daily.dates import LATEST_ZONE
+from lobby.daily.history import History
 from lobby.daily.presenters import today_for
-from lobby.daily.selectors import best_place_of, spread_of, streak_of
+from lobby.daily.selectors import best_place_of, latest_cards_of, spread_of
 
 register = template.Library()
 register.simple_tag(today_for)
+register.simple_tag(latest_cards_of, name="latest_daily_cards_of")
 
 
 @register.simple_tag
-def daily_record_of(player: User, viewer: object) -> dict[str, Any]:
-    """Another player's date is not known, so their streak is shown until it has ended in every time zone."""
-    today = localdate() if player == viewer else localdate(timezone=LATEST_ZONE)
-    best = best_place_of(player)
-    return {"best": best, "among": best and sum(spread_of(best[1]).values()), "streak": streak_of(player, today)}
+def daily_record_of(player: User) -> dict[str, Any]:
+    """A player who is shut out is in no ranking, and shows no streak either."""
+    if not player.is_active:
+        return {}
+    best, streak = best_place_of(player), len(History.of(player).streak)
+    return {"best": best, "among": best and sum(spread_of(best[1]).values()), "streak": streak}
