@@ -13,11 +13,11 @@ from django.utils import timezone
 from accounts.features import Hook
 from accounts.prepared import Update, prepared, prepared_update
 from duels import solution
-from duels.kinds import Insight
+from duels.kinds import Insight, kind_of
 from duels.models import Duel, Outcome, Result
 from duels.rules.record import Record
 from duels.selectors import with_players
-from duels.services.suspicions import look_over
+from duels.services.suspicions import look_over, look_over_player
 from duels.sight import insight_of, record_of
 from duels.solver.review import Review, review, review_all
 
@@ -95,7 +95,14 @@ def review_results(result_ids: Sequence[int]) -> None:
     for duel in dict.fromkeys(card.duel for card in cards if card.duel.rated):
         look_over(*duel.player_ids)
     for each in cards:
+        if _is_checked_although_unrated(each):
+            look_over_player(each.result.player_id)
         card_reviewed(each)
+
+
+def _is_checked_although_unrated(card: ReviewedCard) -> bool:
+    seat = card.duel.seat_of(card.result.player_id)
+    return bool(kind_of(card.duel).is_checked and seat and seat.player and not seat.player.is_bot)
 
 
 def _save(result: Result, card: Review) -> bool:

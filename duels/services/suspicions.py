@@ -9,8 +9,10 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.features import declared
 from accounts.models import Suspicion
 from accounts.prepared import prepared
+from duels.kinds import Kind
 from duels.models import Outcome, Result
 
 LATEST_CARDS = 100
@@ -56,12 +58,33 @@ def look_over(one_id: int, other_id: int) -> None:
     lost_cards: list[Result] = []
     for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
         cards = _latest_cards(player_id)
-        _note(Suspicion.Kind.PERFECT, near_perfect(cards), player_id)
-        _note(Suspicion.Kind.FORESIGHT, foresight(cards), player_id)
+        _look_at_moves(player_id, cards)
         if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
             _note(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
         lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
     _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
+
+
+def look_over_player(player_id: int) -> None:
+    """After the review of a card that is checked although it is not rated, such as a daily card."""
+    _look_at_moves(player_id, _latest_cards(player_id))
+
+
+def _look_at_moves(player_id: int, rated: Sequence[Result]) -> None:
+    """Rated and unrated cards are read together and also apart, or poor cards of one sort would hide the other."""
+    kinds = [kind for kind in declared(Kind) if kind.is_checked]
+    unrated = _latest_unrated_cards(player_id, *(kind.name for kind in kinds))
+    series = [sorted([*rated, *unrated], key=lambda card: card.ended_at, reverse=True), rated, unrated]
+    # Points lost are public at once. Luck says something about the dice, which a moderator may have yet to play.
+    sealed = {duel_id for kind in kinds for duel_id in kind.sealed_duels_of(player_id)} if unrated else set()
+    unsealed = [[card for card in cards if card.duel_id not in sealed][:LATEST_CARDS] for cards in series]
+    _note(Suspicion.Kind.PERFECT, next(filter(None, map(near_perfect, series)), None), player_id)
+    _note(Suspicion.Kind.FORESIGHT, next(filter(None, map(foresight, unsealed)), None), player_id)
+
+
+@prepared
+def _latest_unrated_cards(player_id: int, *kinds: str) -> QuerySet[Result]:
+    return _reviewed().filter(player=player_id, duel__kind__in=kinds, duel__annulled=False)[:LATEST_CARDS]
 
 
 @prepared
@@ -70,8 +93,12 @@ def _latest_cards(player_id: int) -> QuerySet[Result]:
 
 
 def _rated() -> QuerySet[Result]:
-    rated = Result.objects.filter(counts=True, strength_after__isnull=False, lost__isnull=False).order_by("-ended_at")
-    return rated.only("duel", "player", "opponent", "outcome", "lost", "gamble_luck", "gamble_squares")
+    return _reviewed().filter(counts=True, strength_after__isnull=False)
+
+
+def _reviewed() -> QuerySet[Result]:
+    reviewed = Result.objects.filter(lost__isnull=False).order_by("-ended_at")
+    return reviewed.only("duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares")
 
 
 def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:

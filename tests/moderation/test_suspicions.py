@@ -1,6 +1,8 @@
+from datetime import timedelta
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from accounts.models import Suspicion, User
 from duels import solution
@@ -11,8 +13,11 @@ from duels.services.reviews import figures, review_backlog
 from duels.services.suspicions import foresight, near_perfect
 from duels.solver.bots import play_cards
 from duels.solver.review import review
+from lobby.daily.models import Day
+from tests.support import daily
 from tests.support.cheats import seers_card
-from tests.support.duels import finished, quick_win
+from tests.support.duels import PLAIN, finished, quick_win
+from tests.support.players import client_of, make_player
 
 pytestmark = pytest.mark.thorough
 
@@ -49,3 +54,45 @@ def test_a_pair_that_trades_thrown_duels_is_noted_and_not_punished(act, ana, bet
     quick_win(ana, beto)
     review_backlog()
     assert Suspicion.objects.get().dismissed_at
+
+
+def copy_the_par(player, days_ago):
+    day = timezone.localdate() - timedelta(days=days_ago)
+    daily.deal(day)
+    duel = daily.card(player, *Day.objects.get(pk=day).par_moves.split(","), on=day)
+    review_backlog()
+    return duel
+
+
+@pytest.mark.parametrize("poor_rated_cards", [False, True])
+def test_an_account_that_copies_the_daily_par_is_noted_however_it_plays_elsewhere(ana, mod, poor_rated_cards):
+    for days_ago in reversed(range(20)):
+        assert not Suspicion.objects.filter(kind="perfect").exists()
+        if poor_rated_cards:
+            quick_win(make_player(), ana)
+        duel = copy_the_par(ana, days_ago)
+    noted = Suspicion.objects.get()
+    assert (noted.kind, noted.player, round(noted.figure, 2), noted.duels) == ("perfect", ana, 0, 20)
+    assert f"/admin/duels/duel/{duel.pk}/" in client_of(mod).get(f"/admin/accounts/suspicion/{noted.pk}/").text
+
+
+def test_poor_daily_cards_do_not_hide_perfect_rated_ones(ana):
+    for days_ago in range(20):
+        daily.card(ana, "roll", "close", on=timezone.localdate() - timedelta(days=days_ago))
+        finished(ana, make_player())
+        review_backlog()
+    assert [(each.kind, each.player) for each in Suspicion.objects.all()] == [("perfect", ana)]
+
+
+def test_the_luck_of_a_daily_card_counts_only_once_its_date_is_unsealed(clock, ana):
+    """A moderator who has yet to play must learn nothing about the dice from the figure."""
+    today = timezone.localdate()
+    sealed = daily.card(ana, *PLAIN)
+    review_backlog()
+    Result.objects.filter(duel=sealed, player=ana).update(gamble_luck=50, gamble_squares=100)
+    copy_the_par(ana, days_ago=5)
+    assert not Suspicion.objects.exists()
+    clock.run(days=3)
+    daily.card(ana, *PLAIN, on=today + timedelta(days=3))
+    review_backlog()
+    assert [(each.kind, each.figure) for each in Suspicion.objects.all()] == [("foresight", 5)]
