@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 from accounts.decorators import viewer_of
 from accounts.features import declared
 from accounts.http import View, middleware
+from accounts.models import User
 from accounts.sanctions import OpenToTheShutOut, sanction_behind, tell_why
 from accounts.second_factor import ask_if_not_shown
 
@@ -23,6 +24,10 @@ def time_zones() -> frozenset[str]:
 def preferences(get_response: View, request: HttpRequest) -> HttpResponse:
     """A player's own language and time zone come before the browser's."""
     player = viewer_of(request)
+    if player and not player.browser_language and "Accept-Language" in request.headers:
+        # This happens once for an account. Mail and the previews of its pages have no browser to ask.
+        player.browser_language = request.LANGUAGE_CODE
+        User.objects.filter(pk=player.pk).update(browser_language=player.browser_language)
     if player and player.language:
         translation.activate(player.language)
         request.LANGUAGE_CODE = player.language

@@ -27,7 +27,7 @@ def slot(context: template.Context, name: str) -> SafeString:
 
 @register.filter
 def link_for_others(request: HttpRequest) -> str:
-    return Link.to(request, request.path).address
+    return Link.to(request, request.path).shared
 
 
 @register.filter

@@ -21,9 +21,11 @@ from lobby.tournaments.models import Tournament
 Kind = Measure.Kind
 
 _EXPLANATIONS = {
-    Suspicion.Kind.PERFECT: _("Typically loses %(figure).1f points a card, over the last %(duels)d rated duels."),
+    Suspicion.Kind.PERFECT: _(
+        "Typically loses %(figure).1f points a card, over the last %(duels)d rated or daily cards."
+    ),
     Suspicion.Kind.FORESIGHT: _(
-        "Luck after unsound keeps is %(figure).1f deviations high, over %(duels)d rated duels."
+        "Luck after unsound keeps is %(figure).1f deviations high, over %(duels)d rated or daily cards."
     ),
     Suspicion.Kind.FEEDING: _("The loser threw away %(figure)d of their %(duels)d rated duels."),
     Suspicion.Kind.GIFTS: _("The opponent threw the card away in %(figure)d of their last %(duels)d rated wins."),

@@ -19,11 +19,12 @@ from duels.coach.comparison import Comparison
 from duels.coach.habits import Habit, habit_of
 from duels.coach.models import Puzzle, Study
 from duels.damage import passing_over_damage
-from duels.kinds import Kind, kind_of
-from duels.models import Outcome, Result
+from duels.kinds import Insight, Kind, kind_of
+from duels.models import Duel, Outcome, Result
 from duels.rules.moves import Close
 from duels.selectors import with_players
 from duels.services.reviews import ReviewedCard, review_of_card
+from duels.sight import insight_of
 from duels.solver.prospects import Prospects
 from duels.solver.review import Review
 
@@ -44,8 +45,14 @@ def backlog() -> QuerySet[Result]:
 
 def study_reviewed(card: ReviewedCard) -> None:
     seat = card.duel.seat_of(card.result.player_id)
-    if seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor or kind_of(card.duel).is_practice):
+    is_a_members = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
+    if is_a_members and not kind_of(card.duel).is_practice and _is_open(card.duel, card.result):
         _study(card.result, card.review)
+
+
+def _is_open(duel: Duel, result: Result) -> bool:
+    """Training shows the best moves, so a card stays in the backlog while its review is sealed for its player."""
+    return insight_of(duel, result.player_id) >= Insight.CARDS
 
 
 def catch_up() -> None:
@@ -72,7 +79,9 @@ def study_latest(player: User) -> None:
 def study(results: Iterable[Result]) -> None:
     for result in results:
         with passing_over_damage(result.duel_id):
-            _study(result, review_of_card(with_players().get(pk=result.duel_id), result.player_id))
+            duel = with_players().get(pk=result.duel_id)
+            if _is_open(duel, result):
+                _study(result, review_of_card(duel, result.player_id))
 
 
 def is_worth_drilling(comparison: Comparison) -> bool:

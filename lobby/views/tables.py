@@ -134,4 +134,5 @@ def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     context["cards_left"] = cards_left(sitter) if sitter and is_member else 0
     if context["cards_left" if is_member else "visitors_are_welcome"]:
         context["next_bot"] = next((key for key in BOTS if key not in beaten), None)
-    return render(request, "lobby/lobby.html", context | {"preview": previews.of_site(viewer.language)})
+    context["preview"] = previews.of_site(previews.language_for(request, None))
+    return render(request, "lobby/lobby.html", context)

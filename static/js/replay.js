@@ -36,8 +36,10 @@ function goTo(wanted) {
       .map((each) => fragments[each])
       .join(""),
   );
-  if (String(rounds[step]) !== new URLSearchParams(location.search).get("round")) {
-    history.replaceState(null, "", `?round=${rounds[step]}`);
+  const query = new URLSearchParams(location.search);
+  if (String(rounds[step]) !== query.get("round")) {
+    query.set("round", String(rounds[step]));
+    history.replaceState(null, "", `?${query}`);
   }
   markRound();
 }

@@ -88,6 +88,9 @@ def set_up():
     daily.card(open_table.host, *PLAIN)
     practice = moves(practise(me, long_ago), me, *PLAIN)
     begun = daily.card(loner)
+    behind = daily.card(make_player("Tardona"), "roll", on=today - timedelta(days=1)).host
+    ended_early = daily.card(make_player("Rendida"), *PLAIN[:5], "close")
+    sessions |= {each: _fresh_session(each) for each in (behind, ended_early.host)}
     following.follow(me, rival)
     blind = moves(moves(table(me, open_table.host, blind=True), open_table.host, *LOSING[:14]), me, *PLAIN[:5])
     taken = table(rival)
@@ -100,6 +103,8 @@ def set_up():
         "spectator-blind": Scene(blind.get_absolute_url()),
         "daily": Scene("/daily/", me),
         "daily-unplayed": Scene("/daily/", newcomer),
+        "daily-unfinished": Scene("/daily/", behind),
+        "daily-given-up": Scene(ended_early.get_absolute_url(), ended_early.host),
         "daily-closed": Scene(f"/daily/{long_ago}/?followed", newcomer),
         "daily-practised": Scene(practice.get_absolute_url(), me),
         "daily-start": Scene(begun.get_absolute_url(), loner),

@@ -38,7 +38,7 @@ def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(
     organiser.button("8 3 rondas").click()
     expect(organiser.find("#length")).to_contain_text("30\xa0min")
     organiser.button("Abrir el torneo").click()
-    expect(organiser.find("#share-link")).to_have_value(re.compile(r"/tournaments/\d+/$"))
+    expect(organiser.find("#share-link")).to_have_value(re.compile(r"/tournaments/\d+/\?language=es$"))
     tournament = Tournament.objects.get(name="Martes de club")
     link = f"{tournament.get_absolute_url()}join/"  # which the code holds
     wall = visit(path=f"{tournament.get_absolute_url()}projector/")

@@ -255,13 +255,12 @@ def test_on_plain_http_a_link_and_a_result_are_copied(visit):
     me = sit(visit, duel, NO_CLIPBOARD)
     me.button("Compartir", ".result").click()
     expect(me.find("#share-result")).to_have_text("Copiado")
-    assert (
-        me.page.evaluate("copied") == f"Gana 328 \u2013 Pierde 300. Yatzy para dos, con los mismos dados: {me.page.url}"
-    )
+    link = f"{me.page.url}?language=es"
+    assert me.page.evaluate("copied") == f"Gana 328 \u2013 Pierde 300. Yatzy para dos, con los mismos dados: {link}"
     me.from_the_menu("Compartir")
     me.button("Copiar").click()
     expect(me.find("[data-copy]")).to_have_text("Copiado")
-    assert me.page.evaluate("copied") == me.page.url
+    assert me.page.evaluate("copied") == link
     expect(me.find("[data-copy]")).to_have_text("Copiar")
 
 
@@ -269,7 +268,7 @@ def test_a_device_with_a_share_sheet_gets_the_result(visit):
     duel = finished(make_player(), make_player())
     me = sit(visit, duel, "navigator.share = async (what) => (window.shared = what);")
     me.button("Compartir", ".result").click()
-    assert me.page.evaluate("shared.url") == me.page.url
+    assert me.page.evaluate("shared.url") == f"{me.page.url}?language=es"
 
 
 def test_no_name_at_a_table_is_left_to_a_translator(visit, duel):

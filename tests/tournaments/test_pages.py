@@ -41,7 +41,7 @@ def test_the_link_alone_joins_nobody_and_asks_no_stranger_to_sign_up_in_vain(ana
 def test_the_link_is_the_page_that_a_chat_unfolds_and_the_code_joins(db, client):
     path = opened(0).get_absolute_url()
     page = client.get(path, headers={"Host": "192.168.1.20:8000"}).text
-    assert f'value="http://192.168.1.20:8000{path}"' in page
+    assert f'value="http://192.168.1.20:8000{path}?language=en"' in page
     assert 'property="og:title" content="Club night"' in page
     assert addresses.Link(f"http://192.168.1.20:8000{path}join/").qr_code in page
 

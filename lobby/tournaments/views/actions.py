@@ -14,6 +14,7 @@ from accounts.limits import Limit, network_of
 from accounts.models import User
 from accounts.presses import carried, press_on_arrival
 from accounts.refusals import Refusal, why_not
+from duels.presenters import previews
 from lobby.tournaments import admission
 from lobby.tournaments.forms import PlanForm, TournamentForm
 from lobby.tournaments.models import Tournament
@@ -80,6 +81,8 @@ def _joining(tournament_id: int) -> str:
 def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
     """Also the link that the code holds. For a stranger, opening it is the press, and signing up confirms it."""
     tournament = tournament_or_404(tournament_id)
+    if request.method != "POST" and previews.is_for_a_chat(request):  # the sign-up page has no preview
+        return redirect(f"{tournament.get_absolute_url()}?{request.GET.urlencode()}")
     is_new_here = not (
         viewer_of(request) or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))
     )

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -41,8 +41,8 @@ def page(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, player = tournament_or_404(tournament_id), viewer_of(request)
     if player:
         mark_read(player.pk, kind__in=declared(ShownOnItsPage), details__tournament=tournament.pk)
-    of_site = previews.of_site(previews.language_for(request, tournament.organiser))
-    preview = of_site._replace(title=tournament.name, description=_("A Yatzy tournament. Join with your phone."))
+    language = previews.language_for(request, tournament.organiser)
+    preview = previews.of_site(language, tournament.name, _("A Yatzy tournament. Join with your phone."))
     return render(request, "tournaments/page.html", _live(request, tournament) | {"preview": preview})
 
 
