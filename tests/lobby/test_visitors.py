@@ -17,10 +17,10 @@ from duels.coach.models import Trial
 from duels.models import Duel, Result, Status
 from duels.selectors import load
 from duels.services import visitors
-from duels.services.reviews import review_backlog
 from duels.statistics import tally_of
 from lobby import admission
 from lobby.services import bots
+from tests.support.coach import catch_up, perfect
 from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, code_of, log_in, make_player, with_second_factor
 from tests.support.races import together
@@ -149,20 +149,25 @@ def rate_one_duel(player):
     quick_win(player, make_player())
 
 
+def play_well(duel):
+    return moves(duel, duel.host, *perfect(bytes.fromhex(duel.seed)))
+
+
 def play_two_cards(player):
     for _ in range(2):
-        moves(bots.start(player, BOTS["ada"]), player, *PLAIN)
+        play_well(bots.start(player, BOTS["ada"]))
+    catch_up()
 
 
 @pytest.mark.parametrize(("before", "counted"), [(play_two_cards, 1), (rate_one_duel, 0), (table, 0)])
 def test_a_visitors_cards_take_only_the_places_that_are_left_for_a_starting_strength(client, ana, before, counted):
-    duels = [play(client, *PLAIN).pk for _ in range(2)]
+    duels = [play_well(play(client)).pk for _ in range(2)]
     before(ana)
     log_in("Ana", client)
     assert {load(pk).host for pk in duels} == {ana}
-    assert list(Trial.objects.filter(duel__in=duels).values_list("player", "duel")) == [(ana.pk, duels[0])][:counted]
-    review_backlog()
-    start.catch_up()
+    catch_up()
+    entered = Trial.objects.filter(duel__in=duels, is_entered=True)
+    assert list(entered.values_list("player", "duel")) == [(ana.pk, duels[0])][:counted]
     assert (start.backlog().count(), findings()) == (0, [])
 
 
