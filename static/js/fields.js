@@ -7,7 +7,12 @@ const fieldOf = (/** @type {string | null | undefined} */ id) =>
 /** @param {HTMLElement} button */
 function toggle(button) {
   const field = fieldOf(button.getAttribute("aria-controls"));
-  field.type = field.type === "password" ? "text" : "password";
+  const isShown = field.type === "password";
+  // A browser saves a text field with the page's history entry, unless its autocomplete is off.
+  field.dataset.autocomplete ??= field.autocomplete;
+  if (isShown) field.autocomplete = "off";
+  field.type = isShown ? "text" : "password";
+  if (!isShown) field.setAttribute("autocomplete", field.dataset.autocomplete);
   Object.assign(field, { spellcheck: false, autocapitalize: "none" });
   [button.textContent, button.dataset.other] = [button.dataset.other ?? "", button.textContent];
 }

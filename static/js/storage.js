@@ -30,6 +30,14 @@ function forgiving(find) {
       }
       return !unsaved.has(key);
     },
+    clear() {
+      unsaved.clear();
+      try {
+        find().clear();
+      } catch {
+        // Nothing can be stored there either.
+      }
+    },
   };
 }
 
@@ -40,3 +48,8 @@ export function keepCookie(cookie) {
 
 export const onDevice = forgiving(() => localStorage);
 export const inTab = forgiving(() => sessionStorage);
+
+// A tab remembers a player's dice, which the next person at this browser must not find. A visitor who logs in keeps theirs.
+const player = document.body.dataset.player || null;
+if (![null, player].includes(inTab.get("player"))) inTab.clear();
+inTab.set("player", player);

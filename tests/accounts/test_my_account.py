@@ -61,6 +61,12 @@ def test_my_data_has_my_moves_but_no_live_seed_and_no_hidden_round(ana, beto):
     )
 
 
+@pytest.mark.parametrize("path", ["/rules/", "/leaderboard/", "/players/Ana/", "/accounts/2fa/", "/no-such-page/"])
+def test_no_browser_stores_a_page_that_was_made_for_me(ana, client, path):
+    assert "no-store" in client_of(ana).get(path).get("Cache-Control", "")
+    assert ("no-store" in client.get(path).get("Cache-Control", "")) == path.startswith("/accounts/")
+
+
 def test_deleting_needs_the_password(ana):
     assert "not your password" in client_of(ana).post("/account/delete/", {"password": "wrong"}).text
     assert User.objects.named("Ana").exists()

@@ -15,14 +15,22 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch_options():
+    """A module may have its own."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def browser(launch_options):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("BROWSER TESTS NOT RUN: there is no `chromium` on PATH")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop running in the test's thread, which Django would take for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + QUICK + OWN_CERTIFICATES)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=QUIET + QUICK + OWN_CERTIFICATES, **launch_options
+        )
 
 
 @pytest.fixture
