@@ -25,7 +25,8 @@ def spare_newer_ones(get_response: View, request: HttpRequest) -> HttpResponse:
             cache.set(_mark_of(old_key), True, _SECONDS_LATE)
     if is_spared:
         del response.cookies[settings.SESSION_COOKIE_NAME]
-    if token and token.value == request.COOKIES.get(token.key) and (is_spared or "HX-Request" in request.headers):
+    # Sending the same token back would only extend its year, and could overwrite the one that a login has just set.
+    if token and token.value == request.COOKIES.get(token.key):
         del response.cookies[token.key]
     return response
 

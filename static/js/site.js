@@ -1,10 +1,12 @@
 // What every page runs.
 import { swapIn } from "./fragments.js"; // first, since it notes the page as the server sent it
 import "./countdowns.js";
+import "./csrf.js";
 import "./dialogs.js";
 import "./failures.js";
 import "./fields.js";
 import "./forms.js";
+import "./history.js";
 import "./menus.js";
 import "./preferences.js";
 import "./push.js";

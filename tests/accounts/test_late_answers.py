@@ -67,11 +67,9 @@ def test_nor_does_it_undo_a_new_password(ana, method, path):
     assert (answer.wsgi_request.user.is_authenticated, "sessionid" in answer.cookies) == (False, False)
 
 
-def test_a_page_renews_the_token_and_a_fragment_does_not(ana):
+def test_only_a_browser_without_a_token_is_sent_one(ana):
     client = client_of(ana)
-    client.get("/")
-    assert "csrftoken" in client.get("/account/").cookies
-    assert "csrftoken" not in client.get("/account/", headers={"HX-Request": "true"}).cookies
+    assert ["csrftoken" in client.get("/account/").cookies for _ in range(2)] == [True, False]
 
 
 def test_logging_out_deletes_the_cookie(ana):

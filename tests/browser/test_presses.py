@@ -134,3 +134,34 @@ def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page_and_of
     expect(me.find("#toasts")).to_contain_text("No hay conexión")
     me.errors.clear()  # the browser reports it too
     assert Invitation.objects.pending().filter(invitee=player).count() == 1
+
+
+def test_a_page_from_before_a_login_in_another_tab_still_works(visit):
+    player, duel = make_player_with_a_real_hash(), table(make_player())
+    me = visit(path=duel.get_absolute_url())
+    other = me.context.new_page()
+    other.goto(f"{me.site.url}/accounts/login/")
+    other.fill("[name=login]", player.username)
+    other.fill("[name=password]", PASSWORD)
+    with other.expect_navigation():
+        other.keyboard.press("Enter")
+    me.button("Jugar").click()
+    me.wait_until(lambda: load(duel.pk).guest == player)
+
+
+def test_htmx_and_fetch_post_with_a_token_that_has_changed_under_the_page(visit):
+    def replace_the_token(letter):
+        me.context.add_cookies([{"name": "csrftoken", "value": letter * 32, "url": me.site.url}])
+
+    duel, invitee = table(make_player()), make_player()
+    me = visit(duel.host, duel.get_absolute_url())
+    me.button("Invitar", "#waiting").click()
+    me.find("#invitee").fill(invitee.username)
+    replace_the_token("Z")
+    me.page.keyboard.press("Enter")
+    expect(me.find("#sent")).to_contain_text(invitee.username)
+    me.go("/account/")
+    replace_the_token("7")
+    with me.page.expect_response("**/push/off/") as answer:
+        me.find("[data-action=push-off]").dispatch_event("click")
+    assert answer.value.ok
