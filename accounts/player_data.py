@@ -1,7 +1,7 @@
 """All that the site keeps about a player. Each app declares its share in its wiring, and a test misses no model."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -77,9 +77,16 @@ def erase(player: User) -> None:
             each.erase(player)
 
 
+def names_of(player: User) -> set[str]:
+    """Their name and any former ones, folded."""
+    return {player.name_key, *player.measures.values_list("old_name_key", flat=True)} - {""}
+
+
 def without_names_of(player: User, text: str) -> str:
-    """Neither their name nor a former one."""
-    names = {player.name_key, *player.measures.values_list("old_name_key", flat=True)} - {""}
+    return without_names(names_of(player), text)
+
+
+def without_names(names: Collection[str], text: str) -> str:
     return _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], text)
 
 

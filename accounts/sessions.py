@@ -8,7 +8,11 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.models import SessionToTidy
 from accounts.prepared import prepared
+
+# The keys of a waiting press and of a login that lacks its code, each with the field that says since when it waits.
+WAITING_FOR_A_LOGIN = {"press": "at", "account_login": "initiated_at"}
 
 
 class SessionStore(db.SessionStore):  # the class's name is part of every stored session's signature
@@ -19,6 +23,15 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
     def load(self) -> dict[str, Any]:
         stored = _stored(self.session_key or "", timezone.now())
         return self.decode(stored[0]) if stored else super().load()
+
+    def save(self, must_create: bool = False) -> None:
+        super().save(must_create)
+        if self.session_key and not must_create and any(key in self for key in WAITING_FOR_A_LOGIN):
+            list_for_tidying([self.session_key])
+
+
+def list_for_tidying(session_keys: list[str]) -> None:
+    SessionToTidy.objects.bulk_create([SessionToTidy(key) for key in session_keys], ignore_conflicts=True)
 
 
 @prepared

@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account import signals as allauth
+from allauth.account.authentication import get_authentication_records
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added
@@ -18,6 +19,7 @@ from accounts.mail import drop_links
 from accounts.models import Device, User
 from accounts.notices import wake
 from accounts.second_factor import SET_UP_HERE, end_other_sessions
+from accounts.session_tidying import drop_typed_names
 
 
 @receiver(post_delete, sender=Session)
@@ -48,6 +50,11 @@ def _signed_up(request: HttpRequest, user: User, **kwargs: Any) -> None:
 @receiver(user_logged_in)
 def _logged_in(request: HttpRequest, **kwargs: Any) -> None:
     visitors.forget(request)
+
+
+@receiver(allauth.authentication_step_completed)
+def _step_completed(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    drop_typed_names(get_authentication_records(request, user))
 
 
 @receiver(user_logged_out)

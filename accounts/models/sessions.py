@@ -1,0 +1,10 @@
+from django.db import models
+
+
+class SessionToTidy(models.Model):
+    """A session that may hold somebody's name for a while. See `accounts.session_tidying`."""
+
+    session_key = models.CharField(max_length=40, primary_key=True)  # No foreign key, so a logout never waits for it.
+
+    def __str__(self) -> str:
+        return "a session to tidy"
