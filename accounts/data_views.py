@@ -6,7 +6,6 @@ from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -17,15 +16,14 @@ from accounts.forms import CodeForm, DeletionForm
 from accounts.http import home, streamed
 from accounts.models import User
 from accounts.player_data import account_erased, erase, export_as_json
+from accounts.reauthentication import forget_waiting_actions
 
 
 @player_page
 @reauthentication_required
 def start_download(request: HttpRequest, player: User) -> HttpResponse:
     """A page for the browser to stay on. Sent straight to the file, it would go on showing the password form."""
-    response = render(request, "accounts/download.html")
-    response["Refresh"] = f"0; url={reverse('download_data')}"
-    return response
+    return render(request, "accounts/download.html")
 
 
 @player_page
@@ -54,6 +52,7 @@ def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     if not is_proven:
         return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
     erase(player)
+    forget_waiting_actions(player.pk)
     account_erased(player)
     auth.logout(request)
     with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
