@@ -18,8 +18,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import known_browsers, mail
-from accounts.models import User
-from accounts.names import MAX_LENGTH, fold, nearest_allowed, validate_name
+from accounts.mail_setup import mail_is_off
+from accounts.models import Delivery, User
+from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, validate_name
 from accounts.prepared import prepared
 from accounts.sanctions import sanctions_of, tell_why
 from accounts.transactions import retried_transaction
@@ -38,6 +39,12 @@ _FATES_OF_A_LINK = {
 
 def _owner_of(name: str) -> User | None:
     return User.objects.named(name).first() or User.objects.formerly_named(name).first()
+
+
+def _meant_at_login(typed: str) -> User | None:
+    """Sign-up turns "Ana Maria" into `Ana_Maria`, so both log in. "Bot Ana" never means a bot, which cannot log in."""
+    owner = _owner_of(typed)
+    return owner if owner and not owner.is_bot else _owner_of(as_at_sign_up(typed))
 
 
 def free_name_like(wanted: str) -> str:
@@ -78,6 +85,10 @@ class AccountAdapter(DefaultAccountAdapter):
         MaxLengthValidator(LONGEST_ADDRESS)(email)
         return email
 
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        """Nobody logs in by address, so any can go. allauth would keep a verified one while another is pending."""
+        return True
+
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         user.set_password(password)
         user.save(update_fields=["password"])  # hashing is slow, and the whole row would undo a ban made meanwhile
@@ -115,13 +126,22 @@ class AccountAdapter(DefaultAccountAdapter):
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         """Wrong passwords count against the account, under any of its names. Its own browsers count apart."""
         name = credentials.get("username", "")
-        owner = _owner_of(name)
+        owner = _meant_at_login(name)
         if owner is None:
-            return f"nobody:{fold(name)}"
+            return f"nobody:{fold(as_at_sign_up(name))}"
         return f"player:{owner.pk}:{known_browsers.era_of(request, owner.pk)}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        mail.send_in_background(self.render_mail(template_prefix, email, context), context.get("user"), template_prefix)
+        if not mail_is_off():
+            message = self.render_mail(template_prefix, email, context)
+            mail.send_in_background(message, context.get("user"), template_prefix)
+
+    def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
+        """It is only stored. Waiting for the mail server here would show that an account has the address."""
+        message = self.render_mail(mail.RESET_LINK, email, context)
+        about = {"channel": mail.MAIL.name, "player": user, "address": email, "kind": mail.RESET_LINK}
+        Delivery.objects.filter(**about).delete()
+        Delivery.objects.create(subject=str(message.subject), body=str(message.body), **about)
 
     def send_notification_mail(
         self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None
@@ -155,7 +175,7 @@ class SecondFactorAdapter(DefaultMFAAdapter):
 
 class NameBackend(AuthenticationBackend):
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
-        return self._check_password(_owner_of(username), password)
+        return self._check_password(_meant_at_login(username), password)
 
     def get_user(self, user_id: int) -> User | None:
         return next(iter(_active_player(user_id)), None)

@@ -5,7 +5,7 @@ from allauth.mfa.base import forms as second_factor
 from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest, QueryDict
+from django.http import QueryDict
 from django.utils.crypto import constant_time_compare
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
@@ -14,12 +14,11 @@ from accounts import limits
 from accounts.authentication import free_name_like
 from accounts.features import declared
 from accounts.mail import verified_address
+from accounts.mail_setup import mail_is_off
 from accounts.middleware import time_zones
 from accounts.models import Topic, User
-from accounts.names import fold
+from accounts.names import LONGEST_TYPED, fold
 from accounts.passwords import SHORTEST
-
-ADDRESS_TO_RESET = "address_to_reset"  # in the session, for the page that says what became of the mail
 
 
 class OwnLabels:
@@ -34,8 +33,12 @@ class OwnLabels:
             self.fields[name].label = str(label)
 
 
-class LoginForm(OwnLabels, allauth.LoginForm):
-    labels = {"login": _("Name")}
+class LoginForm(allauth.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A name can be typed as it was at sign-up, before it was shortened.
+        widget = self.fields["login"].widget
+        self.fields["login"] = forms.CharField(label=_("Name"), widget=widget, max_length=LONGEST_TYPED)
 
 
 class AddEmailForm(OwnLabels, allauth.AddEmailForm):
@@ -50,10 +53,6 @@ class ResetPasswordForm(OwnLabels, allauth.ResetPasswordForm):
         address = super().clean_email()
         self.users = list(User.objects.filter(emailaddress__email=address, emailaddress__verified=True))
         return address
-
-    def save(self, request: HttpRequest, **kwargs: Any) -> str:
-        request.session[ADDRESS_TO_RESET] = self.cleaned_data["email"]
-        return super().save(request, **kwargs)
 
 
 class ResetPasswordKeyForm(OwnLabels, allauth.ResetPasswordKeyForm):
@@ -71,16 +70,19 @@ class SignupForm(OwnLabels, allauth.SignupForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("3 to 20 letters, digits, _ or -. Everyone will see it.")
         self.fields["email"].help_text = _("Once it is verified, it can reset a forgotten password.")
+        if mail_is_off():
+            del self.fields["email"]
         if settings.SIGNUP_CODE:
             self.fields["code"] = forms.CharField(
                 label=_("Club code"), help_text=_("This site is for a club. Ask whoever invited you."), max_length=200
             )
+            self.fields["code"].widget.attrs["autocomplete"] = "off"
         self.fields["username"].widget.attrs.update(autocapitalize="none", autocorrect="off", spellcheck="false")
         self.fields["password1"].widget.attrs["minlength"] = SHORTEST
 
     @property
     def suggestion(self) -> str:
-        return free_name_like(self.data.get("username", "")[:100]) if "username" in self.errors else ""
+        return free_name_like(self.data.get("username", "")[:LONGEST_TYPED]) if "username" in self.errors else ""
 
     def clean(self) -> dict[str, Any]:
         """The page asks once, but a script may still send the password twice."""
@@ -122,7 +124,10 @@ class PreferencesForm(forms.Form):
 
     def __init__(self, player: User, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={name: getattr(player, name) for name in self.base_fields})
-        if not verified_address(player):
+        self.offers_mail = not mail_is_off()
+        if not self.offers_mail:
+            del self.fields["wants_mail"]
+        elif not verified_address(player):
             self.fields["wants_mail"].disabled = True
             self.fields["wants_mail"].help_text = _("This needs a verified e-mail address.")
         self._muted = player.muted
@@ -130,16 +135,18 @@ class PreferencesForm(forms.Form):
     @property
     def topics(self) -> list[tuple["str | Promise", list[tuple[str, bool]]]]:
         """For each a box for push and one for mail, with its value and whether it is ticked."""
+        channels = ("push", "mail") if self.offers_mail else ("push",)
         return [
-            (topic.label, [(key, key not in self._muted) for key in map(topic.key, ("push", "mail"))])
+            (topic.label, [(key, key not in self._muted) for key in map(topic.key, channels)])
             for topic in sorted(declared(Topic), key=lambda topic: topic.order)
         ]
 
     def clean(self) -> None:
-        """A form that shows no topics leaves them as they are."""
+        """A choice that the form did not show stays as it is."""
         if isinstance(self.data, QueryDict) and "topics" in self.data:
             offered = [key for _label, boxes in self.topics for key, _is_on in boxes]
-            self.cleaned_data["muted"] = [key for key in offered if key not in self.data.getlist("topics")]
+            unticked = [key for key in offered if key not in self.data.getlist("topics")]
+            self.cleaned_data["muted"] = [key for key in self._muted if key not in offered] + unticked
 
 
 class DeletionForm(forms.Form):

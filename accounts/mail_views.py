@@ -1,5 +1,6 @@
-"""django-allauth's pages about e-mail, made to tell what became of a mail and to bear a repeat."""
+"""django-allauth's pages about e-mail. They say what became of a mail, unless that would reveal who has an account."""
 
+import time
 from typing import Any
 
 from allauth.account import views as allauth
@@ -9,10 +10,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts import mail
-from accounts.forms import ADDRESS_TO_RESET
+from accounts.mail_setup import mail_is_off
+
+SECONDS_FOR_A_RESET = 0.3  # far longer than it takes to find an account and store its mail
 
 
 class EmailView(allauth.EmailView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        offered = {"action_remove"} if mail_is_off() else {"action_add", "action_send", "action_remove"}
+        pressed = {name for name in request.POST if name.startswith("action_")}
+        if len(pressed) != 1 or not pressed <= offered:
+            return redirect("account_email")
+        return super().post(request, *args, **kwargs)
+
     def form_valid(self, form: Form) -> HttpResponse:
         try:
             return super().form_valid(form)
@@ -23,10 +33,15 @@ class EmailView(allauth.EmailView):
         context: dict[str, Any] = super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
         if address := context["new_emailaddress"]:
             context["fate"] = "printed" if mail.is_printed() else mail.fate_of(address.email, player=address.user)
-        return context
+        return context | {"mail_is_off": mail_is_off()}
 
 
-class ConfirmEmailView(allauth.ConfirmEmailView):
+class _StaysLoggedIn:
+    def logout(self) -> None:
+        """allauth logs out whoever opens another player's link. The link says whose it is, so that is not needed."""
+
+
+class ConfirmEmailView(_StaysLoggedIn, allauth.ConfirmEmailView):
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:
             return super().post(request, **kwargs)
@@ -34,9 +49,26 @@ class ConfirmEmailView(allauth.ConfirmEmailView):
             return redirect(request.path)
 
 
-class ResetSentView(allauth.PasswordResetDoneView):
+class ResetView(allauth.PasswordResetView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Every answer takes equally long, so its timing does not show whether an account has the address."""
+        if mail_is_off():
+            return redirect("account_reset_password")
+        answer_at = time.monotonic() + SECONDS_FOR_A_RESET
+        response: HttpResponse = super().post(request, *args, **kwargs)
+        time.sleep(max(0, answer_at - time.monotonic()))
+        return response
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        """Only while its mail is stuck can the page give away that an account has the address."""
-        address = self.request.session.get(ADDRESS_TO_RESET, "")
-        fate = "printed" if mail.is_printed() else mail.fate_of(address, kind=mail.RESET_LINK)
-        return {**super().get_context_data(**kwargs), "fate": fate}
+        return super().get_context_data(**kwargs) | {"mail_is_off": mail_is_off()}
+
+
+class ResetSentView(allauth.PasswordResetDoneView):
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if mail_is_off():
+            return redirect("account_reset_password")
+        return super().get(request, *args, is_printed=mail.is_printed(), **kwargs)
+
+
+class NewPasswordView(_StaysLoggedIn, allauth.PasswordResetFromKeyView):
+    pass

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 MAX_LENGTH = 20
+LONGEST_TYPED = 100  # what is read of a name that is not allowed as it stands
 # Latin letters that Unicode does not split into a plain letter and an accent.
 _UNSPLIT = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "ß": "ss"})
 _LATIN = re.compile(rf"[A-Za-z0-9_\-\u00c0-\u021f\u1e00-\u1eff]{{3,{MAX_LENGTH}}}")
@@ -22,6 +23,11 @@ def nearest_allowed(name: str) -> str:
     """`Abuela_Pili` for "Abuela Pili". It may be too short to be allowed."""
     joined = "_".join(unicodedata.normalize("NFC", name).replace(".", " ").split())
     return "".join(letter for letter in joined if _is_allowed(letter * 3)).strip("_")[:MAX_LENGTH]
+
+
+def as_at_sign_up(name: str) -> str:
+    """The name itself if sign-up accepts it, and otherwise the one that sign-up offers for it."""
+    return name if _is_allowed(unicodedata.normalize("NFC", name)) else nearest_allowed(name)
 
 
 def _is_allowed(name: str) -> bool:

@@ -1,13 +1,19 @@
 from django.urls import path, re_path
 
-from accounts import data_views, follow_views, mail_views, views
+from accounts import data_views, follow_views, mail_views, reauthentication, views
 from accounts.push import views as push
 
 urlpatterns = [
     path("accounts/signup/", views.SignupView.as_view()),
     path("accounts/email/", mail_views.EmailView.as_view()),
     re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail_views.ConfirmEmailView.as_view()),
+    path("accounts/password/reset/", mail_views.ResetView.as_view()),
     path("accounts/password/reset/done/", mail_views.ResetSentView.as_view()),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$", mail_views.NewPasswordView.as_view()
+    ),
+    path("accounts/reauthenticate/", reauthentication.PasswordPrompt.as_view()),
+    path("accounts/2fa/reauthenticate/", reauthentication.CodePrompt.as_view()),
     path("account/", views.account, name="account"),
     path("account/data/", data_views.start_download, name="my_data"),
     path("account/data.json", data_views.download, name="download_data"),

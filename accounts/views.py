@@ -19,6 +19,7 @@ from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.http import MOST_SUGGESTIONS, is_in_view
 from accounts.models import User
+from accounts.names import LONGEST_TYPED
 from accounts.paging import page_number
 from config import aliases
 
@@ -35,7 +36,7 @@ class SignupView(allauth.SignupView):
 @require_safe
 def check_name(request: HttpRequest) -> HttpResponse:
     """For the sign-up form, while it is being filled in."""
-    name = request.GET.get("username", "").strip()[:100]
+    name = request.GET.get("username", "").strip()[:LONGEST_TYPED]
     try:
         context: dict[str, object] = {"is_free": name and get_adapter().clean_username(name)}
     except ValidationError as error:

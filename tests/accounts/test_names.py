@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import User
-from tests.support.players import PASSWORD, client_of, make_player
+from tests.support.players import PASSWORD, client_of, log_in, make_player
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db
@@ -64,6 +64,31 @@ def test_spellings_of_a_name_share_one_count_of_wrong_passwords(client):
         client.post("/accounts/login/", {"login": "Féla", "password": "wrong"})
     answer = client.post("/accounts/login/", {"login": "fela", "password": PASSWORD})
     assert answer.context["form"].has_error("__all__", "too_many_login_attempts")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Ana Maria", "Ana_Maria"),
+        (" jose  m. nunez", "José_M_Núñez"),
+        ("María de los Ángeles del Río", "María_de_los_Ángeles"),
+        ("Bot Pip", "Bot_Pip"),
+        ("_ana_", "_ana_"),
+    ],
+)
+def test_what_sign_up_would_turn_into_a_name_logs_in(ana, client, typed, name):
+    client.post("/bots/pip/")  # which makes the account of Bot Pip
+    player = make_player(name)
+    assert log_in(typed).wsgi_request.user == player
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_name_with_spaces_shares_its_count_of_wrong_passwords(exists):
+    if exists:
+        make_player("Ana_Maria")
+    for typed in ["Ana Maria", "ana.maria"] * 5:
+        log_in(typed, password="wrong")
+    assert "Too many wrong passwords" in log_in("Ana_Maria").text
 
 
 @pytest.mark.parametrize(
