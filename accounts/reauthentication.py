@@ -5,6 +5,7 @@ of the browser decides what the password confirms. Here each one has an id, whic
 """
 
 import secrets
+import time
 from copy import copy
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -59,6 +60,7 @@ class Action(NamedTuple):
     route: str
     button: str
     email: str
+    asked_at: float
 
     def __str__(self) -> str:
         return _ACTIONS[self.route, self.button] % {"email": self.email}
@@ -124,7 +126,8 @@ def _action_of(request: HttpRequest) -> Action | None:
     pressed = _route_of(request.path) if request.method == "POST" else None
     for route, button in _ACTIONS:
         if route == pressed and (not button or button in request.POST):
-            return Action(route, button, request.POST.get("email", "").strip().lower() if button else "")
+            email = request.POST.get("email", "").strip().lower() if button else ""
+            return Action(route, button, email, time.time())
     return None
 
 
@@ -140,7 +143,8 @@ def _cache_key(player_id: object) -> str:
 
 
 def _waiting(player_id: object) -> dict[str, Action]:
-    return dict(cache.get(_cache_key(player_id), {}))
+    stored: dict[str, Action] = cache.get(_cache_key(player_id), {})
+    return {key: action for key, action in stored.items() if time.time() - action.asked_at < SECONDS_TO_WAIT}
 
 
 def _keep(player_id: int, action: Action) -> str:
