@@ -113,6 +113,11 @@ def assert_none_comes_back(tab, secrets):
     assert (pages > 0, tab.posts) == (True, posts), "no form is sent again"
 
 
+def marks_of(player):
+    """What only a page made for this player has: their menu on the site, or their name in the admin's header."""
+    return [f">{player.username}</span></summary>", f"<strong>{player.username}</strong>"]
+
+
 def account_routes():
     """Where the site has its own view in front of allauth's, both have the same route."""
     return {route for route in routes_of(get_resolver()) if route.startswith(("account/", "accounts/"))}
@@ -175,7 +180,7 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, *codes]
     if logs_out:
         tab.log_out()
-        secrets += [f'data-player="{player.pk}"', address.email, "Moderación", 'class="me"']
+        secrets += [*marks_of(player), address.email]
     assert len(tab.devtools.send("Page.getNavigationHistory")["entries"]) < 50, "Chromium would forget the first pages"
     assert_none_comes_back(tab, secrets)
     assert len(downloads) == 2, "going back downloads nothing"
@@ -186,8 +191,10 @@ def test_no_page_of_a_players_comes_back_once_their_session_is_over(visit, endin
     player = make_player_with_a_real_hash()
     appoint(player)
     tab = Tab(visit(player, path=None))
+    tab.visitor.go("/").wait_until(lambda: tab.ask("Boolean(navigator.serviceWorker.controller)"))
     for path in ("/rules/", "/account/", "/leaderboard/", "/admin/", "/admin/accounts/report/", "/admin/duels/duel/"):
         tab.visitor.go(path)
+        assert any(mark in tab.ask("contents()") for mark in marks_of(player))
     if ending == "ended elsewhere":  # The browser's cookies stay as they are, so it has no reason to drop a page.
         Session.objects.all().delete()
     elif ending == "deleted":
@@ -195,7 +202,7 @@ def test_no_page_of_a_players_comes_back_once_their_session_is_over(visit, endin
     else:
         tab.log_out()
         tab.fill("/accounts/login/", login=make_player_with_a_real_hash().username, password=PASSWORD).send()
-    assert_none_comes_back(tab, [f'data-player="{player.pk}"', "user-tools", PASSWORD])
+    assert_none_comes_back(tab, [*marks_of(player), PASSWORD])
 
 
 def test_back_returns_to_a_table_with_its_kept_dice_and_logging_out_forgets_them(visit):
