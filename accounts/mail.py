@@ -10,6 +10,7 @@ from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
+from accounts.mail_setup import mail_is_off
 from accounts.models import Delivery, Notice, User
 from accounts.outbox import Channel
 from config import aliases
@@ -19,7 +20,14 @@ _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_c
 
 
 class _Mail(Channel):
+    def send_due(self, site: str) -> None:
+        """Without a mail server, mail that was already waiting stays until there is one, or until it is pruned."""
+        if not mail_is_off():
+            super().send_due(site)
+
     def is_wanted_for(self, notice: Notice) -> bool:
+        if mail_is_off():
+            return False
         is_outdated = notice.outdated_at and notice.outdated_at <= timezone.now()
         return notice.player.wants_mail and not is_outdated and not notice.is_muted_on(self.name)
 
@@ -81,7 +89,7 @@ def drop_links(player_id: int, address: str) -> None:
 
 
 def is_printed() -> bool:
-    """Whether the site has no mail server."""
+    """Whether the site has neither a mail server nor a public URL."""
     return settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend"
 
 

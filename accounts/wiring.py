@@ -2,13 +2,13 @@ from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.db.models import Q
 
-from accounts import mail, notices, outbox, player_data, ranking, sanctions
+from accounts import mail, notices, outbox, player_data, ranking, sanctions, session_tidying
 from accounts.live.chores import Chore
 from accounts.live.consumer import PageConsumer, SocketRoute
 from accounts.live.database import slow_chores
 from accounts.live.hub import hub
 from accounts.live.relay import relay
-from accounts.models import Block, Delivery, Device, Follow, Measure, Notice, Rating, RatingChange, User
+from accounts.models import Block, Delivery, Device, Follow, Measure, Notice, Rating, RatingChange, SessionToTidy, User
 from accounts.player_data import PlayerData
 from accounts.push.channel import PUSH
 from accounts.push.devices import export_devices
@@ -28,6 +28,7 @@ WIRING = [
     Chore(notices.forget_old, 3600, slow_chores),
     Chore(outbox.forget_old_deliveries, 3600, slow_chores),
     Chore(SessionStore.clear_expired, 3600, slow_chores),
+    Chore(session_tidying.tidy_sessions, 600, slow_chores, in_one_process=True),
     PlayerData(User, "account", player_data.export_account, player_data.erase_account),
     PlayerData(
         EmailAddress,
@@ -54,4 +55,5 @@ WIRING = [
     PlayerData(Notice, "inbox", player_data.export_inbox, lambda player: player.notices.all().delete()),
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
     PlayerData(Measure, "measures", player_data.export_measures, player_data.erase_measures),
+    PlayerData(SessionToTidy, erase=session_tidying.erase_from_sessions),  # erased before the former names are
 ]

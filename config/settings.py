@@ -71,9 +71,12 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.reauthentication.AskForProof",
+    "accounts.browser_history.never_store_private_pages",
     "accounts.known_browsers.remember",
     "accounts.middleware.preferences",
     "accounts.middleware.shut_out",
+    "accounts.stale_forms.refuse_another_players_form",
     "accounts.middleware.second_factor",
     "accounts.presses.carry_out",
 ]
@@ -108,6 +111,7 @@ AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.passwords.Validator"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
 PROFILE_URL = "profile"
+CSRF_FAILURE_VIEW = "accounts.stale_forms.csrf_failure"
 SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
@@ -143,7 +147,8 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's 
 MFA_TOTP_ISSUER = "Duelo"
 MFA_TOTP_TOLERANCE = 1
 
-EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+# Without a mail server, a private site prints its mail. A public one has none: see `accounts.mail_setup`.
+EMAIL_BACKEND = f"django.core.mail.backends.{'dummy' if PUBLIC_URL else 'console'}.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM or f"Duelo <duelo@{_PUBLIC_HOST or 'localhost'}>"
 vars().update(environment.MAIL_SERVER)

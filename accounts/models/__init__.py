@@ -3,6 +3,7 @@ from accounts.models.notices import Notice, NoticeKind, Topic
 from accounts.models.outbox import Delivery
 from accounts.models.players import NEEDS_COUNTING, NEW_MU, NEW_SIGMA, Band, Block, Follow, Rating, RatingChange, User
 from accounts.models.push import Device, PushKey
+from accounts.models.sessions import SessionToTidy
 from accounts.models.site_address import SiteAddress
 from accounts.models.site_key import SiteKey
 
@@ -19,4 +20,15 @@ __all__ = [
     "Rating",
     "RatingChange",
 ]
-__all__ += ["Device", "Follow", "PushKey", "Report", "SiteAddress", "SiteKey", "Suspicion", "Topic", "User"]
+__all__ += [
+    "Device",
+    "Follow",
+    "PushKey",
+    "Report",
+    "SessionToTidy",
+    "SiteAddress",
+    "SiteKey",
+    "Suspicion",
+    "Topic",
+    "User",
+]

@@ -1,7 +1,6 @@
 """Mail, against a mail server that refuses, defers and hangs."""
 
 import pytest
-from django.test import Client
 
 from accounts.mail import MAIL
 from accounts.notices import notify
@@ -80,21 +79,12 @@ def test_a_server_that_hangs_holds_up_no_page_and_the_link_goes_when_it_wakes(an
 def test_once_the_server_is_known_to_hang_no_further_page_tries_it(server):
     server.awake.clear()
     for _ in range(3):
-        address = f"{with_address(make_player())}@example.org"
-        assert "may be late" in Client().post("/accounts/password/reset/", {"email": address}, follow=True).text
+        assert "may be late" in proven_client_of(make_player()).post("/accounts/email/", ADD, follow=True).text
     assert server.connections == 1
     server.awake.set()
     MAIL.send_due("")
     wait_for(lambda: not MAIL.backlog().exists())
     assert len(server.mails) == 3
-
-
-def test_a_reset_does_not_promise_a_link_that_the_server_would_not_take(ana, server):
-    server.answers = {"MAIL": "421 busy"}
-    page = Client().post("/accounts/password/reset/", {"email": f"{with_address(ana)}@example.org"}, follow=True).text
-    assert ("on its way" in page, "may be late" in page) == (False, True)
-    server.answers, address = {}, f"{with_address(make_player())}@example.org"
-    assert "on its way" in Client().post("/accounts/password/reset/", {"email": address}, follow=True).text
 
 
 def test_asking_again_too_soon_says_so(clock, ana, mailoutbox):

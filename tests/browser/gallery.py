@@ -168,6 +168,8 @@ def set_up():
         "reset-expired": Scene("/accounts/password/reset/key/1-x/"),
         "password": Scene("/accounts/password/change/", me),
         "email": Scene("/accounts/email/", me),
+        "password-prompt": Scene("/accounts/reauthenticate/?next=/account/data/", me),
+        "send-again": Scene("/send-again", template="account/send_again.html"),
         "second-factor": Scene("/accounts/2fa/", guarded),
         "second-factor-set-up": Scene("/accounts/2fa/totp/activate/", newcomer),
         "second-factor-code": Scene("/accounts/2fa/reauthenticate/", guarded),

@@ -5,7 +5,6 @@ from itertools import count
 from typing import NamedTuple
 
 from allauth.account.models import EmailConfirmationHMAC
-from django.core import mail
 from django.test import Client
 
 from accounts import following
@@ -17,7 +16,6 @@ from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, tournaments
 from tests.support.duels import moves, quick_win, table
-from tests.support.mail import link_in
 from tests.support.players import (
     PASSWORD,
     client_of,
@@ -30,6 +28,7 @@ from tests.support.players import (
     with_address,
     with_second_factor,
 )
+from tests.support.resets import ask_for_a_reset_link
 
 DUEL = "duels/<duel_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
@@ -144,8 +143,7 @@ def _():
 @form("accounts/password/reset/key/<uidb36>-<key>/")
 def _():
     client = Client()
-    client.post("/accounts/password/reset/", {"email": f"{with_address(make_player())}@example.org"})
-    return Form(client, client.get(link_in(mail.outbox[-1])).url, NEW_PASSWORD)
+    return Form(client, client.get(ask_for_a_reset_link(with_address(make_player()))).url, NEW_PASSWORD)
 
 
 @form("account/")

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0009_bands"), ("sessions", "0001_initial")]
+    dependencies = [("accounts", "0011_remove_last_terms"), ("sessions", "0001_initial")]
 
     operations = [
         migrations.CreateModel(
