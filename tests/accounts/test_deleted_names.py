@@ -74,7 +74,7 @@ def test_sessions_of_an_earlier_version_lose_them_and_stay_logged_in(zacarias, a
         session["account_reauthentication_state"] = {"request": '{"POST": "email=next@example.org"}'}
         session["address_to_reset"] = "zacarias@example.org"
         session.save()
-    migration = import_module("accounts.migrations.0010_sessions_to_tidy").Migration
+    migration = import_module("accounts.migrations.0012_sessions_to_tidy").Migration
     connection.cursor().execute(migration.operations[-1].sql)
     if server_has_tidied:
         tidy_up()
