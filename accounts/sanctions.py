@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -31,6 +31,18 @@ def sanctions_of(player_id: int) -> QuerySet[Measure]:
     """Those in force, the longest first."""
     measures = Measure.objects.filter(player=player_id, in_force=True, kind__in=SHUTTING_OUT)
     return measures.order_by(F("until").desc(nulls_first=True))
+
+
+def standing_bans() -> QuerySet[Measure]:
+    """The bans that nobody has undone. Deleting the account ends every measure on it, but is no pardon."""
+    is_undone = Exists(Measure.objects.filter(undoes=OuterRef("pk")))
+    return Measure.objects.filter(
+        Q(in_force=True) | Q(~is_undone, player__deleted_at__isnull=False), kind=Measure.Kind.BAN
+    )
+
+
+def is_banned(player_id: int) -> bool:
+    return standing_bans().filter(player=player_id).exists()
 
 
 @retried_transaction

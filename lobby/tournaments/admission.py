@@ -49,6 +49,17 @@ def check_not_removed(entrant: Entrant) -> None:
         raise Refusal("removed", _("The organiser removed you from this tournament."))
 
 
+def check_is_as_shown(shown: str | None, now: str) -> None:
+    """A button says what its page showed, so that a late press cannot do something else. A script says nothing."""
+    if shown not in (None, now):
+        message = _("The tournament has moved on, so nothing was done. Look again, and repeat it if you still want to.")
+        raise Refusal("moved_on", message)
+
+
+def removal_as_shown(round_number: int, makes_forfeit: bool) -> str:
+    return f"{round_number}-forfeit" if makes_forfeit else str(round_number)
+
+
 def check_may_start(tournament: Tournament, active_players: int) -> None:
     check_not_over(tournament)
     if tournament.has_a_round_in_play:

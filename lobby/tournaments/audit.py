@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from duels.models import Duel, Status
 from lobby.tournaments.kinds import TOURNAMENT
-from lobby.tournaments.models import Pairing, Phase, Tournament
+from lobby.tournaments.models import Pairing, Tournament
 from lobby.tournaments.sheet import read_sheet
 
 
@@ -21,7 +21,7 @@ def findings() -> Iterator[str]:
 
 def _check(tournament: Tournament) -> Iterator[str]:
     pairings = list(tournament.pairings.select_related("duel").order_by("round", "board"))
-    entrants = dict(tournament.entrants.values_list("player", "place"))
+    entrants = set(tournament.entrants.values_list("player", flat=True))
     if {each.round for each in pairings} != set(range(1, tournament.round + 1)) or tournament.round > tournament.rounds:
         yield "its pairings are not those of its rounds"
     seats = Counter((each.round, pk) for each in pairings for pk in (each.host_id, each.guest_id) if pk)
@@ -34,10 +34,17 @@ def _check(tournament: Tournament) -> Iterator[str]:
     if all(each.is_noted for each in pairings):
         if tournament.has_a_round_in_play:
             yield "it waits for a round that is over"
-        has_places = tournament.status == Phase.FINISHED and not tournament.cancelled
-        places = {each.player_id: each.place for each in read_sheet(tournament).standings if has_places}
-        if places != {player_id: place for player_id, place in entrants.items() if place}:
+        if _has_wrong_places(tournament) and _has_wrong_places(tournament):  # twice, in case a ruling came in between
             yield "its places differ from its results"
+
+
+def _has_wrong_places(tournament: Tournament) -> bool:
+    """Places that the chore is about to count again are not wrong."""
+    tournament = Tournament.objects.get(pk=tournament.pk)
+    sheet = read_sheet(tournament)
+    stored = {player_id: entrant.place for player_id, entrant in sheet.entrants.items() if entrant.place}
+    is_waiting = tournament.is_stale or tournament.pairings.filter(is_noted=False).exists()
+    return not is_waiting and stored != (sheet.places if tournament.has_final_places else {})
 
 
 def _check_pairing(tournament: Tournament, pairing: Pairing) -> str:

@@ -17,7 +17,7 @@ from duels.terms import Terms
 from lobby.tournaments import pairing
 from lobby.tournaments.kinds import TOURNAMENT
 from lobby.tournaments.models import Entrant, Pairing, Phase, Tournament
-from lobby.tournaments.services.rounds import store_places
+from lobby.tournaments.services.places import store_places
 from lobby.tournaments.sheet import read_sheet
 
 MOST_PLAYERS = 7
@@ -43,7 +43,7 @@ def _open(name: str, field: list[User], terms: Terms) -> Tournament:
 
 def _play_round(tournament: Tournament, rng: Random) -> None:
     sheet = read_sheet(tournament)
-    pairs = pairing.pair(sheet.contenders, sheet.pairs, (), rng)
+    pairs = pairing.pair(sheet.contenders, sheet.pairs, rng)
     tournament.update(round=tournament.round + 1)
     for board, (host_id, guest_id) in enumerate(pairs, 1):
         row = Pairing(tournament=tournament, round=tournament.round, board=board, host_id=host_id, guest_id=guest_id)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from duels.kinds import Kind
 from duels.models import Duel, Seat, Status
+from duels.rules.moves import Close
 from duels.terms import Terms
 from lobby.tournaments import timing
 
@@ -39,3 +40,8 @@ def forfeits_in(duel: Duel) -> list[int]:
         return []
     players = [seat.player for seat in duel.seats if seat.player]
     return list(duel.barred) or [each.pk for each in players if not (each.is_active or each.deleted_at)]
+
+
+def wins_by_forfeit(seat: Seat, forfeits: list[int]) -> bool:
+    """A player who had given up or run out of time gets nothing from the opponent's forfeit."""
+    return bool(forfeits) and seat.player_id not in forfeits and seat.last_move != str(Close())

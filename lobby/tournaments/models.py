@@ -35,6 +35,12 @@ class Tournament(models.Model):
     due_at = models.DateTimeField(null=True)
     is_short = models.BooleanField(default=False)  # a round was due, with fewer than two players for it
     is_held = models.BooleanField(default=False)
+    ended_early = models.BooleanField(default=False)  # by the organiser, with rounds still to pair
+    called_off_by_ban = models.BooleanField(default=False)  # its organiser's ban, so undoing that brings it back
+    has_forced_forfeit = models.BooleanField(default=False)  # the organiser has made a removed player forfeit
+    is_stale = models.BooleanField(
+        default=False
+    )  # somebody in it was shut out or let in, and the chore has yet to look
     draw = models.JSONField(default=list)  # players' ids, if it began as an all-play-all
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     ended_at = models.DateTimeField(_("ended"), null=True)
@@ -42,7 +48,10 @@ class Tournament(models.Model):
     class Meta:
         verbose_name = _("tournament")
         verbose_name_plural = _("tournaments")
-        indexes = [models.Index(fields=["status", "-id"], name="tournament_by_status")]
+        indexes = [
+            models.Index(fields=["status", "-id"], name="tournament_by_status"),
+            models.Index(fields=["id"], condition=models.Q(is_stale=True), name="stale_tournaments"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -59,6 +68,15 @@ class Tournament(models.Model):
         return self.status == Phase.FINISHED
 
     @property
+    def has_final_places(self) -> bool:
+        return self.is_over and not self.cancelled
+
+    @property
+    def lacks_its_organiser(self) -> bool:
+        """It has not begun, and cannot while its organiser is shut out."""
+        return self.status == Phase.OPEN and not self.organiser.is_active
+
+    @property
     def has_a_round_in_play(self) -> bool:
         return self.status == Phase.RUNNING and self.due_at is None
 
@@ -71,7 +89,7 @@ class Tournament(models.Model):
         return not self.is_over and 2 * self.round < self.rounds
 
     def update(self, **values: object) -> None:
-        """Only these: an outage and the organiser's deletion write theirs without taking the tournament's turn."""
+        """Only these: an outage, a sanction and a deletion write theirs without taking the tournament's turn."""
         vars(self).update(values)
         self.save(update_fields=list(values))
 
@@ -84,6 +102,7 @@ class Entrant(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+")
     is_paused = models.BooleanField(default=False)
     is_removed = models.BooleanField(default=False)
+    gave_up_place = models.BooleanField(default=False)  # by a ruling in mid-play: see `lobby.tournaments.conflicts`
     joined_at = models.DateTimeField(default=timezone.now)
     place = models.PositiveSmallIntegerField(null=True)  # at the end, so that a profile need not count any standings
 

@@ -53,9 +53,27 @@ FORFEITED = _Forfeit(
     "forfeited", _("You forfeited round %(round)d. You sit out until you say that you are back."), topic=ROUNDS
 )
 FORFEITED_THE_LAST = _Forfeit("forfeited_the_last", _("You forfeited round %(round)d, the last."), topic=ROUNDS)
+FORFEITED_AND_REMOVED = _Forfeit(
+    "forfeited_removed", _("You forfeited round %(round)d, and the organiser has removed you."), topic=ROUNDS
+)
+FORFEIT_NOT_WON = _Forfeit(
+    "forfeit_not_won",
+    _("%(actor)s forfeited round %(round)d, but you had given up or run out of time, so neither of you scores."),
+    topic=ROUNDS,
+)
 REMOVED = ShownOnItsPage("removed", _("%(actor)s removed you from their tournament."))
 READMITTED = ShownOnItsPage("readmitted", _("%(actor)s took you back into their tournament."))
 PLACED = ShownOnItsPage("placed", _("Your tournament is over. Your place: %(place)d of %(players)d."), topic=ROUNDS)
+NOT_PLACED = ShownOnItsPage("not_placed", _("Your tournament is over. You have no place in it."), topic=ROUNDS)
+PLACE_CHANGED = AboutATournament(
+    "place_changed",
+    _("A moderator's decision changed your place in a tournament. It is now %(place)d of %(players)d."),
+    topic=ROUNDS,
+)
+PLACE_LOST = AboutATournament(
+    "place_lost", _("After a moderator's decision, you no longer have a place in a tournament."), topic=ROUNDS
+)
+BROUGHT_BACK = ShownOnItsPage("brought_back", _("A tournament of yours that was called off is on again."), topic=ROUNDS)
 CALLED_OFF = ShownOnItsPage("called_off", _("A tournament of yours was called off before it began."), topic=ROUNDS)
 CANCELLED = AboutATournament("cancelled", _("A moderator cancelled a tournament of yours: %(reason)s"), topic=ROUNDS)
 RETITLED = AboutATournament("retitled", _("A moderator renamed your tournament: %(reason)s"))

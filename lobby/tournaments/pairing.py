@@ -1,4 +1,7 @@
-"""Who meets whom. It knows players only as numbers, and nothing of Django."""
+"""Who meets whom. It knows players only as numbers, and nothing of Django.
+
+Blocks play no part. Otherwise a player could pick an opponent, or get the bye, by blocking everybody else.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,16 +13,15 @@ import rustworkx
 
 Pair = tuple[int, int | None]  # without a second player, a bye
 Round = Sequence[Pair]
-Blocks = Collection[frozenset[int]]
 
-_DRAWS_TRIED = 200
-_TIER = 2**16  # more than a whole round can cost in one respect. Six tiers fit rustworkx's 128-bit weights
+_TIER = 2**16  # more than a whole round can cost in one respect. Five tiers fit rustworkx's 128-bit weights
 
 
 class Contender(NamedTuple):
     id: int
     half_points: int = 0
     margin: int = 0
+    absences: int = 0  # rounds forfeited or missed
 
 
 def most_rounds(players: int) -> int:
@@ -27,20 +29,15 @@ def most_rounds(players: int) -> int:
     return players if players % 2 else players - 1
 
 
-def draw_schedule(players: Collection[int], rounds: int, blocks: Blocks, rng: Random) -> list[int]:
+def draw_schedule(players: Collection[int], rounds: int, rng: Random) -> list[int]:
     """The order of an all-play-all, where Swiss could strand itself. Otherwise there is none."""
-    if 2 * rounds <= len(players):
-        return []
-    draws = (rng.sample(sorted(players), len(players)) for _ in range(_DRAWS_TRIED if blocks else 1))
-    return min(draws, key=lambda draw: sum(sorted(_blocked(each, blocks) for each in _all_play_all(draw))[:rounds]))
+    return rng.sample(sorted(players), len(players)) if 2 * rounds > len(players) else []
 
 
-def pair(
-    field: Collection[Contender], earlier: Sequence[Round], blocks: Blocks, rng: Random, draw: Sequence[int] = ()
-) -> list[Pair]:
+def pair(field: Collection[Contender], earlier: Sequence[Round], rng: Random, draw: Sequence[int] = ()) -> list[Pair]:
     """The next round: the leaders first, and any bye last."""
     by_lot = rng.sample(sorted(field), len(field))
-    costs = _Costs(by_lot, earlier, blocks)
+    costs = _Costs(by_lot, earlier)
     if left := _left_of_schedule(draw, field, earlier):
         chosen = min(left, key=lambda each: sum(map(costs.of, each)))
     else:
@@ -51,21 +48,19 @@ def pair(
 class _Costs:
     """What speaks against a pair, as one number, in which a graver reason outweighs any amount of a lesser."""
 
-    def __init__(self, field: Sequence[Contender], earlier: Sequence[Round], blocks: Blocks) -> None:
-        lowest_first = sorted(field, key=lambda each: (each.half_points, each.margin))
+    def __init__(self, field: Sequence[Contender], earlier: Sequence[Round]) -> None:
+        lowest_first = sorted(field, key=lambda each: (each.half_points, -each.absences, each.margin))
         self._from_below = {each.id: number for number, each in enumerate(lowest_first)}
         self._points = {each.id: each.half_points for each in field}
         self._met = Counter(frozenset(pair) for pairs in earlier for pair in pairs)
-        self._blocks = blocks
 
     def of(self, pair: Pair) -> int:
         one, other = pair
-        both = frozenset(pair)
-        times = self._met[both]
+        times = self._met[frozenset(pair)]
         if other is None:
-            return times * _TIER**5 + self._from_below[one] * _TIER
+            return times * _TIER**4 + self._from_below[one] * _TIER
         gap = self._points[one] - self._points[other]
-        return bool(times) * _TIER**4 + times * _TIER**3 + (both in self._blocks) * _TIER**2 + gap**2
+        return bool(times) * _TIER**3 + times * _TIER**2 + gap**2
 
     def board_order(self, pair: Pair) -> tuple[bool, int]:
         return pair[1] is None, -max(self._from_below[each] for each in pair if each is not None)
@@ -76,7 +71,7 @@ def _cheapest(players: list[int], costs: _Costs) -> list[Pair]:
     graph: rustworkx.PyGraph[int | None, int] = rustworkx.PyGraph()
     graph.add_nodes_from(seats)
     graph.add_edges_from(
-        [(a, b, _TIER**6 - costs.of((players[a], seats[b]))) for a, b in combinations(range(len(seats)), 2)]
+        [(a, b, _TIER**5 - costs.of((players[a], seats[b]))) for a, b in combinations(range(len(seats)), 2)]
     )
     matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     return [(players[min(ends)], seats[max(ends)]) for ends in matched]
@@ -97,7 +92,3 @@ def _all_play_all(draw: Sequence[int]) -> list[list[Pair]]:
     ring, pivot = (list(draw), None) if len(draw) % 2 else (list(draw[1:]), draw[0])
     turned = (ring[turn:] + ring[:turn] for turn in range(len(ring)))
     return [[(each[0], pivot), *((each[n], each[-n]) for n in range(1, len(ring) // 2 + 1))] for each in turned]
-
-
-def _blocked(pairs: Round, blocks: Blocks) -> int:
-    return sum(frozenset(pair) in blocks for pair in pairs)

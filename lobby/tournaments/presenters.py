@@ -12,10 +12,10 @@ from accounts.live.presence import presence
 from accounts.refusals import Refusal, why_not
 from duels.terms import Clock
 from lobby.tournaments import admission
-from lobby.tournaments.models import Phase, Tournament
+from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.pairing import most_rounds
 from lobby.tournaments.sheet import Board, Sheet
-from lobby.tournaments.standings import Standing, best_play
+from lobby.tournaments.standings import Mark, NoPlace, Standing, best_play
 
 _MOST_NAMED = 4  # of those who hold up the round, or would
 _PODIUM = 3
@@ -27,6 +27,13 @@ class Viewer(NamedTuple):
     strength: int | None = None
 
 
+class Removal(NamedTuple):
+    """What the organiser is asked to confirm."""
+
+    effect: str
+    shown: str
+
+
 class Stage(NamedTuple):
     """Where a tournament stands, as a plain value."""
 
@@ -36,11 +43,14 @@ class Stage(NamedTuple):
     rounds: int
     due_ms: int | None
     is_held: bool
+    ended_early: bool
 
     @classmethod
     def of(cls, tournament: Tournament) -> "Stage":
         progress = _step(tournament), tournament.round, tournament.rounds
-        return cls(tournament.pk, *progress, in_milliseconds(tournament.due_at), tournament.is_held)
+        return cls(
+            tournament.pk, *progress, in_milliseconds(tournament.due_at), tournament.is_held, tournament.ended_early
+        )
 
     @property
     def next_round(self) -> int:
@@ -60,6 +70,8 @@ def _step(tournament: Tournament) -> str:
         return "cancelled" if tournament.cancelled else "finished"
     if tournament.has_a_round_in_play:
         return "playing"
+    if tournament.lacks_its_organiser:
+        return "suspended"
     if tournament.is_held or tournament.is_short:
         return "held" if tournament.is_held else "short"
     return "due" if tournament.due_at else "open"
@@ -124,7 +136,7 @@ class Page:
 
     def _podium(self, language: str) -> SafeString:
         standings = self.sheet.standings if self._stage.step == "finished" else []
-        scorers = [each for each in standings if each.place <= _PODIUM and each.half_points]
+        scorers = [each for each in standings if each.place and each.place <= _PODIUM and each.half_points]
         steps = tuple(
             (
                 place,
@@ -140,18 +152,19 @@ class Page:
         return fragment("tournaments/live/podium.html", language, steps=steps, best=players, lost=lost)
 
     def _render_standings(self, language: str, organises: bool) -> str:
-        rows = tuple(self._row(language, each, organises) for each in self.sheet.standings)
+        can_remove = organises and (self._stage.has_more or any(map(self.sheet.can_make_forfeit, self._places)))
+        rows = tuple(self._row(language, each, can_remove) for each in self.sheet.standings)
         removed = [pk for pk, each in self.sheet.entrants.items() if each.is_removed and each.player.is_active]
         return render_fragment(
             "tournaments/live/standings.html",
             language,
             stage=self._stage,
             rows=rows,
-            organises=organises,
+            can_remove=can_remove,
             removed=tuple((pk, self._badges[pk]) for pk in removed if organises),
         )
 
-    def _row(self, language: str, standing: Standing, organises: bool) -> SafeString:
+    def _row(self, language: str, standing: Standing, can_remove: bool) -> SafeString:
         entrant, has_more = self.sheet.entrants[standing.player_id], self._stage.has_more
         return fragment(
             "tournaments/live/standing.html",
@@ -159,14 +172,36 @@ class Page:
             id=self._tournament.pk,
             player_id=standing.player_id,
             player=self._badges[standing.player_id],
-            place=standing.place if standing.scores else None,
+            is_ranked=bool(standing.scores),
+            place=standing.place,
+            no_place=self._why_no_place(standing),
             points=points_text(standing.half_points),
             margin=standing.margin,
             marks=SafeString("".join(_mark(language, score.mark) for score in standing.scores)),
             is_paused=has_more and entrant.is_paused,
-            is_out=has_more and not entrant.holds_a_place,
-            organises=organises and has_more,
+            is_out=entrant.is_removed or (has_more and not entrant.holds_a_place),
+            can_remove=can_remove,
+            removal=self._removal(entrant) if can_remove else None,
         )
+
+    def _why_no_place(self, standing: Standing | None) -> str:
+        """Until the end, nobody is told that they have never rolled, since they still can."""
+        reason = standing and standing.no_place
+        return "" if not reason or (reason is NoPlace.NEVER_ROLLED and not self._stage.is_over) else reason.value
+
+    def _removal(self, entrant: Entrant) -> Removal | None:
+        """In the last round, a removal is offered only if it makes the player forfeit."""
+        forfeits = self.sheet.can_make_forfeit(entrant.player_id)
+        if not (entrant.holds_a_place and (forfeits or self._stage.has_more)):
+            return None
+        board = self.sheet.latest_boards.get(entrant.player_id)
+        if forfeits:
+            effect = "forfeit_and_no_place" if self._tournament.takes_players else "forfeit"
+        elif board and board.is_in_play:
+            effect = "organiser_plays" if self.sheet.organiser_plays else "has_rolled"
+        else:
+            effect = "later_rounds"
+        return Removal(effect, admission.removal_as_shown(self._stage.round, forfeits))
 
     def _own(self, viewer: Viewer) -> SafeString:
         template, language = "tournaments/live/own.html", viewer.language
@@ -175,6 +210,7 @@ class Page:
             refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, self.sheet.places_taken)
             organises = viewer.player_id == self._tournament.organiser_id
             who = {"organises": organises, "is_logged_out": viewer.player_id is None}
+            who["has_ruled"] = organises and self._tournament.has_forced_forfeit
             return fragment(template, language, stage=self._stage, why_not=_in_words(refusal, language), **who)
         board, standing = self.sheet.latest_boards.get(entrant.player_id), self._places.get(entrant.player_id)
         sides = sorted(board.sides, key=lambda side: side.player_id != entrant.player_id) if board else []
@@ -187,10 +223,12 @@ class Page:
             is_removed=entrant.is_removed,
             duel_id=board and board.duel_id,
             mark=sides[0].score.mark if sides else None,
+            opponent_forfeited=len(sides) == 2 and sides[1].score.mark is Mark.FORFEITED,
             has_a_card_to_play=bool(sides and sides[0].progress and sides[0].progress.round_number is not None),
             opponent=self._badges[sides[1].player_id] if len(sides) == 2 else None,
-            place=standing.place if standing and standing.scores else None,
-            players=len(self._places),
+            place=standing and standing.place,
+            no_place=self._why_no_place(standing),
+            players=len(self.sheet.places),
         )
 
     def _controls(self, language: str, organises: bool) -> SafeString:
@@ -209,6 +247,7 @@ class Page:
             why_not=_in_words(why_not(admission.check_may_start, tournament, players), language),
             offline=tuple(self._badges[pk] for pk in offline[:_MOST_NAMED]),
             more=len(offline[_MOST_NAMED:]),
+            organiser_plays=self.sheet.organiser_plays,
             cut_to=most_rounds(players) if is_cut else None,
         )
 

@@ -31,7 +31,10 @@ class Listing(NamedTuple):
     def of(cls, each: Tournament) -> "Listing":
         """For one that comes from `counted`."""
         progress = each.round, each.rounds
-        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, each.starts_at, each.ended_at)
+        starts_at = (
+            each.due_at and each.starts_at
+        )  # A set start is dropped if it passes while the organiser is shut out.
+        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, starts_at, each.ended_at)
 
     @property
     def starts_ms(self) -> int | None:
@@ -77,7 +80,9 @@ def export_organised(player: User) -> list[Any]:
 def export_entries(player: User) -> list[Any]:
     entries = Entrant.objects.filter(player=player).order_by("pk")
     return list(
-        entries.values("tournament", "joined_at", "is_paused", "is_removed", "place", name=F("tournament__name"))
+        entries.values(
+            "tournament", "joined_at", "is_paused", "is_removed", "gave_up_place", "place", name=F("tournament__name")
+        )
     )
 
 

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import OuterRef, Q, Subquery
+
 from accounts.live.fragments import in_milliseconds
+from accounts.sanctions import standing_bans
 from duels.damage import passing_over_damage
 from duels.models import LIVE, Duel, Result
 from duels.rules import visibility
+from duels.rules.moves import Close
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.pairing import Contender, Pair
 from lobby.tournaments.standings import Mark, Score, Standing, rank
@@ -46,25 +50,31 @@ class Sheet:
     tournament: Tournament
     entrants: dict[int, Entrant]  # by player, in the order of joining
     rounds: list[list[Board]]
+    bans: dict[int, int]  # for each banned entrant, the moderator who banned them
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Whoever was removed or has gone without ever being paired is left out."""
+        """Whoever was removed or has gone without ever being paired is left out. A cancelled one gives no places."""
         played = [{side.player_id: side.score for board in boards for side in board.sides} for boards in self.rounds]
-        return rank(
-            {
-                pk: [scores.get(pk, Score()) for scores in played]
-                for pk, entrant in self.entrants.items()
-                if self._takes_part(entrant) or any(pk in scores for scores in played)
-            }
-        )
+        scores = {
+            pk: [each.get(pk, Score()) for each in played]
+            for pk, entrant in self.entrants.items()
+            if entrant.holds_a_place or any(pk in each for each in played)
+        }
+        standings = rank(scores, self.bans, {pk for pk, entrant in self.entrants.items() if entrant.gave_up_place})
+        return [each._replace(place=None) for each in standings] if self.tournament.cancelled else standings
 
-    def _takes_part(self, entrant: Entrant) -> bool:
-        return not entrant.is_removed and (entrant.player.is_active or self.tournament.is_over)
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """By player, for those who have one."""
+        return {each.player_id: each.place for each in self.standings if each.place}
+
+    def standing_of(self, player_id: int) -> Standing | None:
+        return next((each for each in self.standings if each.player_id == player_id), None)
 
     @property
     def contenders(self) -> list[Contender]:
-        return [Contender(each.player_id, each.half_points, each.margin) for each in self.standings]
+        return [Contender(each.player_id, each.half_points, each.margin, each.absences) for each in self.standings]
 
     @property
     def pairs(self) -> list[list[Pair]]:
@@ -76,6 +86,17 @@ class Sheet:
         scores = [side.score for boards in self.rounds for board in boards for side in board.sides]
         is_pending = any(each.mark is Mark.PLAYING or (each.has_a_card and each.lost is None) for each in scores)
         return self.tournament.is_over and not is_pending
+
+    def can_make_forfeit(self, player_id: int) -> bool:
+        """Whether a removal makes this player forfeit at once. An organiser who plays could gain from that."""
+        board = self.latest_boards.get(player_id)
+        sides = board.sides if board else ()
+        is_awaited = any(side.player_id == player_id and side.progress and not side.score.rolled for side in sides)
+        return is_awaited and not self.organiser_plays
+
+    @property
+    def organiser_plays(self) -> bool:
+        return self.tournament.organiser_id in self.entrants
 
     @cached_property
     def active(self) -> list[int]:
@@ -91,26 +112,38 @@ class Sheet:
         return {side.player_id: board for boards in self.rounds[-1:] for board in boards for side in board.sides}
 
 
-def read_sheet(tournament: Tournament) -> Sheet:
-    """Nothing is locked. So a round that is paired meanwhile is left out, and entrants are read after pairings."""
+def read_sheet(tournament: Tournament, reversing: str = "") -> Sheet:
+    """Nothing is locked. So a round that is paired meanwhile is left out, and entrants are read after pairings.
+
+    With a duel's id in `reversing`, it is the sheet as it would be if that duel were annulled, or counted again.
+    """
     pairings = tournament.pairings.filter(round__lte=tournament.round)
-    rows = list(pairings.order_by("round", "board"))
+    rows = list(pairings.annotate(**_OF_ITS_CARDS).order_by("round", "board"))
     progress = _progress([each.duel_id for each in rows if each.duel_id and not each.is_noted])
     results = Result.objects.filter(duel__in=pairings.values("duel")).exclude(outcome="void")
-    cards = {
-        (duel_id, player_id): Side(player_id, Score.of_cards(total, other or 0, lost) if counts else _NOTHING, total)
-        for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT)
-    }
+    cards = {}
+    for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT):
+        score = Score.of_cards(total, other or 0, lost) if counts != (duel_id == reversing) else _ANNULLED
+        cards[duel_id, player_id] = Side(player_id, score, total)
     rounds = defaultdict(list)
     for row in rows:
         sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, progress) for pk in _players(row))
         rounds[row.round].append(Board(row.duel_id, tuple(sides)))
-    entrants = tournament.entrants.select_related("player__rating").order_by("pk")
-    return Sheet(tournament, {each.player_id: each for each in entrants}, list(rounds.values()))
+    banned_by = Subquery(standing_bans().filter(player=OuterRef("player")).values("moderator")[:1])
+    entrants = tournament.entrants.select_related("player__rating").annotate(banned_by=banned_by).order_by("pk")
+    bans = {each.player_id: each.banned_by for each in entrants if each.banned_by}
+    return Sheet(tournament, {each.player_id: each for each in entrants}, list(rounds.values()), bans)
 
 
 _OF_A_RESULT = ["duel", "player", "counts", "total", "opponent_total", "lost"]
-_NOTHING = Score(Mark.NOTHING)
+# The database answers these, so that no finished card need be loaded.
+_OF_ITS_CARDS = {
+    "host_rolled": Q(duel__host_moves__gt=""),
+    "guest_rolled": Q(duel__guest_moves__gt=""),
+    "host_closed": Q(duel__host_moves__endswith=str(Close())),
+    "guest_closed": Q(duel__guest_moves__endswith=str(Close())),
+}
+_ANNULLED = Score(Mark.NOTHING, rolled=True)
 _Progresses = dict[tuple[str | None, int | None], Progress]
 
 
@@ -121,11 +154,13 @@ def _players(pairing: Pairing) -> list[int]:
 def _without_a_card(pairing: Pairing, player_id: int, progress: _Progresses) -> Side:
     if pairing.duel_id is None:
         return Side(player_id, Score(Mark.BYE))
+    side = "host" if player_id == pairing.host_id else "guest"
+    rolled, closed = (bool(getattr(pairing, f"{side}_{fact}")) for fact in ("rolled", "closed"))
     if not pairing.is_noted:
-        return Side(player_id, Score(Mark.PLAYING), progress=progress.get((pairing.duel_id, player_id)))
-    if pairing.forfeits:
-        return Side(player_id, Score(Mark.FORFEITED if player_id in pairing.forfeits else Mark.FORFEIT_WON))
-    return Side(player_id, _NOTHING)
+        return Side(player_id, Score(Mark.PLAYING, rolled=rolled), progress=progress.get((pairing.duel_id, player_id)))
+    if player_id in pairing.forfeits:
+        return Side(player_id, Score(Mark.FORFEITED, rolled=rolled))
+    return Side(player_id, Score(Mark.FORFEIT_WON if pairing.forfeits and not closed else Mark.NOTHING, rolled=rolled))
 
 
 def _progress(duel_ids: list[str]) -> _Progresses:

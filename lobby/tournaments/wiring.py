@@ -4,6 +4,7 @@ from accounts.live.chores import Chore
 from accounts.live.consumer import SocketRoute
 from accounts.live.database import slow_chores
 from accounts.player_data import PlayerData
+from accounts.sanctions import access_changed
 from duels.services.changes import duel_ended
 from duels.services.outages import outage_given_back
 from duels.services.rulings import annulment_changed
@@ -11,7 +12,7 @@ from lobby.selectors import SharedList
 from lobby.tournaments import kinds, notices, selectors
 from lobby.tournaments.consumers import TournamentConsumer
 from lobby.tournaments.models import Entrant, Pairing, Tournament
-from lobby.tournaments.services import clock, organising, rounds
+from lobby.tournaments.services import clock, organising, rounds, sanctions
 
 WIRING = [
     SocketRoute("ws/tournaments/<int:tournament_id>/", TournamentConsumer),
@@ -24,6 +25,7 @@ WIRING = [
     When(duel_ended, rounds.keep_forfeits),
     When(outage_given_back, clock.give_time_back),
     When(annulment_changed, clock.look_again_at),
+    When(access_changed, sanctions.note_access),
     PlayerData(Tournament, "tournaments_organised", selectors.export_organised, organising.erase_name_from_titles),
     # These two hold no name, and others' standings rest on them, so they stay.
     PlayerData(Entrant, "tournaments", selectors.export_entries),

@@ -54,7 +54,7 @@ def measure():
             sheet = read_sheet(tournaments.fresh(tournament))
             field, earlier = sheet.contenders, sheet.pairs
             with timed("the matching alone", size):
-                pairing.pair(field, earlier, (), rng)
+                pairing.pair(field, earlier, rng)
             with timed("starting a round", size):
                 tournaments.start(tournament)
             with timed("everybody's page", size):

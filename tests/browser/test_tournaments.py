@@ -90,7 +90,7 @@ def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(
     expect(wall.find("#standings .name")).to_have_text([each["name"] for each in standings])
     expect(wall.find("#podium .place-1")).to_contain_text(standings[0]["name"])
     with organiser.page.expect_download() as download:
-        organiser.link("CSV para hoja de cálculo en español").click()
+        organiser.link("Clasificación en CSV").click()
     assert f"1;{standings[0]['name']};" in download.value.path().read_text("utf-8-sig")
 
 
@@ -123,6 +123,18 @@ def test_the_organiser_is_asked_before_a_removal_and_before_the_end(visit):
     organiser.button("Cancelar el torneo").click()
     organiser.button("Sí").click()
     expect(organiser.find("#stage")).to_contain_text("Cancelado")
+
+
+def test_ending_it_now_does_nothing_if_the_next_round_begins_while_the_organiser_is_asked(visit, site):
+    tournament = play_round(started(4))
+    Tournament.objects.filter(pk=tournament.pk).update(is_held=True)  # or a slow browser could miss the break
+    organiser = visit(tournament.organiser, tournament.get_absolute_url())
+    organiser.find("#ask-to-end").click()
+    post(site, f"/tournaments/{tournament.pk}/start/", tournament.organiser)
+    expect(organiser.find("#stage")).to_contain_text("Ronda 2 de 3")
+    organiser.button("Sí").click()
+    expect(organiser.find("#toasts")).to_contain_text("no se ha hecho nada")
+    expect(organiser.find("#stage")).to_contain_text("Ronda 2 de 3")
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])

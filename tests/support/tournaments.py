@@ -4,13 +4,14 @@ from django.utils import timezone
 
 from duels.models import LIVE, Duel
 from duels.selectors import load
+from duels.sight import public_name
 from duels.terms import Terms
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.services.clock import advance_tournaments
 from lobby.tournaments.sheet import read_sheet
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves
-from tests.support.players import make_player
+from tests.support.players import client_of, make_player
 
 SCORING, NOT_SCORING = ["roll", "score chance", "close"], ["roll", "close"]
 
@@ -82,3 +83,27 @@ def marks_of(tournament, player):
 
 def inbox_of(player):
     return [str(notice) for notice in player.notices.order_by("pk")]
+
+
+def places_of(tournament):
+    """By player. The API, which counts them, and the stored places behind the profiles must agree."""
+    rows = client_of(None).get(f"/api/tournaments/{advanced(tournament).pk}/").json()["standings"]
+    counted = {each["name"]: each["place"] for each in rows}
+    entrants = tournament.entrants.select_related("player")
+    places = {each.player: counted.get(public_name(each.player)) for each in entrants}
+    assert not tournament.is_over or places == {each.player: each.place for each in entrants}
+    return places
+
+
+def duel_of(tournament, player):
+    return next(duel for duel in duels_in_play(tournament) if duel.seat_of(player.pk))
+
+
+def play_out_in_order(tournament, order, **how):
+    """Each player beats all who come later in `order`."""
+    while True:
+        for duel in duels_in_play(tournament):
+            win(duel, min((seat.player for seat in duel.seats), key=order.index), **how)
+        if advanced(tournament).is_over:
+            return tournament
+        start(tournament)

@@ -14,7 +14,7 @@ from lobby.services.departures import block
 from lobby.tournaments import admission, audit
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import entries, organising
-from tests.support.duels import refused
+from tests.support.duels import moves, refused
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.tournaments import (
     advanced,
@@ -143,10 +143,12 @@ def test_ending_waits_for_the_running_round_and_closes_no_card(db):
 
 def test_a_removed_player_finishes_their_duel_keeps_its_point_and_cannot_return_by_themselves(db):
     tournament = started(4)
-    player = duels_in_play(tournament)[0].host
+    duel = duels_in_play(tournament)[0]
+    player = moves(duel, duel.host, "roll").host
     press(tournament.organiser, tournament, f"players/{player.pk}/remove")
     with refused("removed"):
         entries.join(tournament.pk, player)
+    moves(moves(duel, player, "score chance", "close"), duel.guest, "roll", "close")
     play_round(start(play_round(tournament)))
     press(tournament.organiser, tournament, f"players/{player.pk}/readmit")
     assert marks_of(start(tournament), player) == ["win", "missed", "playing"]
@@ -188,7 +190,7 @@ def test_places_stay_as_they_were_when_players_go_afterwards(ana, beto, mod):
     play_out(start(tournament))
     player_data.erase(ana)
     measures.undo(mod, "Sorry", ban)
-    assert (list(audit.findings()), tournament.entrants.exclude(place=None).count()) == ([], 3)
+    assert (list(audit.findings()), tournament.entrants.exclude(place=None).count()) == ([], 2)
 
 
 def test_a_report_leads_a_moderator_to_rename_it(ana, mod):

@@ -135,7 +135,7 @@ def test_the_csv_has_its_languages_separators_and_a_name_is_never_a_formula(
     assert (head[0], len(head)) == (place, 6)
     assert [row[:5] for row in rows] == [
         *(["1", name, half, "0", half] for name in ("'-1-2", "Íñigo")),
-        ["3", "Pau", "0", "0", ""],
+        ["", "Pau", "0", "0", ""],
     ]
     assert re.fullmatch(rf"\d+(\{half[1]}\d+)?", rows[0][5])
 
@@ -144,6 +144,46 @@ def test_the_csv_has_its_languages_separators_and_a_name_is_never_a_formula(
 def test_nor_is_a_name_that_an_operator_gave_an_account(ana, client, sign):
     tournament = opened([make_player(f"{sign}1+1")])
     assert f",'{sign}1+1," in client.get(f"/tournaments/{tournament.pk}/standings.csv").text
+
+
+def names_in_csv(client, names, **headers):
+    tournament = opened([make_player(name) for name in names])
+    text = client.get(f"/tournaments/{tournament.pk}/standings.csv?language=en", headers=headers).content
+    return [row[1] for row in csv.reader(io.StringIO(text.decode("utf-8-sig")))][1:]
+
+
+def test_a_name_that_a_spreadsheet_would_convert_is_marked_as_text(db, client):
+    names = ["007", "1e5", "3-1", "TRUE", "falso", "1E-5", "Mar-1", "SEPT2", "dic25", "5pm", "2020-01-01"]
+    assert names_in_csv(client, names) == [f"'{name}" for name in names]
+
+
+def test_an_ordinary_name_stays_as_it_is(db, client):
+    names = ["Ana2", "3Amigos", "Marta-7", "Julio", "Vero", "R2-D2", "Ñandú_99", "E55", "_x_"]
+    assert names_in_csv(client, names) == names
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        *((each, "1,Íñigo,0.5,0,0.5,") for each in ("es-MX,es;q=0.9", "es,es-MX;q=0.8", "es-419", "en-GB", "ca-MX")),
+        *((each, "1;Íñigo;0,5;0;0,5;") for each in ("es-ES", "es", "es-AR", "de", "de-DE,en;q=0.5", "en-DE")),
+        *((each, "1,Íñigo,0.5,0,0.5,") for each in ("en,*", "xx-YY,en", "zh-Hant-TW,en", "a-b-c-d-e,en")),
+    ],
+)
+def test_the_csv_has_the_separators_of_the_browsers_region(over, client, header, row):
+    assert row in client.get(f"/tournaments/{over.pk}/standings.csv", headers={"Accept-Language": header}).text
+
+
+def test_the_page_has_one_link_to_the_csv_and_a_language_in_the_address_overrides_the_browser(over, client):
+    assert re.findall(r'standings\.csv[^"]*', client.get(over.get_absolute_url()).text) == ["standings.csv"]
+    answer = client.get(f"/tournaments/{over.pk}/standings.csv?language=es", headers={"Accept-Language": "es-MX"})
+    assert "1;Íñigo;0,5;" in answer.text
+
+
+def test_joining_says_that_you_may_meet_anyone(ana, client):
+    path = opened(0).get_absolute_url()
+    for page in (client_of(ana).get(path), client.get(f"{path}join/", follow=True)):
+        assert "You may meet anyone" in page.text
 
 
 def test_the_api_has_rounds_and_standings_and_no_deleted_name(ana, beto, cleo, client):
@@ -161,6 +201,6 @@ def test_the_api_has_rounds_and_standings_and_no_deleted_name(ana, beto, cleo, c
         [{"players": [str(duel.host), gone], "duel": duel.pk}, {"players": [str(idle), None], "duel": None}]
     ]
     assert [[each[key] for key in ("name", "place", "points", "margin")] for each in answer["standings"]] == [
-        *([str(duel.host), 1, 1, 28], [str(idle), 2, 1, 0], [gone, 3, 0, -28])
+        *([str(duel.host), 1, 1, 28], [gone, 2, 0, -28], [str(idle), None, 1, 0])
     ]
     assert client.get(f"/api/tournaments/{10**30}/").json() == {"error": "No tournament has that id."}

@@ -16,14 +16,13 @@ seeds = st.integers(0, 2**32)
 class Evening:
     """A tournament with random results. Between rounds, each player comes or goes with the chance `churn`."""
 
-    def __init__(self, size, rounds, seed, churn=0.0, block_chance=0.0):
+    def __init__(self, size, rounds, seed, churn=0.0):
         self.rng, self.churn = Random(seed), churn
         self.players = {pk: Contender(pk) for pk in range(1, size + 1)}
-        self.blocks = {frozenset(two) for two in combinations(self.players, 2) if self.rng.random() < block_chance}
         self.away, self.history = set(), []
         self._come_and_go()
         self.rounds = min(rounds, most_rounds(len(self.field)))
-        self.draw = draw_schedule([each.id for each in self.field], self.rounds, self.blocks, self.rng)
+        self.draw = draw_schedule([each.id for each in self.field], self.rounds, self.rng)
 
     @property
     def field(self):
@@ -31,7 +30,7 @@ class Evening:
 
     def __iter__(self):
         for _ in range(self.rounds):
-            pairs = pair(self.field, self.history, self.blocks, self.rng, self.draw)
+            pairs = pair(self.field, self.history, self.rng, self.draw)
             yield pairs
             self.history.append(pairs)
             for one, other in pairs:
@@ -60,7 +59,6 @@ class Evening:
             self.times(bye.id, None) if bye else 0,
             sum(self.times(*each) > 0 for each in duels),
             sum(self.times(*each) for each in duels),
-            sum(frozenset(each) in self.blocks for each in duels),
             (bye.half_points, bye.margin) if bye else (),
         ), sum((self.players[one].half_points - self.players[other].half_points) ** 2 for one, other in duels)
 
@@ -79,32 +77,31 @@ def bye_of(pairs):
     return next((one for one, other in pairs if other is None), None)
 
 
-@given(st.integers(2, 128), st.integers(1, 11), seeds, st.sampled_from([0, 0.05, 0.3]), st.sampled_from([0, 0.02]))
-@example(128, 11, 0, 0.05, 0.02)
-@example(127, 11, 0, 0, 0)
+@given(st.integers(2, 128), st.integers(1, 11), seeds, st.sampled_from([0, 0.05, 0.3]))
+@example(128, 11, 0, 0.05)
+@example(127, 11, 0, 0)
 @settings(max_examples=40)
-def test_every_round_seats_the_whole_field_once_by_the_rules(size, rounds, seed, churn, block_chance):
-    evening = Evening(size, rounds, seed, churn, block_chance)
+def test_every_round_seats_the_whole_field_once_by_the_rules(size, rounds, seed, churn):
+    evening = Evening(size, rounds, seed, churn)
     for pairs in evening:
         field = [each.id for each in evening.field]
         assert Counter(pk for each in pairs for pk in each) == Counter(field + [None] * (len(field) % 2))
-        (byes, repeats, _, blocked, low), _ = evening.faults(pairs)
+        (byes, repeats, _, low), _ = evening.faults(pairs)
         if len(field) % 2:
             assert pairs[-1][1] is None
             assert byes == min(evening.times(pk, None) for pk in field)
         # Where each may still meet half the field and more, a round without fault exists (Dirac), whoever has the bye.
-        shut_out = Counter(pk for each in evening.blocks for pk in each)
-        if len(evening.history) + max(shut_out.values(), default=0) < len(field) // 2 - 1 and not evening.draw:
-            assert (repeats, blocked) == (0, 0)
+        if len(evening.history) < len(field) // 2 - 1 and not evening.draw:
+            assert repeats == 0
             without_a_bye = [each for each in evening.field if evening.times(each.id, None) == byes]
             assert not low or low == min((each.half_points, each.margin) for each in without_a_bye)
         assert churn or repeats == 0
 
 
-@given(st.integers(2, 9), st.integers(1, 9), seeds, st.sampled_from([0, 0.2]), st.sampled_from([0, 0.15, 0.5]))
+@given(st.integers(2, 9), st.integers(1, 9), seeds, st.sampled_from([0, 0.2]))
 @settings(max_examples=120)
-def test_in_a_small_field_brute_force_finds_no_better_swiss_round(size, rounds, seed, churn, block_chance):
-    evening = Evening(size, rounds, seed, churn, block_chance)
+def test_in_a_small_field_brute_force_finds_no_better_swiss_round(size, rounds, seed, churn):
+    evening = Evening(size, rounds, seed, churn)
     evening.draw = []
     for pairs in evening:
         possible = list(every_round([each.id for each in evening.field]))
@@ -136,12 +133,9 @@ def test_six_players_play_all_five_rounds_whatever_the_results_and_nobody_meets_
     assert met == Counter(map(frozenset, combinations(range(1, 7), 2)))
 
 
-@given(seeds)
-def test_an_all_play_all_that_is_cut_short_leaves_out_the_round_of_blocked_pairs(seed):
-    evening = Evening(6, 4, seed)
-    evening.blocks = {frozenset((1, 2)), frozenset((3, 4))}
-    evening.draw = draw_schedule(list(evening.players), 4, evening.blocks, evening.rng)
-    assert not {frozenset(each) for pairs in evening for each in pairs} & evening.blocks
+def test_among_equal_points_the_bye_goes_to_whoever_missed_more_rounds():
+    field = [Contender(1, 2, -90), Contender(2, 2, 50, absences=1), Contender(3, 2, 10)]
+    assert bye_of(pair(field, [], Random(0))) == 2
 
 
 @pytest.mark.parametrize("rounds", [1, 5])
@@ -154,4 +148,4 @@ def test_the_first_round_is_drawn_by_lot(rounds):
 
 def test_the_leaders_have_the_first_board():
     field = [Contender(1, 0), Contender(2, 4), Contender(3, 0, -5), Contender(4, 4), Contender(5, 0)]
-    assert list(map(set, pair(field, [], (), Random(0)))) == [{2, 4}, {1, 5}, {3, None}]
+    assert list(map(set, pair(field, [], Random(0)))) == [{2, 4}, {1, 5}, {3, None}]

@@ -23,7 +23,7 @@ from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.sheet import read_sheet
 from lobby.tournaments.standings import best_play
-from tests.support.duels import moves, quick_win, refused, table
+from tests.support.duels import PLAIN, moves, quick_win, refused, table
 from tests.support.players import make_player, strength_of
 from tests.support.tournaments import (
     advanced,
@@ -173,7 +173,7 @@ def test_the_round_ends_when_a_moderator_closes_a_duel(mod):
 def test_the_round_ends_when_a_player_is_deleted(has_rolled, mark):
     tournament = started(4)
     duel, other = duels_in_play(tournament)
-    moves(moves(duel, duel.host, *["roll"] * has_rolled), duel.guest, "roll", "score chance", "close")
+    moves(moves(duel, duel.host, *["roll"] * has_rolled), duel.guest, *PLAIN)
     player_data.erase(duel.host)
     departures.depart(duel.host)
     win(other)
@@ -262,13 +262,6 @@ def test_the_maximum_strength_is_asked_on_joining_only(ana, beto):
     Rating.objects.filter(player=ana).update(mu=1900)
     (duel,) = duels_in_play(start(tournament))
     assert (duel.max_strength, duel.blind, duel.jokers) == (None, True, 0)
-
-
-def test_players_with_a_block_between_them_are_kept_apart_if_that_can_be_done(ana, beto):
-    departures.block(ana, beto)
-    tournament = play_out(started([ana, beto, make_player(), make_player()], rounds=2))
-    assert not tournament.pairings.filter(host__in=[ana, beto], guest__in=[ana, beto]).exists()
-    assert len(duels_in_play(started([ana, beto]))) == 1
 
 
 def test_giving_up_early_does_not_earn_best_play():

@@ -9,7 +9,7 @@ def test_points_then_capped_margins_decide_and_equals_share_a_place():
             1: [Score.of_cards(200, 200), Score(Mark.FORFEITED)],
             2: [Score.of_cards(400, 100), Score.of_cards(200, 260)],
             3: [Score.of_cards(300, 250), Score.of_cards(200, 210)],
-            4: [BYE, Score(Mark.NOTHING)],
+            4: [BYE, Score(Mark.NOTHING, rolled=True)],
             5: [Score(Mark.FORFEIT_WON), Score.of_cards(0, 350)],
             6: [Score.of_cards(201, 200), Score.of_cards(150, 150)],
         }

@@ -12,7 +12,7 @@ from accounts.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
 from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Pairing, Phase, Tournament
-from lobby.tournaments.services import rounds, turns
+from lobby.tournaments.services import rounds, sanctions, turns
 from lobby.tournaments.timing import BREAK, WAIT_FOR_PLAYERS
 
 logger = logging.getLogger(__name__)
@@ -20,13 +20,14 @@ logger = logging.getLogger(__name__)
 
 def backlog() -> list[int]:
     """The tournaments that have something due."""
-    return sorted({*_due(timezone.now()), *_with_ended_duels()})
+    return sorted({*_due(timezone.now()), *_with_ended_duels(), *_stale()})
 
 
 @prepared
 def _due(now: datetime) -> QuerySet[Tournament, int]:
     is_time = Q(due_at__lte=now, is_held=False)
-    waits_in_vain = Q(organiser__is_active=False) & (Q(status=Phase.OPEN) | Q(is_held=True))
+    is_orphaned = Q(status=Phase.OPEN, organiser__deleted_at__isnull=False)
+    waits_in_vain = is_orphaned | Q(status=Phase.RUNNING, is_held=True, organiser__is_active=False)
     due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED)
     return due.values_list("pk", flat=True)
 
@@ -34,6 +35,11 @@ def _due(now: datetime) -> QuerySet[Tournament, int]:
 @prepared
 def _with_ended_duels() -> QuerySet[Pairing, int]:
     return Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
+
+
+@prepared
+def _stale() -> QuerySet[Tournament, int]:
+    return Tournament.objects.filter(is_stale=True).order_by("pk").values_list("pk", flat=True)
 
 
 def _has_found_players() -> Q:
@@ -56,14 +62,19 @@ def advance_tournaments() -> None:
 @retried_transaction
 def note_results(tournament_id: int, now: datetime) -> None:
     """A transaction of its own, since pairing must lock its players before it writes anything."""
-    rounds.note_results(turns.take(tournament_id), now)
+    tournament = turns.take(tournament_id)
+    rounds.note_results(tournament, now)
+    if tournament.is_stale:
+        sanctions.catch_up(tournament, now)
 
 
 @retried_transaction
 def _act_on_time(tournament_id: int, now: datetime) -> None:
     tournament = turns.take(tournament_id)
-    if not tournament.organiser.is_active and tournament.status == Phase.OPEN:
-        rounds.finish(tournament, now)
+    if tournament.is_over:
+        return
+    if tournament.lacks_its_organiser:
+        sanctions.go_without_organiser(tournament, now)
     elif not tournament.organiser.is_active and tournament.is_held:
         release(tournament, now)
     elif tournament.is_short and Tournament.objects.filter(_has_found_players(), pk=tournament.pk).exists():
@@ -83,9 +94,11 @@ def release(tournament: Tournament, now: datetime) -> None:
 
 
 def give_time_back(outage: Outage) -> None:
-    """A set start is an appointment, and stays."""
+    """A set start is an appointment, and stays. One that has passed waits a break, for players to reconnect."""
     waiting = Tournament.objects.filter(status__in=UNFINISHED).exclude(due_at=None)
     waiting.filter(Q(starts_at=None) | ~Q(due_at=F("starts_at"))).update(due_at=outage.moved("due_at"))
+    back_at = outage.last_alive + outage.gap
+    waiting.filter(due_at=F("starts_at"), due_at__lte=back_at).update(due_at=back_at + BREAK)
 
 
 def look_again_at(duel: Duel) -> None:

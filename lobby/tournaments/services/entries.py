@@ -7,7 +7,7 @@ from accounts.models import User
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
 from lobby.admission import check_may_play
-from lobby.tournaments import admission
+from lobby.tournaments import admission, conflicts
 from lobby.tournaments.models import HOLDS_A_PLACE, Entrant, Phase, Tournament
 from lobby.tournaments.services import turns
 
@@ -24,7 +24,7 @@ def join(tournament_id: int, player: User) -> None:
         tournament.entrants.filter(pk=entrant.pk).update(is_paused=False)
     else:
         admission.check_may_join(tournament, player.rating.strength, places_taken(tournament))
-        tournament.entrants.create(player=player)
+        tournament.entrants.create(player=player, gave_up_place=conflicts.has_ruled_in(tournament, player))
 
 
 @retried_transaction

@@ -1,4 +1,7 @@
-"""What an organiser can do. None of it closes a card."""
+"""What an organiser can do. None of it closes a card.
+
+`shown` is the round that the organiser's page showed: see `admission.check_is_as_shown`.
+"""
 
 from dataclasses import asdict
 from datetime import datetime
@@ -14,12 +17,15 @@ from accounts.notices import notify, retract
 from accounts.player_data import without_names_of
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
+from duels.selectors import load
+from duels.services import play
 from duels.services.changes import announce_tables
 from duels.services.outages import service_time
 from duels.terms import Terms
 from lobby.tournaments import admission, notices
 from lobby.tournaments.models import Phase, Tournament
 from lobby.tournaments.services import clock, entries, rounds, turns
+from lobby.tournaments.sheet import read_sheet
 
 NEW_TOURNAMENTS = Limit("tournaments", 30, 24 * 3600)
 
@@ -37,32 +43,32 @@ def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at
     )
 
 
-def start(tournament_id: int, organiser: User) -> None:
+def start(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     """The first round, or one that is waiting."""
     clock.note_results(tournament_id, service_time())  # the chore may not have seen the last result yet
-    _start(tournament_id, organiser)
+    _start(tournament_id, organiser, shown)
 
 
 @retried_transaction
-def _start(tournament_id: int, organiser: User) -> None:
-    tournament = _take_turn(tournament_id, organiser)
+def _start(tournament_id: int, organiser: User, shown: str | None) -> None:
+    tournament = _take_turn(tournament_id, organiser, shown)
     players = rounds.lock_the_field(tournament)
     admission.check_may_start(tournament, len(players))
     rounds.begin(tournament, players)
 
 
 @retried_transaction
-def hold(tournament_id: int, organiser: User) -> None:
+def hold(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     """The next round, until the organiser starts or releases it."""
-    tournament = _take_turn(tournament_id, organiser)
+    tournament = _take_turn(tournament_id, organiser, shown)
     if not tournament.has_rounds_to_pair:
         raise Refusal("last_round", _("This is the last round."))
     tournament.update(is_held=True)
 
 
 @retried_transaction
-def release(tournament_id: int, organiser: User) -> None:
-    tournament, now = _take_turn(tournament_id, organiser), service_time()
+def release(tournament_id: int, organiser: User, shown: str | None = None) -> None:
+    tournament, now = _take_turn(tournament_id, organiser, shown), service_time()
     if tournament.status == Phase.OPEN and tournament.starts_at and tournament.starts_at > now:
         tournament.update(is_held=False)
     elif tournament.is_held:
@@ -70,9 +76,11 @@ def release(tournament_id: int, organiser: User) -> None:
 
 
 @retried_transaction
-def end(tournament_id: int, organiser: User) -> None:
+def end(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     """After the running round, or at once if there is none."""
-    tournament = _take_turn(tournament_id, organiser)
+    tournament = _take_turn(tournament_id, organiser, shown)
+    if tournament.round and tournament.has_rounds_to_pair:
+        tournament.update(ended_early=True)
     if tournament.has_a_round_in_play:
         tournament.update(rounds=tournament.round, is_held=False)
     else:
@@ -80,19 +88,39 @@ def end(tournament_id: int, organiser: User) -> None:
 
 
 @retried_transaction
-def set_removed(tournament_id: int, organiser: User, player_id: int, is_removed: bool) -> None:
-    """From later rounds. What the player has scored stands."""
+def set_removed(
+    tournament_id: int, organiser: User, player_id: int, is_removed: bool, shown: str | None = None
+) -> None:
+    """From later rounds, and what the player has scored stands. One who has not rolled may forfeit this round too."""
     tournament = _take_turn(tournament_id, organiser)
     entrant = tournament.entrants.filter(player=player_id, is_removed=not is_removed)
     if not entrant.exists():
         return
-    if not is_removed:
+    if is_removed:
+        _forfeit_if_awaited(tournament, player_id, shown)
+    else:
         admission.check_has_room(entries.places_taken(tournament))
     entrant.update(is_removed=is_removed)
     news, outdated = (notices.REMOVED, notices.READMITTED) if is_removed else (notices.READMITTED, notices.REMOVED)
     retract(player_id, outdated, "")  # or going back and forth would fill their inbox
     if player_id not in {organiser.pk, *blocks_of([organiser.pk])[organiser.pk].players}:
         notify(player_id, news, organiser.pk, tournament=tournament.pk)
+
+
+def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | None) -> None:
+    sheet = read_sheet(tournament)
+    makes_forfeit = sheet.can_make_forfeit(player_id)
+    admission.check_is_as_shown(shown, admission.removal_as_shown(tournament.round, makes_forfeit))
+    if not makes_forfeit:
+        return
+    duel = load(sheet.latest_boards[player_id].duel_id or "")
+    lock(*duel.player_ids)
+    try:
+        play.leave(duel, player_id)
+    except Refusal:  # They have just rolled, or the duel has just ended.
+        admission.check_is_as_shown(shown, admission.removal_as_shown(tournament.round, False))
+    else:
+        tournament.update(has_forced_forfeit=True)
 
 
 def erase_name_from_titles(player: User) -> None:
@@ -103,7 +131,8 @@ def erase_name_from_titles(player: User) -> None:
             Tournament.objects.filter(pk=pk, name=name).update(name=without[:LONGEST_TITLE])
 
 
-def _take_turn(tournament_id: int, organiser: User) -> Tournament:
+def _take_turn(tournament_id: int, organiser: User, shown: str | None = None) -> Tournament:
     tournament = turns.take(tournament_id)
     admission.check_organises(tournament, organiser)
+    admission.check_is_as_shown(shown, str(tournament.round))
     return tournament

@@ -4,20 +4,21 @@ from dataclasses import replace
 from datetime import datetime
 from random import SystemRandom
 
-from accounts.blocks import blocks_of
+from django.db.models import Q
+
 from accounts.locks import lock
 from accounts.models import User
 from accounts.notices import notify, retract
 from accounts.refusals import why_not
-from duels.models import LIVE, Duel
+from duels.models import LIVE, Duel, Seat
 from duels.notices import VOID
 from duels.services.seating import seat_both
 from lobby.admission import check_pair
 from lobby.tournaments import notices, pairing
-from lobby.tournaments.kinds import TOURNAMENT, forfeits_in
-from lobby.tournaments.models import Entrant, Pairing, Phase, Tournament
+from lobby.tournaments.kinds import TOURNAMENT, forfeits_in, wins_by_forfeit
+from lobby.tournaments.models import Pairing, Phase, Tournament
+from lobby.tournaments.services import places
 from lobby.tournaments.sheet import read_sheet
-from lobby.tournaments.standings import Standing
 from lobby.tournaments.timing import BREAK
 
 
@@ -29,13 +30,11 @@ def lock_the_field(tournament: Tournament) -> dict[int, User]:
 
 def begin(tournament: Tournament, players: dict[int, User]) -> None:
     sheet, lot = read_sheet(tournament), SystemRandom()
-    apart = blocks_of(list(players))
-    blocks = {frozenset((pk, other)) for pk in players for other in apart[pk].players if other in players}
     if tournament.status == Phase.OPEN:
         rounds = min(tournament.rounds, pairing.most_rounds(len(players)))
-        tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, blocks, lot))
+        tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, lot))
     field = [each for each in sheet.contenders if each.id in players]
-    pairs = pairing.pair(field, sheet.pairs, blocks, lot, tournament.draw)
+    pairs = pairing.pair(field, sheet.pairs, lot, tournament.draw)
     tournament.update(round=tournament.round + 1, due_at=None, is_short=False, is_held=False)
     Pairing.objects.bulk_create(
         _seat(tournament, board, players[host], players[guest] if guest else None)
@@ -72,8 +71,8 @@ def note_results(tournament: Tournament, now: datetime) -> None:
     Pairing.objects.filter(pk__in=ended).update(is_noted=True)  # before reading, so that no annulment is missed
     for row in Pairing.objects.filter(pk__in=ended).select_related("duel"):
         _note(tournament, row)
-    if tournament.is_over and not tournament.cancelled:
-        store_places(tournament)
+    if tournament.is_over:
+        places.count_again(tournament)
     elif tournament.has_a_round_in_play and not tournament.pairings.filter(is_noted=False).exists():
         if tournament.has_rounds_to_pair:
             tournament.update(due_at=now + BREAK)
@@ -92,11 +91,18 @@ def _note(tournament: Tournament, row: Pairing) -> None:
             notify(player_id, VOID, duel_id=row.duel.pk)
         return
     tournament.entrants.filter(player__in=forfeits).update(is_paused=True)
-    forfeited = notices.FORFEITED if tournament.has_rounds_to_pair else notices.FORFEITED_THE_LAST
     for seat in row.duel.seats:
         assert seat.player_id
-        kind = forfeited if seat.player_id in forfeits else notices.FORFEIT_WON
+        kind = _news_of_forfeit(tournament, seat, forfeits)
         notify(seat.player_id, kind, seat.other.player_id, row.duel.pk, tournament=tournament.pk, round=row.round)
+
+
+def _news_of_forfeit(tournament: Tournament, seat: Seat, forfeits: list[int]) -> str:
+    if seat.player_id not in forfeits:
+        return notices.FORFEIT_WON if wins_by_forfeit(seat, forfeits) else notices.FORFEIT_NOT_WON
+    if tournament.entrants.filter(player=seat.player_id, is_removed=True).exists():
+        return notices.FORFEITED_AND_REMOVED
+    return notices.FORFEITED if tournament.has_rounds_to_pair else notices.FORFEITED_THE_LAST
 
 
 def finish(tournament: Tournament, now: datetime) -> None:
@@ -105,30 +111,23 @@ def finish(tournament: Tournament, now: datetime) -> None:
         call_off(tournament, now, notices.CALLED_OFF)
         return
     _close(tournament, now, rounds=tournament.round)
-    standings = store_places(tournament)
-    for each in standings:
-        notify(each.player_id, notices.PLACED, tournament=tournament.pk, place=each.place, players=len(standings))
+    places.award(tournament)
 
 
 def call_off(tournament: Tournament, now: datetime, notice: str, **details: str) -> None:
     """Duels in play go on, as their players' own."""
     _close(tournament, now, cancelled=True)
+    tell_everybody(tournament, notice, **details)
     tournament.entrants.update(place=None)
-    entrants = tournament.entrants.filter(is_removed=False).values_list("player", flat=True)
+
+
+def tell_everybody(tournament: Tournament, notice: str, **details: str) -> None:
+    """The organiser and the players. One who was removed is told only if they have a final place."""
+    entrants = tournament.entrants.filter(Q(is_removed=False) | ~Q(place=None)).values_list("player", flat=True)
     for player_id in sorted({*entrants, tournament.organiser_id}):
         notify(player_id, notice, None, "", tournament=tournament.pk, **details)
 
 
 def _close(tournament: Tournament, now: datetime, **values: object) -> None:
-    tournament.entrants.filter(player__is_active=False).update(is_removed=True)  # so that the standings are final
     ended_at = tournament.ended_at or now
     tournament.update(status=Phase.FINISHED, ended_at=ended_at, due_at=None, is_short=False, is_held=False, **values)
-
-
-def store_places(tournament: Tournament) -> list[Standing]:
-    sheet = read_sheet(tournament)
-    places = {each.player_id: each.place for each in sheet.standings}
-    for player_id, entrant in sheet.entrants.items():
-        entrant.place = places.get(player_id)
-    Entrant.objects.bulk_update(sheet.entrants.values(), ["place"])
-    return sheet.standings

@@ -53,6 +53,17 @@ def _button(act: Callable[[int, User], None]) -> View:
     return view
 
 
+def _control(act: Callable[[int, User, str | None], None]) -> View:
+    """An organiser's button, whose address says which round the page showed."""
+
+    @player_action
+    def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
+        act(tournament_or_404(tournament_id).pk, player, request.GET.get("shown"))
+        return _back(request, tournament_id)
+
+    return view
+
+
 def _back(request: HttpRequest, tournament_id: int) -> HttpResponse:
     projector = reverse("tournament_projector", args=[tournament_id])
     is_projector = urlsplit(previous_page(request)).path == projector
@@ -60,19 +71,23 @@ def _back(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 
 pause, leave = _button(entries.pause), _button(entries.leave)
-start, hold, release, end = map(_button, [organising.start, organising.hold, organising.release, organising.end])
+start, hold, release, end = map(_control, [organising.start, organising.hold, organising.release, organising.end])
 _join = _button(entries.join)
 
 
 @player_action
 def set_removed(request: HttpRequest, player: User, tournament_id: int, player_id: int, to: bool) -> HttpResponse:
-    organising.set_removed(tournament_or_404(tournament_id).pk, player, get_object_or_404(User, pk=player_id).pk, to)
+    tournament, entrant = tournament_or_404(tournament_id), get_object_or_404(User, pk=player_id)
+    organising.set_removed(tournament.pk, player, entrant.pk, to, request.GET.get("shown"))
     return redirect(f"{reverse('tournament', args=[tournament_id])}#standings")
 
 
 def _joining(tournament_id: int) -> str:
     tournament = Tournament.objects.filter(pk=tournament_id).first()
-    return _("Once you are in, you join “%(name)s”.") % {"name": tournament} if tournament else ""
+    if tournament is None:
+        return ""
+    joining = _("Once you are in, you join “%(name)s”.") % {"name": tournament}
+    return joining + " " + _("You may meet anyone, even a player whom you have blocked.")
 
 
 @carried(_joining)

@@ -1,5 +1,6 @@
 from dataclasses import asdict
 
+from babel import Locale
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import translation
@@ -13,7 +14,7 @@ from accounts.api import endpoint
 from duels.sight import public_name
 from lobby.tournaments.selectors import tournament_or_404
 from lobby.tournaments.sheet import read_sheet
-from lobby.tournaments.spreadsheet import standings_csv
+from lobby.tournaments.spreadsheet import locale_of_browser, standings_csv
 from lobby.tournaments.standings import best_play
 
 
@@ -21,8 +22,13 @@ from lobby.tournaments.standings import best_play
 @never_cache
 def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, wanted = tournament_or_404(tournament_id), request.GET.get("language", "")
-    with translation.override(wanted if wanted in dict(settings.LANGUAGES) else request.LANGUAGE_CODE):
-        response = HttpResponse(standings_csv(read_sheet(tournament)), content_type="text/csv; charset=utf-8")
+    if wanted in dict(settings.LANGUAGES):
+        language, locale = wanted, None
+    else:
+        language, locale = request.LANGUAGE_CODE, locale_of_browser(request.headers.get("Accept-Language", ""))
+    with translation.override(language):
+        content = standings_csv(read_sheet(tournament), locale or Locale.parse(language, sep="-"))
+    response = HttpResponse(content, content_type="text/csv; charset=utf-8")
     name = slugify(f"{tournament.name} {tournament.pk}")
     response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
     return response
@@ -32,7 +38,6 @@ def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
 def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
     sheet = read_sheet(tournament := tournament_or_404(tournament_id))
     names: dict[int | None, str] = {pk: public_name(entrant.player) for pk, entrant in sheet.entrants.items()}
-    has_winners = tournament.is_over and not tournament.cancelled
     return JsonResponse(
         {
             "id": tournament.pk,
@@ -52,6 +57,6 @@ def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
                 | {"lost": each.lost_per_card, "results": [score.mark for score in each.scores]}
                 for each in sheet.standings
             ],
-            "best_play": [names[each.player_id] for each in best_play(sheet.standings) if has_winners],
+            "best_play": [names[each.player_id] for each in best_play(sheet.standings) if tournament.has_final_places],
         }
     )

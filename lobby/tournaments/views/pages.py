@@ -15,6 +15,7 @@ from accounts.paging import Page as PageOfAList
 from duels.presenters import previews
 from duels.selectors import played_by
 from lobby.tournaments import selectors
+from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.notices import ShownOnItsPage
 from lobby.tournaments.presenters import Page, Stage, Viewer
@@ -81,10 +82,14 @@ def of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
 @never_cache
 def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
     """What a duel's result says of its tournament. Many ask at once, so it counts no standings."""
-    pairing = get_object_or_404(Pairing.objects.select_related("tournament", "host", "guest"), duel=duel_id)
+    pairing = get_object_or_404(
+        Pairing.objects.select_related("tournament__organiser", "host", "guest", "duel"), duel=duel_id
+    )
     tournament, players = pairing.tournament, [each for each in (pairing.host, pairing.guest) if each]
     viewer_id = request.user.pk or 0
     latest = tournament.pairings.filter(played_by([viewer_id]), round=tournament.round).exclude(pk=pairing.pk)
+    assert pairing.duel
+    winners = [seat.player_id for seat in pairing.duel.seats if wins_by_forfeit(seat, pairing.forfeits)]
     context = {
         "pairing": pairing,
         "next_pairing": latest.first() if tournament.has_a_round_in_play else None,
@@ -92,6 +97,7 @@ def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
         "in_play": tournament.pairings.filter(is_noted=False).exclude(pk=pairing.pk).count(),
         "absent": [each for each in players if each.pk in pairing.forfeits],
         "present": [each for each in players if each.pk not in pairing.forfeits],
+        "has_a_winner": bool(winners),
         "is_paused": tournament.entrants.filter(player=viewer_id, is_paused=True, is_removed=False).exists(),
     }
     return render(request, "tournaments/table/beside_result.html", context)
