@@ -38,10 +38,17 @@ class Warn(MeasureForm):
 
 class Ban(MeasureForm):
     measure = measures.shut_out
-    effect = _("The player is shut out at once and shown your reason. Their unfinished duels are void.")
+    effect = _(
+        "The player is shut out at once and shown your reason. They leave the leaderboard and the daily rankings, "
+        "and their invitations and rematch offers are withdrawn. Every waiting case about them alone is settled."
+    )
 
 
 class Suspend(Ban):
+    effect = _(
+        "The player is shut out at once and shown your reason. Meanwhile they are not on the leaderboard or in the "
+        "daily rankings. Their invitations and rematch offers are withdrawn."
+    )
     days = forms.IntegerField(label=_("Days"), min_value=1, max_value=365, initial=7)
 
     def clean_days(self) -> timedelta:
@@ -89,8 +96,8 @@ class Dismiss(MeasureForm):
 class Undo(MeasureForm):
     measure = measures.undo
     effect = _(
-        "The player is shown your reason, and can log in again unless another sanction is in force. "
-        "Void duels stay void."
+        "Unless another sanction is in force, the player is shown your reason, can log in again, and returns to the "
+        "leaderboard and the daily rankings. Void duels stay void, and missed rounds stay missed."
     )
     _OTHER_EFFECTS = {
         Measure.Kind.WARN: _("The player is told that the warning is withdrawn, with your reason."),

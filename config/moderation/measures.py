@@ -22,6 +22,7 @@ from duels.selectors import load
 from duels.services import rulings
 from duels.services.names import show_new_name
 from lobby.services.departures import depart
+from lobby.tournaments.conflicts import give_up_places
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import rulings as tournaments
 
@@ -47,6 +48,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     if earlier and (not (until and earlier.until) or abs(until - earlier.until) < REPEAT_WITHIN):
         return earlier
     measure = _on_player(kind, moderator, reason, player, until=until)
+    give_up_places(moderator, player)
     update_access(player.pk)
     if kind == Kind.BAN:  # nothing more can follow from their other cases
         flags = Suspicion.objects.waiting().filter(player=player, partner=None)
@@ -78,13 +80,13 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
 def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
     lock(*duel.player_ids)
     duel = rulings.close_table(duel)
-    _tell_the_players(moderator, duel, notices.TABLE_CLOSED, reason)
+    _tell_the_players(moderator, Kind.CLOSE, duel, notices.TABLE_CLOSED, reason)
     return Measure.objects.create(kind=Kind.CLOSE, moderator=moderator, reason=reason, duel_id=duel.pk)
 
 
 @retried_transaction
 def annul(moderator: User, reason: str, duel: Duel) -> Measure:
-    _tell_the_players(moderator, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
+    _tell_the_players(moderator, Kind.ANNUL, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 
 
@@ -136,7 +138,7 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
         raise Refusal("not_in_force", _("There is nothing to undo."))
     if player is None:
         duel = rulings.set_annulled(load(measure.duel_id), False)
-        _tell_the_players(moderator, duel, notices.DUEL_RESTORED, reason)
+        _tell_the_players(moderator, Kind.UNDO, duel, notices.DUEL_RESTORED, reason)
     elif measure.kind in SHUTTING_OUT:
         update_access(player.pk)
         if not sanctions_of(player.pk).exists():
@@ -170,11 +172,11 @@ def _on_tournament(kind: Kind, moderator: User, reason: str, tournament: Tournam
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, **about, **names)
 
 
-def _tell_the_players(moderator: User, duel: Duel, kind: str, reason: str) -> None:
+def _tell_the_players(moderator: User, kind: Kind, duel: Duel, notice: str, reason: str) -> None:
     # Checked on the duel as it was saved, since somebody may just have sat down. A refusal rolls it all back.
-    check_may_act(moderator, [seat.player for seat in duel.seats])
+    check_may_take(moderator, kind, duel)
     for player_id in duel.player_ids:
-        notify(player_id, kind, duel_id=duel.pk, reason=reason)
+        notify(player_id, notice, duel_id=duel.pk, reason=reason)
 
 
 def _set_name(player: User, name: str) -> None:

@@ -1,5 +1,6 @@
 """What all of the admin's lists and pages share: they only read, and a measure is a button that asks for a reason."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,7 @@ from accounts.names import fold
 from accounts.refusals import Refusal, why_not
 from accounts.transactions import retried_transaction
 from config.moderation import measures
+from config.moderation.consequences import consequences_of
 from config.moderation.forms import FORMS, MeasureForm
 from config.moderation.group import TAKE_MEASURES
 from config.moderation.options import Option
@@ -138,6 +140,10 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.error(request, str(why))
             return redirect(to_the_case)
         form = FORMS[option.kind](request.POST if request.method == "POST" else None)
+        title, consequences = f"{option.kind.label}: {option.target}", consequences_of(moderator, *option)
+        shown = hashlib.sha256(ascii([title, consequences]).encode()).hexdigest()
+        if form.is_bound and request.POST.get("shown", shown) != shown:  # A script has been shown nothing.
+            form.add_error(None, _("Nothing was done, because the consequences have changed. Read them again."))
         if form.is_valid():
             try:
                 measure = _take(form, moderator, option, row)
@@ -146,7 +152,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
                 return redirect(to_the_list if option.kind == Measure.Kind.DISMISS else to_the_case)
-        context = {"title": f"{option.kind.label}: {option.target}", "form": form, "option": option}
+        context = {"title": title, "form": form, "option": option, "consequences": consequences, "shown": shown}
         context |= {"effect": form.effect_on(option.target), "back": to_the_case}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 

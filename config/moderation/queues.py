@@ -77,7 +77,9 @@ class ReportAdmin(AboutAPlayer):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         duel = Duel.objects.filter(pk=OuterRef("duel_id"))
         seated = {
-            side.value: Subquery(duel.filter(**{f"{side}__deleted_at": None}).values(f"{side}__username"))
+            side.value: Subquery(
+                duel.filter(**{f"{side}__deleted_at": None, f"{side}__is_bot": False}).values(f"{side}__username")
+            )
             for side in Side
         }
         return reports_seen_by(request.user.pk).annotate(**seated)

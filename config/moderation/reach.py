@@ -8,8 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Measure, Report, Suspicion, User
 from accounts.refusals import Refusal
 from accounts.sanctions import SHUTTING_OUT
-from duels.models import Duel
+from duels.models import Duel, Status
 from duels.selectors import live_duels_of, load, played_by
+from lobby.daily.models import Entry, State
+from lobby.tournaments.conflicts import has_joined_tournament_of
 from lobby.tournaments.models import Tournament
 
 Kind = Measure.Kind
@@ -30,7 +32,7 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
     if isinstance(target, Report | Suspicion):
         _check_may_dismiss(moderator, target)
     elif isinstance(target, Duel):
-        check_may_act(moderator, [seat.player for seat in target.seats])
+        _check_may_rule_on(moderator, kind, target)
     elif isinstance(target, Tournament):
         check_may_act(moderator, [target.organiser])
         if kind == Kind.CANCEL and target.entrants.filter(player=moderator).exists():
@@ -45,12 +47,36 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
 
 
 def accused_in(case: Report | Suspicion) -> list[User]:
-    """A spectator's report names no player, and is about both."""
+    """A spectator's report names no player, and is about both. A bot is never accused."""
     if isinstance(case, Suspicion):
         return [player for player in (case.player, case.partner) if player]
-    if case.player:
-        return [case.player]
-    return [seat.player for seat in load(case.duel_id).seats if seat.player and seat.player_id != case.reporter_id]
+    players = [case.player] if case.player else [seat.player for seat in load(case.duel_id).seats]
+    return [player for player in players if player and not player.is_bot and player.pk != case.reporter_id]
+
+
+def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
+    check_may_act(moderator, [seat.player for seat in duel.seats])
+    if has_joined_tournament_of(moderator, duel):
+        message = _("You have joined this duel's tournament, so you cannot rule on the duel. A colleague can.")
+        raise Refusal("own_tournament", message)
+    if kind != Kind.UNDO and _is_a_rivals_daily_card(moderator, duel):
+        message = _(
+            "You played that date's daily duel, and could move up without this card. A colleague can act on it."
+        )
+        raise Refusal("own_daily_duel", message)
+
+
+def _is_a_rivals_daily_card(moderator: User, duel: Duel) -> bool:
+    """Only a finished card with a lower total than the moderator's own cannot be ahead of it."""
+    theirs = Entry.objects.filter(duel=duel).first()
+    own = theirs and Entry.objects.filter(day=theirs.day_id, player=moderator).exclude(state=State.VOID).first()
+    if not own:
+        return False
+    return (
+        duel.status != Status.FINISHED
+        or not own.is_finished
+        or duel.seats[0].card.total >= own.duel.seats[0].card.total
+    )
 
 
 def _check_may_dismiss(moderator: User, case: Report | Suspicion) -> None:
@@ -60,7 +86,7 @@ def _check_may_dismiss(moderator: User, case: Report | Suspicion) -> None:
 
 def _check_may_undo(moderator: User, measure: Measure) -> None:
     if measure.player is None:
-        check_may_take(moderator, Kind.ANNUL, load(measure.duel_id))
+        _check_may_rule_on(moderator, Kind.UNDO, load(measure.duel_id))
         return
     check_may_act(moderator, [measure.player])
     later_renames = measure.player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk)

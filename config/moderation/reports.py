@@ -14,6 +14,7 @@ from accounts.locks import lock
 from accounts.models import Report, User
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
+from duels.models import Duel
 from duels.selectors import duel_or_404
 from lobby.tournaments.selectors import tournament_or_404
 
@@ -36,10 +37,17 @@ def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpRespons
     duel = duel_or_404(duel_id)
     if duel.host and duel.host.is_visitor:  # there is nobody to answer for it
         raise Http404
-    seat = duel.seat_of(player.pk)
-    # A spectator's is about both players. At a waiting table it is about the host, and not whoever comes later.
-    subject = seat.other.player if seat else None if duel.guest else duel.host
-    return _report(request, player, subject, duel.pk, duel.get_absolute_url())
+    return _report(request, player, _subject_of(duel, player), duel.pk, duel.get_absolute_url())
+
+
+def _subject_of(duel: Duel, reporter: User) -> User | None:
+    """None stands for both players. A bot is never accused, and nor is whoever later sits down at a waiting table."""
+    seat = duel.seat_of(reporter.pk)
+    if duel.guest and duel.guest.is_bot:
+        return duel.host
+    if seat:
+        return seat.other.player
+    return None if duel.guest else duel.host
 
 
 @player_page
@@ -76,6 +84,8 @@ def file_report(
     """The same report twice, as from a double click, is one."""
     if subject == reporter:
         raise Refusal("yourself", _("You cannot report yourself."))
+    if subject and subject.is_bot:
+        raise Refusal("nobody", _("Nobody is behind that account."))
     lock(reporter.pk)
     fields = {
         "reporter": reporter,

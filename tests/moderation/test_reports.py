@@ -1,9 +1,14 @@
 import re
 from html import unescape
+from importlib import import_module
+
+from django.apps import apps
 
 from accounts.models import Measure, Report
+from config.moderation.measures import shut_out
 from config.moderation.reports import file_report
-from tests.support.duels import finished, table
+from tests.support import daily
+from tests.support.duels import WINNING, finished, table
 from tests.support.players import client_of, make_moderator, make_player
 
 REPORT = {"reason": "cheating", "details": "<script>x</script>"}
@@ -67,3 +72,26 @@ def test_reports_are_limited_and_checked(clock, ana, beto):
     assert "at most 1000" in client.post("/players/Beto/report/", REPORT | {"details": "x" * 1001}).text
     pages = [client.post("/players/Beto/report/", REPORT | {"details": number}) for number in range(21)]
     assert (Report.objects.count(), "many reports today" in pages[-1].text) == (20, True)
+
+
+def test_a_report_of_a_daily_card_accuses_only_its_player_and_a_ban_settles_it(act, mod, ana, beto):
+    client_of(beto).post(f"/duels/{daily.card(ana, *WINNING).pk}/report/", REPORT)
+    assert "Bot Ada" not in client_of(mod).get("/admin/accounts/report/").text
+    act(ana, "ban")
+    assert (Report.objects.get().player, Report.objects.get().handled_with.kind) == (ana, "ban")
+
+
+def test_a_bot_cannot_be_reported(ana):
+    duel = daily.card(ana, *WINNING)
+    for path in (duel.get_absolute_url(), duel.guest.get_absolute_url()):
+        assert client_of(ana).post(f"{path}report/", REPORT).status_code == 200
+    assert not Report.objects.exists()
+
+
+def test_stored_reports_of_daily_cards_are_given_their_player_and_settled_by_a_later_ban(mod, ana, beto, cleo):
+    for duel in (daily.card(ana, *WINNING), daily.card(beto, *WINNING), finished(ana, beto)):
+        Report.objects.create(reporter=cleo, duel_id=duel.pk, reason="cheating")
+    ban = shut_out(mod, "No", ana)
+    import_module("duels.migrations.0008_reports_accuse_no_bot")._name_the_player(apps, None)
+    stored = [(each.player, each.handled_with) for each in Report.objects.order_by("pk")]
+    assert stored == [(ana, ban), (beto, None), (None, None)]
