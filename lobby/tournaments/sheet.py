@@ -1,18 +1,16 @@
-"""All that is known of one tournament, read in four queries whatever its size. Standings are never stored."""
+"""All that is known of one tournament, read in at most five queries whatever its size. Standings are never stored."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, Subquery
-
 from accounts.live.fragments import in_milliseconds
 from accounts.sanctions import standing_bans
 from duels.damage import passing_over_damage
-from duels.models import LIVE, Duel, Result
+from duels.models import Duel, Result, Seat
 from duels.rules import visibility
-from duels.rules.moves import Close
+from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.pairing import Contender, Pair
 from lobby.tournaments.standings import Mark, Score, Standing, rank
@@ -118,56 +116,48 @@ def read_sheet(tournament: Tournament, reversing: str = "") -> Sheet:
     With a duel's id in `reversing`, it is the sheet as it would be if that duel were annulled, or counted again.
     """
     pairings = tournament.pairings.filter(round__lte=tournament.round)
-    rows = list(pairings.annotate(**_OF_ITS_CARDS).order_by("round", "board"))
-    progress = _progress([each.duel_id for each in rows if each.duel_id and not each.is_noted])
+    rows = list(pairings.order_by("round", "board"))
     results = Result.objects.filter(duel__in=pairings.values("duel")).exclude(outcome="void")
     cards = {}
     for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT):
         score = Score.of_cards(total, other or 0, lost) if counts != (duel_id == reversing) else _ANNULLED
         cards[duel_id, player_id] = Side(player_id, score, total)
+    live_or_void = Duel.objects.in_bulk(
+        [row.duel_id for row in rows if row.duel_id and (row.duel_id, row.host_id) not in cards]
+    )
     rounds = defaultdict(list)
     for row in rows:
-        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, progress) for pk in _players(row))
+        duel = live_or_void.get(row.duel_id)
+        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, duel) for pk in _players(row))
         rounds[row.round].append(Board(row.duel_id, tuple(sides)))
-    banned_by = Subquery(standing_bans().filter(player=OuterRef("player")).values("moderator")[:1])
-    entrants = tournament.entrants.select_related("player__rating").annotate(banned_by=banned_by).order_by("pk")
-    bans = {each.player_id: each.banned_by for each in entrants if each.banned_by}
-    return Sheet(tournament, {each.player_id: each for each in entrants}, list(rounds.values()), bans)
+    entrants = {each.player_id: each for each in tournament.entrants.select_related("player__rating").order_by("pk")}
+    inactive = [pk for pk, each in entrants.items() if not each.player.is_active]
+    bans = dict(standing_bans().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
+    return Sheet(tournament, entrants, list(rounds.values()), bans)
 
 
 _OF_A_RESULT = ["duel", "player", "counts", "total", "opponent_total", "lost"]
-# The database answers these, so that no finished card need be loaded.
-_OF_ITS_CARDS = {
-    "host_rolled": Q(duel__host_moves__gt=""),
-    "guest_rolled": Q(duel__guest_moves__gt=""),
-    "host_closed": Q(duel__host_moves__endswith=str(Close())),
-    "guest_closed": Q(duel__guest_moves__endswith=str(Close())),
-}
 _ANNULLED = Score(Mark.NOTHING, rolled=True)
-_Progresses = dict[tuple[str | None, int | None], Progress]
 
 
 def _players(pairing: Pairing) -> list[int]:
     return [pk for pk in (pairing.host_id, pairing.guest_id) if pk]
 
 
-def _without_a_card(pairing: Pairing, player_id: int, progress: _Progresses) -> Side:
-    if pairing.duel_id is None:
+def _without_a_card(pairing: Pairing, player_id: int, duel: Duel | None) -> Side:
+    if duel is None:
         return Side(player_id, Score(Mark.BYE))
-    side = "host" if player_id == pairing.host_id else "guest"
-    rolled, closed = (bool(getattr(pairing, f"{side}_{fact}")) for fact in ("rolled", "closed"))
+    seat = duel.seats[player_id != pairing.host_id]
     if not pairing.is_noted:
-        return Side(player_id, Score(Mark.PLAYING, rolled=rolled), progress=progress.get((pairing.duel_id, player_id)))
+        return Side(player_id, Score(Mark.PLAYING, rolled=seat.started), progress=_progress(seat))
     if player_id in pairing.forfeits:
-        return Side(player_id, Score(Mark.FORFEITED, rolled=rolled))
-    return Side(player_id, Score(Mark.FORFEIT_WON if pairing.forfeits and not closed else Mark.NOTHING, rolled=rolled))
+        return Side(player_id, Score(Mark.FORFEITED, rolled=seat.started))
+    mark = Mark.FORFEIT_WON if wins_by_forfeit(seat, pairing.forfeits) else Mark.NOTHING
+    return Side(player_id, Score(mark, rolled=seat.started))
 
 
-def _progress(duel_ids: list[str]) -> _Progresses:
-    found: _Progresses = {}
-    for duel in Duel.objects.filter(pk__in=duel_ids, status__in=LIVE):
-        with passing_over_damage(duel.pk):
-            for seat in duel.seats:
-                round_number = visibility.at_a_blind_table(seat.card).round_number
-                found[duel.pk, seat.player_id] = Progress(round_number, in_milliseconds(seat.deadline))
-    return found
+def _progress(seat: Seat) -> Progress | None:
+    if seat.duel.is_live:
+        with passing_over_damage(seat.duel.pk):
+            return Progress(visibility.at_a_blind_table(seat.card).round_number, in_milliseconds(seat.deadline))
+    return None
