@@ -1,4 +1,4 @@
-"""All that is known of one tournament, read in four queries whatever its size. Standings are never stored."""
+"""All that is known of one tournament, read in at most five queries whatever its size. Standings are never stored."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from accounts.live.fragments import in_milliseconds
+from accounts.sanctions import standing_bans
 from duels.damage import passing_over_damage
-from duels.models import LIVE, Duel, Result
+from duels.models import Duel, Result, Seat
 from duels.rules import visibility
+from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.pairing import Contender, Pair
 from lobby.tournaments.standings import Mark, Score, Standing, rank
@@ -46,25 +48,31 @@ class Sheet:
     tournament: Tournament
     entrants: dict[int, Entrant]  # by player, in the order of joining
     rounds: list[list[Board]]
+    bans: dict[int, int]  # for each banned entrant, the moderator who banned them
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Whoever was removed or has gone without ever being paired is left out."""
+        """Whoever was removed or has gone without ever being paired is left out. A cancelled one gives no places."""
         played = [{side.player_id: side.score for board in boards for side in board.sides} for boards in self.rounds]
-        return rank(
-            {
-                pk: [scores.get(pk, Score()) for scores in played]
-                for pk, entrant in self.entrants.items()
-                if self._takes_part(entrant) or any(pk in scores for scores in played)
-            }
-        )
+        scores = {
+            pk: [each.get(pk, Score()) for each in played]
+            for pk, entrant in self.entrants.items()
+            if entrant.holds_a_place or any(pk in each for each in played)
+        }
+        standings = rank(scores, self.bans, {pk for pk, entrant in self.entrants.items() if entrant.gave_up_place})
+        return [each._replace(place=None) for each in standings] if self.tournament.cancelled else standings
 
-    def _takes_part(self, entrant: Entrant) -> bool:
-        return not entrant.is_removed and (entrant.player.is_active or self.tournament.is_over)
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """By player, for those who have one."""
+        return {each.player_id: each.place for each in self.standings if each.place}
+
+    def standing_of(self, player_id: int) -> Standing | None:
+        return next((each for each in self.standings if each.player_id == player_id), None)
 
     @property
     def contenders(self) -> list[Contender]:
-        return [Contender(each.player_id, each.half_points, each.margin) for each in self.standings]
+        return [Contender(each.player_id, each.half_points, each.margin, each.absences) for each in self.standings]
 
     @property
     def pairs(self) -> list[list[Pair]]:
@@ -76,6 +84,17 @@ class Sheet:
         scores = [side.score for boards in self.rounds for board in boards for side in board.sides]
         is_pending = any(each.mark is Mark.PLAYING or (each.has_a_card and each.lost is None) for each in scores)
         return self.tournament.is_over and not is_pending
+
+    def can_make_forfeit(self, player_id: int) -> bool:
+        """Whether a removal makes this player forfeit at once. An organiser who plays could gain from that."""
+        board = self.latest_boards.get(player_id)
+        sides = board.sides if board else ()
+        is_awaited = any(side.player_id == player_id and side.progress and not side.score.rolled for side in sides)
+        return is_awaited and not self.organiser_plays
+
+    @property
+    def organiser_plays(self) -> bool:
+        return self.tournament.organiser_id in self.entrants
 
     @cached_property
     def active(self) -> list[int]:
@@ -91,48 +110,54 @@ class Sheet:
         return {side.player_id: board for boards in self.rounds[-1:] for board in boards for side in board.sides}
 
 
-def read_sheet(tournament: Tournament) -> Sheet:
-    """Nothing is locked. So a round that is paired meanwhile is left out, and entrants are read after pairings."""
+def read_sheet(tournament: Tournament, reversing: str = "") -> Sheet:
+    """Nothing is locked. So a round that is paired meanwhile is left out, and entrants are read after pairings.
+
+    With a duel's id in `reversing`, it is the sheet as it would be if that duel were annulled, or counted again.
+    """
     pairings = tournament.pairings.filter(round__lte=tournament.round)
     rows = list(pairings.order_by("round", "board"))
-    progress = _progress([each.duel_id for each in rows if each.duel_id and not each.is_noted])
     results = Result.objects.filter(duel__in=pairings.values("duel")).exclude(outcome="void")
-    cards = {
-        (duel_id, player_id): Side(player_id, Score.of_cards(total, other or 0, lost) if counts else _NOTHING, total)
-        for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT)
-    }
+    cards = {}
+    for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT):
+        score = Score.of_cards(total, other or 0, lost) if counts != (duel_id == reversing) else _ANNULLED
+        cards[duel_id, player_id] = Side(player_id, score, total)
+    live_or_void = Duel.objects.in_bulk(
+        [row.duel_id for row in rows if row.duel_id and (row.duel_id, row.host_id) not in cards]
+    )
     rounds = defaultdict(list)
     for row in rows:
-        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, progress) for pk in _players(row))
+        duel = live_or_void.get(row.duel_id)
+        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, duel) for pk in _players(row))
         rounds[row.round].append(Board(row.duel_id, tuple(sides)))
-    entrants = tournament.entrants.select_related("player__rating").order_by("pk")
-    return Sheet(tournament, {each.player_id: each for each in entrants}, list(rounds.values()))
+    entrants = {each.player_id: each for each in tournament.entrants.select_related("player__rating").order_by("pk")}
+    inactive = [pk for pk, each in entrants.items() if not each.player.is_active]
+    bans = dict(standing_bans().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
+    return Sheet(tournament, entrants, list(rounds.values()), bans)
 
 
 _OF_A_RESULT = ["duel", "player", "counts", "total", "opponent_total", "lost"]
-_NOTHING = Score(Mark.NOTHING)
-_Progresses = dict[tuple[str | None, int | None], Progress]
+_ANNULLED = Score(Mark.NOTHING, rolled=True)
 
 
 def _players(pairing: Pairing) -> list[int]:
     return [pk for pk in (pairing.host_id, pairing.guest_id) if pk]
 
 
-def _without_a_card(pairing: Pairing, player_id: int, progress: _Progresses) -> Side:
-    if pairing.duel_id is None:
+def _without_a_card(pairing: Pairing, player_id: int, duel: Duel | None) -> Side:
+    if duel is None:
         return Side(player_id, Score(Mark.BYE))
+    seat = duel.seats[player_id != pairing.host_id]
     if not pairing.is_noted:
-        return Side(player_id, Score(Mark.PLAYING), progress=progress.get((pairing.duel_id, player_id)))
-    if pairing.forfeits:
-        return Side(player_id, Score(Mark.FORFEITED if player_id in pairing.forfeits else Mark.FORFEIT_WON))
-    return Side(player_id, _NOTHING)
+        return Side(player_id, Score(Mark.PLAYING, rolled=seat.started), progress=_progress(seat))
+    if player_id in pairing.forfeits:
+        return Side(player_id, Score(Mark.FORFEITED, rolled=seat.started))
+    mark = Mark.FORFEIT_WON if wins_by_forfeit(seat, pairing.forfeits) else Mark.NOTHING
+    return Side(player_id, Score(mark, rolled=seat.started))
 
 
-def _progress(duel_ids: list[str]) -> _Progresses:
-    found: _Progresses = {}
-    for duel in Duel.objects.filter(pk__in=duel_ids, status__in=LIVE):
-        with passing_over_damage(duel.pk):
-            for seat in duel.seats:
-                round_number = visibility.at_a_blind_table(seat.card).round_number
-                found[duel.pk, seat.player_id] = Progress(round_number, in_milliseconds(seat.deadline))
-    return found
+def _progress(seat: Seat) -> Progress | None:
+    if seat.duel.is_live:
+        with passing_over_damage(seat.duel.pk):
+            return Progress(visibility.at_a_blind_table(seat.card).round_number, in_milliseconds(seat.deadline))
+    return None
