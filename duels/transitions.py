@@ -84,7 +84,8 @@ def is_due(duel: Duel, now: datetime) -> bool:
 
 
 def run_clocks(duel: Duel, now: datetime) -> None:
-    while late := next((seat for seat in duel.seats if seat.deadline and seat.deadline <= now), None):
+    while overdue := [seat for seat in duel.seats if seat.deadline and seat.deadline <= now]:
+        late = min(overdue, key=lambda seat: seat.deadline or now)  # In a tournament, it matters who was late first.
         if late.started:
             late.closing = Closing.TIME
         give_way(late, now)

@@ -241,6 +241,8 @@ def _of_tournaments(sessions, newcomer, moderator):
         "tournament-running": Scene(in_play, organiser),
         "tournament-to-play": Scene(in_play, third.host),
         "tournament-ending": Scene(in_play, organiser, ("#ask-to-end",)),
+        "tournament-removing": Scene(in_play, organiser, (f"#remove-{third.guest_id}",)),
+        "admin-ban-in-tournaments": Scene(f"/admin/accounts/user/{club[1].pk}/ban-{club[1].pk}/", moderator),
         "tournament-round": Scene(f"{in_play}rounds/1/"),
         "tournament-over": Scene(ended, club[1]),
         "tournament-table": Scene(third.get_absolute_url(), third.host),

@@ -92,6 +92,6 @@ def test_stored_reports_of_daily_cards_are_given_their_player_and_settled_by_a_l
     for duel in (daily.card(ana, *WINNING), daily.card(beto, *WINNING), finished(ana, beto)):
         Report.objects.create(reporter=cleo, duel_id=duel.pk, reason="cheating")
     ban = shut_out(mod, "No", ana)
-    import_module("duels.migrations.0008_reports_accuse_no_bot")._name_the_player(apps, None)
+    import_module("duels.migrations.0009_reports_accuse_no_bot")._name_the_player(apps, None)
     stored = [(each.player, each.handled_with) for each in Report.objects.order_by("pk")]
     assert stored == [(ana, ban), (beto, None), (None, None)]

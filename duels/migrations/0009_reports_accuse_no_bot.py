@@ -19,6 +19,6 @@ def _name_the_player(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("duels", "0007_clock_indexes"), ("accounts", "0009_bands")]
+    dependencies = [("duels", "0008_remove_limits_of_seats"), ("accounts", "0009_bands")]
 
     operations = [migrations.RunPython(_name_the_player, migrations.RunPython.noop)]
