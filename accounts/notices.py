@@ -29,7 +29,7 @@ def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str 
     if reader is None:
         return
     notice = Notice.objects.create(player=reader, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
-    # Whichever process has a page of theirs in view takes the deliveries back, and must be given the time.
+    # An open page of theirs gets a moment to confirm that it has shown the notice, which withdraws the deliveries.
     due_at = notice.created_at + (_TIME_TO_BE_SEEN if presence.has(player_id) else timedelta())
     for name in declaration.channels:
         if (channel := declared_as(Channel, name)).is_wanted_for(notice):
@@ -71,14 +71,6 @@ def with_hindrances(notices: list[Notice], player: User) -> list[tuple[Notice, R
     for alike in {type(notice.declaration) for notice in notices}:
         found |= alike.hindrances([notice for notice in notices if type(notice.declaration) is alike], player)
     return [(notice, found.get(notice)) for notice in notices]
-
-
-def mark_read(player_id: int, **which: Any) -> None:
-    unread = Notice.objects.filter(player_id=player_id, read=False, **which)
-    # Asking first spares most page views a write.
-    if (latest := list(unread.order_by("-pk")[:INBOX_SIZE])) and unread.update(read=True):
-        Delivery.objects.filter(player=player_id, notice__read=True).delete()
-        wake(player_id, outdated=[notice.pk for notice in latest if notice.is_urgent])
 
 
 def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:

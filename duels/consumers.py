@@ -64,6 +64,9 @@ class TableConsumer(PageConsumer):
     def already_shows(self, notice: Notice) -> bool:
         return notice.duel_id == self.room.key and isinstance(notice.declaration, ShownAtTheTable)
 
+    def notice_lookups(self) -> dict[str, object]:
+        return {"duel_id": self.room.key}
+
     async def come_into_view(self) -> None:
         if self._insights:
             self._insights.clear()

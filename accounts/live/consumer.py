@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 R = TypeVar("R", bound=Room[Any])
 
 MAX_MESSAGE_LENGTH = 1024
+_LARGEST_ID = 2**63 - 1
 CLOSE_TOO_FAST = 4429
 CLOSE_TOO_MANY = 4430
 CLOSE_TRY_LATER = 4503
@@ -41,6 +42,7 @@ class PageConsumer(OpenPage):
     def __init__(self) -> None:
         super().__init__()
         self._rooms: list[Room[Any]] = []
+        self._player_room: PlayerRoom | None = None
         self._address: str | None = None  # once it counts against the limits
         self._allowance = Allowance()
         self.query: dict[str, str] = {}  # of the socket's address
@@ -92,9 +94,9 @@ class PageConsumer(OpenPage):
             self._address = handshake.address
             await self.enter()
             if self.login:
-                room = self.join(PlayerRoom, self.player_id)
+                self._player_room = self.join(PlayerRoom, self.player_id)
                 await relay.catch_up()
-                await room.welcome(self)
+                await self._player_room.welcome(self)
 
     def join(self, room_type: type[R], key: object = "") -> R:
         room = hub.join(room_type, str(key), self)
@@ -113,6 +115,10 @@ class PageConsumer(OpenPage):
             message = _parse(text_data)
             if message["type"] == "view":
                 await self._note_view(message.get("hidden"))
+            elif message["type"] == "shown":
+                self._note_shown(message.get("notices"))
+            elif message["type"] == "read":
+                await self._note_read(message.get("up_to"))
             elif message["type"] == "ping":
                 await self.send_json({"type": "pong", "now": int(time.time() * 1000)})
             else:
@@ -131,9 +137,26 @@ class PageConsumer(OpenPage):
         was_in_view, self.is_in_view = self.is_in_view, not is_hidden
         if self.is_in_view and not was_in_view:
             await self.come_into_view()
-            for room in self._rooms:
-                if isinstance(room, PlayerRoom):
-                    await room.welcome(self)
+            if self._player_room:
+                await self._player_room.welcome(self)
+        elif is_hidden and self.unconfirmed and self._player_room:
+            self.unconfirmed.clear()  # It is asked again when it comes back into view.
+            await self._player_room.show_count(self)
+
+    def _note_shown(self, notice_ids: object) -> None:
+        """The page's answer to "confirm". It counts only for the notices that this socket was asked about."""
+        if not (isinstance(notice_ids, list) and all(map(_is_an_id, notice_ids))):
+            raise malformed()
+        notices = [self.unconfirmed.pop(each) for each in notice_ids if each in self.unconfirmed]
+        if notices and self._player_room:
+            hub.spawn(self._player_room.note_shown(self, notices))  # The player's next move must not wait for it.
+
+    async def _note_read(self, up_to: Any) -> None:
+        """The inbox is in view, and lists the notices up to this one."""
+        if not _is_an_id(up_to):
+            raise malformed()
+        if self._player_room and self.is_in_view:
+            await self._player_room.note_read(up_to)
 
 
 class SocketRoute(NamedTuple):
@@ -141,6 +164,10 @@ class SocketRoute(NamedTuple):
 
     route: str
     consumer: type[PageConsumer]
+
+
+def _is_an_id(value: object) -> bool:
+    return type(value) is int and 0 < value <= _LARGEST_ID
 
 
 def _parse(text: str | None) -> Message:

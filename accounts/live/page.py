@@ -30,12 +30,17 @@ class OpenPage(AsyncWebsocketConsumer):
         self.login: Login | None = None
         self.language = settings.LANGUAGE_CODE
         self.is_in_view = True
+        self.unconfirmed: dict[int, Notice] = {}  # by id, the notices that the page was asked to confirm
         self._shown: Fragments = {}
         self._cut_off = False
 
     def already_shows(self, notice: Notice) -> bool:
-        """Whether the page tells this news by itself, so that it needs no toast, and is read once in view."""
+        """Whether the page tells this news by itself, so that it needs no toast, and is read once it is confirmed."""
         return False
+
+    def notice_lookups(self) -> dict[str, object]:
+        """A filter that finds the notices which `already_shows` may accept, in an inbox too full to read whole."""
+        return {}
 
     async def hear_news(self) -> None:
         """Something has happened to the player, so what the page loads by htmx may have changed."""

@@ -1,4 +1,8 @@
-"""The sockets of one player: they get the player's notices, and close when their session ends."""
+"""The sockets of one player: they get the player's notices, and close when their session ends.
+
+An open socket proves nothing, because a phone that has lost its network leaves one behind. So a notice is read, and its
+push and mail are withdrawn, only when a page answers that it has shown the notice while it was in view.
+"""
 
 import heapq
 import time
@@ -56,10 +60,29 @@ class PlayerRoom(Room[OpenPage]):
         await self._check_inboxes([self])
         if socket.is_in_view and self._unread and self._unread.total:
             unread = await database.reads.run(_unread_between, self.player_id, 0, self._unread.newest)
-            await self._note_seen(unread)
-            for notice in [each for each in unread if each.is_urgent][-MAX_TOASTS:]:
-                await _toast(socket, notice)
-        await self._show_count(socket)
+            toasts = [each for each in unread if each.is_urgent or _is_in_the_outbox(each)][-MAX_TOASTS:]
+            if self._unread.total > len(unread) and (lookups := socket.notice_lookups()):
+                unread = await database.reads.run(_unread_about, self.player_id, lookups)
+            await _tell(socket, unread, toasts)
+        await self.show_count(socket)
+
+    async def note_shown(self, socket: OpenPage, notices: list[Notice]) -> None:
+        """The page has confirmed them, so they need not be sent. Those that it tells by itself are also read."""
+        read = [notice for notice in notices if socket.already_shows(notice)]
+        unsent = [notice.pk for notice in notices if _is_in_the_outbox(notice)]
+        await database.chores.run(_mark_seen, [notice.pk for notice in read], unsent)
+        if urgent := [notice.pk for notice in read if notice.is_urgent]:
+            PlayerChanged("inbox", urgent).publish(self.player_id)  # Other pages still have their toasts.
+        elif read:
+            await self._check_inboxes([self])
+        await self.show_count(socket)
+
+    async def note_read(self, up_to: int) -> None:
+        """A page has shown the inbox, with the notices up to this one."""
+        # Asking first keeps a page that repeats itself off the thread that runs the clocks.
+        if latest := await database.reads.run(_unread_between, self.player_id, 0, up_to):
+            await database.chores.run(_read_inbox, self.player_id, up_to)
+            PlayerChanged("inbox", [notice.pk for notice in latest if notice.is_urgent]).publish(self.player_id)
 
     async def handle(self, event: PlayerChanged, attachment: None) -> None:
         if event.about == "session":
@@ -106,37 +129,36 @@ class PlayerRoom(Room[OpenPage]):
         self._unread, self._announced = unread, max(announced, unread.newest)
         if unread.newest > announced and not is_first:
             fresh = await database.reads.run(_unread_between, self.player_id, announced, unread.newest)
-            await self._note_seen(fresh)
-            for notice in fresh[-MAX_TOASTS:]:
-                await self._announce(notice)
+            await self._announce(fresh)
         for socket in list(self.sockets):
-            await self._show_count(socket)
+            await self.show_count(socket)
 
-    async def _note_seen(self, notices: list[Notice]) -> None:
-        """With a page in view nothing is sent, and what that page tells by itself is read."""
-        in_view = [socket for socket in self.sockets if socket.is_in_view]
-        shown = [notice.pk for notice in notices if any(socket.already_shows(notice) for socket in in_view)]
-        unsent = [notice.pk for notice in notices if in_view and vars(notice)["is_in_the_outbox"]]
-        if shown and self._unread:
-            self._unread = self._unread._replace(total=max(0, self._unread.total - len(shown)))
-        if shown or unsent:
-            await database.chores.run(_mark_seen, shown, unsent)
-
-    async def _announce(self, notice: Notice) -> None:
-        strength = notice.player.rating.strength  # whatever changes it comes with a notice
+    async def _announce(self, notices: list[Notice]) -> None:
+        if not notices:
+            return
+        strength = notices[-1].player.rating.strength  # whatever changes it comes with a notice
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
-            await _toast(socket, notice)
+            await _tell(socket, notices, notices[-MAX_TOASTS:])
 
-    async def _show_count(self, socket: OpenPage) -> None:
-        unread = self._unread.total if self._unread else 0
+    async def show_count(self, socket: OpenPage) -> None:
+        """It leaves out what this page is about to read, or the number would flash up at the end of every duel."""
+        about_to_be_read = sum(map(socket.already_shows, socket.unconfirmed.values()))
+        unread = max(0, self._unread.total - about_to_be_read) if self._unread else 0
         await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
 
 
-async def _toast(socket: OpenPage, notice: Notice) -> None:
-    if not socket.already_shows(notice):
-        html = render_fragment("accounts/toast.html", socket.language, notice=notice)
-        await socket.send_json({"type": "notice", "html": html})
+async def _tell(socket: OpenPage, notices: list[Notice], toasts: list[Notice]) -> None:
+    """Sends the toasts, and asks the page to confirm every notice for which its answer would change something."""
+    for notice in toasts:
+        if not socket.already_shows(notice):
+            html = render_fragment("accounts/toast.html", socket.language, notice=notice)
+            await socket.send_json({"type": "notice", "html": html})
+    asked = {notice.pk: notice for notice in notices if socket.already_shows(notice)}
+    asked |= {notice.pk: notice for notice in toasts if _is_in_the_outbox(notice)}
+    if asked and socket.is_in_view:
+        socket.unconfirmed |= asked
+        await socket.send_json({"type": "confirm", "notices": list(asked)})
 
 
 def _ended(logins: set[Login]) -> set[Login]:
@@ -171,9 +193,26 @@ def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
 
 @prepared
 def _latest_unread(player_id: int, after: int, up_to: int) -> QuerySet[Notice]:
-    notices = Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to)
+    return _latest_of(Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to))
+
+
+def _unread_about(player_id: int, lookups: dict[str, object]) -> list[Notice]:
+    return list(_latest_of(Notice.objects.filter(player=player_id, read=False, **lookups)))
+
+
+def _latest_of(notices: QuerySet[Notice]) -> QuerySet[Notice]:
     notices = notices.annotate(is_in_the_outbox=Exists(Delivery.objects.filter(notice=OuterRef("pk"))))
     return notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]
+
+
+def _is_in_the_outbox(notice: Notice) -> bool:
+    """Whether a push or a mail of it was waiting when `_latest_of` read it."""
+    return bool(vars(notice)["is_in_the_outbox"])
+
+
+def _read_inbox(player_id: int, up_to: int) -> None:
+    Notice.objects.filter(player=player_id, read=False, pk__lte=up_to).update(read=True)
+    Delivery.objects.filter(player=player_id, notice__read=True).delete()
 
 
 def _mark_seen(read: list[int], unsent: list[int]) -> None:

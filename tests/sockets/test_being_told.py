@@ -1,14 +1,15 @@
-"""Whether a page is in view decides what is sent, and what is read."""
+"""What a page confirms that it has shown decides what is sent, and what is read."""
 
 import pytest
 
 from accounts.models import Delivery
 from accounts.outbox import LONGEST_ATTEMPT
-from tests.support.duels import PLAIN, table
+from tests.support.duels import PLAIN, quick_win, table
 from tests.support.players import client_of, make_player
 from tests.support.push import SILENCE
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table, post
+from tests.support.tournaments import opened
 
 
 def sit_down(site, duel):
@@ -44,11 +45,11 @@ def test_with_the_tab_hidden_i_am_told_and_it_is_read_only_once_in_view(site, pu
         assert unread(duel.host) == 1
         page.send(type="view", hidden=False)
         page.until('data-unread="0"')
-        assert unread(duel.host) == 0
+        wait_for(lambda: unread(duel.host) == 0)
 
 
 @pytest.mark.parametrize(("at_the_table", "left_unread"), [(True, 0), (False, 1)])
-def test_nothing_is_sent_while_any_page_is_in_view(site, push_service, at_the_table, left_unread):
+def test_nothing_is_sent_once_any_page_has_shown_it(site, push_service, at_the_table, left_unread):
     duel = table(make_player())
     browser = push_service.subscribe(duel.host)
     path = f"/ws/duels/{duel.pk}/" if at_the_table else "/ws/lobby/"
@@ -56,15 +57,83 @@ def test_nothing_is_sent_while_any_page_is_in_view(site, push_service, at_the_ta
         page.drain()
         hidden.drain()
         sit_down(site, duel)
-        hidden.next("news")
-        wait_for(lambda: not Delivery.objects.filter(player=duel.host).exists())
+        page.next("confirm")
+        wait_for(lambda: not Delivery.objects.filter(player=duel.host).exists() and unread(duel.host) == left_unread)
     assert (browser.pushes, unread(duel.host)) == ([], left_unread)
 
 
-def test_an_inbox_that_reloads_itself_unseen_reads_nothing(site):
-    host = table(make_player(), make_player()).host
-    client_of(host).get("/inbox/", headers={"Duelo-Hidden": "true"})
-    assert unread(host) == 1
+@pytest.mark.parametrize("at_the_table", [True, False])
+def test_a_page_that_has_dropped_off_the_network_withdraws_and_reads_nothing(site, push_service, at_the_table):
+    duel = table(make_player())
+    browser = push_service.subscribe(duel.host)
+    with Socket(site, f"/ws/duels/{duel.pk}/" if at_the_table else "/ws/lobby/", duel.host) as page:
+        page.drain()
+        page.confirms = False
+        guest = sit_down(site, duel)
+        assert wait_for(lambda: browser.texts) == [f"{guest} sat down at your table."]
+        assert unread(duel.host) == 1
+
+
+def test_a_page_that_opens_shows_what_is_still_unsent_and_only_then_withdraws_it(site, push_service):
+    duel = table(make_player())
+    browser = push_service.subscribe(duel.host, (429, {"Retry-After": "600"}))
+    guest = sit_down(site, duel)
+    wait_for(lambda: browser.pushes)
+    with Socket(site, "/ws/", duel.host) as page:
+        page.drain()
+        assert f"{guest} sat down" in page.html
+        wait_for(lambda: not Delivery.objects.filter(player=duel.host).exists())
+
+
+@pytest.mark.parametrize("headers", [{}, {"Sec-Purpose": "prefetch"}, {"HX-Request": "true"}])
+@pytest.mark.parametrize("page", ["table", "inbox", "tournament"])
+def test_loading_a_page_reads_nothing(site, page, headers):
+    duel, tournament = table(make_player(), make_player()), opened(2)
+    duel.host.notices.create(kind="readmitted", actor=duel.guest, details={"tournament": tournament.pk})
+    path = {"table": duel.get_absolute_url(), "inbox": "/inbox/", "tournament": tournament.get_absolute_url()}[page]
+    assert client_of(duel.host).get(path, headers=headers).status_code == 200
+    assert unread(duel.host) == 2
+
+
+@pytest.mark.parametrize("kind", ["seated", "readmitted"])
+def test_a_page_reads_its_own_news_from_under_many_later_notices(site, kind):
+    duel, tournament = table(make_player(), make_player()), opened(2)
+    duel.host.notices.create(kind="readmitted", actor=duel.guest, details={"tournament": tournament.pk})
+    for _ in range(25):
+        duel.host.notices.create(kind="report_handled")
+    path = {"seated": f"/ws/duels/{duel.pk}/", "readmitted": f"/ws/tournaments/{tournament.pk}/"}[kind]
+    with Socket(site, path, duel.host) as page:
+        page.drain()
+        assert wait_for(lambda: duel.host.notices.filter(read=True).first()).kind == kind
+    assert unread(duel.host) == 26
+
+
+def test_the_inbox_reads_what_it_lists_and_nothing_later(site):
+    host = quick_win(make_player(), make_player()).host
+    seated, _won = host.notices.order_by("pk")
+    with Socket(site, "/ws/", host) as page:
+        page.send(type="read", up_to=seated.pk)
+        page.until('data-unread="1"')
+    assert host.notices.get(read=False).kind == "win"
+
+
+def test_nobody_confirms_or_reads_for_another_player(site):
+    notice = table(make_player(), make_player()).host.notices.get()
+    Delivery.objects.create(player=notice.player, notice=notice, due_at=None)
+    for stranger in (make_player(), None):
+        with Socket(site, "/ws/lobby/", stranger) as page:
+            page.send(type="shown", notices=[notice.pk])
+            page.send(type="read", up_to=notice.pk)
+            page.drain()
+    assert (unread(notice.player), Delivery.objects.filter(notice=notice).count()) == (1, 1)
+
+
+def test_a_confirmation_that_names_no_notice_is_refused(site):
+    with Socket(site, "/ws/", make_player()) as page:
+        for value in (None, "7", [[7]], 10**30, True):
+            for message in ({"type": "shown", "notices": value}, {"type": "read", "up_to": value}):
+                page.send(**message)
+                assert page.next("error")["code"] == "malformed"
 
 
 def test_a_push_service_that_hangs_holds_up_no_move(site, push_service):

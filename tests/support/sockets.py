@@ -23,6 +23,10 @@ def post(server, path, player=None, *, session=None, status=302, **fields):
 
 
 class Socket:
+    """As a page in view does, it confirms notices when it reads the request, unless `confirms` is turned off."""
+
+    confirms = True
+
     def __init__(self, server, path, player=None, *, session=None, origin=True, language="en", query="", headers=()):
         self.session = session or (session_of(player) if player else None)
         self._connecting = connect(
@@ -52,6 +56,8 @@ class Socket:
             frame = json.loads(self.connection.recv(seconds))
             self.frames.append(frame)
             self.turn = frame.get("turn", self.turn)
+            if frame["type"] == "confirm" and self.confirms:
+                self.send(type="shown", notices=frame["notices"])
             if wanted(frame) if callable(wanted) else wanted in frame.get("html", ""):
                 return frame
 
