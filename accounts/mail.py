@@ -1,16 +1,20 @@
 """Mail, as a channel of the outbox."""
 
 from collections.abc import Callable
+from email.utils import parseaddr
 from enum import StrEnum
-from smtplib import SMTPDataError, SMTPRecipientsRefused
+from hashlib import sha256
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
+from django.utils.encoding import punycode
 
 from accounts.models import Delivery, Notice, User
+from accounts.notice_mail import subscriptions
+from accounts.notice_mail.refusals import Verdict, reply_in, verdict_on
 from accounts.outbox import Channel
 from config import aliases
 
@@ -24,25 +28,39 @@ class _Mail(Channel):
         return notice.player.wants_mail and not is_outdated and not notice.is_muted_on(self.name)
 
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
+        headers = {"Message-ID": _message_id(delivery), "Auto-Submitted": "auto-generated"}
         if (notice := delivery.notice) is None:
-            return EmailMessage(delivery.subject, delivery.body, to=[delivery.address]).send
-        # It has no recipient, and so goes nowhere, if the player no longer wants it.
-        address = verified_address(notice.player) if self.is_wanted_for(notice) else None
+            return EmailMessage(delivery.subject, delivery.body, to=[delivery.address], headers=headers).send
+        subscription = subscriptions.subscription_of(notice.player) if self.is_wanted_for(notice) else None
+        if subscription is None or subscription.paused_at:
+            return lambda: None
+        delivery.address = subscription.address.email  # It is not saved: `_note` needs it if this attempt bounces.
+        unsubscribe = site + subscriptions.path_to_unsubscribe(subscription)
+        headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
         with translation.override(language_of(notice.player)):
             subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{notice}"
-            body = render_to_string("accounts/notice_mail.txt", {"notice": notice, "site": site})
-        return EmailMessage(subject, body, to=[address] if address else []).send
+            context = {"notice": notice, "site": site, "unsubscribe": unsubscribe}
+            body = render_to_string("accounts/notice_mail.txt", context)
+        return EmailMessage(subject, body, to=[delivery.address], headers=headers).send
 
     def judge(self, error: Exception) -> tuple[str, bool]:
-        code = getattr(error, "smtp_code", 0)
-        if isinstance(error, SMTPRecipientsRefused):
-            code = max(code for code, _ in error.recipients.values())
-        cause = f"{type(error).__name__} {code or ''}".strip()  # the server's own words may quote the address
-        # A refused login or sender is the operator's to mend, and no verdict on this mail.
-        return cause, isinstance(error, SMTPRecipientsRefused | SMTPDataError) and code >= 500
+        code, _words = reply_in(error)  # The server's words stay out of the log, because they may quote the address.
+        return f"{type(error).__name__} {code or ''}".strip(), verdict_on(error) is not Verdict.TRY_AGAIN
+
+    def _note(self, delivery: Delivery, error: Exception | None) -> None:
+        super()._note(delivery, error)
+        if error and delivery.notice and verdict_on(error) is Verdict.ADDRESS_BOUNCED:
+            subscriptions.pause(delivery.notice.player_id, delivery.address)
 
 
 MAIL = _Mail("mail")
+
+
+def _message_id(delivery: Delivery) -> str:
+    """It is the same on every attempt, so that a mailbox which gets the mail twice can drop the second copy."""
+    unique = sha256(f"{delivery.pk} {delivery.made_at.timestamp()}".encode()).hexdigest()[:24]
+    domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]
+    return f"<{unique}@{punycode(domain)}>"
 
 
 class Fate(StrEnum):

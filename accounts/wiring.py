@@ -8,16 +8,30 @@ from accounts.live.consumer import PageConsumer, SocketRoute
 from accounts.live.database import slow_chores
 from accounts.live.hub import hub
 from accounts.live.relay import relay
-from accounts.models import Block, Delivery, Device, Follow, Measure, Notice, Rating, RatingChange, User
+from accounts.models import (
+    Block,
+    Delivery,
+    Device,
+    Follow,
+    MailSubscription,
+    Measure,
+    Notice,
+    Rating,
+    RatingChange,
+    User,
+)
+from accounts.notice_mail import subscriptions
 from accounts.player_data import PlayerData
+from accounts.push import devices, keys
 from accounts.push.channel import PUSH
-from accounts.push.devices import export_devices
 from accounts.sessions import SessionStore
 
 WIRING = [
     SocketRoute("ws/", PageConsumer),
     *map(sanctions.OpenToTheShutOut, ["my_data", "download_data", "delete_account", "set_language"]),
     *map(sanctions.OpenToTheShutOut, ["account_reauthenticate", "mfa_reauthenticate", "account_logout"]),
+    sanctions.OpenToTheShutOut("unsubscribe"),
+    subscriptions.PAUSED,
     mail.MAIL,
     PUSH,
     Chore(relay.take_attendance, 1),
@@ -27,6 +41,8 @@ WIRING = [
     Chore(ranking.catch_up, 5, slow_chores),
     Chore(notices.forget_old, 3600, slow_chores),
     Chore(outbox.forget_old_deliveries, 3600, slow_chores),
+    Chore(devices.forget_dead_endpoints, 3600, slow_chores),
+    Chore(keys.forget_expired_tokens, 3600, slow_chores),
     Chore(SessionStore.clear_expired, 3600, slow_chores),
     PlayerData(User, "account", player_data.export_account, player_data.erase_account),
     PlayerData(
@@ -35,6 +51,7 @@ WIRING = [
         lambda player: list(EmailAddress.objects.filter(user=player).values("email", "verified")),
         lambda player: EmailAddress.objects.filter(user=player).delete(),
     ),
+    PlayerData(MailSubscription, "paused_mail", subscriptions.export_pauses),  # It is deleted with its address.
     PlayerData(Authenticator, erase=lambda player: Authenticator.objects.filter(user=player).delete()),
     PlayerData(Rating, "rating", lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma}),
     PlayerData(RatingChange, "rating_changes", player_data.export_rating_changes),
@@ -50,7 +67,7 @@ WIRING = [
         lambda player: list(player.follows.values_list("followed__username", flat=True)),
         lambda player: Follow.objects.filter(Q(follower=player) | Q(followed=player)).delete(),
     ),
-    PlayerData(Device, "push_devices", export_devices, lambda player: player.devices.all().delete()),
+    PlayerData(Device, "push_devices", devices.export_devices, lambda player: player.devices.all().delete()),
     PlayerData(Notice, "inbox", player_data.export_inbox, lambda player: player.notices.all().delete()),
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
     PlayerData(Measure, "measures", player_data.export_measures, player_data.erase_measures),

@@ -1,8 +1,9 @@
+from accounts.models.mail import MailSubscription
 from accounts.models.moderation import Measure, Report, Suspicion
 from accounts.models.notices import Notice, NoticeKind, Topic
 from accounts.models.outbox import Delivery
 from accounts.models.players import NEEDS_COUNTING, NEW_MU, NEW_SIGMA, Band, Block, Follow, Rating, RatingChange, User
-from accounts.models.push import Device, PushKey
+from accounts.models.push import DeadEndpoint, Device, PushKey, PushToken
 from accounts.models.site_key import SiteKey
 
 __all__ = [
@@ -19,3 +20,4 @@ __all__ = [
     "RatingChange",
 ]
 __all__ += ["Device", "Follow", "PushKey", "Report", "SiteKey", "Suspicion", "Topic", "User"]
+__all__ += ["DeadEndpoint", "MailSubscription", "PushToken"]

@@ -13,6 +13,27 @@ class PushKey(models.Model):
         return "the site's push key"
 
 
+class PushToken(models.Model):
+    """The signed token that every process shows to one push service. Apple allows a new one only once an hour."""
+
+    audience = models.CharField(max_length=2000, primary_key=True)  # the service's scheme and host
+    authorization = models.TextField()  # the whole header
+    signed_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"the token for {self.audience}"
+
+
+class DeadEndpoint(models.Model):
+    """An endpoint that its push service has dropped. The browser may not know that, and offer it again."""
+
+    digest = models.CharField(max_length=64, primary_key=True)  # It leads back to no player and no browser.
+    noted_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return "a dead endpoint"
+
+
 class Device(models.Model):
     """A browser's subscription to pushes. It belongs to one login, and ends with it."""
 

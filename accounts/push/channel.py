@@ -4,23 +4,22 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
-from email.utils import parseaddr
 
 import requests
-from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone, translation
 from pywebpush import WebPushException, webpush
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
-from accounts.models import Delivery, Device, Notice, User
+from accounts.models import Delivery, Notice, User
 from accounts.outbox import ChannelOfManyServers
 from accounts.push import devices, keys
 
 SECONDS_TO_ANSWER = 10
 NEWS_FOR = timedelta(days=1)
 _GONE = (404, 410)
+_TRY_LATER = (406, 408, 429)  # Microsoft's service throttles with 406.
 
 
 class _Push(ChannelOfManyServers):
@@ -39,7 +38,11 @@ class _Push(ChannelOfManyServers):
         seconds_left = ((notice.outdated_at or notice.created_at + NEWS_FOR) - timezone.now()).total_seconds()
         if not (device and seconds_left > 0 and self.is_wanted_for(notice)):
             return lambda: None
-        message, signer = _message(notice, notice.player.language or device.language), keys.signer()
+        message = _message(notice, notice.player.language or device.language)
+        headers: dict[str, str | int | float] = {
+            "Authorization": keys.authorization_for(device.endpoint),
+            "Urgency": "high",
+        }
 
         def send() -> None:
             with requests.Session() as session:
@@ -47,11 +50,9 @@ class _Push(ChannelOfManyServers):
                 webpush(
                     {"endpoint": device.endpoint, "keys": {"p256dh": device.public_key, "auth": device.secret}},
                     message,
-                    vapid_private_key=signer,
-                    vapid_claims={"sub": f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"},
                     timeout=SECONDS_TO_ANSWER,
                     ttl=int(seconds_left),
-                    headers={"Urgency": "high"},
+                    headers=headers,
                     requests_session=session,
                 )
 
@@ -61,7 +62,7 @@ class _Push(ChannelOfManyServers):
         status = _status_of(error)
         cause = f"{type(error).__name__} {status or ''}".strip()  # its own words may quote the address
         return cause, isinstance(error, requests.TooManyRedirects | ValueError) or (
-            0 < status < 500 and status not in (408, 429)
+            0 < status < 500 and status not in _TRY_LATER
         )
 
     def pause_asked_by(self, error: Exception) -> timedelta:
@@ -72,7 +73,7 @@ class _Push(ChannelOfManyServers):
 
     def _note(self, delivery: Delivery, error: Exception | None) -> None:
         if error and _status_of(error) in _GONE:
-            Device.objects.filter(pk=delivery.device_id or 0).delete()
+            devices.drop_as_dead(delivery.device_id or 0)
             error = None
         super()._note(delivery, error)
 

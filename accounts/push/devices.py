@@ -1,7 +1,8 @@
 """Which browsers get a player's pushes."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
+from hashlib import sha256
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,11 +16,12 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
-from accounts.models import Device, User
+from accounts.models import DeadEndpoint, Device, User
 from accounts.prepared import prepared
 from accounts.transactions import retried_transaction
 
 MOST_DEVICES = 10
+DEAD_REMEMBERED_FOR = timedelta(days=90)  # as long as a login lasts
 _SECRET_BYTES = 16
 
 
@@ -41,6 +43,8 @@ class SubscriptionForm(forms.Form):
     def clean_endpoint(self) -> str:
         if not is_push_service(self.cleaned_data["endpoint"]):
             raise forms.ValidationError(_("This browser uses a push service that Duelo does not know."))
+        if DeadEndpoint.objects.filter(pk=_digest(self.cleaned_data["endpoint"])).exists():
+            raise forms.ValidationError(_("The push service has ended this browser's subscription."), code="dead")
         return str(self.cleaned_data["endpoint"])
 
     def clean(self) -> None:
@@ -66,6 +70,22 @@ def subscribe(player: User, session_key: str, language: str, endpoint: str, p256
     Device.objects.update_or_create(**this, defaults=fields | {"auth_hash": player.get_session_auth_hash()})
     oldest = player.devices.order_by("-added_at").values_list("pk", flat=True)[MOST_DEVICES:]
     Device.objects.filter(pk__in=list(oldest)).delete()
+
+
+@retried_transaction
+def drop_as_dead(device_id: int) -> None:
+    """The endpoint is remembered, so that a browser which offers it again can be told to get a new one."""
+    if device := Device.objects.filter(pk=device_id).first():
+        DeadEndpoint.objects.get_or_create(pk=_digest(device.endpoint))
+        device.delete()
+
+
+def forget_dead_endpoints() -> None:
+    DeadEndpoint.objects.filter(noted_at__lt=timezone.now() - DEAD_REMEMBERED_FOR).delete()
+
+
+def _digest(endpoint: str) -> str:
+    return sha256(endpoint.encode()).hexdigest()
 
 
 def logged_in(player: User) -> list[Device]:

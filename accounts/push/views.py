@@ -1,6 +1,7 @@
-"""What `push.js` asks of the server."""
+"""What `push.js` and `worker.js` ask of the server."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -14,9 +15,9 @@ from accounts.push import devices, keys
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def subscription(request: HttpRequest) -> HttpResponse:
-    """A GET has the site's public key, and a POST subscribes this browser."""
+    """A GET tells what a browser needs in order to subscribe, and a POST subscribes it."""
     if request.method != "POST":
-        return JsonResponse({"key": keys.public_key()})
+        return JsonResponse(_state_of(request))
     player, form = viewer_of(request), devices.SubscriptionForm(request.POST)
     if not (player and request.session.session_key):
         return JsonResponse({"error": _("Log in first.")}, status=403)
@@ -24,9 +25,24 @@ def subscription(request: HttpRequest) -> HttpResponse:
         error = {"error": _("That was tried too often. Try again within the hour.")}
         return JsonResponse(error, status=429, headers={"Retry-After": str(limits.SUBSCRIPTIONS.seconds_left)})
     if not form.is_valid():
-        return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
+        status = 410 if form.has_error("endpoint", "dead") else 400
+        return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=status)
     devices.subscribe(player, request.session.session_key, request.LANGUAGE_CODE, **form.cleaned_data)
     return JsonResponse({})
+
+
+def _state_of(request: HttpRequest) -> dict[str, str | None]:
+    """The site's public key, and the endpoint to which this login's pushes go now, if there is one."""
+    player = viewer_of(request)
+    own = (
+        (each for each in devices.logged_in(player) if each.session_key == request.session.session_key)
+        if player
+        else ()
+    )
+    state = {"key": keys.public_key(), "endpoint": next((device.endpoint for device in own), None)}
+    if player and "csrf" in request.GET:  # The service worker has no page to take the token from.
+        state["csrf"] = get_token(request)
+    return state
 
 
 @player_action

@@ -6,7 +6,7 @@ from django.test import Client
 from accounts.mail import MAIL
 from accounts.notices import notify
 from duels import notices
-from tests.support.mail import MailServer
+from tests.support.mail import mail_server_for
 from tests.support.players import make_player, proven_client_of, with_address
 from tests.support.services import wait_for
 
@@ -17,10 +17,7 @@ ADD = {"email": "ana@example.org", "action_add": ""}
 
 @pytest.fixture
 def server(settings):
-    with MailServer() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        settings.EMAIL_HOST_USER = settings.EMAIL_HOST_PASSWORD = "duelo"
+    with mail_server_for(settings) as server:
         yield server
 
 

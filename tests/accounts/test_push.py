@@ -3,6 +3,7 @@
 import json
 from datetime import timedelta
 from functools import partial
+from itertools import pairwise
 from unittest.mock import patch
 
 import pytest
@@ -13,12 +14,14 @@ from py_vapid import Vapid
 from accounts import outbox
 from accounts.mail import MAIL
 from accounts.models import Delivery, Device, PushKey
+from accounts.notices import notify
 from accounts.player_data import erase, export
 from accounts.push import channel, devices, keys
 from accounts.push.channel import PUSH
 from config import settings as real_settings
 from config.moderation import measures
 from config.operations import status
+from duels.notices import VOID
 from duels.services.reminders import remind
 from duels.terms import Clock
 from lobby.services.invitations import invite
@@ -49,6 +52,10 @@ def _nothing_under_way():
         ("https://updates.push.services.mozilla.com/wpush/v2/gAAA==", True),
         ("https://web.push.apple.com/QAbc", True),
         ("https://wns2-par02p.notify.windows.com/w/?token=Aw%2bB%3d", True),
+        ("https://jmt17.google.com/fcm/send/a1:B_2-c", True),
+        ("https://jmt18.google.com/fcm/send/a", False),
+        ("https://a.jmt17.google.com/fcm/send/a", False),
+        ("https://www.google.com/fcm/send/a", False),
         ("http://fcm.googleapis.com/a", False),
         ("https://fcm.googleapis.com:444/a", False),
         ("https://fcm.googleapis.com.example.org/a", False),
@@ -96,7 +103,13 @@ def test_a_dead_subscription_is_dropped_and_the_players_others_stay(ana, beto, p
 
 
 @pytest.mark.parametrize(
-    ("answer", "seconds"), [((429, {"Retry-After": "600"}), 600), ((429, {"Retry-After": "soon"}), 15), (503, 15)]
+    ("answer", "seconds"),
+    [
+        ((429, {"Retry-After": "600"}), 600),
+        ((406, {"Retry-After": "900"}), 900),
+        ((429, {"Retry-After": "soon"}), 15),
+        (503, 15),
+    ],
 )
 def test_a_busy_service_is_asked_again_when_it_says(clock, ana, beto, push_service, answer, seconds, caplog):
     browser = push_service.subscribe(ana, answer)
@@ -106,6 +119,55 @@ def test_a_busy_service_is_asked_again_when_it_says(clock, ana, beto, push_servi
         send_all()
         assert len(browser.pushes) == pushes
     assert ("is tried again" in caplog.text, browser.path in caplog.text) == (True, False)
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_an_endpoint_that_its_service_dropped_is_refused_and_a_fresh_one_is_taken(ana, beto, push_service, status):
+    dead, fresh, client = push_service.browser(status), push_service.browser(), client_of(ana)
+    client.post("/push/", dead.subscription)
+    table(ana, beto)
+    send_all()
+    assert (client.post("/push/", dead.subscription).status_code, ana.devices.count()) == (410, 0)
+    assert client.get("/push/").json()["endpoint"] is None
+    client.post("/push/", fresh.subscription)
+    assert client.get("/push/").json()["endpoint"] == fresh.subscription["endpoint"]
+    assert client_of(ana).get("/push/").json()["endpoint"] is None  # That is another login.
+
+
+def claims_in(authorization):
+    return json.loads(urlsafe_base64_decode(authorization.split(".")[1]))
+
+
+def test_each_service_gets_one_valid_token_that_is_renewed_at_most_once_an_hour(clock, ana, push_service):
+    with PushService() as other:
+        browsers = {service.url: service.subscribe(ana) for service in (push_service, other)}
+        first_used = {url: {} for url in browsers}
+        for minutes in range(0, 15 * 60, 50):
+            notify(ana.pk, VOID)
+            send_all()
+            for url, browser in browsers.items():
+                token = browser.pushes.pop().headers["authorization"]
+                first_used[url].setdefault(token, minutes)
+                assert claims_in(token)["aud"] == url
+                assert 3600 < claims_in(token)["exp"] - timezone.now().timestamp() < 24 * 3600
+            clock.go_down_for(minutes=50)
+    for tokens in first_used.values():
+        assert min(later - earlier for earlier, later in pairwise(tokens.values())) >= 60
+
+
+@pytest.mark.django_db(transaction=True)
+def test_processes_that_need_or_renew_a_token_at_once_share_one_which_outlives_them(clock):
+    ask, tokens = partial(keys.authorization_for, "https://push.example.org/a"), []
+    for _ in range(2):
+        tokens += {*together(*[ask] * 4), ask()}
+        clock.go_down_for(hours=3)
+    assert len(tokens) == len(set(tokens)) == 2
+
+
+def test_a_new_key_signs_a_new_token(db):
+    keys.authorization_for("https://push.example.org/a")
+    PushKey.objects.all().delete()
+    assert keys.authorization_for("https://push.example.org/a").endswith(f"k={keys.public_key()}")
 
 
 def test_a_refusal_is_final_and_a_redirect_is_not_followed(ana, beto, push_service):

@@ -1,6 +1,7 @@
 """A mail server of the tests' own, on loopback."""
 
 import re
+from contextlib import contextmanager
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
 
@@ -25,7 +26,7 @@ class _Talk(StreamRequestHandler):
             elif verb == "DATA":
                 self.say("354 go on")
                 server.mails.append(b"".join(iter(self.rfile.readline, b".\r\n")).decode())
-                self.say("250 taken")
+                self.say(server.answers.get(".", "250 taken"))
             else:
                 self.say(
                     {"EHLO": "250-here\r\n250 AUTH PLAIN", "AUTH": "235 in", "QUIT": "221 bye"}.get(verb, "250 ok")
@@ -33,7 +34,7 @@ class _Talk(StreamRequestHandler):
 
 
 class MailServer(ThreadingTCPServer):
-    """`answers` replaces its answer to a verb. It hangs while `awake` is clear."""
+    """`answers` replaces its answer to a verb, or with "." to the mail itself. It hangs while `awake` is clear."""
 
     daemon_threads = True
 
@@ -51,3 +52,12 @@ class MailServer(ThreadingTCPServer):
         self.awake.set()
         self.shutdown()
         self.server_close()
+
+
+@contextmanager
+def mail_server_for(settings):
+    with MailServer() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.EMAIL_HOST_USER = settings.EMAIL_HOST_PASSWORD = "duelo"
+        yield server
