@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -49,14 +48,19 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 def offline(request: HttpRequest) -> HttpResponse:
     """It needs no other file, and is the same for everybody."""
     page = _offline_page(_language_asked(request))
-    style = page.partition("<style>")[2].partition("</style>")[0]
-    request.META["inline_style"] = f"'sha256-{b64encode(hashlib.sha256(style.encode()).digest()).decode()}'"
+    request.META["inline_style"], request.META["inline_script"] = _hash_of("style", page), _hash_of("script", page)
     return HttpResponse(page)
 
 
 def _offline_page(language: str) -> str:
-    with translation.override(language):
-        return render_to_string("offline.html", {"language": language})
+    """The service worker shows it only in place of a GET."""
+    return render_to_string("offline.html", {"languages": [language], "method": "GET"})
+
+
+def _hash_of(element: str, page: str) -> str:
+    """How the content security policy names the page's inline style or script."""
+    content = page.partition(f"<{element}>")[2].partition(f"</{element}>")[0]
+    return f"'sha256-{b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
 
 
 def _language_asked(request: HttpRequest) -> str:

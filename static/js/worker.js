@@ -1,6 +1,8 @@
 // The service worker: it shows pushes, and a page of its own when the site cannot be reached. It stores nothing else.
 const worker = /** @type {any} */ (self);
 const { offlinePage, icon } = worker.duelo; // from `config.home_screen`
+const GATEWAY_ERRORS = [502, 503, 504];
+const ENDPOINT_IS_DEAD = 410;
 
 async function storeOfflinePage() {
   const cache = await caches.open(offlinePage);
@@ -14,13 +16,46 @@ async function takeOver() {
   await worker.clients.claim();
 }
 
+/** @param {number} status */
+async function offline(status) {
+  const page = await caches.match(offlinePage, { ignoreVary: true });
+  if (!page) return null;
+  const headers = new Headers(page.headers);
+  for (const name of ["Content-Encoding", "Content-Length"]) headers.delete(name); // The stored body is not packed.
+  return new Response(page.body, { status, headers });
+}
+
 /** @param {{request: Request, preloadResponse?: Promise<Response | undefined>}} event */
 async function navigate({ request, preloadResponse }) {
   try {
-    return (await preloadResponse) ?? (await fetch(request));
+    const answer = (await preloadResponse) ?? (await fetch(request));
+    // The site marks its own errors, which say more than the offline page could.
+    const isFromGateway = GATEWAY_ERRORS.includes(answer.status) && !answer.headers.has("Duelo-Error");
+    return (isFromGateway && (await offline(answer.status))) || answer;
   } catch {
-    return (await caches.match(offlinePage, { ignoreVary: true })) ?? Response.error();
+    return (await offline(503)) ?? Response.error();
   }
+}
+
+/**
+ * The browser has replaced or lost its subscription, perhaps with no page open. If this fails, the next page mends it.
+ * @param {PushSubscription | null} [replacement]
+ */
+async function resubscribe(replacement) {
+  const { key, csrf } = await (await fetch("/push/?csrf")).json();
+  if (!csrf) return; // Nobody is logged in.
+  const subscribe = () =>
+    worker.registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  /** @param {PushSubscription} subscription */
+  const offer = (subscription) => {
+    const { endpoint = "", keys } = subscription.toJSON();
+    const body = new URLSearchParams({ endpoint, ...keys });
+    return fetch("/push/", { method: "POST", headers: { "X-CSRFToken": csrf }, body });
+  };
+  const subscription = replacement ?? (await subscribe());
+  if ((await offer(subscription)).status !== ENDPOINT_IS_DEAD) return;
+  await subscription.unsubscribe();
+  await offer(await subscribe());
 }
 
 /** @param {{text: string, address: string, language: string}} notice */
@@ -46,6 +81,7 @@ const handlers = {
     if (event.request.mode === "navigate" && event.request.method === "GET") event.respondWith(navigate(event));
   },
   push: (event) => event.waitUntil(show(event.data.json())),
+  pushsubscriptionchange: (event) => event.waitUntil(resubscribe(event.newSubscription)),
   notificationclick(event) {
     event.notification.close();
     event.waitUntil(open(event.notification.data));

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from accounts.models import Device
+from accounts.models import Delivery, Device
 from config.moderation import measures
 from tests.support.duels import quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
@@ -20,9 +20,12 @@ PUSH_API = """
 const note = (name) => localStorage.setItem(name, Number(localStorage.getItem(name)) + 1);
 Object.defineProperty(Notification, "permission", { get: () => (localStorage.asked ? "granted" : "default") });
 Notification.requestPermission = async () => (note("asked"), "granted");
-const { endpoint, ...keys } = %s;
-const subscription = { toJSON: () => ({ endpoint, keys }), unsubscribe: async () => note("unsubscribed") };
-PushManager.prototype.subscribe = PushManager.prototype.getSubscription = async () => subscription;
+// Each unsubscribing brings the next subscription, while there is one.
+const offers = %s;
+PushManager.prototype.subscribe = PushManager.prototype.getSubscription = async () => {
+    const { endpoint, ...keys } = offers[Math.min(Number(localStorage.getItem("unsubscribed")), offers.length - 1)];
+    return { toJSON: () => ({ endpoint, keys }), unsubscribe: async () => note("unsubscribed") };
+};
 """
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -37,8 +40,9 @@ def site_options():
     return STAGED
 
 
-def with_push(me, browser):
-    me.context.add_init_script(f"if (window.PushManager) {{ {PUSH_API % json.dumps(browser.subscription)} }}")
+def with_push(me, *browsers):
+    offers = json.dumps([browser.subscription for browser in browsers])
+    me.context.add_init_script(f"if (window.PushManager) {{ {PUSH_API % offers} }}")
     return me
 
 
@@ -81,6 +85,80 @@ def test_a_hidden_tab_goes_to_its_rematch_only_once_it_is_in_view_and_until_then
     assert (browser.texts, me.duel_id()) == ([f"{duel.guest} accepted the rematch."], duel.pk)
     me.page.evaluate(SET_HIDDEN, False)
     me.page.wait_for_url(site.url + browser.pushes[0].message["address"])
+
+
+@pytest.mark.parametrize("page", ["table", "inbox"])
+def test_a_page_that_opens_in_a_background_tab_reads_nothing_until_it_is_in_view(visit, page):
+    duel = table(make_player(), make_player())
+    me = visit(duel.host, None)
+    me.context.add_init_script(
+        f"({SET_HIDDEN})(true); addEventListener('duelo:connected', () => window.joined = 1, true)"
+    )
+    me.go(duel.get_absolute_url() if page == "table" else "/inbox/").page.wait_for_function("() => window.joined")
+    me.page.wait_for_load_state("networkidle")
+    assert not duel.host.notices.get().read
+    me.page.evaluate(SET_HIDDEN, False)
+    me.wait_until(lambda: duel.host.notices.get().read)
+    expect(me.find("#inbox")).to_have_attribute("data-unread", "0")
+
+
+def test_an_inbox_in_view_is_read_and_a_toast_in_view_withdraws_its_push(site, visit, push_service):
+    player = table(make_player(), make_player()).host
+    browser, me = push_service.subscribe(player), visit(player, "/inbox/")
+    me.wait_until(lambda: player.notices.get().read)
+    expect(me.find("#notices .tag")).to_have_text("Nuevo")
+    with me.page.expect_websocket() as opening:
+        me.go("/rules/")
+    opening.value.wait_for_event("framereceived")
+    post(site, f"/duels/{table(player).pk}/join/", make_player())
+    expect(me.find("[data-notice=seated]")).to_be_visible()
+    me.wait_until(lambda: not Delivery.objects.filter(player=player).exists())
+    assert browser.pushes == []
+
+
+def dropped_by_its_service(me, player):
+    """Notifications are turned on, and the first push finds the subscription gone."""
+    me.go("/account/").button("Activar las notificaciones").click()
+    expect(me.button("Desactivar las notificaciones")).to_be_visible()
+    me.page.evaluate(SET_HIDDEN, True)
+    table(player, make_player())
+    me.wait_until(lambda: not player.devices.exists())
+    return me
+
+
+@pytest.mark.parametrize("page", ["account", "waiting table"])
+def test_a_subscription_that_its_service_dropped_is_replaced_by_a_fresh_one(visit, push_service, page):
+    player, fresh = make_player(), push_service.browser()
+    me = dropped_by_its_service(with_push(visit(player, None), push_service.browser(410), fresh), player)
+    me.go("/account/" if page == "account" else table(player).get_absolute_url())
+    expect(me.find("html")).to_have_attribute("data-push", "on")
+    assert [device.endpoint for device in player.devices.all()] == [fresh.subscription["endpoint"]]
+
+
+def test_a_browser_that_has_only_the_dropped_subscription_says_that_notifications_are_off(visit, push_service):
+    player = make_player()
+    me = dropped_by_its_service(with_push(visit(player, None), push_service.browser(404)), player)
+    me.page.evaluate(SET_HIDDEN, False)
+    expect(me.button("Activar las notificaciones")).to_be_visible()
+    expect(me.find("[data-push-error]")).to_contain_text("suscripción")
+
+
+@pytest.mark.parametrize("is_handed_over", [True, False])
+def test_the_worker_registers_the_subscription_that_replaces_an_old_one(visit, push_service, is_handed_over):
+    player, browser = make_player(), push_service.browser()
+    [worker] = installed(visit(player)).context.service_workers
+    worker.evaluate(
+        """async ([{ endpoint, ...keys }, isHandedOver]) => {
+            const subscription = { toJSON: () => ({ endpoint, keys }) };
+            if (!isHandedOver) PushManager.prototype.subscribe = async () => subscription;
+            let work;
+            const fields = { newSubscription: isHandedOver ? subscription : null, waitUntil: (it) => (work = it) };
+            dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), fields));
+            await work;
+        }""",
+        [browser.subscription, is_handed_over],
+    )
+    assert [device.endpoint for device in player.devices.all()] == [browser.subscription["endpoint"]]
 
 
 def test_a_subscription_comes_back_after_a_suspension(visit, push_service):
@@ -174,6 +252,7 @@ def test_offline_it_shows_a_page_of_its_own_and_has_stored_none_of_the_players(s
     )
     assert [("Sin conexión" in page, player.username in page) for page in stored] == [(True, False)]
     with own:
-        me.link("Reintentar").click()
         expect(me.find("h1")).to_have_text("Mi cuenta")
         me.page.goto("about:blank")
+    assert [error for error in me.errors if "status of 503" not in error] == []
+    me.errors.clear()
