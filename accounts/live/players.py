@@ -201,7 +201,8 @@ def _unread_about(player_id: int, lookups: dict[str, object]) -> list[Notice]:
 
 
 def _latest_of(notices: QuerySet[Notice]) -> QuerySet[Notice]:
-    notices = notices.annotate(is_in_the_outbox=Exists(Delivery.objects.filter(notice=OuterRef("pk"))))
+    waiting = Delivery.objects.filter(notice=OuterRef("pk"), due_at__isnull=False)
+    notices = notices.annotate(is_in_the_outbox=Exists(waiting))
     return notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]
 
 

@@ -85,6 +85,14 @@ def test_a_page_that_opens_shows_what_is_still_unsent_and_only_then_withdraws_it
         wait_for(lambda: not Delivery.objects.filter(player=duel.host).exists())
 
 
+def test_a_notice_whose_mail_was_given_up_does_not_come_again_as_a_toast(site):
+    notice = table(make_player(), make_player()).host.notices.get()
+    Delivery.objects.create(player=notice.player, notice=notice, due_at=None)
+    with Socket(site, "/ws/", notice.player) as page:
+        page.drain()
+    assert ('data-unread="1"' in page.html, "toast" in page.html) == (True, False)
+
+
 @pytest.mark.parametrize("headers", [{}, {"Sec-Purpose": "prefetch"}, {"HX-Request": "true"}])
 @pytest.mark.parametrize("page", ["table", "inbox", "tournament"])
 def test_loading_a_page_reads_nothing(site, page, headers):
