@@ -116,6 +116,7 @@ def test_a_hidden_tabs_title_is_marked_until_the_result_is_seen(visit, duel):
         Object.defineProperty(document, "hidden", { value, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
+    expect(me.find("#inbox")).to_have_attribute("data-unread", "0")  # It has read that the guest sat down.
     me.page.evaluate(hide, True)
     expect(me.page).to_have_title("Mesa · Duelo")
     post(me.site, f"/duels/{duel.pk}/give-up/", duel.guest)
