@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
 from accounts import data_views, follow_views, mail_views, reauthentication, views
+from accounts.notice_mail import views as notice_mail
 from accounts.push import views as push
 
 urlpatterns = [
@@ -26,6 +27,8 @@ urlpatterns = [
     path("players/<str:name>/follow/", follow_views.follow, name="follow"),
     path("players/<str:name>/unfollow/", follow_views.unfollow, name="unfollow"),
     path("players/<str:name>/following/", follow_views.button, name="follow_button"),
+    path("mail/unsubscribe/", notice_mail.unsubscribe, name="unsubscribe"),
+    path("mail/resume/", notice_mail.resume, name="resume_mail"),
     path("push/", push.subscription, name="push"),
     path("push/off/", push.unsubscribe, name="push_off"),
     path("language/", views.set_language, name="set_language"),

@@ -17,7 +17,7 @@ from accounts.authentication import free_name_like
 from accounts.badges import Badge
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
-from accounts.http import MOST_SUGGESTIONS, is_in_view
+from accounts.http import MOST_SUGGESTIONS
 from accounts.models import User
 from accounts.names import LONGEST_TYPED
 from accounts.paging import page_number
@@ -75,8 +75,6 @@ def account(request: HttpRequest, player: User) -> HttpResponse:
 @player_page
 def inbox(request: HttpRequest, player: User) -> HttpResponse:
     latest = list(player.notices.select_related("actor").order_by("-pk")[: notices.INBOX_SIZE])
-    if latest and is_in_view(request):
-        notices.mark_read(player.pk, pk__lte=latest[0].pk)
     # The page reloads its list by itself, and what was new on opening it stays marked.
     marked = request.GET.getlist("new")
     new = [notice.pk for notice in latest if not notice.read or str(notice.pk) in marked]

@@ -7,6 +7,7 @@ _SECRETS = [
     r"()\b[0-9a-fA-F]{64}\b",  # a seed
     r"(Failing row contains ).*",  # PostgreSQL would show a duel's hidden rounds
     r"(/accounts/(?:password/reset/key|confirm-email)/)[^/\s]+",
+    r"(/mail/unsubscribe/(?:\?token=|%3Ftoken%3D))\w+",  # also as the page to come back to after logging in
     r"(://[^/:\s]*:)\S+(?=@)",  # the password in a URL, which may itself hold an @
     r"([?&](?:ssl_?)?password=)[^&\s]+",
     r"(session_key\)=\()\w+",

@@ -16,6 +16,7 @@ from accounts.transactions import cause_of
 logger = logging.getLogger(__name__)
 
 PROBES = ("/healthz", "/metrics")
+OWN_ERROR = "duelo-error"  # By this header the service worker tells the site's errors from a proxy's.
 UNREADABLE = "A form must be well formed, and in UTF-8.\nUn formulario debe estar bien formado, y en UTF-8.\n"
 POLICY = "; ".join(
     [
@@ -35,6 +36,16 @@ def content_security_policy(get_response: View, request: HttpRequest) -> HttpRes
     if not (settings.DEBUG and response.status_code >= 400):  # Django's error pages have inline styles and scripts.
         style = request.META.get("inline_style")  # see `accounts.templatetags.styles`
         response["Content-Security-Policy"] = f"{POLICY}; style-src 'self' {style}" if style else POLICY
+        if script := request.META.get("inline_script"):  # only the offline page has one
+            response["Content-Security-Policy"] += f"; script-src {script}"
+    return response
+
+
+@middleware
+def mark_own_errors(get_response: View, request: HttpRequest) -> HttpResponse:
+    response = get_response(request)
+    if response.status_code >= 500:
+        response[OWN_ERROR] = "true"
     return response
 
 

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "config.apps.StaticFiles",
 ]
 MIDDLEWARE = [
+    "config.middleware.mark_own_errors",
     "config.middleware.probes_first",
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.content_security_policy",
@@ -155,7 +156,7 @@ vars().update(environment.MAIL_SERVER)
 
 # Where a browser may have its pushes sent: Google, Mozilla, Apple and Microsoft.
 PUSH_SERVICES = (
-    r"https://(?:(?:fcm|android)\.googleapis\.com|updates\.push\.services\.mozilla\.com"
+    r"https://(?:(?:fcm|android)\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
     r"|(?:[a-z0-9-]+\.)+(?:push\.apple|notify\.windows)\.com)"
 )
 

@@ -12,7 +12,7 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from accounts.limits import network_of
-from config.middleware import PROBES
+from config.middleware import OWN_ERROR, PROBES
 
 Scope = dict[str, Any]
 App = Callable[[Any, Any, Any], Awaitable[None]]
@@ -67,7 +67,7 @@ def for_hosts(app: App, names: Sequence[str], bound: str = "") -> App:
 
 
 async def turn_away(send: Any, why: str) -> None:
-    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5")]
+    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5"), (OWN_ERROR.encode(), b"true")]
     await send({"type": "http.response.start", "status": 503, "headers": headers})
     await send({"type": "http.response.body", "body": why.encode()})
 

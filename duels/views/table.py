@@ -4,16 +4,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import sitter_action
-from accounts.features import declared
 from accounts.http import home
 from accounts.models import User
-from accounts.notices import mark_read
 from accounts.visitors import sitter_id
 from duels.bots import BOTS
 from duels.kinds import kind_of
 from duels.labels import REACTIONS
 from duels.models import Result
-from duels.notices import ShownAtTheTable
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.table import table, turn
@@ -28,8 +25,6 @@ from duels.sight import record_json, view_of
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     found, viewer_id = duel_or_404(duel_id), sitter_id(request)
     view = view_of(found, viewer_id)
-    if request.user.pk and view.seated:
-        mark_read(request.user.pk, duel_id=duel_id, kind__in=declared(ShownAtTheTable))
     parts = table(view, request.LANGUAGE_CODE)
     context = {
         "view": view,

@@ -29,6 +29,9 @@ class TournamentConsumer(PageConsumer):
     def already_shows(self, notice: Notice) -> bool:
         return isinstance(notice.declaration, ShownOnItsPage) and notice.details["tournament"] == self.tournament_id
 
+    def notice_lookups(self) -> dict[str, object]:
+        return {"details__tournament": self.tournament_id}
+
 
 class TournamentRoom(Room[TournamentConsumer]):
     kind, events = TournamentChanged.room, [TournamentChanged]

@@ -10,6 +10,7 @@ import "./history.js";
 import "./menus.js";
 import "./preferences.js";
 import "./push.js";
+import "./receipts.js";
 import "./refreshes.js";
 import "./share.js";
 import { on, start } from "./socket.js";
@@ -31,7 +32,7 @@ on("joined", () => document.body.dispatchEvent(new Event("duelo:connected")));
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
 
-// Nothing counts as read in a page that nobody sees. Once somebody does, it asks again.
+// A page that nobody sees is not sent on to another. Once somebody sees it, it asks again.
 addEventListener("htmx:configRequest", (event) => {
   if (document.hidden) /** @type {CustomEvent} */ (event).detail.headers["Duelo-Hidden"] = "true";
 });

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from accounts import following
 from accounts.models import Notice, Rating, Suspicion, User
+from accounts.notice_mail import subscriptions
 from config.moderation import measures
 from config.moderation.reports import file_report
 from duels.bots import BOTS
@@ -31,7 +32,7 @@ from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
 from tests.support import coach, daily, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
-from tests.support.players import PASSWORD, client_of, make_moderator, make_player
+from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
 
 
 class Scene(NamedTuple):
@@ -97,6 +98,9 @@ def set_up():
     invite(taken, rival, newcomer)
     moves(join(taken, open_table.host), rival, "roll")
     Duel.objects.filter(status="waiting", jokers=3).update(barred=[loner.pk])  # so that quick play finds no seat
+    bounced = with_address(make_player(wants_mail=True))
+    subscription, sessions[bounced] = subscriptions.subscription_of(bounced), _fresh_session(bounced)
+    subscriptions.pause(bounced.pk, subscription.address.email)
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
@@ -114,6 +118,8 @@ def set_up():
         "daily-beside-mine": Scene(f"/daily/{today}/cards/{rival}/", me),
         "table-notify": Scene(waiting.get_absolute_url(), me, ("#ask-push",)),
         "offline": Scene("/offline/"),
+        "unsubscribe": Scene(subscriptions.path_to_unsubscribe(subscription)),
+        "account-mail-paused": Scene("/account/", bounced),
         "welcome": Scene("/"),
         "lobby": Scene("/", me),
         "lobby-unfolded": Scene("/", newcomer, (".host summary",)),

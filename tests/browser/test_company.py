@@ -11,6 +11,7 @@ from accounts.models import Notice
 from duels.models import Duel
 from tests.support.duels import PLAIN, WINNING, finished, moves, table
 from tests.support.players import make_player
+from tests.support.services import wait_for
 from tests.support.sockets import post
 
 
@@ -92,7 +93,7 @@ def test_a_rematch_seats_both_and_reactions_can_be_muted(visit):
     for player in (host, guest):
         expect(player.find("[data-action=roll]")).to_be_visible()
     assert host.duel_id() == guest.duel_id() != duel.pk
-    assert duel.guest.notices.get(kind="rematch_accepted").read
+    wait_for(lambda: duel.guest.notices.get(kind="rematch_accepted").read)
 
     host.from_the_menu("Reacciones")
     host.page.get_by_label("Silenciar").check()

@@ -93,10 +93,11 @@ GETS = {
     ],
     ADMIN_ON: ["admin/login/"],
     "503 503 503 503 503": ["healthz"],  # this process is no server
-    "404 404 404 404 404": ["metrics"],
+    "404 404 404 404 404": ["metrics", "mail/unsubscribe/"],  # without their tokens
 }
 POSTS = {
     BUTTON: [
+        "mail/resume/",
         *("tables/quick/", "players/<name>/block/", "players/<name>/unblock/"),
         *(f"{DUEL}{action}/" for action in ("join", "leave", "give-up", "bots/<bot>")),
         *(

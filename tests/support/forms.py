@@ -330,6 +330,11 @@ for _kind in ("retitle", "cancel"):
         return _measure(tournaments.opened(), kind, name="Tuesday")
 
 
+@form("mail/resume/")
+def _():
+    return Form(client_of(make_player()), "/mail/resume/")
+
+
 @form("push/off/")
 def _():
     return Form(client_of(make_player()), "/push/off/")

@@ -66,7 +66,9 @@ class Player:
                 mover = asyncio.create_task(self._move())
                 try:
                     async for text in self.socket:
-                        if self._read(json.loads(text)):
+                        if (frame := json.loads(text))["type"] == "confirm":
+                            await self.socket.send(json.dumps({"type": "shown", "notices": frame["notices"]}))
+                        if self._read(frame):
                             return True
                 finally:
                     mover.cancel()

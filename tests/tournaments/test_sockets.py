@@ -3,6 +3,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.duels import PLAIN, moves
 from tests.support.players import make_player
+from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table, post
 from tests.support.tournaments import duels_in_play, opened, started
 
@@ -37,6 +38,7 @@ def test_a_pairing_is_told_on_every_page_that_opens_until_the_player_has_been_to
             assert f'data-thread="tournament-{tournament.pk}"' in page.next("notice")["html"]
     with at_table(site, duel, duel.host) as table:
         table.drain()
+        wait_for(lambda: duel.host.notices.get(kind="paired").read)
     with Socket(site, "/ws/", duel.host) as later:
         later.drain()
     assert "notice" not in {frame["type"] for frame in table.frames + later.frames}

@@ -9,15 +9,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.addresses import Link
 from accounts.decorators import viewer_of
-from accounts.features import declared
-from accounts.notices import mark_read
 from accounts.paging import Page as PageOfAList
 from duels.presenters import previews
 from duels.selectors import played_by
 from lobby.tournaments import selectors
 from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
-from lobby.tournaments.notices import ShownOnItsPage
 from lobby.tournaments.presenters import Page, Stage, Viewer
 from lobby.tournaments.selectors import Listing, tournament_or_404
 from lobby.tournaments.sheet import read_sheet
@@ -39,9 +36,7 @@ def every_tournament(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def page(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    tournament, player = tournament_or_404(tournament_id), viewer_of(request)
-    if player:
-        mark_read(player.pk, kind__in=declared(ShownOnItsPage), details__tournament=tournament.pk)
+    tournament = tournament_or_404(tournament_id)
     language = previews.language_for(request, tournament.organiser)
     preview = previews.of_site(language, tournament.name, _("A Yatzy tournament. Join with your phone."))
     return render(request, "tournaments/page.html", _live(request, tournament) | {"preview": preview})
