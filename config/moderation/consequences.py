@@ -12,6 +12,8 @@ from accounts.sanctions import SHUTTING_OUT, sanctions_of
 from duels.kinds import kind_of
 from duels.models import Duel
 from duels.selectors import live_duels_of, load
+from lobby.daily.dates import has_closed
+from lobby.daily.models import Entry
 from lobby.tournaments.conflicts import joined_by, sidelines_a_rival
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.sheet import Sheet, read_sheet
@@ -26,7 +28,7 @@ def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
     if isinstance(target, User) and kind in SHUTTING_OUT:
         return [*_of_leaving_duels(target), *_of_losing_organiser(kind, target), *_of_sanction(moderator, kind, target)]
     if isinstance(target, Duel):
-        return list(_of_ruling(kind, target))
+        return [*_of_ruling(kind, target), *_of_ruling_on_a_daily_card(moderator, target)]
     if isinstance(target, Tournament) and kind == Kind.CANCEL:
         return [_of_cancelling(target)]
     if isinstance(target, Measure) and target.kind == Kind.ANNUL:
@@ -126,6 +128,12 @@ def _of_ruling(kind: Kind, duel: Duel) -> Iterator[str]:
         yield _("This duel belongs to round %(round)d of the tournament “%(tournament)s”. Neither scores.") % names
     if pairing.tournament.has_final_places:
         yield from _changes(read_sheet(pairing.tournament), read_sheet(pairing.tournament, reversing=duel.pk))
+
+
+def _of_ruling_on_a_daily_card(moderator: User, duel: Duel) -> Iterator[str]:
+    day = Entry.objects.filter(duel=duel).values_list("day", flat=True).first()
+    if day and duel.host_moves and not (has_closed(day) or Entry.objects.filter(day=day, player=moderator).exists()):
+        yield _("This is a card of a daily duel that you have not played. After this, you cannot play that date.")
 
 
 def _of_cancelling(tournament: Tournament) -> str:

@@ -2,10 +2,11 @@
 
 from datetime import date, datetime
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock
-from accounts.models import User
+from accounts.models import Measure, User
 from accounts.notices import notify
 from accounts.refusals import Refusal
 from accounts.transactions import retried_transaction
@@ -55,8 +56,17 @@ def start(player: User, on: date) -> Entry:
 def _start(player: User, day: Day, par: User) -> Entry:
     (player,) = lock(player.pk)
     admission.check_may_play(player)
-    earlier = Entry.objects.filter(day=day, player=player).first()
-    return earlier or Entry.objects.create(day=day, player=player, duel=_seat(player, day, par, DAILY))
+    if earlier := Entry.objects.filter(day=day, player=player).first():
+        return earlier
+    _check_has_not_ruled(player, day)
+    return Entry.objects.create(day=day, player=player, duel=_seat(player, day, par, DAILY))
+
+
+def _check_has_not_ruled(player: User, day: Day) -> None:
+    """Otherwise a moderator could take the best cards out of a ranking first, and play afterwards."""
+    stands = Q(kind=Measure.Kind.CLOSE) | Q(kind=Measure.Kind.ANNUL, in_force=True)
+    if day.entries.filter(duel__in=Measure.objects.filter(stands, moderator=player).values("duel_id")).exists():
+        raise Refusal("has_ruled", _("You closed or annulled a card of that date, so you cannot play it."))
 
 
 def practise(player: User, on: date) -> Duel:

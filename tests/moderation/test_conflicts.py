@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 import pytest
+from django.utils.timezone import localdate
 
 from accounts.models import Measure
 from config.moderation import measures
 from duels.selectors import load
 from duels.services.reviews import review_backlog
+from lobby.daily.models import Entry
 from lobby.tournaments.services import entries
 from tests.support import daily
 from tests.support.duels import LOSING, WINNING
@@ -99,3 +101,22 @@ def test_a_daily_card_that_could_be_ahead_of_their_own_is_for_a_colleague(act, m
     assert not Measure.objects.exists()
     act(behind, "annul"), act(ahead, "annul", by=make_moderator())
     assert (load(behind.pk).annulled, load(ahead.pk).annulled) == (True, True)
+
+
+@pytest.mark.parametrize(("kind", "played"), [("annul", WINNING), ("close", ["roll"])])
+def test_ruling_on_a_daily_card_first_and_playing_afterwards_is_refused(act, mod, ana, beto, kind, played):
+    duel = daily.card(ana, *played)
+    form = client_of(mod).get(f"/admin/duels/duel/{duel.pk}/{kind}-{duel.pk}/").text
+    assert "you cannot play that date" in form
+    act(duel, kind)
+    assert "You closed or annulled a card of that date" in client_of(mod).post("/daily/play/", follow=True).text
+    client_of(beto).post("/daily/play/")
+    assert {entry.player for entry in Entry.objects.all()} == {ana, beto}
+
+
+def test_undoing_the_annulment_lets_the_moderator_play_that_date_and_other_dates_stay_open(clock, mod, ana):
+    today, annulment = localdate(), measures.annul(mod, "Fixed", daily.card(ana, *WINNING))
+    daily.card(mod, "roll", on=today - timedelta(days=1))
+    measures.undo(mod, "Oops", annulment)
+    daily.card(mod, "roll", on=today)
+    assert Entry.objects.filter(player=mod).count() == 2
