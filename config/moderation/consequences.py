@@ -7,6 +7,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.locks import lock
 from accounts.models import Measure, User
 from accounts.sanctions import SHUTTING_OUT, sanctions_of
 from duels.kinds import kind_of
@@ -16,6 +17,7 @@ from lobby.daily.dates import has_closed
 from lobby.daily.models import Entry
 from lobby.tournaments.conflicts import joined_by, sidelines_a_rival
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
+from lobby.tournaments.services import turns
 from lobby.tournaments.sheet import Sheet, read_sheet
 from lobby.tournaments.standings import NoPlace, best_play
 
@@ -36,6 +38,23 @@ def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
     if isinstance(target, Measure) and target.kind in SHUTTING_OUT:
         return list(_of_lifting(target))
     return []
+
+
+def lock_those_concerned(moderator: User, target: Model) -> None:
+    """Until the commit, none of these players sits down or joins anything, and none of these tournaments moves on."""
+    if isinstance(target, Measure):
+        target = target.player or load(target.duel_id)
+    tournaments, player_ids = [], []
+    if isinstance(target, Tournament):
+        tournaments = [target]
+    elif isinstance(target, Duel):
+        tournaments, player_ids = list(Tournament.objects.filter(pairings__duel=target)), list(target.player_ids)
+    elif isinstance(target, User):
+        theirs = joined_by(target), Tournament.objects.filter(organiser=target)
+        tournaments, player_ids = [each for some in theirs for each in some.filter(status__in=UNFINISHED)], [target.pk]
+    for tournament_id in sorted({each.pk for each in tournaments}):
+        turns.take(tournament_id)
+    lock(moderator.pk, *player_ids)
 
 
 def _of_leaving_duels(player: User) -> Iterator[str]:

@@ -21,7 +21,7 @@ from accounts.names import fold
 from accounts.refusals import Refusal, why_not
 from accounts.transactions import retried_transaction
 from config.moderation import measures
-from config.moderation.consequences import consequences_of
+from config.moderation.consequences import consequences_of, lock_those_concerned
 from config.moderation.forms import FORMS, MeasureForm
 from config.moderation.group import TAKE_MEASURES
 from config.moderation.options import Option
@@ -140,19 +140,15 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.error(request, str(why))
             return redirect(to_the_case)
         form = FORMS[option.kind](request.POST if request.method == "POST" else None)
-        title, consequences = f"{option.kind.label}: {option.target}", consequences_of(moderator, *option)
-        shown = hashlib.sha256(ascii([title, consequences]).encode()).hexdigest()
-        if form.is_bound and request.POST.get("shown", shown) != shown:  # A script has been shown nothing.
-            form.add_error(None, _("Nothing was done, because the consequences have changed. Read them again."))
         if form.is_valid():
             try:
-                measure = _take(form, moderator, option, row)
+                measure = _take(form, moderator, option, row, request.POST.get("shown"))
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
                 return redirect(to_the_list if option.kind == Measure.Kind.DISMISS else to_the_case)
-        context = {"title": title, "form": form, "option": option, "consequences": consequences, "shown": shown}
+        context = _description(moderator, option) | {"form": form, "option": option}
         context |= {"effect": form.effect_on(option.target), "back": to_the_case}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
@@ -171,8 +167,19 @@ class AboutAPlayer(ModerationAdmin):
         return link(Tournament.objects.filter(pk=row.tournament_id or 0).first())
 
 
+def _description(moderator: User, option: Option) -> dict[str, Any]:
+    """What the form says about the target as it is now. `shown` is a digest of that, which the form sends back."""
+    target = type(option.target)._default_manager.filter(pk=option.target.pk).first() or option.target
+    title, consequences = f"{option.kind.label}: {target}", consequences_of(moderator, option.kind, target)
+    shown = hashlib.sha256(ascii([title, consequences]).encode()).hexdigest()
+    return {"title": title, "consequences": consequences, "shown": shown}
+
+
 @retried_transaction
-def _take(form: MeasureForm, moderator: User, option: Option, row: Model) -> Measure:
+def _take(form: MeasureForm, moderator: User, option: Option, row: Model, shown: str | None) -> Measure:
+    lock_those_concerned(moderator, option.target)
+    if shown is not None and shown != _description(moderator, option)["shown"]:  # A script has been shown nothing.
+        raise Refusal("changed", _("Nothing was done, because the consequences have changed. Read them again."))
     measure = form.take(moderator, option.target)
     if isinstance(row, Report | Suspicion):
         measures.settle_case(row, measure)

@@ -24,7 +24,7 @@ from lobby.selectors import open_tables
 from lobby.services import invitations, rematches
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import join
-from tests.support import coach
+from tests.support import coach, tournaments
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import client_of
 from tests.support.races import together
@@ -148,3 +148,21 @@ def test_quick_play_passes_over_a_table_that_has_just_changed_host(ana, beto, cl
     listings = [as_listed]
     monkeypatch.setattr("lobby.services.quick_play.open_tables", lambda *_, **__: listings.pop() if listings else [])
     assert quick_play(cleo).host == cleo, "it would hold the old host, and then wait for the new one out of order"
+
+
+def test_a_measure_waits_for_a_write_that_changes_its_consequences_and_then_asks_again(mod, ana, beto):
+    client, page, answers = client_of(mod), f"/admin/accounts/user/{ana.pk}/ban-{ana.pk}/", []
+    duel = table(beto)
+    form = {"reason": "No", "shown": client.get(page).context["shown"]}
+    overlap(partial(join, duel, ana), lambda: answers.append(client.post(page, form)))
+    assert (User.objects.get(pk=ana.pk).is_active, answers[0].status_code) == (True, 200)
+    assert "They lose their seat against Beto" in answers[0].text
+
+
+def test_cancelling_waits_for_a_tournament_that_is_starting_and_then_asks_again(mod, ana, beto):
+    tournament, client, answers = tournaments.opened([ana, beto]), client_of(mod), []
+    page = f"/admin/tournaments/tournament/{tournament.pk}/cancel-{tournament.pk}/"
+    form = {"reason": "No", "shown": client.get(page).context["shown"]}
+    start, cancel = partial(tournaments.start, tournament), lambda: answers.append(client.post(page, form))
+    overlap(start, cancel, pause_after='UPDATE "tournaments_tournament"')
+    assert (answers[0].status_code, "It has begun" in answers[0].text) == (200, True)
