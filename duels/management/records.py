@@ -65,6 +65,9 @@ def _read(path: Path) -> Iterator[tuple[str, Record | BadRecord]]:
     """Each record of the file, or what is wrong with it, after the place where it stands."""
     try:
         with path.open("rb") as file:
+            # The API's list for a player without duels is empty. A .json file never is, unless it is damaged.
+            if path.suffix != ".json" and not file.peek():
+                raise NoRecord("nothing to check: the file is empty")
             for place, content in entries(file):
                 yield (f"{path}, {place}" if place else str(path)), _checked(content)
     except OSError as error:

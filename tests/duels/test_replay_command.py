@@ -147,3 +147,18 @@ def test_a_download_without_duels_says_so_and_is_no_failure(tmp_path, capsys):
     (tmp_path / "data").write_bytes(with_duels([]))
     call_command("replay", str(tmp_path / "data"))
     assert "holds no duels" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
+@pytest.mark.parametrize("command", ["replay", "review"])
+def test_the_apis_empty_list_of_duels_says_so_and_is_no_failure(ana, client, tmp_path, capsys, command):
+    (tmp_path / "duels.ndjson").write_bytes(b"".join(client.get("/api/players/Ana/duels/")))
+    call_command(command, str(tmp_path / "duels.ndjson"))
+    assert capsys.readouterr() == ("", f"{tmp_path / 'duels.ndjson'}: nothing to check: the file is empty\n")
+
+
+def test_an_empty_json_file_is_a_failure(tmp_path, capsys):
+    (tmp_path / "record.json").touch()
+    with pytest.raises(SystemExit, match="1"):
+        call_command("replay", str(tmp_path / "record.json"))
+    assert "the file is empty" in capsys.readouterr().err
