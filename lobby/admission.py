@@ -21,6 +21,7 @@ from lobby.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room
 
 MAX_WAITING_TABLES = 10
 MAX_RATED_PER_PAIR = 10
+PAIR_LIMIT_PERIOD = timedelta(hours=24)
 MAX_BOT_DUELS = 20
 
 
@@ -175,7 +176,7 @@ def check_pair(player: User, other: User, terms: Terms) -> None:
     if not terms.rated:
         return
     together = Q(host=player, guest=other) | Q(host=other, guest=player)
-    recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - timedelta(hours=24))
+    recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - PAIR_LIMIT_PERIOD)
     if recent.count() >= MAX_RATED_PER_PAIR:
         raise TooManyRated(other, terms)
 

@@ -20,6 +20,7 @@ class OpenTable(NamedTuple):
     barred: tuple[int, ...]
     invited: bool
     closed_to: tuple[int, ...] = ()
+    at_limit_with: tuple[int, ...] = ()  # see `selectors.with_pair_limits`
 
     @classmethod
     def of(cls, duel: Duel) -> Self:

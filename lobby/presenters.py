@@ -54,7 +54,9 @@ class SharedLists:
     def __init__(self, shared: SharedContents) -> None:
         self.shared = shared
         self._hosts = {table.host_id for table in shared.tables}
-        self._concerned = self._hosts.union(*(table.barred + table.closed_to for table in shared.tables))
+        self._concerned = self._hosts.union(
+            *(table.barred + table.closed_to + table.at_limit_with for table in shared.tables)
+        )
         self._limits = sorted(
             {table.terms.max_strength for table in shared.tables if table.terms.max_strength is not None}
         )

@@ -20,6 +20,7 @@ from duels.kinds import Kind
 from duels.models import Duel, Result, Status
 from duels.selectors import listed, live_duels_of, on_record, with_players
 from duels.terms import TERM_NAMES, Clock, Terms
+from lobby.admission import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
 from lobby.models import Invitation
 from lobby.obstacles import OpenTable, Seeker, obstacle
 
@@ -88,7 +89,7 @@ def read_shared_contents() -> SharedContents:
     in_play = with_players().filter(listed(), status=Status.PLAYING).exclude(host_moves="", guest_moves="")
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
     return SharedContents(
-        tables=open_tables(),
+        tables=with_pair_limits(open_tables()),
         in_play=tuple(
             (duel.pk, Badge.of(duel.host), Badge.of(duel.guest), duel.blind)
             for duel in latest
@@ -205,6 +206,27 @@ def open_tables(*conditions: Q, **values: object) -> list[OpenTable]:
         )
         for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, *terms in reversed(list(rows))
     ]
+
+
+def with_pair_limits(tables: list[OpenTable]) -> list[OpenTable]:
+    """Notes on a rated table who has reached the daily limit of rated duels with its host.
+
+    That decides only whether a casual table of the same host comes first, so without one nothing is read.
+    """
+    rated, casual = ({table.host_id for table in tables if table.terms.rated is each} for each in (True, False))
+    if not (hosts := rated & casual):
+        return tables
+    since, at_limit = timezone.now() - PAIR_LIMIT_PERIOD, defaultdict(list)
+    # No index has `paired_at`. Going by results and live duels reads one day, however long a host's history is.
+    ended = Duel.objects.filter(results__player__in=hosts, results__ended_at__gt=since)
+    some, others = (
+        duels.filter(rated=True, paired_at__gt=since).values_list("pk", "host", "guest")
+        for duels in (ended, live_duels_of(hosts))
+    )
+    pairs = Counter(pair for _, host, guest in some.union(others) for pair in ((host, guest), (guest, host)))
+    for host_id, player_id in sorted(pair for pair, duels in pairs.items() if duels >= MAX_RATED_PER_PAIR):
+        at_limit[host_id].append(player_id)
+    return [each._replace(at_limit_with=tuple(at_limit[each.host_id])) if each.terms.rated else each for each in tables]
 
 
 def others_waiting(seeker: Seeker) -> OthersWaiting:

@@ -49,7 +49,9 @@ def _best_first(tables: list[tuple[OpenTable, str]], seeker: Seeker) -> list[tup
         table, why = entry
         if why == "own" or seeker.strength is None:
             return -math.inf if table.terms.max_strength is None else -table.terms.max_strength
-        return why not in ("", "too_many_cards")  # Too many unfinished cards bar every table alike.
+        if why not in ("", "too_many_cards"):  # Too many unfinished cards bar every table alike.
+            return 2
+        return seeker.id in table.at_limit_with  # "Play" would only offer a new, casual table.
 
     newest_first = tables[::-1]
     return sorted(newest_first, key=rank)

@@ -30,6 +30,7 @@ from lobby.selectors import (
     read_shared_contents,
     read_visitors_contents,
     waiting_duels,
+    with_pair_limits,
 )
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
@@ -52,7 +53,8 @@ def every_table(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
     by_host = waiting_duels().select_related("host__rating").order_by("-host", "opened_at")
     page = Page.of(by_host, request, TABLES_ON_A_PAGE)
-    stacks = stacks_of(map(OpenTable.of, page.items), as_seeker(player) if player else Seeker())
+    waiting = with_pair_limits([OpenTable.of(duel) for duel in page.items])
+    stacks = stacks_of(waiting, as_seeker(player) if player else Seeker())
     context = {
         "page": page,
         "stacks": [stack.drawn(request.LANGUAGE_CODE) for stack in stacks],

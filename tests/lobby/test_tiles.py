@@ -1,15 +1,19 @@
 """Which of a host's tables has the tile, and which are folded beneath it."""
 
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
+from duels.models import Duel
 from duels.services.play import leave
+from lobby.admission import MAX_RATED_PER_PAIR
 from lobby.presenters import SharedLists, Viewer
 from lobby.selectors import read_shared_contents
 from lobby.services.departures import block, unblock
 from lobby.services.tables import join
-from tests.support.duels import moves, table
+from tests.support.duels import moves, quick_win, table
 from tests.support.players import client_of, make_player
 
 
@@ -44,3 +48,18 @@ def test_viewers_whom_the_same_tables_admit_share_one_rendering(ana):
     lists = SharedLists(read_shared_contents())
     one, another = (lists.seen_by(Viewer("en", pk, strength))["tables"] for pk, strength in [(-1, 1300), (-2, 1600)])
     assert (one is another, tables_in(one)) == (True, [wide.pk, shut.pk])
+
+
+@pytest.mark.parametrize("page", ["/", "/tables/all/"])
+def test_a_tile_leads_with_a_casual_table_once_the_pair_has_had_its_rated_duels(ana, beto, cleo, page):
+    def shown_to(player):
+        return tables_in(client_of(player).get(page).text)
+
+    for _ in range(MAX_RATED_PER_PAIR - 1):
+        quick_win(beto, ana)
+    casual, rated = table(ana, rated=False).pk, table(ana).pk
+    assert shown_to(beto) == [rated, casual]
+    running = table(ana, beto)
+    assert (shown_to(beto), shown_to(cleo)) == ([casual, rated], [rated, casual])
+    Duel.objects.filter(pk=running.pk).update(paired_at=timezone.now() - timedelta(hours=25))
+    assert shown_to(beto) == [rated, casual]
