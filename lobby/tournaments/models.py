@@ -38,9 +38,8 @@ class Tournament(models.Model):
     ended_early = models.BooleanField(default=False)  # by the organiser, with rounds still to pair
     called_off_by_ban = models.BooleanField(default=False)  # its organiser's ban, so undoing that brings it back
     has_forced_forfeit = models.BooleanField(default=False)  # the organiser has made a removed player forfeit
-    is_stale = models.BooleanField(
-        default=False
-    )  # somebody in it was shut out or let in, and the chore has yet to look
+    # Somebody in it was shut out or let in again, and the chore has yet to look at what follows.
+    is_stale = models.BooleanField(default=False)
     draw = models.JSONField(default=list)  # players' ids, if it began as an all-play-all
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     ended_at = models.DateTimeField(_("ended"), null=True)

@@ -31,9 +31,8 @@ class Listing(NamedTuple):
     def of(cls, each: Tournament) -> "Listing":
         """For one that comes from `counted`."""
         progress = each.round, each.rounds
-        starts_at = (
-            each.due_at and each.starts_at
-        )  # A set start is dropped if it passes while the organiser is shut out.
+        # A set start is dropped if it passes while the organiser is shut out.
+        starts_at = each.starts_at if each.due_at else None
         return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, starts_at, each.ended_at)
 
     @property
