@@ -76,7 +76,7 @@ def _points(comparison: Comparison, lost: int) -> str:
     parts = sorted(zip(figures, _places(comparison), strict=True), key=lambda part: -abs(part[0]))
     gains = _listed([(figure, place) for figure, place in parts if figure > 0])
     if costs := _listed([(-figure, place) for figure, place in parts if figure < 0]):
-        words = _("the best move gains %(gains)s, and gives up only %(costs)s.") % {"gains": gains, "costs": costs}
+        words = _("the best move gains %(gains)s, and gives up %(costs)s.") % {"gains": gains, "costs": costs}
     else:
         words = _("the best move gains %(gains)s.") % {"gains": gains}
     is_certain = _are_boxes(comparison) and figures[0] == lost and not costs
@@ -86,7 +86,7 @@ def _points(comparison: Comparison, lost: int) -> str:
 def _named_parts(comparison: Comparison) -> Parts:
     """The bonus and the jokers count with the rest of the card, unless they matter enough to be named."""
     played, best, (points, bonus, jokers, _rest) = comparison.played, comparison.best, comparison.parts
-    # The words say that the best move uses a joker less often, or more often, so that has to be where the gain is from.
+    # The words say that the best move is less likely to spend a joker, or likelier, so the gain has to be from that.
     is_from_using_them = jokers * (played.joker_chance - best.joker_chance) > 0
     if not (is_from_using_them and (_are_boxes(comparison) or _matters(comparison, jokers))):
         jokers = 0
@@ -121,7 +121,7 @@ def _places(comparison: Comparison) -> list[str]:
         rest = _("by leaving “%(played)s” open instead of “%(best)s”")
         rest %= {"played": BOX_NAMES[played.box], "best": BOX_NAMES[best.box]}
     else:
-        jokers = _("by using a joker less often") if is_saving else _("by using a joker more often")
+        jokers = _("by being less likely to spend a joker") if is_saving else _("by being likelier to spend a joker")
         rest = _("on the rest of the card")
     return [_("this round"), _("on the bonus"), jokers, rest]
 

@@ -122,9 +122,12 @@ def _wording(margin: Margin, luck: int, closing: str) -> str:
     if not margin.skill:
         return _("%(winner)s won by %(margin)s, all from luckier dice: the choices were equally good.")
     if luck < 0:
-        return _("%(winner)s won by %(margin)s: better choices were worth %(skill)s, and bad luck took back %(luck)s.")
+        # Luck is the difference between the two players here. The winner's own dice may well have been good.
+        return _(
+            "%(winner)s won by %(margin)s: better choices gave %(skill)s, and %(loser)s's better luck took back %(luck)s."
+        )
     if margin.skill < 0:
-        return _("%(winner)s won by %(margin)s on luck: the dice gave %(luck)s, and worse choices lost %(skill)s.")
+        return _("%(winner)s won by %(margin)s on luck: better dice gave %(luck)s, and worse choices lost %(skill)s.")
     return _("%(winner)s won by %(margin)s: %(skill)s from better choices, and %(luck)s from luckier dice.")
 
 

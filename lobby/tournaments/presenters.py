@@ -160,6 +160,7 @@ class Page:
             language,
             stage=self._stage,
             rows=rows,
+            somebody_gave_up=any(each.no_place is NoPlace.GAVE_UP for each in self.sheet.standings),
             can_remove=can_remove,
             removed=tuple((pk, self._badges[pk]) for pk in removed if organises),
         )

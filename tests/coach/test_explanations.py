@@ -37,10 +37,10 @@ CHANCES = re.compile(
     rf"Going for “(?P<box>[^”]+)”(?P<joker> with a joker| without a joker|), you get it (?P<best>{NUMBER})% of the "
     rf"time by (?P<best_does>{DOING}), and (?P<move>{NUMBER})% by (?P<move_does>{DOING})\. "
 )
-POINTS = re.compile(r"(?:On average, t|T)he best move gains (?P<gains>.+?)(?:, and gives up only (?P<costs>.+))?\.")
+POINTS = re.compile(r"(?:On average, t|T)he best move gains (?P<gains>.+?)(?:, and gives up (?P<costs>.+))?\.")
 PART = re.compile(
     rf"({NUMBER})(?: points?)? (this round|on the bonus|on the rest of the card|by (?:saving|spending) a joker"
-    r"|by using a joker (?:less|more) often|by leaving “[^”]+” open instead of “[^”]+”)(?:, | and |$)"
+    r"|by being (?:less likely|likelier) to spend a joker|by leaving “[^”]+” open instead of “[^”]+”)(?:, | and |$)"
 )
 CLOSING = re.compile(
     rf"Closing the card struck (\d+) open box(?:es)?, which w(?:as|ere) worth ({NUMBER}) points? on average\."
@@ -191,7 +191,7 @@ def test_nothing_is_gained_or_given_up_where_there_is_nothing_left(mistakes):
         )
         assert "on the bonus" not in why or 0 < card.bonus_needs <= most_to_come, said
         assert "rest of the card" not in why or said["round"] < 13, said
-        assert not re.search("(using|saving|spending) a joker", why) or card.jokers_left, said
+        assert not re.search("(spend|saving|spending) a joker", why) or card.jokers_left, said
 
 
 @pytest.mark.thorough
@@ -267,7 +267,7 @@ ALL_BUT_YATZY = dict.fromkeys(set(Box) - {Box.YATZY}, 0)
         (
             position("64626", 3),
             "score sixes",
-            "gains 6.93 points on the bonus and 6 this round, and gives up only 11.01 points by spending a joker.",
+            "gains 6.93 points on the bonus and 6 this round, and gives up 11.01 points by spending a joker.",
         ),
         (position("66661", 3, **ALL_BUT_YATZY), "score yatzy", "The best move gains 50 points this round."),
         (position("66661", 2, jokers=0, **ALL_BUT_YATZY), "roll", "17% of the time by keeping 6 6 6 6, and 0.1% by"),

@@ -58,10 +58,11 @@ def test_leaving_ruling_and_joining_again_gives_no_place(act, mod, kind):
 def test_banning_a_player_ahead_costs_the_place_until_it_is_undone(act, mod, ana, beto):
     tournament = play_out_in_order(started([ana, mod, beto]), [ana, mod, beto])
     form = client_of(mod).get(f"/admin/accounts/user/{ana.pk}/ban-{ana.pk}/").text
-    assert "so you give that place up" in form
+    assert "so you have no place there while the ban stands" in form
     act(ana, "ban")
     assert places_of(tournament) == {ana: None, mod: None, beto: 1}
     assert "you no longer have a place" in inbox_of(mod)[-1]
+    assert "“No place” marks a moderator" in client_of(beto).get(tournament.get_absolute_url()).text
     act(Measure.objects.get(), "undo")
     assert places_of(tournament) == {ana: 1, mod: 2, beto: 3}
 
