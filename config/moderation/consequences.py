@@ -103,12 +103,11 @@ def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
             text = _("This would help you in “%(tournament)s”, so you give up your place there, even if it is undone.")
             yield text % names
         elif _has_given_up(after, moderator) and not _has_given_up(sheet, moderator):
-            yield (
-                _(
-                    "This would improve your own place in “%(tournament)s”, so you have no place there while the ban stands."
-                )
-                % names
+            text = _(
+                "This would improve your own place in “%(tournament)s”, "
+                "so you have no place there while the ban stands."
             )
+            yield text % names
 
 
 def _has_given_up(sheet: Sheet, moderator: User) -> bool:

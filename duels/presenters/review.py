@@ -124,7 +124,8 @@ def _wording(margin: Margin, luck: int, closing: str) -> str:
     if luck < 0:
         # Luck is the difference between the two players here. The winner's own dice may well have been good.
         return _(
-            "%(winner)s won by %(margin)s: better choices gave %(skill)s, and %(loser)s's better luck took back %(luck)s."
+            "%(winner)s won by %(margin)s: better choices gave %(skill)s, "
+            "and %(loser)s's better luck took back %(luck)s."
         )
     if margin.skill < 0:
         return _("%(winner)s won by %(margin)s on luck: better dice gave %(luck)s, and worse choices lost %(skill)s.")
