@@ -1,7 +1,7 @@
 """A copy of a site that runs under another address, such as a backup that is being tried, leaves real players alone.
 
 It holds back the messages that it inherited, and sends no notice to the browsers and mailboxes that it inherited.
-Nothing is deleted, so starting the real site under a wrong address by mistake loses nothing.
+They stay in the outbox, so they still go out if the real site was started under a wrong address by mistake.
 """
 
 import logging
@@ -37,10 +37,16 @@ def adopt_address() -> None:
         SiteAddress.objects.all().delete()
 
 
+def note_restore() -> None:
+    """Everything in a backup is inherited, even if it was made by a site that already ran as a copy."""
+    SiteAddress.objects.update(copied_at=None)  # The next start under another address sets it again.
+
+
 def without_inherited(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
     """Mail that somebody asks the copy for, such as a link to reset a password, is not inherited."""
-    copied_at = SiteAddress.objects.values_list("copied_at", flat=True).first()
-    if copied_at is None:
+    host, copied_at = SiteAddress.objects.values_list("host", "copied_at").first() or ("", None)
+    # A server under the site's own address goes on sending, even if another was started on its data by mistake.
+    if copied_at is None or (host and host == _this_host()):
         return deliveries
     to_a_new_browser = Q(device_id__in=Device.objects.filter(added_at__gte=copied_at).values("pk"))
     is_new = Q(notice=None) | Q(player__date_joined__gte=copied_at) | to_a_new_browser

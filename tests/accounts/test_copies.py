@@ -64,6 +64,22 @@ def test_a_start_under_a_wrong_address_loses_nothing(start_at, reader, address):
     assert sent_to(reader) == (2, 1)
 
 
+def test_a_second_server_under_a_wrong_address_does_not_silence_the_running_site(start_at, reader, settings):
+    start_at("")
+    settings.PUBLIC_URL = REAL  # The first server has not been started again.
+    assert sent_to(reader) == (2, 1)
+
+
+def test_a_copy_of_a_copy_leaves_the_players_of_the_first_one_alone(start_at, push_service):
+    """The first may be the real site, whose operator has moved it and not run `adopt_address`."""
+    start_at("https://new.example.org")
+    newcomer = reachable(push_service)
+    notify(newcomer.pk, "void")
+    copies.note_restore()
+    start_at("https://try.example.org")
+    assert sent_to(newcomer) == (0, 0)
+
+
 def test_whoever_tries_the_copy_gets_its_mail_and_pushes(start_at, reader, push_service):
     start_at("https://try.example.org")
     tester = reachable(push_service)

@@ -8,6 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 from django.utils import timezone
 
+from accounts import copies
 from accounts.models import SiteAddress, User
 from config.management.site_command import SiteCommand, progress_bar
 from config.operations import backups, database, own_tables
@@ -33,6 +34,7 @@ class Command(SiteCommand):
         except backups.BadBackup as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
+        copies.note_restore()
         self.stdout.write(f"Restored {rows} rows into {database.describe()}.")
         if others := own_tables.of_the_operator():
             self.stdout.write(f"These tables are not Duelo's, and were left as they were: {', '.join(others)}.")
