@@ -20,9 +20,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if request.method != "POST" or not _is_from_our_page(request):
         return render(request, "403_csrf.html", status=403)
     if any("password" in name or name == "code" for name in request.POST):
-        # A secret is never written into a page, so it has to be typed again.
-        messages.warning(request, _("That page was out of date, so nothing was changed. Please try again."))
-        return redirect(previous_page(request))
+        return _ask_to_type_it_again(request)
     left_out = ("csrfmiddlewaretoken", _PAGE_WAS_FOR)
     fields = [(name, value) for name, values in request.POST.lists() if name not in left_out for value in values]
     return render(request, "account/send_again.html", {"fields": fields}, status=403)
@@ -34,6 +32,14 @@ def refuse_another_players_form(get_response: View, request: HttpRequest) -> Htt
     if request.POST.get(_PAGE_WAS_FOR) not in (None, "", str(request.user.pk)):
         return csrf_failure(request)
     return get_response(request)
+
+
+def _ask_to_type_it_again(request: HttpRequest) -> HttpResponse:
+    """A secret is never written into a page, so such a form cannot be offered again."""
+    if settings.CSRF_COOKIE_NAME not in request.COOKIES:  # A message travels in a cookie, so it would be lost too.
+        return render(request, "403_csrf.html", status=403)
+    messages.warning(request, _("That page was out of date, so nothing was changed. Please try again."))
+    return redirect(previous_page(request))
 
 
 def _is_from_our_page(request: HttpRequest) -> bool:

@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 import pytest
+from django.test import Client
 
 from tests.support.forms import Form
 from tests.support.players import PASSWORD, client_of, copy_of, log_in
@@ -49,6 +50,12 @@ def test_a_password_is_asked_for_again_and_never_written_into_a_page(stale):
     page = browser.post("/accounts/password/change/", form, headers=OUR_PAGE, follow=True).text
     assert ("nothing was changed" in page, PASSWORD in page, "a-new-long-secret" in page) == (True, False, False)
     assert log_in("Ana").status_code == 302
+
+
+def test_a_browser_that_keeps_no_cookies_is_told_why_it_cannot_log_in(ana):
+    form = {"csrfmiddlewaretoken": "a" * 64, "login": "Ana", "password": PASSWORD}
+    answer = Client(enforce_csrf_checks=True).post("/accounts/login/", form, headers=OUR_PAGE)
+    assert (answer.status_code, "cookies are turned off" in answer.text, PASSWORD in answer.text) == (403, True, False)
 
 
 @pytest.mark.parametrize("headers", [{}, {"Origin": "null"}, {"Origin": "http://testserver.example.org"}])
