@@ -50,9 +50,10 @@ class UserManager(auth.UserManager["User"]):
 
     def formerly_named(self, name: str) -> models.QuerySet["User"]:
         """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
-        if not (name and name.isprintable()):
+        key = names.fold(name)
+        if not (key and key.isprintable()):  # Measures that are no renaming have an empty key.
             return self.none()
-        return self.filter(measures__old_name_key=names.fold(name), measures__in_force=True)
+        return self.filter(measures__old_name_key=key, measures__in_force=True)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()

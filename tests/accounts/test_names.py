@@ -2,6 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import User
+from config.moderation import measures
 from tests.support.players import PASSWORD, client_of, log_in, make_player
 from tests.support.races import together
 
@@ -80,6 +81,12 @@ def test_what_sign_up_would_turn_into_a_name_logs_in(ana, client, typed, name):
     client.post("/bots/pip/")  # which makes the account of Bot Pip
     player = make_player(name)
     assert log_in(typed).wsgi_request.user == player
+
+
+@pytest.mark.parametrize("typed", ["!!!", "\N{COMBINING ACUTE ACCENT}"])
+def test_a_name_of_which_nothing_is_left_logs_nobody_in(mod, ana, typed):
+    measures.shut_out(mod, "No", ana)  # Like every measure but a renaming, it stores an empty former name.
+    assert "do not match" in log_in(typed).text
 
 
 @pytest.mark.parametrize("exists", [True, False])
