@@ -6,7 +6,7 @@ from typing import Any
 from allauth.account import views as allauth
 from django.db import IntegrityError
 from django.forms import Form
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 
 from accounts import mail
@@ -51,12 +51,14 @@ class ConfirmEmailView(_StaysLoggedIn, allauth.ConfirmEmailView):
 
 class ResetView(allauth.PasswordResetView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        """Every answer takes equally long, so its timing does not show whether an account has the address."""
+        """Every accepted request takes equally long, so its timing does not show whether an account has the address."""
         if mail_is_off():
             return redirect("account_reset_password")
         answer_at = time.monotonic() + SECONDS_FOR_A_RESET
         response: HttpResponse = super().post(request, *args, **kwargs)
-        time.sleep(max(0, answer_at - time.monotonic()))
+        # A refusal does not wait. Nothing limits refusals, and each would hold a place in the queue for logins.
+        if isinstance(response, HttpResponseRedirect):
+            time.sleep(max(0, answer_at - time.monotonic()))
         return response
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

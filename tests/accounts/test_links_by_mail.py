@@ -11,6 +11,7 @@ from accounts.mail import MAIL
 from accounts.models import Delivery, User
 from accounts.notices import notify
 from duels import notices
+from tests.support.duels import table
 from tests.support.mail import MailServer
 from tests.support.players import PASSWORD, client_of, make_player, proven_client_of, with_address
 from tests.support.resets import ask_for_a_reset_link
@@ -63,6 +64,13 @@ def test_the_limit_on_resets_is_the_same_for_every_address(clock, ana, monkeypat
     assert known == unknown == [200] * 5 + [429]
 
 
+def test_a_refused_reset_does_not_hold_up_other_logins_by_waiting(clock, db, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    statuses = [reset_page(address)[0] for address in ["no address", *["nobody@example.org"] * 7]]
+    assert (statuses, len(pauses)) == ([200] * 6 + [429] * 2, 5)
+
+
 def test_signing_up_with_an_address_or_adding_it_does_not_show_that_it_is_taken(ana, beto):
     def signed_up(name, address):
         form = {"username": name, "password1": PASSWORD, "email": address}
@@ -113,6 +121,13 @@ class TestAPublicSiteWithoutAMailServer:
         assert "has no mail server" in page
         assert not re.search('type="email"|wants_mail|value="mail:|action_send', page)
 
+    def test_does_not_recommend_mail_where_pushes_do_not_work(self, ana, beto):
+        for path in ("/account/", table(ana, beto).get_absolute_url()):
+            about_pushes = re.search(
+                '(?s)<div class="push".*?(</dialog>|has no mail server)', client_of(ana).get(path).text
+            )
+            assert "e-mail" not in about_pushes[0].lower()
+
     def test_takes_no_address(self, ana, client):
         assert 'type="email"' not in client.get("/accounts/signup/").text
         client.post("/accounts/signup/", {"username": "Nueva", "password1": PASSWORD, "email": "nueva@example.org"})
@@ -153,6 +168,7 @@ def test_only_a_site_without_a_public_url_prints_mail(tmp_path):
         post(server, "/accounts/password/reset/", session="logged-out", email="ana@example.org")
     sent = manage("shell", "--command", SEND, **public)
     assert not re.search("inherited|/reset/key/", server.log + sent.stdout + sent.stderr)
+    assert manage("adopt_address", **private).returncode == 0  # Otherwise it is a copy, and holds the old mail back.
     with Server(**private) as server:
         post(server, "/accounts/password/reset/", session="logged-out", email="ana@example.org")
         wait_for(lambda: "/reset/key/" in server.log and "An inherited mail" in server.log)
