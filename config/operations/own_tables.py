@@ -47,6 +47,16 @@ def of_the_operator() -> list[str]:
     return sorted(ownership.tables(connection) - _of_the_site())
 
 
+def added_columns() -> list[str]:
+    """The columns that an operator has added to the site's tables, each as `table.column`."""
+    found, added = ownership.tables(connection), []
+    for table, model in models_after(applied_migrations()).items():
+        columns = connection.introspection.get_table_description(connection.cursor(), table) if table in found else []
+        known = {field.column for field in model._meta.local_concrete_fields}
+        added += [f"{table}.{column.name}" for column in columns if column.name not in known]
+    return sorted(added)
+
+
 def _of_the_site() -> set[str]:
     made = {*models_after(applied_migrations()), MigrationRecorder.Migration._meta.db_table}
     return made & ownership.tables(connection)
@@ -58,6 +68,8 @@ def replacing() -> Iterator[None]:
 
     The operator's tables may have foreign keys to the site's. Those are put aside meanwhile, and must hold afterwards.
     """
+    if columns := added_columns():
+        raise InTheWay(f"your column {columns[0]} would be lost. Move it to a table of your own first")
     tables = [connection.ops.quote_name(table) for table in _of_the_site()]
     with (_on_postgresql if database.is_postgresql() else _on_sqlite)(tables):
         yield

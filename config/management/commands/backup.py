@@ -25,3 +25,5 @@ class Command(SiteCommand):
         self.stdout.write(f"Wrote {rows} rows to {file}, from {database.describe()}.")
         if others := own_tables.of_the_operator():
             self.stdout.write(f"These tables are not this version's, and were left out: {', '.join(others)}.")
+        if columns := own_tables.added_columns():
+            self.stdout.write(f"These columns are not this version's, and were left out: {', '.join(columns)}.")
