@@ -8,6 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from accounts import copies
 from tests.support import web
 from tests.support.duels import table
 from tests.support.players import make_player
@@ -103,6 +104,7 @@ def test_a_page_whose_session_ended_while_it_was_offline_is_told(site):
 
 
 def test_sigterm_tells_pages_to_reconnect_and_exits_cleanly(site):
+    copies.adopt_address()  # Another test has served this database under a public URL, which the log would mention.
     server = Server.on_test_database().start()
     with Socket(server, "/ws/lobby/") as page:
         page.next("update")
