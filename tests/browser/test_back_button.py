@@ -239,3 +239,13 @@ def test_a_refused_password_cannot_be_sent_again_by_reloading(visit):
     tab.fill("/accounts/login/", login="Nadie", password=PASSWORD).send()
     tab.page.reload()
     assert tab.posts == 1
+
+
+def test_a_password_that_met_an_error_page_cannot_be_sent_again_by_reloading(visit):
+    tab = Tab(visit(path=None))
+    tab.fill("/accounts/login/", login="Nadie", password=PASSWORD).visitor.context.clear_cookies()
+    tab.send()
+    expect(tab.visitor.find("main")).to_contain_text("tienes las cookies desactivadas")
+    tab.visitor.errors.clear()  # The browser logs the 403.
+    tab.page.reload()
+    assert tab.posts == 1

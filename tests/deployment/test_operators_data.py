@@ -45,6 +45,14 @@ def test_a_view_of_the_sites_tables_is_never_dropped(restored):
     assert ("Beto",) in sql(restored, "SELECT * FROM daily_players")
 
 
+def test_a_column_that_was_added_to_a_table_of_the_site_is_named_and_never_dropped(restored, tmp_path):
+    sql(restored, "ALTER TABLE accounts_user ADD phone int", "UPDATE accounts_user SET phone = 7")
+    assert "were left out: accounts_user.phone." in manage("backup", tmp_path / "file", **restored).stdout
+    refused = manage("restore", tmp_path / "file", "--force", **restored)
+    assert (refused.returncode, "your column accounts_user.phone would be lost" in refused.stderr) == (1, True)
+    assert sql(restored, "SELECT DISTINCT phone FROM accounts_user") == [(7,)]
+
+
 def test_a_later_versions_database_is_not_restored_over(tmp_path):
     env = own_site(tmp_path)
     assert manage("migrate", **env).returncode == 0
@@ -86,6 +94,7 @@ def test_a_backup_that_is_served_under_another_address_holds_back_its_waiting_ma
         original = own_site(tmp_path / "original", DUELO_PUBLIC_URL="http://real.localhost", **mail)
         copy = own_site(tmp_path / "copy", DUELO_PUBLIC_URL="http://copy.localhost", **mail)
         Server(**original).start().stop()
+        sql(original, "UPDATE accounts_siteaddress SET copied_at = '2020-01-01 00:00'")  # It once ran as a copy.
         in_a_shell(write("player"), original)
         assert manage("backup", tmp_path / "file", **original).returncode == 0
         assert manage("restore", tmp_path / "file", **copy).returncode == 0
