@@ -17,7 +17,9 @@ def spare_newer_ones(get_response: View, request: HttpRequest) -> HttpResponse:
     """Django sends the session's cookie with any change to it, and the CSRF token with whatever renders that."""
     response = get_response(request)
     session, token = (response.cookies.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME))
-    old_key, is_spared = request.COOKIES.get(settings.SESSION_COOKIE_NAME), False
+    # Before its first session, a browser is known by its CSRF cookie.
+    old_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME) or request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    is_spared = False
     if session is not None and old_key:
         if SESSION_KEY not in request.session:
             is_spared = _could_undo_a_login(request, old_key, session.value)

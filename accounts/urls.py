@@ -5,6 +5,7 @@ from accounts.notice_mail import views as notice_mail
 from accounts.push import views as push
 
 urlpatterns = [
+    path("accounts/login/", views.LoginView.as_view()),
     path("accounts/signup/", views.SignupView.as_view()),
     path("accounts/email/", mail_views.EmailView.as_view()),
     re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail_views.ConfirmEmailView.as_view()),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from allauth.account import views as allauth
 from allauth.account.adapter import get_adapter
 from django.conf import settings
@@ -5,11 +7,11 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.views import i18n
+from django.views import View, i18n
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import following, notices, ranking, ratings
@@ -19,12 +21,27 @@ from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.http import MOST_SUGGESTIONS
 from accounts.models import User
-from accounts.names import LONGEST_TYPED
+from accounts.names import LONGEST_TYPED, as_at_sign_up, fold
 from accounts.paging import page_number
 from config import aliases
 
 
-class SignupView(allauth.SignupView):
+class _SaysWhoIsLoggedIn(View):
+    """allauth ignores this form when another tab has logged in meanwhile, perhaps to a relative's account."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        player, typed = viewer_of(request), request.POST.get("login") or request.POST.get("username")
+        if player and typed and fold(as_at_sign_up(typed[:LONGEST_TYPED])) != player.name_key:
+            words = _("This browser is already logged in as %(name)s. Log out first to use another account.")
+            messages.warning(request, words % {"name": player})
+        return super().dispatch(request, *args, **kwargs)
+
+
+class LoginView(_SaysWhoIsLoggedIn, allauth.LoginView):
+    pass
+
+
+class SignupView(_SaysWhoIsLoggedIn, allauth.SignupView):
     def form_valid(self, form: Form) -> HttpResponse:
         try:
             return super().form_valid(form)

@@ -35,6 +35,14 @@ def test_a_second_scan_of_a_code_leaves_the_new_player_logged_in(db, client, met
     assert str(client.get("/rules/").wsgi_request.user) == "Nueva"
 
 
+def test_a_tab_that_starts_the_browsers_first_session_does_not_undo_a_login(ana, client):
+    client.get("/accounts/login/")
+    late = copy_of(client)
+    client.post("/accounts/login/", {"login": ana.username, "password": PASSWORD})
+    client.cookies.update(late.post("/bots/pip/").cookies)
+    assert client.get("/rules/").wsgi_request.user == ana
+
+
 def test_a_browser_that_never_got_the_answer_can_log_in_again(ana, client):
     client.post("/bots/pip/")
     for browser in (copy_of(client), client):

@@ -69,3 +69,16 @@ def test_one_players_page_does_not_act_for_the_next_player(ana, beto, cleo):
     client_of(beto).post("/players/Cleo/follow/", {"page_was_for": ana.pk})
     client_of(ana).post("/players/Cleo/follow/", {"page_was_for": ana.pk})
     assert (ana.follows.count(), beto.follows.count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "is_told"),
+    [
+        ("/accounts/login/", {"login": "Beto", "password": PASSWORD}, True),
+        ("/accounts/signup/", {"username": "Nueva", "password1": PASSWORD}, True),
+        ("/accounts/login/", {"login": "ana", "password": PASSWORD}, False),
+    ],
+)
+def test_a_second_tabs_login_says_whose_account_the_browser_is_in(ana, beto, path, fields, is_told):
+    page = client_of(ana).post(path, fields, follow=True)
+    assert (page.wsgi_request.user, "already logged in as Ana" in page.text) == (ana, is_told)
