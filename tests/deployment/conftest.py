@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import browser  # noqa: F401 - a fixture
+from tests.browser.conftest import browser, launch_options  # noqa: F401 - fixtures
 from tests.support.server import own_site
 from tests.support.services import PostgreSQL
 

@@ -15,6 +15,7 @@ RENAMED_TABLES = {"accounts_mail": "accounts_delivery"}
 # Columns that a later version has dropped or rewritten on purpose, each with the reason.
 NOT_KEPT = {
     "accounts_notice.mail_due": "Mail that was due has moved to the outbox.",
+    "accounts_report.player_id": "A report of a duel against a bot now names the player.",
     "accounts_user.last_terms": "Terms are no longer remembered.",
     "duels_duel.guest_limit": "It was a copy of the player's remembered terms.",
     "duels_duel.host_limit": "It was a copy of the player's remembered terms, or of the table's own limit.",
@@ -52,6 +53,20 @@ def test_every_stored_value_is_kept(old):
         for key, row in rows.items():
             changed |= {f"{table}.{column}" for column in row if not is_kept(column, row, rows_now[key])}
     assert changed - NOT_KEPT.keys() == set()
+
+
+def test_only_a_report_of_a_duel_against_a_bot_is_given_a_player(old):
+    duels = old.tables["duels_duel"]
+    for key, report in tables_in(old.release / "site.backup")["accounts_report"].items():
+        is_daily = report["duel_id"] == old.duels.get("daily_copied")
+        accused = duels[report["duel_id"]]["host_id"] if is_daily else report["player_id"]
+        assert old.tables["accounts_report"][key]["player_id"] == accused
+
+
+def test_the_old_sessions_lose_the_names_that_were_typed_into_them(old):
+    script = "print(json.dumps([each.get_decoded() for each in Session.objects.all()]))"
+    wait_for(lambda: '"username"' not in old.run("shell", "--verbosity", 0, "--command", f"import json; {script}"))
+    assert old.get("/inbox/", "Beto").status_code == 200
 
 
 def test_the_audit_passes_before_and_after_the_site_has_run(old):
