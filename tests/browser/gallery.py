@@ -272,7 +272,14 @@ def show(visitor, scene, sessions):
         with translation.override(visitor.locale):
             html = render_to_string(scene.template, request=request)
         visitor.page.route(f"**{scene.path}", lambda route: route.fulfill(content_type="text/html", body=html))
-    visitor.go(scene.path)
+        # The service worker would fetch the page itself, past that route, and get the site's page for a 404.
+        devtools = visitor.context.new_cdp_session(visitor.page)
+        devtools.send("Network.enable")
+        devtools.send("Network.setBypassServiceWorker", {"bypass": True})
+        assert visitor.page.goto(visitor.site.url + scene.path).ok
+        devtools.detach()
+    else:
+        visitor.go(scene.path)
     for selector in scene.clicks:
         visitor.find(selector).first.click()
     visitor.page.wait_for_function("() => !document.querySelector('.htmx-request, #later:not([data-done])')")
