@@ -19,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import known_browsers, mail
 from accounts.mail_setup import mail_is_off
-from accounts.models import Delivery, User
+from accounts.models import User
 from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, validate_name
 from accounts.prepared import prepared
 from accounts.sanctions import sanctions_of, tell_why
@@ -139,9 +139,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         """It is only stored. Waiting for the mail server here would show that an account has the address."""
         message = self.render_mail(mail.RESET_LINK, email, context)
-        about = {"channel": mail.MAIL.name, "player": user, "address": email, "kind": mail.RESET_LINK}
-        Delivery.objects.filter(**about).delete()
-        Delivery.objects.create(subject=str(message.subject), body=str(message.body), **about)
+        mail.send_in_background(message, user, mail.RESET_LINK, at_once=False)
 
     def send_notification_mail(
         self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None

@@ -86,13 +86,14 @@ def language_of(player: User) -> str:
     return player.language or player.browser_language or settings.LANGUAGE_CODE
 
 
-def send_in_background(message: EmailMessage, player: User | None = None, kind: str = "") -> None:
-    """It replaces an undelivered mail of its kind."""
+def send_in_background(message: EmailMessage, player: User | None = None, kind: str = "", at_once: bool = True) -> None:
+    """It replaces an undelivered mail of its kind. Without `at_once`, it is only stored, for the outbox to send."""
     for address in message.recipients():
         about = {"player": player, "address": address, "kind": kind}
         if kind:
             Delivery.objects.filter(**about).delete()
-        MAIL.send_now(subject=str(message.subject), body=str(message.body), **about)
+        send = MAIL.send_now if at_once else MAIL.send_later
+        send(subject=str(message.subject), body=str(message.body), **about)
 
 
 def fate_of(address: str, **which: object) -> Fate:

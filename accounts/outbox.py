@@ -64,13 +64,16 @@ class Channel:
     def backlog(self) -> QuerySet[Delivery]:
         return Delivery.objects.filter(channel=self.name, due_at__isnull=False)
 
+    def send_later(self, **fields: object) -> None:
+        Delivery.objects.create(channel=self.name, **fields)
+
     def send_now(self, **fields: object) -> None:
         """The short wait lets a page tell what became of it.
 
         While the server is known to hang, it is left to `send_due`: pages that wait would hold up everybody's log-in.
         """
         if self._overdue:
-            Delivery.objects.create(channel=self.name, **fields)
+            self.send_later(**fields)
         else:
             claimed = {"attempts": 1, "due_at": timezone.now() + LONGEST_ATTEMPT}
             self._attempt([Delivery.objects.create(channel=self.name, **fields, **claimed)], "")

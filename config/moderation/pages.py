@@ -178,7 +178,7 @@ def _description(moderator: User, option: Option) -> dict[str, Any]:
 @retried_transaction
 def _take(form: MeasureForm, moderator: User, option: Option, row: Model, shown: str | None) -> Measure:
     lock_those_concerned(moderator, option.target)
-    if shown is not None and shown != _description(moderator, option)["shown"]:  # A script has been shown nothing.
+    if shown is not None and shown != _description(moderator, option)["shown"]:  # A script sends no digest.
         raise Refusal("changed", _("Nothing was done, because the consequences have changed. Read them again."))
     measure = form.take(moderator, option.target)
     if isinstance(row, Report | Suspicion):

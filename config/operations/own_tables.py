@@ -98,11 +98,11 @@ def _on_postgresql(tables: list[str]) -> Iterator[None]:
 
 @contextmanager
 def _on_sqlite(tables: list[str]) -> Iterator[None]:
-    others = set(of_the_operator())
     sqlite: Any = connection
     check = sqlite.check_constraints
     for table in tables:
         connection.cursor().execute(f"DROP TABLE {table}")
+    others = ownership.tables(connection)  # Only the operator's are left.
     # After each migration Django checks every foreign key in the file, while the site's tables are still empty.
     sqlite.check_constraints = partial(_check_all_but, others, check)
     try:

@@ -45,8 +45,8 @@ def backlog() -> QuerySet[Result]:
 
 def study_reviewed(card: ReviewedCard) -> None:
     seat = card.duel.seat_of(card.result.player_id)
-    is_a_members = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
-    if is_a_members and not kind_of(card.duel).is_practice and _is_open(card.duel, card.result):
+    has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
+    if has_an_account and not kind_of(card.duel).is_practice and _is_open(card.duel, card.result):
         _study(card.result, card.review)
 
 
@@ -144,7 +144,8 @@ def keep(player: User, puzzles: list[Puzzle]) -> None:
         return
     kept = Puzzle.objects.filter(player=player)
     if (excess := kept.count() + len(puzzles) - limits.MOST_POSITIONS) > 0:
-        # A bot's that are learnt go first, and those that the player was told would come back go last.
+        # A bot's positions that the player has learnt are deleted first.
+        # Positions that the page has promised to bring back are deleted last.
         worth = Case(When(result=None, due_at=None, then=0), When(tries__gt=0, due_at__isnull=False, then=2), default=1)
         kept.filter(pk__in=kept.order_by(worth, "made_at", "pk").values("pk")[:excess]).delete()
     Puzzle.objects.bulk_create(puzzles)

@@ -50,7 +50,7 @@ def check_not_removed(entrant: Entrant) -> None:
 
 
 def check_is_as_shown(shown: str | None, now: str) -> None:
-    """A button says what its page showed, so that a late press cannot do something else. A script says nothing."""
+    """A button sends what its page showed, so a late press cannot do something else. It is None from a script."""
     if shown not in (None, now):
         message = _("The tournament has moved on, so nothing was done. Look again, and repeat it if you still want to.")
         raise Refusal("moved_on", message)

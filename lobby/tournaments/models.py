@@ -88,7 +88,7 @@ class Tournament(models.Model):
         return not self.is_over and 2 * self.round < self.rounds
 
     def update(self, **values: object) -> None:
-        """Only these: an outage, a sanction and a deletion write theirs without taking the tournament's turn."""
+        """Saves only these fields, because an outage, a sanction or a deletion may change others at the same time."""
         vars(self).update(values)
         self.save(update_fields=list(values))
 

@@ -7,7 +7,7 @@ from config.management.site_command import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Say that the site has moved to DUELO_PUBLIC_URL for good. It then tells its earlier players again."
+    help = "Say that the site has moved to DUELO_PUBLIC_URL for good. Its earlier players get notices again."
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.require_site()

@@ -52,7 +52,8 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
             raise CommandError("This site's database is damaged. To set it aside and replace it, add --force.")
         return database.set_aside()
     if database.exists():
-        for app, name in own_tables.unknown_migrations()[:1]:
+        if unknown := own_tables.unknown_migrations():
+            app, name = unknown[0]
             raise CommandError(
                 f"This database has the migration {app}.{name}, of a later version or of another project. "
                 "Restore into an empty one."
