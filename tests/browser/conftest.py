@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
@@ -31,6 +32,8 @@ def browser(launch_options):
         yield playwright.chromium.launch(
             executable_path=chromium, args=QUIET + QUICK + OWN_CERTIFICATES, **launch_options
         )
+        # Beside that loop Django uses a connection of its own, which would keep PostgreSQL from dropping the database.
+        connection.close()
 
 
 @pytest.fixture
