@@ -3,6 +3,8 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+# A worker that dies is not replaced, because xdist would give the new one the test that has just hung.
+IN_PARALLEL := $(BIN)/pytest --max-worker-restart 0
 
 .PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint lint-browsers format lock wheel
 
@@ -14,10 +16,10 @@ dev: .venv/run.installed
 	@exec $(BIN)/python manage.py runserver $(HOST):$(PORT)
 
 test-fast: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/browser -m 'not (server or thorough or slow)' $(ARGS)
+	$(IN_PARALLEL) --numprocesses 2 --dist worksteal --ignore tests/browser -m 'not (server or thorough or slow)' $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not slow' $(ARGS)
+	$(IN_PARALLEL) --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not slow' $(ARGS)
 
 test-scaled:
 	TEST_MODE=scaled $(MAKE) --no-print-directory test

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from itertools import takewhile
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
 
@@ -25,7 +26,7 @@ class _Talk(StreamRequestHandler):
                 self.say(server.answers[verb])
             elif verb == "DATA":
                 self.say("354 go on")
-                server.mails.append(b"".join(iter(self.rfile.readline, b".\r\n")).decode())
+                server.mails.append(b"".join(takewhile(lambda line: line != b".\r\n", self.rfile)).decode())
                 self.say(server.answers.get(".", "250 taken"))
             else:
                 self.say(

@@ -8,7 +8,7 @@ from accounts.refusals import Refusal
 
 def together(*calls):
     """Runs the calls at the same moment on threads of their own. Returns each one's value or refusal."""
-    barrier = Barrier(len(calls))
+    barrier = Barrier(len(calls), timeout=30)  # A thread that cannot connect never arrives.
 
     def run(call):
         try:
