@@ -32,7 +32,8 @@ def browser(launch_options):
         yield playwright.chromium.launch(
             executable_path=chromium, args=QUIET + QUICK + OWN_CERTIFICATES, **launch_options
         )
-        # Beside that loop Django uses a connection of its own, which would keep PostgreSQL from dropping the database.
+        # While Playwright's event loop runs, Django opens a second database connection for this thread.
+        # If it stayed open, PostgreSQL would refuse to drop the test database at the end.
         connection.close()
 
 

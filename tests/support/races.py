@@ -8,7 +8,8 @@ from accounts.refusals import Refusal
 
 def together(*calls):
     """Runs the calls at the same moment on threads of their own. Returns each one's value or refusal."""
-    barrier = Barrier(len(calls), timeout=30)  # A thread that cannot connect never arrives.
+    # Without a timeout, the other threads would wait for ever for one that fails to connect to the database.
+    barrier = Barrier(len(calls), timeout=30)
 
     def run(call):
         try:
