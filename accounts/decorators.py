@@ -2,31 +2,22 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from accounts.features import declared
-from accounts.http import View, home
 from accounts.models import User
-from accounts.presses import ask_to_log_in
-from accounts.refusals import Refusal
-from accounts.visitors import sitter_of
+from accounts.players.visitors import player_or_visitor
+from accounts.sessions.pending_actions import ask_to_log_in
+from config.web.http import View, home, previous_page
+from config.web.refusals import Refusal
 
 _Finder = Callable[[HttpRequest], User | None]
-
-
-class Subject(NamedTuple):
-    """A visitor who presses a button whose route has this argument comes to that subject's page after logging in."""
-
-    argument: str
-    route: str
 
 
 def viewer_of(request: HttpRequest) -> User | None:
@@ -56,8 +47,8 @@ def player_action(view: View, find: _Finder = viewer_of) -> View:
             return redirect(home())
         player = find(request)
         if player is None:
-            about = (reverse(route, args=[kwargs[name]]) for name, route in declared(Subject) if name in kwargs)
-            return ask_to_log_in(request, next(about, _path_of(previous_page(request))))
+            page_of = getattr(view, "page_after_login", None)
+            return ask_to_log_in(request, page_of(kwargs) if page_of else _path_of(previous_page(request)))
         try:
             return view(request, player, **kwargs)
         except Refusal as refusal:
@@ -67,21 +58,29 @@ def player_action(view: View, find: _Finder = viewer_of) -> View:
     return wrapper
 
 
-def sitter_page(view: View) -> View:
+def returns_to(route: str, argument: str) -> Callable[[View], View]:
+    """Goes below `player_action`. Whoever has to log in first comes to this route then, and not to their last page."""
+
+    def mark(view: View) -> View:
+        view.page_after_login = lambda kwargs: reverse(route, args=[kwargs[argument]])  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def player_or_visitor_page(view: View) -> View:
     """A `player_page` that a visitor with duels of their own may have too."""
-    return player_page(view, sitter_of)
+    return player_page(view, player_or_visitor)
 
 
-def sitter_action(view: View) -> View:
+def player_or_visitor_action(view: View) -> View:
     """A `player_action` that a visitor may take at their own seat."""
-    return player_action(view, sitter_of)
-
-
-def previous_page(request: HttpRequest) -> str:
-    page = str(request.META.get("HTTP_REFERER", ""))
-    is_ours = page.startswith(("http://", "https://")) and url_has_allowed_host_and_scheme(page, request.get_host())
-    return page if is_ours else home()
+    return player_action(view, player_or_visitor)
 
 
 def _path_of(page: str) -> str:
     return urlsplit(page)._replace(scheme="", netloc="").geturl()
+
+
+def player_or_404(name: str) -> User:
+    return get_object_or_404(User.objects.named(name).select_related("rating"))

@@ -10,15 +10,15 @@ from django.utils.crypto import constant_time_compare
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts import limits
-from accounts.authentication import free_name_like
-from accounts.features import declared
-from accounts.mail import verified_address
-from accounts.mail_setup import mail_is_off
+from accounts.login.adapters import free_name_like
+from accounts.login.passwords import SHORTEST
 from accounts.middleware import time_zones
 from accounts.models import Topic, User
 from accounts.names import LONGEST_TYPED, fold
-from accounts.passwords import SHORTEST
+from accounts.notices.mail.channel import verified_address
+from accounts.notices.mail.setup import mail_is_off
+from config.discovery import defined_in
+from config.web import limits
 
 
 class OwnLabels:
@@ -138,7 +138,7 @@ class PreferencesForm(forms.Form):
         channels = ("push", "mail") if self.offers_mail else ("push",)
         return [
             (topic.label, [(key, key not in self._muted) for key in map(topic.key, channels)])
-            for topic in sorted(declared(Topic), key=lambda topic: topic.order)
+            for topic in sorted(defined_in("notices", Topic).values(), key=lambda topic: topic.order)
         ]
 
     def clean(self) -> None:

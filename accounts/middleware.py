@@ -4,15 +4,14 @@ from zoneinfo import available_timezones
 from allauth.mfa.utils import is_mfa_enabled
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import is_valid_path
 from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
-from accounts.features import declared
-from accounts.http import View, middleware
+from accounts.login.second_factor import ask_if_not_shown
 from accounts.models import User
-from accounts.sanctions import OpenToTheShutOut, sanction_behind, tell_why
-from accounts.second_factor import ask_if_not_shown
+from accounts.players.sanctions import sanction_behind, tell_why
+from config.web.http import View, middleware
 
 
 @cache
@@ -44,7 +43,8 @@ def shut_out(get_response: View, request: HttpRequest) -> HttpResponse:
         return get_response(request)
     assert sanction.player
     request.user = sanction.player
-    is_open = any(request.path == reverse(each.route) for each in declared(OpenToTheShutOut))
+    route = is_valid_path(request.path_info)
+    is_open = route and hasattr(route.func, "is_open_to_the_shut_out")
     return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
 
 

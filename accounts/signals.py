@@ -1,79 +1,10 @@
-"""What Django and allauth do to accounts. They end sessions in many places, and the player's sockets must notice."""
+"""What higher apps can react to, in their `receivers.py`. The sender is always `User`."""
 
-from typing import Any
+from django.dispatch import Signal
 
-from allauth.account import signals as allauth
-from allauth.account.authentication import get_authentication_records
-from allauth.account.models import EmailAddress
-from allauth.mfa.models import Authenticator
-from allauth.mfa.signals import authenticator_added
-from django.contrib.auth import SESSION_KEY, user_logged_in, user_logged_out
-from django.contrib.sessions.models import Session
-from django.db.models.signals import post_delete, post_save
-from django.dispatch import receiver
-from django.http import HttpRequest
-
-from accounts import cookies, visitors
-from accounts.authentication import AccountAdapter, void_pending_links
-from accounts.mail import drop_links
-from accounts.models import Device, User
-from accounts.notices import wake
-from accounts.second_factor import SET_UP_HERE, end_other_sessions
-from accounts.session_tidying import drop_typed_names
-
-
-@receiver(post_delete, sender=Session)
-def session_ended(instance: Session, **kwargs: Any) -> None:
-    if player_id := instance.get_decoded().get(SESSION_KEY):
-        Device.objects.filter(session_key=instance.pk).delete()
-        wake(int(player_id), "session")
-
-
-@receiver(post_save, sender=User)
-def account_changed(instance: User, **kwargs: Any) -> None:
-    wake(instance.pk, "session")
-
-
-@receiver(authenticator_added)
-def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
-    request.session[SET_UP_HERE] = True
-    if kwargs["authenticator"].type == Authenticator.Type.TOTP:
-        end_other_sessions(request, kwargs["user"])
-        void_pending_links(kwargs["user"])
-
-
-@receiver(user_logged_in)
-def _logged_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    visitors.hand_over(request, user)
-
-
-@receiver(allauth.authentication_step_completed)
-def _step_completed(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    drop_typed_names(get_authentication_records(request, user))
-
-
-@receiver(user_logged_out)
-def _logged_out(request: HttpRequest, **kwargs: Any) -> None:
-    cookies.note_logout(request)
-
-
-@receiver(allauth.password_changed)
-def _password_changed(user: User, **kwargs: Any) -> None:
-    void_pending_links(user)
-
-
-@receiver(allauth.password_reset)
-def _password_reset(user: User, **kwargs: Any) -> None:
-    AccountAdapter().lift_lock_out(user)
-    void_pending_links(user)
-
-
-@receiver(post_delete, sender=EmailAddress)
-def _address_gone(instance: EmailAddress, **kwargs: Any) -> None:
-    drop_links(instance.user_id, instance.email)
-
-
-@receiver(allauth.email_removed)
-def _address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
-    if email_address.verified:
-        AccountAdapter().send_notification_mail("account/email/email_deleted", user, email=email_address.email)
+# With `player`, who has been suspended, banned or let in again. It is sent inside that transaction.
+access_changed = Signal()
+# With `player`. It is sent after the commit, for work that needs transactions of its own.
+account_erased = Signal()
+# With `hand_over`, an `accounts.players.visitors.HandOver`.
+visitor_logged_in = Signal()

@@ -1,36 +1,41 @@
-from django.urls import path, re_path
+from allauth.account.views import LogoutView
+from django.urls import include, path, re_path
 
-from accounts import data_views, follow_views, mail_views, reauthentication, views
-from accounts.notice_mail import views as notice_mail
-from accounts.push import views as push
+from accounts.login import reauthentication
+from accounts.players.sanctions import open_to_the_shut_out
+from accounts.views import account, data, following, home_screen, mail, push, unsubscribing
 
 urlpatterns = [
-    path("accounts/login/", views.LoginView.as_view()),
-    path("accounts/signup/", views.SignupView.as_view()),
-    path("accounts/email/", mail_views.EmailView.as_view()),
-    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail_views.ConfirmEmailView.as_view()),
-    path("accounts/password/reset/", mail_views.ResetView.as_view()),
-    path("accounts/password/reset/done/", mail_views.ResetSentView.as_view()),
-    re_path(
-        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$", mail_views.NewPasswordView.as_view()
-    ),
-    path("accounts/reauthenticate/", reauthentication.PasswordPrompt.as_view()),
-    path("accounts/2fa/reauthenticate/", reauthentication.CodePrompt.as_view()),
-    path("account/", views.account, name="account"),
-    path("account/data/", data_views.start_download, name="my_data"),
-    path("account/data.json", data_views.download, name="download_data"),
-    path("account/delete/", data_views.delete_account, name="delete_account"),
-    path("inbox/", views.inbox, name="inbox"),
-    path("leaderboard/", views.leaderboard, name="leaderboard"),
-    path("names/", views.name_suggestions, name="name_suggestions"),
-    path("names/all/", views.every_name, name="every_name"),
-    path("names/check/", views.check_name, name="check_name"),
-    path("players/<str:name>/follow/", follow_views.follow, name="follow"),
-    path("players/<str:name>/unfollow/", follow_views.unfollow, name="unfollow"),
-    path("players/<str:name>/following/", follow_views.button, name="follow_button"),
-    path("mail/unsubscribe/", notice_mail.unsubscribe, name="unsubscribe"),
-    path("mail/resume/", notice_mail.resume, name="resume_mail"),
+    path("accounts/login/", account.LoginView.as_view()),
+    path("accounts/signup/", account.SignupView.as_view()),
+    path("accounts/email/", mail.EmailView.as_view()),
+    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", mail.ConfirmEmailView.as_view()),
+    path("accounts/password/reset/", mail.ResetView.as_view()),
+    path("accounts/password/reset/done/", mail.ResetSentView.as_view()),
+    re_path(r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$", mail.NewPasswordView.as_view()),
+    path("accounts/reauthenticate/", open_to_the_shut_out(reauthentication.PasswordPrompt.as_view())),
+    path("accounts/2fa/reauthenticate/", open_to_the_shut_out(reauthentication.CodePrompt.as_view())),
+    path("accounts/logout/", open_to_the_shut_out(LogoutView.as_view())),
+    path(
+        "accounts/", include("allauth.urls")
+    ),  # The routes above take the place of some of these, and get their names.
+    path("account/", account.account, name="account"),
+    path("account/data/", data.start_download, name="my_data"),
+    path("account/data.json", data.download, name="download_data"),
+    path("account/delete/", data.delete_account, name="delete_account"),
+    path("inbox/", account.inbox, name="inbox"),
+    path("names/", account.name_suggestions, name="name_suggestions"),
+    path("names/all/", account.every_name, name="every_name"),
+    path("names/check/", account.check_name, name="check_name"),
+    path("players/<str:name>/follow/", following.follow, name="follow"),
+    path("players/<str:name>/unfollow/", following.unfollow, name="unfollow"),
+    path("players/<str:name>/following/", following.button, name="follow_button"),
+    path("mail/unsubscribe/", unsubscribing.unsubscribe, name="unsubscribe"),
+    path("mail/resume/", unsubscribing.resume, name="resume_mail"),
     path("push/", push.subscription, name="push"),
     path("push/off/", push.unsubscribe, name="push_off"),
-    path("language/", views.set_language, name="set_language"),
+    path("language/", account.set_language, name="set_language"),
+    path("manifest.webmanifest", home_screen.manifest, name="manifest"),
+    path("service-worker.js", home_screen.service_worker, name="service_worker"),
+    path("offline/", home_screen.offline, name="offline"),
 ]

@@ -1,19 +1,19 @@
-from django.apps import AppConfig, apps
+from django.apps import AppConfig
 from django.contrib.staticfiles.apps import StaticFilesConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+
+from config.discovery import app_modules
+from config.operations import ownership
 
 
 class SiteConfig(AppConfig):
     name, default = "config", True
 
     def ready(self) -> None:
-        from config.moderation.group import ensure_group
-        from config.operations import ownership
-
         connection_created.connect(ownership.on_connecting)
-        for receiver in (ensure_group, ownership.after_migrating):
-            post_migrate.connect(receiver, sender=apps.get_app_config("accounts"))
+        post_migrate.connect(ownership.after_migrating, sender=self)
+        app_modules("receivers")  # Importing them connects them to their signals.
 
 
 class StaticFiles(StaticFilesConfig):

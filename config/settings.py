@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from config import connections, data_folder, environment, translations
+from config.setup import connections, data_folder, environment
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
@@ -35,14 +35,19 @@ if PUBLIC_URL.startswith("https:"):
     # HSTS for subdomains, and browsers' preload list, would bind sites that are not ours.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-INSTALLED_APPS = [
+# From the lowest up: an app imports only those before it. Signals, jobs and audits go through them in this order.
+DUELO_APPS = [
     "config",
-    "lobby.tournaments",
-    "lobby.daily",
-    "lobby",
-    "duels.coach",
-    "duels",
     "accounts",
+    "duels",
+    "duels.coach",
+    "lobby",
+    "lobby.daily",
+    "lobby.tournaments",
+    "lobby.moderation",
+]
+INSTALLED_APPS = [
+    *DUELO_APPS,
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -55,31 +60,31 @@ INSTALLED_APPS = [
     "config.apps.StaticFiles",
 ]
 MIDDLEWARE = [
-    "config.middleware.mark_own_errors",
-    "config.middleware.probes_first",
+    "config.web.middleware.mark_own_errors",
+    "config.web.middleware.probes_first",
     "django.middleware.security.SecurityMiddleware",
-    "config.middleware.content_security_policy",
+    "config.web.middleware.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
-    "config.middleware.utf8_only",
-    "accounts.repeats.answer_once",
-    "accounts.cookies.spare_newer_ones",
+    "config.web.middleware.utf8_only",
+    "accounts.sessions.repeats.answer_once",
+    "accounts.sessions.cookies.spare_newer_ones",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "config.middleware.DatabaseOutage",
+    "config.web.middleware.DatabaseOutage",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "accounts.reauthentication.AskForProof",
-    "accounts.browser_history.never_store_private_pages",
-    "accounts.known_browsers.remember",
+    "accounts.login.reauthentication.AskForProof",
+    "accounts.sessions.browser_history.never_store_private_pages",
+    "accounts.login.known_browsers.remember",
     "accounts.middleware.preferences",
     "accounts.middleware.shut_out",
-    "accounts.stale_forms.refuse_another_players_form",
+    "accounts.sessions.stale_forms.refuse_another_players_form",
     "accounts.middleware.second_factor",
-    "accounts.presses.carry_out",
+    "accounts.sessions.pending_actions.carry_out",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -95,7 +100,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "accounts.notices.unread_for_templates",
+                "accounts.notices.inbox.unread_for_templates",
             ],
         },
     }
@@ -107,16 +112,16 @@ CACHES = connections.caches()
 CHANNEL_LAYERS = {"default": connections.channel_layer()}
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]
-AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.passwords.Validator"}]
+AUTHENTICATION_BACKENDS = ["accounts.login.adapters.NameBackend"]
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.login.passwords.Validator"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
 PROFILE_URL = "profile"
-CSRF_FAILURE_VIEW = "accounts.stale_forms.csrf_failure"
-SESSION_ENGINE = "accounts.sessions"
+CSRF_FAILURE_VIEW = "accounts.sessions.stale_forms.csrf_failure"
+SESSION_ENGINE = "accounts.sessions.store"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-ACCOUNT_ADAPTER = "accounts.authentication.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.login.adapters.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.forms.SignupForm",
     "login": "accounts.forms.LoginForm",
@@ -141,14 +146,14 @@ ACCOUNT_RATE_LIMITS = {
     "link_again": "1/3m/key",
     "links_to_an_address": "10/h/key",
 }
-MFA_ADAPTER = "accounts.authentication.SecondFactorAdapter"
+MFA_ADAPTER = "accounts.login.adapters.SecondFactorAdapter"
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's cannot be held hostage
 MFA_TOTP_ISSUER = "Duelo"
 MFA_TOTP_TOLERANCE = 1
 
-# Without a mail server, a private site prints its mail. A public one has none: see `accounts.mail_setup`.
+# Without a mail server, a private site prints its mail. A public one has none: see `accounts.notices.mail.setup`.
 EMAIL_BACKEND = f"django.core.mail.backends.{'dummy' if PUBLIC_URL else 'console'}.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM or f"Duelo <duelo@{_PUBLIC_HOST or 'localhost'}>"
@@ -163,19 +168,19 @@ PUSH_SERVICES = (
 LANGUAGE_CODE = "en"
 LANGUAGES = [("es", "Español"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-LOCALE_PATHS = [translations.compile_into(DATA_DIR / "locale")]
-FORMAT_MODULE_PATH = "config.formats"
+LOCALE_PATHS = [DATA_DIR / "locale"]  # A server compiles the catalogues into it as it starts.
+FORMAT_MODULE_PATH = "config.locale.formats"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "config.static_files.Storage"}}
+STORAGES = {"staticfiles": {"BACKEND": "config.setup.static_files.Storage"}}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"()": "config.logs.Formatter"}},
+    "formatters": {"line": {"()": "config.setup.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": environment.LOG_LEVEL},
     "loggers": {

@@ -1,4 +1,4 @@
-"""What sets one kind of duel apart from another. An app declares its kinds in its wiring."""
+"""What sets one kind of duel apart from another. An app defines its own kinds in `kinds.py`."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -8,13 +8,13 @@ from typing import ClassVar
 
 from django.utils.functional import Promise
 
-from accounts.features import declared_as
+from config.discovery import defined_in
 from duels.models import Duel, Seat, Status
-from duels.seats import Side
-from duels.terms import Clock, Terms
+from duels.models.seats import Side
+from duels.models.terms import Clock, Terms
 
 
-class Insight(IntEnum):
+class DiceAccess(IntEnum):
     """What a viewer may know of dice that other duels share. It never takes away what their own seat shows them."""
 
     NONE = 0
@@ -54,11 +54,11 @@ class Kind:
 
     @property
     def shares_dice(self) -> bool:
-        return type(self).insight is not Kind.insight
+        return type(self).dice_access is not Kind.dice_access
 
-    def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
+    def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
         """For a kind whose dice other duels share. It may query."""
-        return Insight.SEED
+        return DiceAccess.SEED
 
     def sealed_duels_of(self, player_id: int) -> Collection[str]:
         """For the checks for cheating: the ids of the player's duels of this kind whose dice are still secret."""
@@ -101,8 +101,13 @@ AGAINST_A_BOT = AgainstABot("bot", is_listed=False, is_rated=False)
 OF_A_VISITOR = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
 
 
+def all_kinds() -> dict[str, Kind]:
+    """Those of every app, by name."""
+    return defined_in("kinds", Kind)
+
+
 def kind_of(duel: Duel) -> Kind:
-    return declared_as(Kind, duel.kind)
+    return all_kinds()[duel.kind]
 
 
 def has_a_free_seat(duel: Duel) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.views import api, fairness, players, previews, replay, retry, rules, table
+from duels.views import api, fairness, leaderboard, players, previews, replay, retry, rules, table
 
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/verdict/", replay.skill_or_luck, name="verdict"),
     path("duels/<slug:duel_id>/preview.png", previews.duel, name="duel_preview"),
     path("duels/<slug:duel_id>/retry/<slug:side>/<int:number>/", retry.retry, name="retry"),
+    path("leaderboard/", leaderboard.page, name="leaderboard"),
     path("rules/", rules.rules, name="rules"),
     path("fairness/", fairness.fairness, name="fairness"),
     path("players/<str:name>/", players.profile, name="profile"),

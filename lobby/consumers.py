@@ -4,14 +4,14 @@ import heapq
 import time
 from typing import Self
 
-from accounts.live import database
-from accounts.live.batches import Batch, in_turns
 from accounts.live.consumer import PageConsumer
-from accounts.live.fragments import Fragments
-from accounts.live.hub import Room
-from duels.events import TablesChanged
-from lobby.presenters import SharedLists, Viewer, render_own_lists
-from lobby.selectors import read_own_contents, read_shared_contents
+from config.db import threads
+from config.live.batches import Batch, in_turns
+from config.live.fragments import Fragments
+from config.live.hub import Room
+from duels.services.events import TablesChanged
+from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_tournaments
+from lobby.selectors import SharedContents, read_own_contents, read_shared_contents
 
 SECONDS_BETWEEN_BATCHES = 0.5
 REST_RATIO = 20  # a crowded lobby updates less often, and leaves the time to the duels
@@ -39,6 +39,7 @@ class LobbyRoom(Room[LobbyConsumer]):
     def __init__(self, key: str) -> None:
         super().__init__(key)
         self._lists: SharedLists | None = None
+        self._tournaments: Fragments = {}  # by language
         self._outdated_sockets: set[LobbyConsumer] = set()
         self._outdated_players: set[int] = set()
         self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
@@ -63,13 +64,21 @@ class LobbyRoom(Room[LobbyConsumer]):
         self._outdated_sockets, self._outdated_players = set(), set()
         # An invitation can end by what others do to its table.
         outdated = [each for each in self.sockets if each in sockets or each.player_id in players or each.is_invited]
-        shared, own = await database.lists.run(lambda: (read_shared_contents(), _read_own(outdated)))
+        languages = {each.language for each in self.sockets}
+        shared, tournaments, own = await threads.lists.run(_read, languages, outdated)
         everyone = outdated
-        if not (self._lists and self._lists.shared == shared):
-            self._lists, everyone = SharedLists(shared), list(self.sockets)
+        if not (self._lists and self._lists.shared == shared and self._tournaments == tournaments):
+            self._lists, self._tournaments, everyone = SharedLists(shared), tournaments, list(self.sockets)
         async for socket in in_turns(everyone):
             if socket.read_at:  # or it has only just come, and the next batch knows who it is
-                await socket.show(self._lists.seen_by(socket.viewer) | own.get(socket, {}))
+                lists = self._lists.seen_by(socket.viewer) | {"tournaments": tournaments[socket.language]}
+                await socket.show(lists | own.get(socket, {}))
+
+
+def _read(
+    languages: set[str], outdated: list[LobbyConsumer]
+) -> tuple[SharedContents, Fragments, dict[LobbyConsumer, Fragments]]:
+    return read_shared_contents(), {each: render_tournaments(each) for each in languages}, _read_own(outdated)
 
 
 def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.decorators import player_action
-from accounts.http import View
 from accounts.models import User
-from lobby.admission import TableOffer
+from config.web.http import View
+from lobby.admission.checks import TableOffer
 from lobby.forms import NewGameForm
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.fields import NameInput
 from accounts.models import User
+from config.web.fields import NameInput
+from duels.models.terms import Clock, Terms
 from duels.rules.card import BONUS_CHOICES
-from duels.terms import Clock, Terms
 
 
 def _choice(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceField:

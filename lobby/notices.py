@@ -1,10 +1,10 @@
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, Topic, User
-from accounts.refusals import Refusal, why_not
+from config.web.refusals import Refusal, why_not
 from duels.notices import AboutADuel, ShownAtTheTable
-from duels.selectors import with_players
-from lobby import admission
+from duels.selectors.duels import with_players
+from lobby.admission import checks as admission
 
 SITTING_DOWN = Topic("seated", _("Somebody sat down at my table"), order=1)
 OFFERS = Topic("offers", _("An invitation or a rematch"), order=2)
@@ -14,7 +14,7 @@ class _Question(AboutADuel):
     buttons = "lobby/notice_buttons.html"
 
     @classmethod
-    def hindrances(cls, notices: list[Notice], player: User) -> dict[Notice, Refusal | None]:
+    def refusals_for(cls, notices: list[Notice], player: User) -> dict[Notice, Refusal | None]:
         """In a fixed number of queries. A block takes such notices back, so none is looked for."""
         duels = with_players().in_bulk([notice.duel_id for notice in notices])
         challengers = [each.actor for each in notices if each.actor and each.kind == REMATCH_OFFERED]

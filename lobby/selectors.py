@@ -1,7 +1,7 @@
 """What the lobby shows, read in a fixed number of queries for any number of viewers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -9,20 +9,18 @@ from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from accounts.badges import Badge
-from accounts.blocks import blocks_of
-from accounts.features import declared, declared_as
-from accounts.following import follows_of
-from accounts.live.presence import presence
-from accounts.models import Rating, User
-from config import aliases
-from duels.kinds import Kind
-from duels.models import Duel, Result, Status
-from duels.selectors import listed, live_duels_of, on_record, with_players
-from duels.terms import TERM_NAMES, Clock, Terms
-from lobby.admission import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
+from accounts.models import User
+from accounts.players.badges import Badge
+from accounts.players.blocks import blocks_of
+from accounts.players.following import follows_of
+from config.live.presence import presence
+from duels.kinds import all_kinds
+from duels.models import Duel, Rating, Result, Status
+from duels.models.terms import TERM_NAMES, Clock, Terms
+from duels.selectors.duels import listed, live_duels_of, on_record, with_players
+from lobby.admission.checks import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
+from lobby.admission.obstacles import OpenTable, Seeker, obstacle
 from lobby.models import Invitation
-from lobby.obstacles import OpenTable, Seeker, obstacle
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
@@ -36,14 +34,6 @@ RESULTS_SHOWN_FOR = timedelta(days=7)
 QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind, clock__in=[Clock.FAST, Clock.NORMAL])
 
 
-class SharedList(NamedTuple):
-    """Another app's live list, the same for everyone. It is read again after `announce_tables`."""
-
-    name: str  # among the page's `parts`
-    template: str  # which gets the `rows`
-    read: Callable[[], Hashable]
-
-
 class SharedContents(NamedTuple):
     """What is the same for everyone."""
 
@@ -51,7 +41,6 @@ class SharedContents(NamedTuple):
     in_play: tuple[tuple[str, Badge, Badge, bool], ...]  # the last says whether the duel is blind
     online: dict[int, Badge]  # the latest to arrive
     online_count: int
-    of_other_apps: tuple[tuple[SharedList, Hashable], ...] = ()
 
 
 class OwnContents(NamedTuple):
@@ -97,7 +86,6 @@ def read_shared_contents() -> SharedContents:
         ),
         online=online,
         online_count=len(online) + max(0, presence.count() - MAX_ONLINE),
-        of_other_apps=tuple((each, each.read()) for each in declared(SharedList)),
     )
 
 
@@ -144,7 +132,7 @@ def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]
     by_player = defaultdict(list)
     columns = "pk", "kind", "status", "host", "host_done_at", "guest", "guest_done_at"
     for pk, kind_name, status, *seats in rows.values_list(*columns):
-        kind = declared_as(Kind, kind_name)
+        kind = all_kinds()[kind_name]
         for player_id, done_at in (seats[:2], seats[2:]):
             if player_id in player_ids:
                 is_counted = kind.is_listed and (status == Status.WAITING or not done_at)
@@ -236,14 +224,3 @@ def others_waiting(seeker: Seeker) -> OthersWaiting:
     )
     obstacles = on_quick_terms + on_other_terms
     return OthersWaiting(on_other_terms[""], on_quick_terms[""], bool(obstacles.keys() - {"", "own", "blocked"}))
-
-
-def export_invitations(player: User) -> list[dict[str, str]]:
-    invitations = Invitation.objects.filter(Q(host=player) | Q(invitee=player)).select_related("host", "invitee")
-    return [
-        {"duel_id": each.duel_id, "from": str(each.host), "to": str(each.invitee), "answer": each.answer}
-        for each in invitations
-    ]
-
-
-aliases.keep(__name__)

@@ -12,8 +12,9 @@ from django.utils import timezone, translation
 from filelock import FileLock
 from hypothesis import settings
 
-from config.data_folder import write_atomically
-from duels import solution
+from config.locale.catalogues import compile_catalogues
+from config.setup.data_folder import write_atomically
+from duels.reviews import solution
 from tests.support.clock import Clock
 from tests.support.duels import table
 from tests.support.players import make_moderator, make_player
@@ -56,10 +57,16 @@ def django_db_modify_db_settings():
     """Each worker has a data folder of its own already, so its database needs no suffix."""
 
 
+def pytest_sessionstart():
+    compile_catalogues()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _solved_once():
     """Every process and run shares the solver's file, until the solver or the rules change."""
-    sources = sorted([*ROOT.glob("duels/solver/*.py"), *ROOT.glob("duels/rules/*.py"), ROOT / "duels/solution.py"])
+    sources = sorted(
+        [*ROOT.glob("duels/solver/*.py"), *ROOT.glob("duels/rules/*.py"), ROOT / "duels/reviews/solution.py"]
+    )
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     kept = ROOT / ".pytest_cache/solution" / digest
     with FileLock(kept.parent.with_suffix(".lock")):

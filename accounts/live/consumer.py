@@ -3,21 +3,21 @@
 import json
 import logging
 import time
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from channels.consumer import get_handler_name
 from django import db
 from django.utils.translation import gettext_lazy as _
 
-from accounts.live import database
 from accounts.live.handshake import Handshake
-from accounts.live.hub import Room, hub
 from accounts.live.page import Message, OpenPage
 from accounts.live.players import CLOSE_SESSION_ENDED, PlayerRoom
-from accounts.live.relay import relay
-from accounts.live.traffic import Allowance, traffic
-from accounts.refusals import Refusal
-from accounts.transactions import cause_of
+from config.db import threads
+from config.db.transactions import cause_of
+from config.live.hub import Room, hub
+from config.live.relay import relay
+from config.live.traffic import Allowance, traffic
+from config.web.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -80,13 +80,13 @@ class PageConsumer(OpenPage):
 
     async def _let_in(self, handshake: Handshake) -> None:
         if handshake.session_key:
-            self.login = await database.reads.run(handshake.log_in)
+            self.login = await threads.reads.run(handshake.log_in)
             self.player_id = self.login.player_id if self.login else None
         if handshake.page_was_for not in (None, str(self.player_id)):  # the session ended while it was offline
             await self.close(CLOSE_SESSION_ENDED)
             return
         if self.seats_visitors and handshake.session_key and not self.login:
-            self.player_id = await database.reads.run(handshake.visitor_id)
+            self.player_id = await threads.reads.run(handshake.visitor_id)
         if not traffic.admit(handshake.address, self.player_id):
             await self.refuse(Refusal("too_many_sockets", _("Too many pages of Duelo are open. Close some.")))
             await self.close(CLOSE_TOO_MANY)
@@ -95,7 +95,7 @@ class PageConsumer(OpenPage):
             await self.enter()
             if self.login:
                 self._player_room = self.join(PlayerRoom, self.player_id)
-                await relay.catch_up()
+                await relay.wait_for_subscriptions()
                 await self._player_room.welcome(self)
 
     def join(self, room_type: type[R], key: object = "") -> R:
@@ -157,13 +157,6 @@ class PageConsumer(OpenPage):
             raise malformed()
         if self._player_room and self.is_in_view:
             await self._player_room.note_read(up_to)
-
-
-class SocketRoute(NamedTuple):
-    """Every page opens exactly one socket."""
-
-    route: str
-    consumer: type[PageConsumer]
 
 
 def _is_an_id(value: object) -> bool:

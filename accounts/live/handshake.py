@@ -9,10 +9,10 @@ from django.contrib import auth
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from accounts.limits import network_of
 from accounts.models import User
-from accounts.sessions import SessionStore
-from accounts.visitors import visitor_of
+from accounts.players.visitors import visitor_of
+from accounts.sessions.store import SessionStore
+from config.web.limits import network_of
 
 
 class Login(NamedTuple):

@@ -10,10 +10,10 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils import translation
 
-from accounts.live.fragments import Fragments
 from accounts.live.handshake import Login
 from accounts.models import Notice
-from accounts.refusals import Refusal
+from config.live.fragments import Fragments
+from config.web.refusals import Refusal
 
 Message = dict[str, Any]
 

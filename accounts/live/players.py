@@ -7,21 +7,21 @@ push and mail are withdrawn, only when a page answers that it has shown the noti
 import heapq
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.contrib.sessions.models import Session
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
-from accounts.live import database
-from accounts.live.fragments import fragment, render_fragment
 from accounts.live.handshake import Login
-from accounts.live.hub import Event, Room
 from accounts.live.page import OpenPage
-from accounts.live.presence import presence
 from accounts.models import Delivery, Notice, User
-from accounts.prepared import Update, prepared, prepared_update
+from accounts.players.events import PlayerChanged
+from config.db import threads
+from config.db.prepared import Update, prepared, prepared_update
+from config.live.fragments import fragment, render_fragment
+from config.live.hub import Room
+from config.live.presence import presence
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
@@ -32,13 +32,6 @@ MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for
 class Unread(NamedTuple):
     total: int = 0
     newest: int = 0
-
-
-@dataclass(frozen=True)
-class PlayerChanged(Event):
-    room = "player"
-    about: Literal["inbox", "session"]
-    outdated: Sequence[int] = ()  # the notices whose toasts must go
 
 
 class PlayerRoom(Room[OpenPage]):
@@ -59,10 +52,10 @@ class PlayerRoom(Room[OpenPage]):
         """The page has come, or has come into view."""
         await self._check_inboxes([self])
         if socket.is_in_view and self._unread and self._unread.total:
-            unread = await database.reads.run(_unread_between, self.player_id, 0, self._unread.newest)
+            unread = await threads.reads.run(_unread_between, self.player_id, 0, self._unread.newest)
             toasts = [each for each in unread if each.is_urgent or _is_in_the_outbox(each)][-MAX_TOASTS:]
             if self._unread.total > len(unread) and (lookups := socket.notice_lookups()):
-                unread = await database.reads.run(_unread_about, self.player_id, lookups)
+                unread = await threads.reads.run(_unread_about, self.player_id, lookups)
             await _tell(socket, unread, toasts)
         await self.show_count(socket)
 
@@ -70,7 +63,7 @@ class PlayerRoom(Room[OpenPage]):
         """The page has confirmed them, so they need not be sent. Those that it tells by itself are also read."""
         read = [notice for notice in notices if socket.already_shows(notice)]
         unsent = [notice.pk for notice in notices if _is_in_the_outbox(notice)]
-        await database.chores.run(_mark_seen, [notice.pk for notice in read], unsent)
+        await threads.jobs.run(_mark_seen, [notice.pk for notice in read], unsent)
         if urgent := [notice.pk for notice in read if notice.is_urgent]:
             PlayerChanged("inbox", urgent).publish(self.player_id)  # Other pages still have their toasts.
         elif read:
@@ -80,8 +73,8 @@ class PlayerRoom(Room[OpenPage]):
     async def note_read(self, up_to: int) -> None:
         """A page has shown the inbox, with the notices up to this one."""
         # Asking first keeps a page that repeats itself off the thread that runs the clocks.
-        if latest := await database.reads.run(_unread_between, self.player_id, 0, up_to):
-            await database.chores.run(_read_inbox, self.player_id, up_to)
+        if latest := await threads.reads.run(_unread_between, self.player_id, 0, up_to):
+            await threads.jobs.run(_read_inbox, self.player_id, up_to)
             PlayerChanged("inbox", [notice.pk for notice in latest if notice.is_urgent]).publish(self.player_id)
 
     async def handle(self, event: PlayerChanged, attachment: None) -> None:
@@ -111,14 +104,14 @@ class PlayerRoom(Room[OpenPage]):
     @classmethod
     async def _check_sessions(cls, rooms: list[Self]) -> None:
         logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
-        ended = await database.reads.run(_ended, set(logins.values()))
+        ended = await threads.reads.run(_ended, set(logins.values()))
         for socket, login in logins.items():
             if login in ended:
                 await socket.close(CLOSE_SESSION_ENDED)
 
     @classmethod
     async def _check_inboxes(cls, rooms: list[Self]) -> None:
-        unread = await database.reads.run(_unread, [room.player_id for room in rooms])
+        unread = await threads.reads.run(_unread, [room.player_id for room in rooms])
         for room in rooms:
             await room._update_inbox(unread.get(room.player_id, Unread()))
 
@@ -128,7 +121,7 @@ class PlayerRoom(Room[OpenPage]):
         is_first, announced = self._unread is None, self._announced
         self._unread, self._announced = unread, max(announced, unread.newest)
         if unread.newest > announced and not is_first:
-            fresh = await database.reads.run(_unread_between, self.player_id, announced, unread.newest)
+            fresh = await threads.reads.run(_unread_between, self.player_id, announced, unread.newest)
             await self._announce(fresh)
         for socket in list(self.sockets):
             await self.show_count(socket)

@@ -1,19 +1,17 @@
 from datetime import datetime
-from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import Promise
 
-from accounts.features import declared_as
 from accounts.models.players import User
-from accounts.refusals import Refusal
-from config import aliases
+from config.discovery import defined_in
+from config.web.refusals import Refusal
 
 
 class Topic(NamedTuple):
-    """Notices that a player turns on or off together, for each channel. An app's wiring has its own."""
+    """Notices that a player turns on or off together, for each channel. An app defines its own in `notices.py`."""
 
     name: str
     label: "str | Promise"
@@ -24,7 +22,7 @@ class Topic(NamedTuple):
 
 
 class NoticeKind(str):
-    """The name under which notices are stored, with their text and buttons, and the channels that carry them."""
+    """The name under which notices are stored, with their text and buttons. An app defines its own in `notices.py`."""
 
     buttons = ""  # A template, which gets the `notice`, and in the inbox `why_not`.
     lapses_into = ""  # What a question turns into once it cannot be answered.
@@ -33,13 +31,14 @@ class NoticeKind(str):
     def __new__(cls, name: str, *args: Any, **kwargs: Any) -> Self:
         return super().__new__(cls, name)
 
-    def __init__(self, name: str, text: "str | Promise", *channels: str, **attributes: object) -> None:
+    def __init__(self, name: str, text: "str | Promise", **attributes: object) -> None:
         vars(self).update(attributes)
-        self.name, self.text, self.channels = name, text, channels + (("push", "mail") if self.topic else ())
+        self.name, self.text = name, text
 
-    @classmethod
-    def all_in(cls, module: ModuleType) -> list[Self]:
-        return [each for each in vars(module).values() if isinstance(each, cls)]
+    @staticmethod
+    def named(name: str) -> "NoticeKind":
+        kind: NoticeKind = defined_in("notices", NoticeKind)[name]
+        return kind
 
     def text_of(self, notice: "Notice") -> "str | Promise":
         return self.text
@@ -61,7 +60,7 @@ class NoticeKind(str):
         return ""
 
     @classmethod
-    def hindrances(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
+    def refusals_for(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
         """What would refuse the buttons of an inbox's notices of this class."""
         return {}
 
@@ -85,7 +84,7 @@ class Notice(models.Model):
 
     @property
     def declaration(self) -> NoticeKind:
-        return declared_as(NoticeKind, self.kind)
+        return NoticeKind.named(self.kind)
 
     @property
     def address(self) -> str:
@@ -106,6 +105,3 @@ class Notice(models.Model):
     def is_muted_on(self, channel: str) -> bool:
         topic = self.declaration.topic
         return bool(topic and topic.key(channel) in self.player.muted)
-
-
-aliases.keep(__name__)

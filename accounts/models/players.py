@@ -14,9 +14,6 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 
-NEW_MU = 1500.0
-NEW_SIGMA = 250.0
-
 
 def muted_at_first() -> list[str]:
     """That somebody has sat down is seldom still news when a mail is read."""
@@ -65,7 +62,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     email = models.EmailField(_("e-mail address"), blank=True)
     is_active = models.BooleanField(_("access"), default=True)
     is_bot = models.BooleanField(default=False, editable=False)
-    is_visitor = models.BooleanField(default=False, editable=False)  # see `accounts.visitors`
+    is_visitor = models.BooleanField(default=False, editable=False)  # see `accounts.players.visitors`
     is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True)
@@ -97,12 +94,9 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = names.fold(self.username)
-        if self.pk:
-            super().save(*args, **kwargs)
-            return
+        # One transaction with the receivers of `post_save`, so that a new player never lacks a rating.
         with transaction.atomic():
             super().save(*args, **kwargs)
-            Rating.objects.create(player=self)
 
     def get_absolute_url(self) -> str:
         return reverse(settings.PROFILE_URL, args=[self.username])
@@ -116,73 +110,6 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return unicodedata.normalize("NFC", username)
-
-
-_HAS_MOVED = (
-    models.Q(counted_mu=None) | models.Q(counted_mu__lt=models.F("mu")) | models.Q(counted_mu__gt=models.F("mu"))
-)
-NEEDS_COUNTING = (models.Q(provisional=False) & _HAS_MOVED) | models.Q(provisional=True, band__isnull=False)
-
-
-class Rating(models.Model):
-    """A row of its own, so that saving a user can never write back a stale strength."""
-
-    player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="rating")
-    mu = models.FloatField(default=NEW_MU)
-    sigma = models.FloatField(default=NEW_SIGMA)
-    duels = models.PositiveIntegerField(default=0)
-    provisional = models.BooleanField(default=True)
-    rated_since = models.DateTimeField(null=True)  # when they first sat at a rated table
-    # Where `accounts.ranking` has counted them, and their mu when it last looked.
-    band = models.IntegerField(null=True, editable=False)
-    counted_mu = models.FloatField(null=True, editable=False)
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["-mu", "player"], condition=models.Q(provisional=False), name="ranked"),
-            models.Index(fields=["-mu", "player"], condition=models.Q(provisional=True, duels__gt=0), name="newcomers"),
-            models.Index(fields=["mu"], name="by_strength"),
-            models.Index(fields=["player"], condition=NEEDS_COUNTING, name="uncounted"),
-        ]
-
-    def __str__(self) -> str:
-        return str(self.strength)
-
-    @property
-    def strength(self) -> int:
-        return round(self.mu)
-
-
-class Band(models.Model):
-    """How many ranked players are of about one strength."""
-
-    number = models.IntegerField(primary_key=True)
-    players = models.IntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"{self.number}: {self.players}"
-
-
-class RatingChange(models.Model):
-    """The ledger: a player's mu is the starting value plus the sum of their changes."""
-
-    player = models.ForeignKey(User, models.CASCADE, related_name="rating_changes")
-    opponent = models.ForeignKey(User, models.PROTECT, related_name="+")
-    duel_id = models.CharField(max_length=12, db_index=True)
-    # 0 is the result. Annulling the duel adds 1, undoing that adds 2, and so on.
-    entry = models.PositiveSmallIntegerField(default=0)
-    mu_before = models.FloatField()
-    mu_after = models.FloatField()
-    sigma_after = models.FloatField()
-    toward_place = models.BooleanField(default=True)  # false for a win over a card that was hardly played
-    is_start = models.BooleanField(default=False)  # a starting strength, from a card of an unrated duel
-    made_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "duel_id", "entry"], name="rated_once")]
-
-    def __str__(self) -> str:
-        return f"{self.duel_id}: {self.mu_after - self.mu_before:+.0f}"
 
 
 class Block(models.Model):

@@ -1,6 +1,6 @@
 from django import template
 
-from accounts.browser_history import is_private
+from accounts.sessions.browser_history import is_private
 
 register = template.Library()
 register.filter(is_private)

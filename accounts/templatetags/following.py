@@ -1,7 +1,7 @@
 from django import template
 
-from accounts.following import may_follow
 from accounts.models import User
+from accounts.players.following import may_follow
 
 register = template.Library()
 

@@ -1,4 +1,4 @@
-"""Tags of every template: the way to higher apps' parts, and links that bring the reader back afterwards."""
+"""Tags of every template: links that bring the reader back afterwards."""
 
 from urllib.parse import quote
 
@@ -7,22 +7,13 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
-from django.utils.safestring import SafeString
 
-from accounts.addresses import Link
-from accounts.features import Slot, declared
-from accounts.http import home
-from accounts.presses import purpose_of_press
+from accounts.sessions.pending_actions import describe_pending_action
+from config.web.addresses import Link
+from config.web.http import home
 
 register = template.Library()
 register.simple_tag(home)
-
-
-@register.simple_tag(takes_context=True)
-def slot(context: template.Context, name: str) -> SafeString:
-    assert context.template
-    parts = [context.template.engine.get_template(each.template) for each in declared(Slot) if each.name == name]
-    return SafeString("".join(part.render(context) for part in parts))
 
 
 @register.filter
@@ -56,8 +47,8 @@ def login_mark(request: HttpRequest) -> str:
 
 
 @register.filter
-def waiting_press(request: HttpRequest) -> str:
-    return purpose_of_press(request, _next(request))
+def pending_action(request: HttpRequest) -> str:
+    return describe_pending_action(request, _next(request))
 
 
 def _next(request: HttpRequest) -> str | None:

@@ -9,8 +9,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import Error as DatabaseError
 from tqdm import tqdm
 
-from config.logs import redact
 from config.operations import Progress, database
+from config.setup.logs import redact
 
 
 class SiteCommand(BaseCommand):

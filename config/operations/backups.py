@@ -18,9 +18,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from config.data_folder import flush_to_disk
 from config.operations import Progress, database, own_tables, rows
 from config.operations.own_tables import Migrations, models_after
+from config.setup.data_folder import flush_to_disk
 
 FORMAT = 1
 MANIFEST = "manifest.json"

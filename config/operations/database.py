@@ -13,10 +13,10 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connect
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from accounts.locks import take_turns
-from accounts.models import SiteKey
-from config import data_folder, environment
+from config.db.transactions import take_turns
+from config.models import SiteKey
 from config.operations import ownership
+from config.setup import data_folder, environment
 
 
 def is_postgresql() -> bool:

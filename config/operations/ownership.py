@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from config import data_folder
+from config.setup import data_folder
 
 # Other projects have an `accounts_user` too. The first three come in one transaction, and any three are enough.
 _MARKS = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "lobby_rematch"}

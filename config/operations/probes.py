@@ -13,8 +13,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily, SummaryMetricFamily
 from prometheus_client.registry import Collector
 
-from accounts.live.presence import presence
-from accounts.live.relay import relay
+from config.live.presence import presence
+from config.live.relay import relay
 from config.operations import status
 
 

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import Field, ForeignKey, JSONField, Model, Value
 
-from config.logs import redact
+from config.setup.logs import redact
 
 BATCH = 2000
 _LONGEST_CAUSE = 200

@@ -6,7 +6,11 @@ import socket
 import threading
 from collections.abc import Callable
 
+from django.dispatch import Signal
+
 logger = logging.getLogger(__name__)
+
+before_serving = Signal()  # `serve` sends it once, when the database is ready and before any request is taken.
 
 _SECONDS_TO_EXIT = 3
 

@@ -13,12 +13,11 @@ from django.core.handlers.asgi import ASGIHandler
 from django.core.management import CommandError
 from servestatic import ServeStaticASGI
 
-from accounts import copies
-from accounts.live.database import reads
-from config import static_files
-from config.operations import database
+from config.db.threads import reads
+from config.operations import copies, database
 from config.routing import sockets
-from config.server import chores, gate
+from config.server import gate, lifecycle
+from config.setup import static_files
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +63,7 @@ class SelfStarting:
                 self._has_looked.set()
                 await asyncio.sleep(1)
             site = build()
-            chores.start(asyncio.get_running_loop())
+            lifecycle.start(asyncio.get_running_loop())
             self._site = site
         except Exception:
             logger.exception("Duelo cannot start")

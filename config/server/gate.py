@@ -11,8 +11,8 @@ from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from accounts.limits import network_of
-from config.middleware import OWN_ERROR, PROBES
+from config.web.limits import network_of
+from config.web.middleware import OWN_ERROR, PROBES
 
 Scope = dict[str, Any]
 App = Callable[[Any, Any, Any], Awaitable[None]]
@@ -51,7 +51,7 @@ def behind_proxies(app: App) -> App:
 def for_hosts(app: App, names: Sequence[str], bound: str = "") -> App:
     """A site without a public URL answers to these names, to localhost, and to the address that was called.
 
-    `bound` is the address that it listens on, for `accounts.addresses`.
+    `bound` is the address that it listens on, for `config.web.addresses`.
     """
 
     async def gate(scope: Scope, receive: Any, send: Any) -> None:

@@ -3,8 +3,6 @@ import socket
 
 from django.core.management.base import CommandError
 
-from accounts.addresses import url_host  # noqa: F401 - released here
-
 BACKLOG = 2048
 
 

@@ -1,4 +1,4 @@
-"""One Daphne process, and the chores that run beside its sockets."""
+"""One Daphne process, and the jobs that run beside its sockets."""
 
 import asyncio
 import multiprocessing
@@ -12,11 +12,11 @@ from daphne.server import Server
 from twisted.internet import defer, reactor
 from twisted.logger import globalLogPublisher
 
-from accounts import garbage
-from accounts.addresses import url_host
-from accounts.live.hub import hub
-from config.server import application, chores, open_files
+from config.live.hub import hub
+from config.server import application, garbage, lifecycle, open_files
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
+from config.web import addresses
+from config.web.addresses import url_host
 
 SECONDS_TO_FINISH = 5
 CLOSE_RESTARTING = 1012
@@ -36,7 +36,8 @@ class Process(Server):
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )
         self.endpoints: list[str] = []  # Daphne insists on one, but its `fd:` endpoint knows IPv4 only
-        self._listener, self._on_ready, self._address = listener, on_ready, f"http://{name}:{port}"
+        self._listener, self._on_ready = listener, on_ready
+        addresses.note_listening_at(f"http://{name}:{port}")
 
     def _start(self) -> None:
         loop = asyncio.get_event_loop()
@@ -48,7 +49,7 @@ class Process(Server):
         self._listener.close()
         if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
             loop.add_reader(supervisor.sentinel, self._stop_as_an_orphan, supervisor.sentinel)
-        chores.start(loop, self._address)
+        lifecycle.start(loop)
         hub.spawn(garbage.collect_by_the_clock())
         sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over
         reactor.callWhenRunning(self._on_ready)
@@ -77,4 +78,4 @@ class Process(Server):
             for unfinished in (await asyncio.wait(running, timeout=SECONDS_TO_FINISH))[1]:
                 unfinished.cancel()
             await asyncio.sleep(0.05)  # for the last answers to leave
-        await chores.stop()
+        await lifecycle.stop()

@@ -3,13 +3,14 @@
 from django.utils.translation import gettext_lazy as _
 
 from accounts.live.consumer import PageConsumer
-from accounts.live.database import DatabaseThread
-from accounts.live.fragments import Fragments
 from accounts.live.page import Message
-from accounts.refusals import Refusal
-from duels.coach import limits, presenters, training
+from config.db.threads import DatabaseThread
+from config.live.fragments import Fragments
+from config.web.refusals import Refusal
+from duels.coach import presenters
 from duels.coach.models import Puzzle
-from duels.consumers import CLOSE_NO_SUCH_DUEL, read_move
+from duels.coach.services import limits, training
+from duels.live.consumers import CLOSE_NO_SUCH_DUEL, read_move
 from duels.presenters.table import NOT_PLAYING
 from duels.rules.moves import Close, Roll, Score
 

@@ -3,8 +3,8 @@ from functools import cached_property
 from django.db import models
 
 from accounts.models import User
-from duels.coach import positions
-from duels.coach.habits import Habit
+from duels.coach.analysis import positions
+from duels.coach.analysis.habits import Habit
 from duels.models import Duel, Result
 from duels.rules.card import Card
 
@@ -56,7 +56,7 @@ class Puzzle(models.Model):
         return positions.from_json(self.position)
 
 
-class Trial(models.Model):
+class StartingCard(models.Model):
     """A card that may set a starting strength. One without this row, such as any from before that rule, never does."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -65,8 +65,9 @@ class Trial(models.Model):
     is_entered = models.BooleanField(default=False)  # in the ledger
 
     class Meta:
+        db_table = "coach_trial"  # the name that released backups have
         indexes = [models.Index(fields=["id"], condition=models.Q(is_due=True), name="due_trials")]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_trial")]
 
     def __str__(self) -> str:
-        return f"trial in {self.duel_id}"
+        return f"starting card in {self.duel_id}"

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from accounts.live.fragments import Fragments, render_fragment
 from accounts.models import User
-from duels import solution
+from config.live.fragments import Fragments, render_fragment
 from duels.coach import selectors
-from duels.coach.habits import ADVICE, Habit
+from duels.coach.analysis.habits import ADVICE, Habit
 from duels.coach.models import Puzzle
 from duels.coach.selectors import Lost, per_card
 from duels.presenters.card import column, headings
 from duels.presenters.charts import chart, date_span
+from duels.reviews import solution
 from duels.rules.card import Card
 from duels.rules.dice import SEED_BYTES
 from duels.rules.moves import Score, parse_move

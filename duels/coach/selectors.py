@@ -1,16 +1,16 @@
 """A player's habits, beside those of players of their strength."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from accounts.models import Rating, User
-from accounts.paging import in_batches
-from duels.coach.habits import Habit
+from accounts.models import User
+from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle, Study
+from duels.models import Rating
 
 LATEST_CARDS = 50
 NEAR = 150  # in strength
@@ -60,15 +60,6 @@ def examples_of(player: User, habit: Habit, since: datetime) -> list[Puzzle]:
     for puzzle in own.select_related("result").order_by("-lost")[: 10 * EXAMPLES]:
         distinct.setdefault((puzzle.move, *sorted(puzzle.card.dice)), puzzle)
     return list(distinct.values())[:EXAMPLES]
-
-
-def export_studies(player: User) -> Iterator[Any]:
-    return in_batches(Study.objects.filter(player=player).order_by("ended_at").values("lost", duel=F("result__duel")))
-
-
-def export_puzzles(player: User) -> Iterator[Any]:
-    fields = "position", "move", "lost", "habit", "tries", "streak", "answer", "due_at"
-    return in_batches(Puzzle.objects.filter(player=player).order_by("pk").values(*fields, duel=F("result__duel")))
 
 
 def _whole_cards() -> QuerySet[Study]:

@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from duels.models.seats import SEPARATOR, Side, card_of
+from duels.models.terms import Clock, Terms
 from duels.rules.card import Card, Rules
 from duels.rules.dice import new_seed
 from duels.rules.moves import Move, parse_move
-from duels.seats import SEPARATOR, Side, card_of
-from duels.terms import Clock, Terms
 
 _T = TypeVar("_T")
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment, kept, render_fragment
-from duels.labels import BOX_NAMES, ROW_NAMES
+from accounts.players.badges import Badge
+from config.live.fragments import Fragments, fragment, kept, render_fragment
+from duels.presenters.labels import BOX_NAMES, ROW_NAMES
 from duels.rules.dice import Dice
+from duels.rules.lead import bonus_race
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
-from duels.rules.standing import bonus_race
-from duels.rules.visibility import Sight
+from duels.rules.visibility import VisibleCard
 
 
 class Cell(NamedTuple):
@@ -32,13 +32,19 @@ class Cell(NamedTuple):
 
 
 def column(
-    seat: str, sight: Sight, language: str, *, dice: Dice = (), playable: bool = False, boxes: Sequence[Box] = BOXES
+    seat: str,
+    visible: VisibleCard,
+    language: str,
+    *,
+    dice: Dice = (),
+    playable: bool = False,
+    boxes: Sequence[Box] = BOXES,
 ) -> Fragments:
     """One seat's sums and its cells for `boxes`, with offers for `dice` if there are any."""
-    card = sight.card
+    card = visible.card
     filled, offers = card.points, scores(dice) if dice else {}
     jokers = {played.box for played in card.rounds if played.joker}
-    unfilled = "hidden" if sight.hides_boxes else "open"
+    unfilled = "hidden" if visible.hides_boxes else "open"
     cells = []
     for box in boxes:
         if (points := filled.get(box)) is not None:
@@ -47,7 +53,7 @@ def column(
             offer = offers.get(box)
             cells.append(_cell(language, seat, box, "offer" if offer else unfilled, offer, playable, False))
     fragments = dict(cells)
-    sums = {"seat": seat, "is_blind": sight.is_blind}
+    sums = {"seat": seat, "is_blind": visible.is_blind}
     race = {"needs": card.bonus_needs, "race": bonus_race(card)}
     fragments[f"{seat}_bonus"] = fragment("duels/card/bonus.html", language, **sums, **race)
     fragments[f"{seat}_total"] = fragment("duels/card/total.html", language, **sums, total=card.total)

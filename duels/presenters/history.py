@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from accounts.badges import Badge
+from accounts.players.badges import Badge
 from duels.models import Outcome, Result
 
 

@@ -13,10 +13,10 @@ from django.utils.functional import Promise
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from accounts.badges import Badge
 from accounts.models import User
+from accounts.players.badges import Badge
 from duels.models import Duel, Status, Tally
-from duels.sight import DuelView, SeatView, view_of
+from duels.selectors.viewing import DuelView, SeatView, view_of
 
 _CHATS = re.compile("TelegramBot|Twitterbot|facebookexternalhit|Slackbot|Discordbot|^WhatsApp/")
 _PLAYERS_COUNTED = 200

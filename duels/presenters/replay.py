@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from accounts.live.fragments import Fragments, fragment, render_fragment
+from config.live.fragments import Fragments, fragment, render_fragment
 from duels.presenters.card import column, headings
 from duels.presenters.review import describe
 from duels.rules.card import ROUNDS, Card, Throw, turned
 from duels.rules.visibility import in_full
-from duels.sight import DuelView, SeatView
+from duels.selectors.viewing import DuelView, SeatView
 from duels.solver.review import Decision, Review
 
 

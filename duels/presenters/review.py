@@ -5,13 +5,13 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from duels.labels import BOX_NAMES
 from duels.models import Closing
+from duels.models.seats import Side
+from duels.presenters.labels import BOX_NAMES
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll, Score
 from duels.rules.scoring import score
-from duels.seats import Side
-from duels.sight import SeatView
+from duels.selectors.viewing import SeatView
 from duels.solver.review import Decision, Review
 
 COSTLIEST = 3

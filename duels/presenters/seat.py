@@ -10,15 +10,15 @@ from django.utils import translation
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment
+from accounts.players.badges import Badge
+from config.live.fragments import Fragments, fragment
 from duels.presenters.dice import dice_row
 from duels.rules.card import ROUNDS
-from duels.sight import DuelView, SeatView
+from duels.selectors.viewing import DuelView, SeatView
 
 
 def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
-    number = seat.sight.round_number
+    number = seat.visible.round_number
     progress = fragment(
         "duels/table/progress.html",
         language,
@@ -27,7 +27,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         is_taken=seat.player is not None,
         round=number,
         must_start=number == 0 and seat.deadline_ms is not None,
-        jokers=0 if seat.sight.done or seat.sight.is_blind else seat.card.jokers_left,
+        jokers=0 if seat.visible.done or seat.visible.is_blind else seat.card.jokers_left,
         invited=view.seated and view.invited,
         closing=seat.closing,
         is_bot=bool(seat.player and seat.player.is_bot),  # its card is done from the start, which is no news
@@ -36,7 +36,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     clock["is_reserved"] = view.kind.is_reserved
     return {
-        f"{name}_sitter": fragment("duels/table/sitter.html", language, seat=name, player=seat.player),
+        f"{name}_player": fragment("duels/table/seat_player.html", language, seat=name, player=seat.player),
         f"{name}_progress": progress,
         f"{name}_clock": fragment("duels/table/clock.html", language, seat=name, **clock),
     }
@@ -49,7 +49,7 @@ def watched_dice(view: DuelView, name: str, seat: SeatView, language: str) -> Fr
 
 
 def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[SafeString, list[SafeString]]:
-    card, sight, player = seat.card, seat.sight, seat.player
+    card, visible, player = seat.card, seat.visible, seat.player
 
     def caption(**values: Hashable) -> SafeString:
         # The name goes in afterwards, so that all players share what is cached.
@@ -58,19 +58,19 @@ def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[
 
     if player is None or view.is_sealed or (view.seated and name == "own"):
         return caption(), []
-    if sight.is_blind:
+    if visible.is_blind:
         is_told = view.is_live and (view.seated or name == "own")  # a spectator once, and not at both seats
         return caption(is_blind=True, to_opponent=view.seated) if is_told else caption(), []
-    is_ahead = view.playing and sight.hidden_from
+    is_ahead = view.playing and visible.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):
         played = card.rounds[-1]
         scored = {"number": len(card.rounds), "box": played.box, "points": played.points, "joker": played.joker}
         return caption(**scored), [dice_row(throw.with_kept) for throw in played.throws]
-    if not view.is_live or (sight.done and not sight.hidden_from):
+    if not view.is_live or (visible.done and not visible.hidden_from):
         return caption(), []
-    if sight.hidden_from:
-        return caption(hidden_from=sight.hidden_from, to_opponent=view.seated), []
+    if visible.hidden_from:
+        return caption(hidden_from=visible.hidden_from, to_opponent=view.seated), []
     return caption(roll=len(card.throws)), [dice_row(card.throws[-1].with_kept if card.throws else ())]
 
 

@@ -5,24 +5,24 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from accounts.badges import Badge
-from accounts.live.fragments import Fragments, fragment
-from duels.labels import REACTIONS
+from accounts.players.badges import Badge
+from config.live.fragments import Fragments, fragment
 from duels.models import Status
 from duels.presenters.card import column, headings
+from duels.presenters.labels import REACTIONS
 from duels.presenters.seat import plaque, watched_dice
 from duels.rules.card import Card
 from duels.rules.dice import Dice
+from duels.rules.lead import lead_of
 from duels.rules.moves import Joker
 from duels.rules.scoring import BOXES, Box, scores
-from duels.rules.standing import lead_of
-from duels.sight import DuelView, SeatView
+from duels.selectors.viewing import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
 _POINTS_A_NOTCH = 3  # of the 20 by which the lead's bar can move each way
 
 
-class Standing(NamedTuple):
+class ResultLine(NamedTuple):
     """A player's line in the result."""
 
     player: Badge | None
@@ -70,7 +70,7 @@ def _setting(view: DuelView) -> tuple[object, ...]:
     """What bears on more than one seat's fragments."""
     people = view.own.player, view.other.player
     stage = view.status, view.invited, view.annulled, view.playing, view.own.card.started
-    return stage, view.terms, view.insight, people
+    return stage, view.terms, view.dice_access, people
 
 
 def _are_alike(one: SeatView, other: SeatView) -> bool:
@@ -88,10 +88,10 @@ def _seat(
     is_mine = view.playing and name == "own"
     has_only_rolled = since and _between_rolls(since) == _between_rolls(seat)
     fragments: Fragments = {}
-    if offered is not None or not since or since.sight.hides_boxes != seat.sight.hides_boxes:
-        fragments |= column(name, seat.sight, language, dice=offered or (), playable=is_mine)
+    if offered is not None or not since or since.visible.hides_boxes != seat.visible.hides_boxes:
+        fragments |= column(name, seat.visible, language, dice=offered or (), playable=is_mine)
     elif not has_only_rolled:
-        fragments |= column(name, seat.sight, language, playable=is_mine, boxes=_changed_boxes(since.card, seat.card))
+        fragments |= column(name, seat.visible, language, playable=is_mine, boxes=_changed_boxes(since.card, seat.card))
     if not has_only_rolled:
         fragments |= plaque(view, name, seat, language)
     return fragments if is_mine and since else fragments | watched_dice(view, name, seat, language)
@@ -106,13 +106,13 @@ def _changed_boxes(before: Card, now: Card) -> Sequence[Box]:
 
 def _between_rolls(seat: SeatView) -> tuple[object, ...]:
     """All of a seat that stays the same through a round."""
-    sight, card = seat.sight, seat.card
+    visible, card = seat.visible, seat.card
     return (
         card.rounds,
         card.closed,
-        sight.round_number,
-        sight.hidden_from,
-        sight.is_blind,
+        visible.round_number,
+        visible.hidden_from,
+        visible.is_blind,
         seat.deadline_ms,
         seat.closing,
     )
@@ -219,7 +219,7 @@ def _result(view: DuelView, language: str) -> SafeString:
         return fragment("duels/table/result.html", language)
     hides_par = view.kind.is_solo and not view.has_replay  # it tells something of the dice
     standings = tuple(
-        Standing(seat.player, end.total, seat.card.closed, end.outcome, end.strength_after, end.change, seat.closing)
+        ResultLine(seat.player, end.total, seat.card.closed, end.outcome, end.strength_after, end.change, seat.closing)
         for seat in ([view.own] if hides_par else [view.own, view.other])
         if (end := seat.result)
     )

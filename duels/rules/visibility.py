@@ -6,7 +6,7 @@ from duels.rules.card import Card, Rules
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class VisibleCard:
     """A card as somebody sees it: its visible rounds, and how far its player has got."""
 
     card: Card
@@ -24,32 +24,32 @@ class Sight:
         return self.is_blind or (self.hidden_from is not None and self.hidden_from != self.round_number)
 
 
-def in_full(card: Card) -> Sight:
+def in_full(card: Card) -> VisibleCard:
     """What its own player sees of a card."""
-    return Sight(card, _round_number(card))
+    return VisibleCard(card, _round_number(card))
 
 
-def in_public(card: Card, other: Card) -> Sight:
+def in_public(card: Card, other: Card) -> VisibleCard:
     """What everybody else sees of `card`. An empty seat counts as an unplayed `other`."""
     return in_full(card) if other.done else as_far_as_scored(card, other)
 
 
-def as_far_as_scored(card: Card, other: Card) -> Sight:
+def as_far_as_scored(card: Card, other: Card) -> VisibleCard:
     """Only the rounds of `card` that `other` has scored, even if `other` has been closed."""
     visible = len(other.rounds)
     if not card.started or len(card.rounds) < visible:
         return in_full(card)
-    return Sight(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
+    return VisibleCard(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
 
 
-def at_a_blind_table(card: Card) -> Sight:
+def at_a_blind_table(card: Card) -> VisibleCard:
     """What a spectator sees of `card` there, and an opponent whose own card is unfinished."""
-    return Sight(Card(card.rules), _round_number(card), hidden_from=1, is_blind=True)
+    return VisibleCard(Card(card.rules), _round_number(card), hidden_from=1, is_blind=True)
 
 
-def under_seal(rules: Rules) -> Sight:
+def under_seal(rules: Rules) -> VisibleCard:
     """Any card at all, to somebody who may yet be dealt its dice."""
-    return Sight(Card(rules), 0, hidden_from=1)
+    return VisibleCard(Card(rules), 0, hidden_from=1)
 
 
 def _round_number(card: Card) -> int | None:

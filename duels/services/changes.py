@@ -9,23 +9,21 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.features import Hook
-from accounts.notices import notify
-from accounts.prepared import Update, prepared_update
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels import notices, transitions
-from duels.events import DuelChanged, TablesChanged
-from duels.models import Duel, Seat, Status
-from duels.selectors import has_its_players, load
+from accounts.notices.inbox import notify
+from config.db.prepared import Update, prepared_update
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
+from duels import notices
+from duels.models import Duel, Status
+from duels.reviews.reviewer import reviewer
+from duels.selectors.duels import has_its_players, load
+from duels.services import results, transitions
+from duels.services.events import DuelChanged, TablesChanged
 from duels.services.outages import around_now, give_back_outage, no_outage, service_time
+from duels.signals import card_finished, duel_ended, seat_freed
 
 Edit = Callable[[Duel, datetime], None]
 
-# These run inside the transaction that saves the duel.
-card_finished = Hook[Seat]()  # or closed
-duel_ended = Hook[Duel]()
-seat_freed = Hook[Duel]()  # one of its two players has left, or was unseated
 
 _COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
 _HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
@@ -104,16 +102,18 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
         return None
     for seat in after.seats:
         if seat.done_at and (earlier := before.seat_of(seat.player_id)) and not earlier.done_at:
-            card_finished(seat)
+            card_finished.send(Duel, seat=seat)
     if before.is_live and not after.is_live:
-        duel_ended(after)
+        results.conclude(after)
+        reviewer.note_the_end(after)
+        duel_ended.send(Duel, duel=after)
         after = load(after.pk)
     _announce(before, after, changed)
     if (before.status, after.status) != (Status.PLAYING, Status.WAITING):
         return after
     assert after.host_id
     notify(after.host_id, notices.LEFT, _gone_from(before, after)[0], after.pk)
-    seat_freed(after)
+    seat_freed.send(Duel, duel=after)
     return load(after.pk)
 
 

@@ -4,10 +4,10 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from duels.events import DuelChanged
 from duels.models import Duel
-from duels.selectors import played_by
+from duels.selectors.duels import played_by
 from duels.services.changes import announce_tables
+from duels.services.events import DuelChanged
 
 LIKELY_STILL_OPEN = timedelta(days=1)
 

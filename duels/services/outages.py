@@ -12,14 +12,13 @@ from django.db.models import Case, Exists, F, QuerySet, When
 from django.db.models.expressions import Combinable
 from django.utils import timezone
 
-from accounts.features import Hook
-from accounts.prepared import prepared
-from duels.models import LIVE, Duel, Heartbeat
+from config.db.prepared import prepared
+from config.models import SHORTEST_OUTAGE, Heartbeat
+from duels.models import LIVE, Duel
+from duels.signals import outage_given_back
 
 logger = logging.getLogger(__name__)
 
-# Sweeps are a second apart, so a longer silence means that nobody could play.
-SHORTEST_OUTAGE = timedelta(seconds=5)
 _HEARTBEAT_INTERVAL = timedelta(seconds=1)
 _DEADLINES = ("host_deadline", "guest_deadline", "void_at")
 
@@ -35,9 +34,6 @@ class Outage(NamedTuple):
         # A deadline well before the last heartbeat was set after the jump, and moving it would close the card.
         is_older = {f"{deadline}__gt": self.last_alive - SHORTEST_OUTAGE}
         return Case(When(**is_older, then=F(deadline) + self.gap), default=F(deadline))
-
-
-outage_given_back = Hook[Outage]()  # inside the transaction, for an app with clocks of its own
 
 
 def service_time() -> datetime:
@@ -87,4 +83,4 @@ def _move_heartbeat(last_alive: datetime, now: datetime) -> None:
     outage = Outage(last_alive, gap)
     moved = {name: outage.moved(name) for name in _DEADLINES}
     Duel.objects.filter(status__in=LIVE).update(version=F("version") + 1, **moved)
-    outage_given_back(outage)
+    outage_given_back.send(Duel, outage=outage)

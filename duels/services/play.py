@@ -4,13 +4,13 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.refusals import Refusal
-from duels import refusals, transitions
-from duels.damage import passing_over_damage
+from config.web.refusals import Refusal
 from duels.models import Closing, Duel, Seat
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Close, Move
-from duels.selectors import live_duels_of
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import live_duels_of
+from duels.services import refusals, transitions
 from duels.services.changes import change
 
 

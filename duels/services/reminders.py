@@ -5,18 +5,17 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.features import declared
-from accounts.notices import notify
-from accounts.transactions import retried_transaction
+from accounts.notices.inbox import notify
+from config.db.transactions import retried_transaction
 from duels import notices
-from duels.damage import passing_over_damage
-from duels.kinds import Kind, kind_of
+from duels.kinds import all_kinds, kind_of
 from duels.models import LIVE, Duel, Seat
-from duels.seats import Side
-from duels.selectors import load
+from duels.models.seats import Side
+from duels.models.terms import Clock
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import load
 from duels.services.changes import change
 from duels.services.outages import give_back_outage
-from duels.terms import Clock
 
 HOURS_BEFORE = (2, 24)  # Of those that are due, only the first is sent.
 BATCH = 100
@@ -24,7 +23,7 @@ BATCH = 100
 
 def remind() -> None:
     give_back_outage()
-    with_a_clock = [kind.name for kind in declared(Kind) if not (kind.is_solo or kind.is_practice)]
+    with_a_clock = [kind.name for kind in all_kinds().values() if not (kind.is_solo or kind.is_practice)]
     live = Duel.objects.filter(status__in=LIVE, clock=Clock.LONG, kind__in=with_a_clock)
     for duel_id in list(live.filter(_due(timezone.now())).values_list("pk", flat=True)[:BATCH]):
         with passing_over_damage(duel_id):

@@ -1,12 +1,11 @@
 """The one place where a duel gets its result, whatever ended it."""
 
-from accounts.models import RatingChange
-from accounts.notices import notify
-from accounts.ratings import rate_duel
+from accounts.notices.inbox import notify
 from duels.kinds import kind_of
-from duels.models import Duel, Outcome, Result, Seat, Status
+from duels.models import Duel, Outcome, RatingChange, Result, Seat, Status
+from duels.ratings.ledger import rate_duel
+from duels.ratings.statistics import add_to_tally
 from duels.rules.scoring import Box
-from duels.statistics import add_to_tally
 
 FIRST_EARNEST_ROUND = 7
 

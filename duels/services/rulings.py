@@ -4,17 +4,15 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.features import Hook
-from accounts.ratings import reverse_duel
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels import refusals, transitions
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
 from duels.kinds import kind_of
 from duels.models import Duel, Result, Status
+from duels.ratings.ledger import reverse_duel
+from duels.ratings.statistics import recount_tally
+from duels.services import refusals, transitions
 from duels.services.changes import announce_tables, change
-from duels.statistics import recount_tally
-
-annulment_changed = Hook[Duel]()  # inside the transaction
+from duels.signals import annulment_changed
 
 
 def close_table(duel: Duel) -> Duel:
@@ -45,6 +43,6 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
     Result.objects.filter(duel=duel).update(counts=not annulled and kind_of(duel).is_counted)
     for player_id in sorted(duel.player_ids):
         recount_tally(player_id)
-    annulment_changed(duel)
+    annulment_changed.send(Duel, duel=duel)
     announce_tables(*duel.player_ids)
     return duel

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 
 from accounts.models import User
-from accounts.ratings import note_rated_seats
-from duels import transitions
 from duels.kinds import OPEN_TABLE, Kind
 from duels.models import Duel
+from duels.models.terms import Terms
+from duels.ratings.ledger import note_rated_seats
+from duels.services import transitions
 from duels.services.changes import Edit, announce_tables
 from duels.services.outages import service_time
-from duels.terms import Terms
 
 
 def create(duel: Duel, host: User, edit: Edit = lambda duel, now: None) -> Duel:

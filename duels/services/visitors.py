@@ -5,16 +5,16 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from accounts.locks import lock
 from accounts.models import User
-from accounts.transactions import retried_transaction
-from accounts.visitors import KEPT_FOR, HandOver
-from duels.damage import passing_over_damage
+from accounts.players.locks import lock
+from accounts.players.visitors import KEPT_FOR, HandOver
+from config.db.transactions import retried_transaction
 from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR
 from duels.models import Duel, Result, Status
-from duels.selectors import with_players
+from duels.ratings.statistics import add_to_tally
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import with_players
 from duels.services.changes import change
-from duels.statistics import add_to_tally
 
 # Twice the lobby's limit on unfinished duels against bots. A player who is at that limit still keeps all that a
 # visitor can have, but nobody can collect more and more by logging out and in again.

@@ -1,7 +1,7 @@
 from django import template
 
-from duels.labels import BOX_NAMES, REACTIONS
 from duels.presenters.dice import dice_row
+from duels.presenters.labels import BOX_NAMES, REACTIONS
 from duels.rules.scoring import Box
 
 register = template.Library()

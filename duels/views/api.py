@@ -7,16 +7,20 @@ from django import forms
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 
-from accounts import limits, ranking
-from accounts.api import View as View  # released here
-from accounts.api import api_error, endpoint
-from accounts.background import background
-from accounts.http import player_or_404, streamed
-from accounts.paging import page_number
-from duels import statistics
+from accounts.decorators import player_or_404
+from config.db.paging import page_number
+from config.server.background import background
+from config.web import limits
+from config.web.api import (
+    api_error,
+    endpoint,
+)
+from config.web.http import streamed
 from duels.models import Duel, Outcome
-from duels.selectors import on_record
-from duels.sight import record_json
+from duels.ratings import leaderboard as ranking
+from duels.ratings import statistics
+from duels.selectors.duels import on_record
+from duels.selectors.viewing import record_json
 
 MAX_RECORDS = 1000
 RECORDS_PER_QUERY = 50

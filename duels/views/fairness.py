@@ -6,13 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.features import declared
-from duels.kinds import Kind
+from duels.kinds import all_kinds
 from duels.models import Duel
 from duels.presenters.replay import throws_of
 from duels.rules.card import ROUNDS
-from duels.selectors import load
-from duels.sight import DuelView, view_of
+from duels.selectors.duels import load
+from duels.selectors.viewing import DuelView, view_of
 
 
 @require_safe
@@ -25,7 +24,7 @@ def fairness(request: HttpRequest) -> HttpResponse:
 
 def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
     found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
-    behind = (kind.duel_behind(id_or_link, viewer_id) for kind in declared(Kind))
+    behind = (kind.duel_behind(id_or_link, viewer_id) for kind in all_kinds().values())
     duel_id = found[1] if found else next(filter(None, behind), None)
     try:
         return view_of(load(duel_id), viewer_id) if duel_id else None

@@ -6,20 +6,19 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from accounts import ranking
-from accounts.badges import Badge
-from accounts.decorators import viewer_of
-from accounts.fields import NameInput
-from accounts.http import MOST_SUGGESTIONS, player_or_404
-from accounts.live.presence import presence
+from accounts.decorators import player_or_404, viewer_of
 from accounts.models import User
-from accounts.paging import Page
-from duels import statistics
-from duels.bots import key_of
+from accounts.players.badges import Badge
+from config.db.paging import Page
+from config.live.presence import presence
+from config.web.fields import NameInput
+from config.web.http import MOST_SUGGESTIONS
 from duels.models import Outcome
 from duels.presenters import previews
 from duels.presenters.charts import chart, date_span
 from duels.presenters.history import ResultRow
+from duels.ratings import leaderboard, statistics
+from duels.services.bots import key_of
 
 LATEST_DUELS = 5
 PAGE_SIZE = 20
@@ -51,7 +50,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "subject": subject,
         "player": Badge.of(subject),
         "online": presence.has(subject.pk),
-        "place": ranking.place_of(subject),
+        "place": leaderboard.place_of(subject),
         "tally": tally,
         "preview": previews.of_player(subject, tally, previews.language_for(request, subject)),
         "owners_language": previews.language_of(subject),

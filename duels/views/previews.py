@@ -1,12 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.http import player_or_404
+from accounts.decorators import player_or_404
+from config.web import limits
 from duels.presenters import previews
 from duels.presenters.pictures import png_of
-from duels.selectors import duel_or_404
-from duels.statistics import tally_of
+from duels.ratings.statistics import tally_of
+from duels.selectors.duels import duel_or_404
 
 _KEPT_SECONDS = 300
 

@@ -5,25 +5,25 @@ from django.utils.html import escape
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.visitors import sitter_id
+from accounts.players.visitors import player_or_visitor_id
 from duels.models import Duel, Status
+from duels.models.seats import Side
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
 from duels.presenters.replay import pack, scene, step_of, steps_of
 from duels.presenters.review import Margin, ReviewedSeat, against_the_par, costliest, verdict, verdict_on
+from duels.reviews.cards import reviews_of
 from duels.rules.card import ROUNDS
-from duels.seats import Side
-from duels.selectors import duel_or_404
-from duels.services.reviews import reviews_of
-from duels.sight import DuelView, view_of
+from duels.selectors.duels import duel_or_404
+from duels.selectors.viewing import DuelView, view_of
 
 _MARGIN_KEPT_SECONDS = 600
 
 
 @require_safe
 def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
-    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     view = view_of(duel, viewer_id)
     if not view.has_replay:
         return redirect(duel)
@@ -56,7 +56,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
 @require_safe
 def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
     """The result asks for this sentence, so that no move waits for the solver. All who watched ask at once."""
-    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     view = view_of(duel, viewer_id)
     if not view.has_replay or view.status != Status.FINISHED:
         raise Http404

@@ -5,17 +5,18 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.limits import Limit, network_of
-from accounts.visitors import sitter_id
-from duels import refusals, solution
-from duels.kinds import Insight
+from accounts.players.visitors import player_or_visitor_id
+from config.web.limits import Limit, network_of
+from duels.kinds import DiceAccess
 from duels.models import Duel, Status
 from duels.presenters.review import describe
+from duels.reviews import solution
 from duels.rules.card import play_all
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Move, Roll, parse_move
-from duels.selectors import duel_or_404
-from duels.sight import insight_of
+from duels.selectors.duels import duel_or_404
+from duels.selectors.viewing import dice_access_of
+from duels.services import refusals
 from duels.solver.outlook import candidates
 from duels.solver.review import TOO_CLOSE, Decision, judge
 
@@ -24,7 +25,7 @@ RETRIES = Limit("retries", 120, 60)  # by player, or by address for someone who 
 
 @require_safe
 def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
-    duel, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     if not RETRIES.allows(viewer_id or network_of(request.META["REMOTE_ADDR"])):
         return _too_many(request)
     decision = _decision_or_404(duel, viewer_id, side, number)
@@ -60,7 +61,7 @@ def _too_many(request: HttpRequest) -> HttpResponse:
 
 
 def _decision_or_404(duel: Duel, viewer_id: int | None, side: str, number: int) -> Decision:
-    if duel.status == Status.FINISHED and insight_of(duel, viewer_id) >= Insight.CARDS:
+    if duel.status == Status.FINISHED and dice_access_of(duel, viewer_id) >= DiceAccess.CARDS:
         moves = next((seat.moves for seat in duel.seats if seat.side == side), ())
         if 0 < number <= len(moves) and (card := play_all(duel.rules, duel.seed_bytes, moves[: number - 1])).throws:
             return judge(solution.values(), card, moves[number - 1], number)

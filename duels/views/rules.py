@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from duels.labels import BOX_NAMES
 from duels.presenters.dice import dice_row
+from duels.presenters.labels import BOX_NAMES
 from duels.rules.scoring import Box, score
 
 # A picture is five faces; a star after one shows it as kept, or as the one that counts.

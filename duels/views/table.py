@@ -3,27 +3,27 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.decorators import sitter_action
-from accounts.http import home
+from accounts.decorators import player_or_visitor_action, returns_to
 from accounts.models import User
-from accounts.visitors import sitter_id
-from duels.bots import BOTS
+from accounts.players.visitors import player_or_visitor_id
+from config.web.http import home
 from duels.kinds import kind_of
-from duels.labels import REACTIONS
 from duels.models import Result
 from duels.presenters import previews
 from duels.presenters.card import sections
+from duels.presenters.labels import REACTIONS
 from duels.presenters.table import table, turn
 from duels.rules.moves import Close
-from duels.selectors import duel_or_404
+from duels.selectors.duels import duel_or_404
+from duels.selectors.viewing import record_json, view_of
 from duels.services import play
-from duels.sight import record_json, view_of
+from duels.services.bots import BOTS
 
 
 @require_safe
 @never_cache
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found, viewer_id = duel_or_404(duel_id), sitter_id(request)
+    found, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     view = view_of(found, viewer_id)
     parts = table(view, request.LANGUAGE_CODE)
     context = {
@@ -41,7 +41,7 @@ def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = record_json(duel_or_404(duel_id), sitter_id(request))
+    found = record_json(duel_or_404(duel_id), player_or_visitor_id(request))
     if found is None:
         raise Http404
     response = JsonResponse(found, json_dumps_params={"indent": 1})
@@ -49,7 +49,8 @@ def record(request: HttpRequest, duel_id: str) -> HttpResponse:
     return response
 
 
-@sitter_action
+@player_or_visitor_action
+@returns_to("duel", "duel_id")
 def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     if duel.seat_of(player.pk):  # or they have left already
@@ -57,6 +58,7 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(duel if kind_of(duel).is_reserved else home())
 
 
-@sitter_action
+@player_or_visitor_action
+@returns_to("duel", "duel_id")
 def give_up(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(play.play(duel_or_404(duel_id), player.pk, Close()))

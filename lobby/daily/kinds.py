@@ -2,11 +2,11 @@ import re
 
 from django.utils.translation import gettext_lazy as _
 
-from duels.kinds import AgainstABot, Insight
+from duels.kinds import AgainstABot, DiceAccess
 from duels.models import Duel
 from lobby.daily import dates
 from lobby.daily.models import Entry
-from lobby.daily.seal import insight_into, sealed_entries
+from lobby.daily.seal import access_to_dice_of, sealed_entries
 
 
 class _Daily(AgainstABot):
@@ -15,9 +15,9 @@ class _Daily(AgainstABot):
     is_checked = True
     result_template = "daily/result.html"
 
-    def insight(self, duel: Duel, viewer_id: int | None) -> Insight:
+    def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
         day = Entry.objects.filter(duel=duel.pk).values_list("day", flat=True).first()
-        return insight_into(day, viewer_id) if day else Insight.NONE
+        return access_to_dice_of(day, viewer_id) if day else DiceAccess.NONE
 
     def sealed_duels_of(self, player_id: int) -> set[str]:
         return set(sealed_entries().filter(player=player_id).values_list("duel", flat=True))

@@ -45,7 +45,7 @@ class Entry(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     duel = models.OneToOneField(Duel, models.CASCADE, related_name="+")
     state = models.CharField(max_length=8, choices=State, default=State.RUNNING)
-    # Something has happened that `ranking.catch_up` has yet to see. It alone writes the fields below.
+    # Something has happened that `ranking.rank_backlog` has yet to see. It alone writes the fields below.
     is_stale = models.BooleanField(default=False)
     is_ranked = models.BooleanField(default=False)
     total = models.PositiveSmallIntegerField(default=0)

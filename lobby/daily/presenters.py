@@ -11,15 +11,15 @@ from django.utils.formats import get_format, number_format
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
-from accounts.addresses import Link
 from accounts.decorators import viewer_of
-from accounts.live.fragments import in_milliseconds
 from accounts.models import User
+from config.live.fragments import in_milliseconds
+from config.web.addresses import Link
 from duels.rules.card import ROUNDS
 from lobby.daily import dates
 from lobby.daily.history import History
 from lobby.daily.models import Day, Entry, State
-from lobby.daily.selectors import Spread, Standing, own_entry, spread_of, standing_of
+from lobby.daily.selectors import DailyPlace, Spread, own_entry, spread_of, standing_of
 
 POINTS_TO_A_BAR = 10
 FEWEST_BARS = 10
@@ -58,7 +58,7 @@ def today_for(request: HttpRequest) -> dict[str, Any]:
 
 
 def panel_of(
-    history: History, today: date, entry: Entry | None, spread: Spread, standing: Standing | None
+    history: History, today: date, entry: Entry | None, spread: Spread, standing: DailyPlace | None
 ) -> dict[str, Any]:
     """The panel that leads the lobby and the daily duel's page.
 
@@ -84,7 +84,7 @@ def grades_of(entry: Entry) -> list[int]:
     return played + [len(_SQUARES) - 1] * (ROUNDS - len(played))
 
 
-def share_text(request: HttpRequest, entry: Entry, standing: Standing) -> str:
+def share_text(request: HttpRequest, entry: Entry, standing: DailyPlace) -> str:
     """It names no face and no box, and so not the game either, which shares its name with one."""
     figures = {"total": entry.total, "place": standing.place, "cards": standing.cards}
     lines = [

@@ -6,13 +6,13 @@ from datetime import date
 from django.db.models import F, QuerySet
 
 from accounts.models import User
-from accounts.prepared import prepared
-from accounts.transactions import retried_transaction
-from duels.damage import passing_over_damage
+from config.db.prepared import prepared
+from config.db.transactions import retried_transaction
 from duels.models import Duel
+from duels.reviews.cards import review_of_card
 from duels.rules.card import ROUNDS
-from duels.selectors import with_players
-from duels.services.reviews import review_of_card
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import with_players
 from duels.solver.review import Review
 from lobby.daily.models import Bin, Day, Entry, State
 
@@ -31,8 +31,8 @@ def look_again_at_player(player: User) -> None:
     Entry.objects.filter(player=player).update(is_stale=True)
 
 
-def catch_up(day: date | None = None) -> None:
-    """A chore, and also the first thing that a reader of a ranking does, so that a card has its place at once."""
+def rank_backlog(day: date | None = None) -> None:
+    """A job, and also the first thing that a reader of a ranking does, so that a card has its place at once."""
     if _one_stale():
         stale = backlog().filter(day=day) if day else backlog()
         settle(stale.order_by("?")[:BATCH])  # at random, so that processes share the work and no damaged duel blocks it

@@ -4,7 +4,7 @@ from datetime import date
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from duels.kinds import Insight
+from duels.kinds import DiceAccess
 from lobby.daily.dates import first_open_date, has_closed
 from lobby.daily.models import Entry, State
 
@@ -19,9 +19,9 @@ def sealed_entries() -> QuerySet[Entry]:
     return Entry.objects.filter(Q(day__gte=first_open_date()) | Q(Exists(running)))
 
 
-def insight_into(day: date, viewer_id: int | None) -> Insight:
+def access_to_dice_of(day: date, viewer_id: int | None) -> DiceAccess:
     """Only a full card opens the others. Otherwise a spare account could roll once, give up, and see every round."""
     if not is_sealed(day):
-        return Insight.SEED
+        return DiceAccess.SEED
     has_a_full_card = viewer_id and Entry.objects.filter(day=day, player=viewer_id, state=State.FULL).exists()
-    return Insight.CARDS if has_a_full_card else Insight.NONE
+    return DiceAccess.CARDS if has_a_full_card else DiceAccess.NONE

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from accounts.badges import Badge
 from accounts.models import User
-from accounts.paging import Page
+from accounts.players.badges import Badge
+from config.db.paging import Page
 from duels.models import Duel
 from lobby.daily import ranking
 from lobby.daily.kinds import PRACTICE
@@ -27,7 +27,7 @@ class Row(NamedTuple):
     entry: Entry
 
 
-class Standing(NamedTuple):
+class DailyPlace(NamedTuple):
     place: int
     cards: int
     behind: int  # the cards with a lower total
@@ -57,19 +57,19 @@ def date_of(duel: Duel) -> date | None:
 
 
 def spread_of(day: date) -> Spread:
-    ranking.catch_up(day)
+    ranking.rank_backlog(day)
     return dict(Bin.objects.filter(day=day, cards__gt=0).order_by("-total").values_list("total", "cards"))
 
 
-def standing_of(entry: Entry | None, spread: Spread) -> Standing | None:
+def standing_of(entry: Entry | None, spread: Spread) -> DailyPlace | None:
     if not (entry and entry.is_ranked):
         return None
-    return Standing(_place(entry, spread), sum(spread.values()), _cards_below(entry.total, spread))
+    return DailyPlace(_place(entry, spread), sum(spread.values()), _cards_below(entry.total, spread))
 
 
-def would_stand(total: int, spread: Spread) -> Standing:
+def would_stand(total: int, spread: Spread) -> DailyPlace:
     """One more card, by its total alone."""
-    return Standing(_cards_above(total, spread) + 1, sum(spread.values()) + 1, _cards_below(total, spread))
+    return DailyPlace(_cards_above(total, spread) + 1, sum(spread.values()) + 1, _cards_below(total, spread))
 
 
 def page_of(day: date, spread: Spread, number: int) -> tuple[Page[Entry], list[Row]]:
@@ -102,14 +102,6 @@ def best_place_of(player: User) -> tuple[int, date] | None:
 def latest_cards_of(player: User) -> QuerySet[Entry]:
     settled = Entry.objects.filter(player=player, state__in=FINISHED).exclude(lost_by_round=[])
     return settled.select_related("duel").order_by("-day")[:LATEST_CARDS]
-
-
-def export_entries(player: User) -> list[dict[str, object]]:
-    return [
-        {"date": each.day_id, "duel_id": each.duel_id, "state": each.state, "ranked": each.is_ranked}
-        | ({"total": each.total, "lost": each.points_lost} if each.lost_by_round else {})
-        for each in Entry.objects.filter(player=player).order_by("day")
-    ]
 
 
 def _ranked() -> QuerySet[Entry]:

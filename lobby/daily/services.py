@@ -5,19 +5,19 @@ from datetime import date, datetime
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from accounts.locks import lock
 from accounts.models import Measure, User
-from accounts.notices import notify
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels import transitions
-from duels.bots import BOTS
+from accounts.notices.inbox import notify
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
 from duels.kinds import Kind
 from duels.models import Closing, Duel, Status
+from duels.models.seats import SEPARATOR
 from duels.rules.moves import parse_move
-from duels.seats import SEPARATOR
+from duels.services import transitions
+from duels.services.bots import BOTS
 from duels.services.seating import create
-from lobby import admission
+from lobby.admission import checks as admission
 from lobby.daily import notices
 from lobby.daily.dates import closes_at, has_closed
 from lobby.daily.history import History
@@ -97,7 +97,7 @@ def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:
 
 
 def note_the_end(duel: Duel) -> None:
-    """The review that a place needs is left to `ranking.catch_up`, so that no move waits for the solver."""
+    """The review that a place needs is left to `ranking.rank_backlog`, so that no move waits for the solver."""
     if duel.kind != DAILY.name:
         return
     entry = Entry.objects.filter(duel=duel.pk)

@@ -12,30 +12,29 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.api import endpoint
-from accounts.decorators import player_action, viewer_of
-from accounts.following import followed_by
-from accounts.http import player_or_404
-from accounts.live.fragments import Fragments
+from accounts.decorators import player_action, player_or_404, viewer_of
 from accounts.models import User
-from accounts.paging import page_number
-from accounts.presses import carried
-from accounts.refusals import Refusal
-from accounts.repeats import repeatable
-from duels.kinds import Insight
-from duels.labels import BOX_NAMES
+from accounts.players.following import followed_by
+from accounts.sessions.pending_actions import resumes_after_login
+from accounts.sessions.repeats import repeatable
+from config.db.paging import page_number
+from config.live.fragments import Fragments
+from config.web import limits
+from config.web.api import endpoint
+from config.web.refusals import Refusal
+from duels.kinds import DiceAccess
 from duels.models import Duel
 from duels.presenters import previews
 from duels.presenters.card import column, headings, sections
+from duels.presenters.labels import BOX_NAMES
 from duels.rules.card import ROUNDS
 from duels.rules.dice import commitment_of
-from duels.selectors import duel_or_404, load
-from duels.sight import view_of
+from duels.selectors.duels import duel_or_404, load
+from duels.selectors.viewing import view_of
 from lobby.daily import dates, presenters, selectors, services
 from lobby.daily.history import History
 from lobby.daily.models import Day, Entry
-from lobby.daily.seal import insight_into
+from lobby.daily.seal import access_to_dice_of
 
 
 @require_safe
@@ -43,7 +42,7 @@ from lobby.daily.seal import insight_into
 def page(request: HttpRequest, day: str = "") -> HttpResponse:
     player, shown = viewer_of(request), _date_or_404(day) if day else localdate()
     entry, spread = selectors.own_entry(player, shown), selectors.spread_of(shown)
-    standing, insight = selectors.standing_of(entry, spread), insight_into(shown, request.user.pk)
+    standing, dice_access = selectors.standing_of(entry, spread), access_to_dice_of(shown, request.user.pk)
     is_narrowed = "followed" in request.GET
     if player and is_narrowed:
         listed, rows = selectors.rows_among({player.pk, *followed_by(player)}, shown, page_number(request))
@@ -67,10 +66,10 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
         "rows": rows,
         "is_narrowed": player and is_narrowed,
         "spread": presenters.spread_chart(spread, entry.total if entry and standing else None),
-        "sees_cards": insight >= Insight.CARDS,
-        "is_sealed": insight < Insight.SEED,
-        "costliest": dealt and insight >= Insight.CARDS and presenters.costliest_round(dealt),
-        "par": dealt and insight >= Insight.CARDS and dealt.par,
+        "sees_cards": dice_access >= DiceAccess.CARDS,
+        "is_sealed": dice_access < DiceAccess.SEED,
+        "costliest": dealt and dice_access >= DiceAccess.CARDS and presenters.costliest_round(dealt),
+        "par": dealt and dice_access >= DiceAccess.CARDS and dealt.par,
         "commitment": dealt and commitment_of(bytes.fromhex(dealt.seed)),
         "calendar": player and presenters.calendar_of(player, month, history.latest_begun),
         "preview": previews.of_site(previews.language_for(request, None), title),
@@ -82,11 +81,11 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
 @never_cache
 def panel(request: HttpRequest) -> HttpResponse:
     """The lobby loads it again at midnight, and when the player's duels change."""
-    return render(request, "daily/slots/lobby.html")
+    return render(request, "daily/in_lobby.html")
 
 
 @repeatable
-@carried(lambda: _("Once you are in, you play the daily duel."))
+@resumes_after_login(lambda: _("Once you are in, you play the daily duel."))
 @player_action
 def play(request: HttpRequest, player: User) -> HttpResponse:
     """The button names the date that it shows, so that a press just after midnight starts the card that was meant."""
@@ -98,7 +97,7 @@ def play(request: HttpRequest, player: User) -> HttpResponse:
 
 
 @repeatable
-@carried(lambda day: _("Once you are in, your practice begins."))
+@resumes_after_login(lambda day: _("Once you are in, your practice begins."))
 @player_action
 def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
     return redirect(services.practise(player, _date_or_404(day)))
@@ -138,7 +137,7 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
     theirs, mine = selectors.own_entry(player_or_404(name), shown), selectors.own_entry(player, shown)
     if not (theirs and theirs.is_finished):
         raise Http404
-    if insight_into(shown, request.user.pk) is Insight.NONE:
+    if access_to_dice_of(shown, request.user.pk) is DiceAccess.NONE:
         messages.info(
             request, _("Other players' cards are sealed until the date closes, unless you play all 13 boxes.")
         )
@@ -149,7 +148,7 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
     rounds = []
     for side, entry in (("own", mine), ("other", theirs)):
         seat = view_of(load(entry.duel_id), request.user.pk).own
-        parts |= column(side, seat.sight, request.LANGUAGE_CODE)
+        parts |= column(side, seat.visible, request.LANGUAGE_CODE)
         parts |= headings(side, seat.player, request.LANGUAGE_CODE, is_viewer=entry == mine)
         played = zip(seat.card.rounds, entry.lost_by_round, strict=False)
         cells = [(BOX_NAMES[each.box], each.points, lost / 100) for each, lost in played]

@@ -6,23 +6,23 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts import limits
-from accounts.locks import lock
 from accounts.models import User
-from accounts.ratings import forget_rated_seat
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels import transitions
-from duels.bots import Bot
-from duels.coach.practice import COACHED
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web import limits
+from config.web.refusals import Refusal
+from duels.coach.kinds import COACHED
 from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, has_a_free_seat
 from duels.models import Duel, Status
+from duels.models.terms import Terms
+from duels.ratings.ledger import forget_rated_seat
 from duels.rules.moves import Move
-from duels.selectors import load, played_by
+from duels.selectors.duels import load, played_by
+from duels.services import transitions
+from duels.services.bots import Bot
 from duels.services.changes import change
 from duels.services.seating import create
-from duels.terms import Terms
-from lobby import admission
+from lobby.admission import checks as admission
 from lobby.services.tables import lapse_invitations
 
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from accounts import following
-from accounts.locks import lock
 from accounts.models import Block, User
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
+from accounts.players import following
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
 from duels.models import LIVE, Duel, Status
-from duels.seats import Side
-from duels.selectors import live_duels_of
+from duels.models.seats import Side
+from duels.selectors.duels import live_duels_of
 from duels.services import play
 from duels.services.changes import announce_tables, change
 from lobby.models import Invitation, Rematch

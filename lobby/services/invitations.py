@@ -4,18 +4,20 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts import limits
-from accounts.locks import lock
 from accounts.models import User
-from accounts.notices import notify, retract, wake
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels import transitions
+from accounts.notices.inbox import notify, retract
+from accounts.players.events import wake
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web import limits
+from config.web.refusals import Refusal
 from duels.models import Duel, Status
-from duels.selectors import load
+from duels.models.terms import Terms
+from duels.selectors.duels import load
+from duels.services import transitions
 from duels.services.changes import announce_tables, change
-from duels.terms import Terms
-from lobby import admission, notices
+from lobby import notices
+from lobby.admission import checks as admission
 from lobby.models import Answer, Invitation
 from lobby.services.tables import join, open_table
 

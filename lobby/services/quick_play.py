@@ -5,15 +5,15 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.locks import lock, take_turns
 from accounts.models import User
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction, take_turns
+from config.web.refusals import Refusal
 from duels.models import Duel, Status
-from duels.selectors import load
-from duels.terms import Terms
-from lobby import admission
-from lobby.obstacles import OpenTable, obstacle
+from duels.models.terms import Terms
+from duels.selectors.duels import load
+from lobby.admission import checks as admission
+from lobby.admission.obstacles import OpenTable, obstacle
 from lobby.selectors import QUICK_TERMS, open_tables
 from lobby.services.tables import join, open_table
 

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.locks import lock
 from accounts.models import User
-from accounts.notices import notify, retract, wake
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
+from accounts.notices.inbox import notify, retract
+from accounts.players.events import wake
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
 from duels.kinds import kind_of
 from duels.models import Duel, Status
 from duels.services.seating import seat_both
-from lobby import admission, notices
+from lobby import notices
+from lobby.admission import checks as admission
 from lobby.models import Rematch
 from lobby.services.invitations import spend_an_invitation
 

@@ -4,18 +4,19 @@ import zlib
 from dataclasses import asdict
 from datetime import datetime
 
-from accounts.locks import lock
 from accounts.models import User
-from accounts.notices import lapse, notify, retract
-from accounts.ratings import note_rated_seats
-from accounts.transactions import retried_transaction
-from duels import transitions
+from accounts.notices.inbox import lapse, notify, retract
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
 from duels.models import Duel
-from duels.selectors import load
+from duels.models.terms import Terms
+from duels.ratings.ledger import note_rated_seats
+from duels.selectors.duels import load
+from duels.services import transitions
 from duels.services.changes import change
 from duels.services.seating import create
-from duels.terms import Terms
-from lobby import admission, notices
+from lobby import notices
+from lobby.admission import checks as admission
 from lobby.models import Answer
 
 

@@ -5,21 +5,22 @@ from typing import Any
 from django import template
 
 from accounts.models import User
-from accounts.refusals import Refusal, why_not
+from config.web.refusals import Refusal, why_not
 from duels.models import Status
-from duels.selectors import load
-from duels.sight import DuelView
-from lobby import admission, buttons
+from duels.selectors.duels import load
+from duels.selectors.viewing import DuelView
+from lobby.admission import checks as admission
+from lobby.presenters import buttons
 
 register = template.Library()
 
 
-@register.inclusion_tag("lobby/invitation_banner.html")
+@register.inclusion_tag("lobby/table/invitation_banner.html")
 def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
     return buttons.seat_for(viewer if viewer.is_authenticated else None, load(duel_id))
 
 
-@register.inclusion_tag("lobby/others_waiting.html")
+@register.inclusion_tag("lobby/table/others_waiting.html")
 def others_waiting(player: User, view: DuelView) -> dict[str, Any]:
     return buttons.who_else_waits(player, view.id, view.status == Status.WAITING)
 

@@ -3,18 +3,19 @@
 import time
 from typing import Self
 
-from accounts.live import database
-from accounts.live.batches import Batch, in_turns
 from accounts.live.consumer import PageConsumer
-from accounts.live.fragments import Fragments
-from accounts.live.hub import Room
-from accounts.models import Notice, Rating
-from duels.consumers import CLOSE_NO_SUCH_DUEL as CLOSE_NO_SUCH_PAGE
-from lobby.tournaments.events import TournamentChanged
+from accounts.models import Notice
+from config.db import threads
+from config.live.batches import Batch, in_turns
+from config.live.fragments import Fragments
+from config.live.hub import Room
+from duels.live.consumers import CLOSE_NO_SUCH_DUEL as CLOSE_NO_SUCH_PAGE
+from duels.models import Rating
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.notices import ShownOnItsPage
-from lobby.tournaments.presenters import Page, Viewer
-from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.presenters.page import Page, Viewer
+from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.services.events import TournamentChanged
 
 SECONDS_BETWEEN_BATCHES = 0.3
 SECONDS_BETWEEN_CHECKS_ONCE_SETTLED = 60
@@ -52,7 +53,7 @@ class TournamentRoom(Room[TournamentConsumer]):
 
     async def _send_changes(self) -> None:
         sockets = list(self.sockets)
-        pages = await database.lists.run(self._render, sockets)
+        pages = await threads.lists.run(self._render, sockets)
         async for socket in in_turns(sockets):
             await (socket.show(pages[socket]) if pages else socket.close(CLOSE_NO_SUCH_PAGE))
 

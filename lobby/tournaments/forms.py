@@ -7,11 +7,11 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.moderation import LONGEST_TITLE
-from duels.terms import Terms
+from accounts.models.measures import LONGEST_TITLE
+from duels.models.terms import Terms
 from lobby.forms import TermsForm
 from lobby.tournaments.models import MOST_ROUNDS
-from lobby.tournaments.timing import SUGGESTED_ROUNDS, Length
+from lobby.tournaments.rules.timing import SUGGESTED_ROUNDS, Length
 
 LATEST_START = timedelta(days=90)
 _JOINER = "\N{ZERO WIDTH JOINER}"  # part of many emoji

@@ -6,9 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from duels.kinds import Kind
 from duels.models import Duel, Seat, Status
+from duels.models.terms import Terms
 from duels.rules.moves import Close
-from duels.terms import Terms
-from lobby.tournaments import timing
+from lobby.tournaments.rules import timing
 
 
 class _InATournament(Kind):

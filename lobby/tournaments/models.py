@@ -4,9 +4,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.models.moderation import LONGEST_TITLE
+from accounts.models.measures import LONGEST_TITLE
 from duels.models import Duel
-from duels.terms import Terms
+from duels.models.terms import Terms
 
 MOST_ROUNDS = 11
 MOST_PLAYERS = 128
@@ -38,7 +38,7 @@ class Tournament(models.Model):
     ended_early = models.BooleanField(default=False)  # by the organiser, with rounds still to pair
     called_off_by_ban = models.BooleanField(default=False)  # its organiser's ban, so undoing that brings it back
     has_forced_forfeit = models.BooleanField(default=False)  # the organiser has made a removed player forfeit
-    # Somebody in it was shut out or let in again, and the chore has yet to look at what follows.
+    # Somebody in it was shut out or let in again, and the job has yet to look at what follows.
     is_stale = models.BooleanField(default=False)
     draw = models.JSONField(default=list)  # players' ids, if it began as an all-play-all
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
@@ -101,7 +101,9 @@ class Entrant(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+")
     is_paused = models.BooleanField(default=False)
     is_removed = models.BooleanField(default=False)
-    gave_up_place = models.BooleanField(default=False)  # by a ruling in mid-play: see `lobby.tournaments.conflicts`
+    gave_up_place = models.BooleanField(
+        default=False
+    )  # by a ruling in mid-play: see `lobby.tournaments.services.conflicts`
     joined_at = models.DateTimeField(default=timezone.now)
     place = models.PositiveSmallIntegerField(null=True)  # at the end, so that a profile need not count any standings
 
@@ -129,7 +131,7 @@ class Pairing(models.Model):
     host = models.ForeignKey(User, models.PROTECT, related_name="+")
     guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     duel = models.OneToOneField(Duel, models.PROTECT, null=True, related_name="+")
-    is_noted = models.BooleanField(default=False)  # the chore has seen how the duel ended. An annulment takes it back
+    is_noted = models.BooleanField(default=False)  # the job has seen how the duel ended. An annulment takes it back
     forfeits = models.JSONField(default=list)  # players' ids
 
     class Meta:

@@ -7,9 +7,9 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Notice, NoticeKind, Topic
+from duels.models.terms import Clock
 from duels.notices import ShownAtTheTable
-from duels.terms import Clock
-from lobby.tournaments.timing import first_roll_within
+from lobby.tournaments.rules.timing import first_roll_within
 
 ROUNDS = Topic("rounds", _("A tournament's round"), order=4)
 

@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from accounts.decorators import player_action, previous_page
-from accounts.http import player_or_404
+from accounts.decorators import player_action, player_or_404
 from accounts.models import User
+from config.web.http import previous_page
 from lobby.services import departures
 
 

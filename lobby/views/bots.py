@@ -3,19 +3,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from accounts import visitors
-from accounts.decorators import player_action, viewer_of
+from accounts.decorators import player_action, returns_to, viewer_of
 from accounts.models import User
-from accounts.presses import ask_to_log_in, carried
-from accounts.refusals import Refusal
-from accounts.repeats import repeatable
-from duels.bots import BOTS, Bot
-from duels.selectors import duel_or_404
+from accounts.players import visitors
+from accounts.sessions.pending_actions import ask_to_log_in, resumes_after_login
+from accounts.sessions.repeats import repeatable
+from config.web.refusals import Refusal
+from duels.selectors.duels import duel_or_404
+from duels.services.bots import BOTS, Bot
 from lobby.services import bots
 
 
 @repeatable
-@carried(lambda bot: _("Once you are in, you play %(name)s.") % {"name": _bot_or_404(bot).name})
+@resumes_after_login(lambda bot: _("Once you are in, you play %(name)s.") % {"name": _bot_or_404(bot).name})
 def start(request: HttpRequest, bot: str) -> HttpResponse:
     opponent, player = _bot_or_404(bot), viewer_of(request)
     as_practice = "practice" in request.POST
@@ -33,6 +33,7 @@ def start(request: HttpRequest, bot: str) -> HttpResponse:
 
 
 @player_action
+@returns_to("duel", "duel_id")
 def hand_over_seat(request: HttpRequest, player: User, duel_id: str, bot: str) -> HttpResponse:
     return redirect(bots.hand_over_seat(duel_or_404(duel_id), player, _bot_or_404(bot)))
 

@@ -3,17 +3,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.decorators import player_action, player_page, previous_page
+from accounts.decorators import player_action, player_page, returns_to
 from accounts.models import User
-from accounts.presses import carried
-from accounts.refusals import Refusal
+from accounts.sessions.pending_actions import resumes_after_login
+from config.web.http import previous_page
+from config.web.refusals import Refusal
 from duels.models import Duel
-from duels.selectors import duel_or_404
-from lobby.admission import TableOffer
-from lobby.buttons import host_shown, seat_for, sitting_down
+from duels.selectors.duels import duel_or_404
+from lobby.admission.checks import TableOffer
 from lobby.decorators import seating_action
 from lobby.forms import InvitationForm, NewGameForm
 from lobby.models import Answer
+from lobby.presenters.buttons import host_shown, seat_for, sitting_down
 from lobby.services import invitations
 
 
@@ -24,10 +25,11 @@ def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 @player_page
 def banner(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    return render(request, "lobby/invitation_banner.html", seat_for(player, duel_or_404(duel_id)))
+    return render(request, "lobby/table/invitation_banner.html", seat_for(player, duel_or_404(duel_id)))
 
 
 @player_action
+@returns_to("duel", "duel_id")
 def invite(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel, form = duel_or_404(duel_id), InvitationForm(request.POST)
     if not form.is_valid():
@@ -40,6 +42,7 @@ def invite(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 
 @player_action
+@returns_to("duel", "duel_id")
 def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) -> HttpResponse:
     duel = duel_or_404(duel_id)
     try:
@@ -49,13 +52,15 @@ def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) 
     return _panel(request, duel, player)
 
 
-@carried(sitting_down)
+@resumes_after_login(sitting_down)
 @seating_action
+@returns_to("duel", "duel_id")
 def accept(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(invitations.accept(duel_or_404(duel_id), player, host_shown(request, duel_id)))
 
 
 @player_action
+@returns_to("duel", "duel_id")
 def decline(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     invitations.decline(duel_or_404(duel_id), player)
     return redirect(previous_page(request))
@@ -66,4 +71,4 @@ def _panel(request: HttpRequest, duel: Duel, host: User, error: Refusal | str = 
     context = {"duel": duel, "sent": sent.order_by("pk"), "error": error}
     if isinstance(error, TableOffer):
         context |= {"offer": error, "form": NewGameForm.filled_in(error.terms, error.opponent.username)}
-    return render(request, "lobby/invitation_panel.html", context)
+    return render(request, "lobby/table/invitation_panel.html", context)

@@ -5,25 +5,26 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import visitors
-from accounts.decorators import player_action, player_page, viewer_of
+from accounts.decorators import player_action, player_page, returns_to, viewer_of
 from accounts.models import User
-from accounts.paging import Page
-from accounts.presses import carried
-from accounts.refusals import Refusal
-from accounts.repeats import repeatable
-from duels.bots import BOTS, beaten_by
-from duels.coach.start import cards_left
+from accounts.players import visitors
+from accounts.sessions.pending_actions import resumes_after_login
+from accounts.sessions.repeats import repeatable
+from config.db.paging import Page
+from config.web.refusals import Refusal
+from duels.coach.services.starting_strength import cards_left
 from duels.models import Status
+from duels.models.terms import Terms
 from duels.presenters import previews
-from duels.selectors import duel_or_404
-from duels.terms import Terms
-from lobby.admission import TableOffer, as_seeker
-from lobby.buttons import host_shown, sitting_down, who_else_waits
+from duels.selectors.duels import duel_or_404
+from duels.services.bots import BOTS, beaten_by
+from lobby.admission.checks import TableOffer, as_seeker
+from lobby.admission.obstacles import OpenTable, Seeker
 from lobby.decorators import seating_action
 from lobby.forms import NewGameForm, TermsForm
-from lobby.obstacles import OpenTable, Seeker
-from lobby.presenters import SharedLists, Viewer, render_own_lists, render_visitors_lists
+from lobby.presenters.buttons import host_shown, sitting_down, who_else_waits
+from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_visitors_lists
+from lobby.presenters.tiles import stacks_of
 from lobby.selectors import (
     count_admitted,
     read_own_contents,
@@ -34,7 +35,6 @@ from lobby.selectors import (
 )
 from lobby.services import invitations, tables
 from lobby.services.quick_play import quick_play
-from lobby.tiles import stacks_of
 
 TABLES_ON_A_PAGE = 60
 
@@ -73,7 +73,7 @@ def limit(request: HttpRequest, player: User) -> HttpResponse:
 
 
 @repeatable
-@carried(lambda: _("Once you are in, your table opens."))
+@resumes_after_login(lambda: _("Once you are in, your table opens."))
 @seating_action
 def new_game(request: HttpRequest, player: User) -> HttpResponse:
     form = NewGameForm(request.POST)
@@ -92,8 +92,9 @@ def new_game(request: HttpRequest, player: User) -> HttpResponse:
     return redirect(duel)
 
 
-@carried(sitting_down)
+@resumes_after_login(sitting_down)
 @seating_action
+@returns_to("duel", "duel_id")
 def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     is_invited = duel.invitations.unanswered().filter(invitee=player).exists()
@@ -103,7 +104,7 @@ def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 
 @repeatable
-@carried(lambda: _("Once you are in, we find you a table."))
+@resumes_after_login(lambda: _("Once you are in, we find you a table."))
 @player_action
 def play_now(request: HttpRequest, player: User) -> HttpResponse:
     duel = quick_play(player)
@@ -116,24 +117,30 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
 @player_page
 def others_waiting(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     is_waiting = duel_or_404(duel_id).status == Status.WAITING
-    return render(request, "lobby/others_waiting.html", who_else_waits(player, duel_id, is_waiting))
+    return render(request, "lobby/table/others_waiting.html", who_else_waits(player, duel_id, is_waiting))
 
 
 def _lobby_page(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
     viewer, parts = Viewer(request.LANGUAGE_CODE), {}
-    if sitter := visitors.sitter_of(request):
-        if sitter.is_visitor:
-            parts = render_visitors_lists(read_visitors_contents(sitter.pk), sitter.pk, viewer.language)
+    if player := visitors.player_or_visitor(request):
+        if player.is_visitor:
+            parts = render_visitors_lists(read_visitors_contents(player.pk), player.pk, viewer.language)
         else:
-            own = read_own_contents([sitter.pk])[sitter.pk]
-            viewer = Viewer.of(own, sitter.pk, viewer.language)
-            parts = render_own_lists(own, sitter.pk, viewer.language)
+            own = read_own_contents([player.pk])[player.pk]
+            viewer = Viewer.of(own, player.pk, viewer.language)
+            parts = render_own_lists(own, player.pk, viewer.language)
     parts |= SharedLists(read_shared_contents()).seen_by(viewer)
     show_form = form is not None and (form.is_bound or "new" in request.GET)
-    context: dict[str, object] = {"parts": parts, "form": form, "show_form": show_form, "bots": BOTS, "sitter": sitter}
-    beaten, is_member = beaten_by(sitter) if sitter else (), sitter and not sitter.is_visitor
+    context: dict[str, object] = {
+        "parts": parts,
+        "form": form,
+        "show_form": show_form,
+        "bots": BOTS,
+        "is_returning": bool(player),
+    }
+    beaten, is_member = beaten_by(player) if player else (), player and not player.is_visitor
     context |= {"beaten": beaten, "visitors_are_welcome": visitors.are_welcome()}
-    context["cards_left"] = cards_left(sitter) if sitter and is_member else 0
+    context["cards_left"] = cards_left(player) if player and is_member else 0
     if context["cards_left" if is_member else "visitors_are_welcome"]:
         context["next_bot"] = next((key for key in BOTS if key not in beaten), None)
     context["preview"] = previews.of_site(previews.language_for(request, None))

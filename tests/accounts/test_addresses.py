@@ -7,8 +7,8 @@ import psutil
 import pytest
 from django.test import RequestFactory
 
-from accounts.addresses import Link, hosts_for_others
 from config.management.commands.serve import _for_phones
+from config.web.addresses import Link, hosts_for_others
 
 LAPTOP = {
     "lo": ["127.0.0.1", "::1"],

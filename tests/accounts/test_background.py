@@ -1,13 +1,13 @@
-"""The background process and the chores' turns. tests/faults/test_downloads.py has them in a server."""
+"""The background process and the jobs' turns. tests/faults/test_downloads.py has them in a server."""
 
 import os
 import signal
 
 import pytest
 
-from accounts import background
-from accounts.live.chores import Chore
-from accounts.live.presence import ProcessReport, presence
+from config.jobs import Job
+from config.live.presence import ProcessReport, presence
+from config.server import background
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_it_loads_at_the_servers_priority_and_works_at_a_lower_one(monkeypatch, 
 
 
 def test_a_chore_for_one_process_takes_turns_only_beside_others(monkeypatch):
-    chore = Chore(os.getpid, 60, in_one_process=True)
-    assert [chore._do(), chore._do()] == [os.getpid()] * 2
+    job = Job(os.getpid, 60, in_one_process=True)
+    assert [job._do(), job._do()] == [os.getpid()] * 2
     monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
-    assert [chore._do(), chore._do()] == [os.getpid(), None]
+    assert [job._do(), job._do()] == [os.getpid(), None]

@@ -5,11 +5,12 @@ from django.core import mail
 from django.core.mail import EmailMessage
 from django.core.management import call_command
 
-from accounts import copies
-from accounts.mail import MAIL, send_in_background
-from accounts.models import Delivery, SiteAddress
-from accounts.notices import notify
-from accounts.push.channel import PUSH
+from accounts.models import Delivery
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import MAIL, send_in_background
+from accounts.notices.push.channel import PUSH
+from config.models import SiteAddress
+from config.operations import copies
 from tests.support.players import make_player, with_address
 from tests.support.services import wait_for
 

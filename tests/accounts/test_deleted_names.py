@@ -10,8 +10,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from accounts.features import declared
-from accounts.live.chores import Chore
+from accounts.jobs import JOBS
 from tests.support.players import PASSWORD, client_of, log_in, make_player, with_address, with_second_factor
 
 NAME_OR_ADDRESS = re.compile("zacar|next@example", re.IGNORECASE)
@@ -35,9 +34,9 @@ def delete(player):
 
 
 def tidy_up():
-    for chore in declared(Chore):
-        if chore.work.__name__ == "tidy_sessions":
-            chore.work()
+    for job in JOBS:
+        if job.work.__name__ == "tidy_sessions":
+            job.work()
 
 
 def test_no_session_keeps_them_whoever_it_belongs_to(zacarias, ana):

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.ratings import rate
+from duels.ratings.ledger import rate
 
 
 @pytest.mark.parametrize("strengths", [(1400, 1700), (1700, 1400)])

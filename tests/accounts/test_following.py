@@ -3,12 +3,13 @@ from unittest.mock import patch
 
 import pytest
 
-from accounts import following
-from accounts.live.presence import Presence
-from accounts.models import Block, Follow, Rating
-from accounts.player_data import erase, export
+from accounts.models import Block, Follow
+from accounts.players import following
+from accounts.players.data import erase, export
+from config.live.presence import Presence
 from config.operations import audit
-from duels.bots import BOTS
+from duels.models import Rating
+from duels.services.bots import BOTS
 from lobby import selectors
 from lobby.services import departures
 from tests.support.duels import quick_win, refused

@@ -7,9 +7,9 @@ import pytest
 from allauth.account.models import EmailConfirmationHMAC
 from django.test import Client
 
-from accounts.mail import MAIL
 from accounts.models import Delivery, User
-from accounts.notices import notify
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import MAIL
 from duels import notices
 from tests.support.duels import table
 from tests.support.mail import MailServer
@@ -155,7 +155,7 @@ from allauth.account.models import EmailAddress
 EmailAddress.objects.create(user=User.objects.create(username="Ana"), email="ana@example.org", verified=True)
 Delivery.objects.create(address="old@example.org", subject="Old", body="An inherited mail")
 """
-SEND = "from accounts.mail import MAIL; MAIL.send_due('')"
+SEND = "from accounts.notices.mail.channel import MAIL; MAIL.send_due('')"
 
 
 @pytest.mark.slow

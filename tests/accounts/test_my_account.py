@@ -5,13 +5,13 @@ from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.core import serializers
 
-from accounts import paging
-from accounts.mail import MAIL
 from accounts.models import User
+from accounts.notices.mail.channel import MAIL
+from config.db import paging
 from duels.models import Duel, Status
-from duels.selectors import load
+from duels.player_data import export_duels
+from duels.selectors.duels import load
 from duels.services.play import leave
-from duels.sight import export_duels
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_player, proven_client_of

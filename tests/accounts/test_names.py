@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import User
-from config.moderation import measures
+from lobby.moderation import measures
 from tests.support.players import PASSWORD, client_of, log_in, make_player
 from tests.support.races import together
 

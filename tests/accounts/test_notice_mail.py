@@ -9,13 +9,13 @@ from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.apps import apps
 from django.test import Client
 
-from accounts.mail import MAIL
 from accounts.models import Delivery, User
-from accounts.notices import notify
-from accounts.player_data import erase, export
-from config.logs import Formatter
-from config.moderation import measures
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import MAIL
+from accounts.players.data import erase, export
+from config.setup.logs import Formatter
 from duels.notices import VOID
+from lobby.moderation import measures
 from tests.support.mail import mail_server_for
 from tests.support.players import client_of, make_player, with_address
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from accounts.mail import MAIL
-from accounts.notices import notify
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import MAIL
 from duels import notices
 from tests.support.mail import mail_server_for
 from tests.support.players import make_player, proven_client_of, with_address

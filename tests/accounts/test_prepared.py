@@ -5,7 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.prepared import prepared, prepared_update
+from config.db.prepared import prepared, prepared_update
 from duels.models import Duel, Status
 from tests.support.duels import table
 from tests.support.players import make_player

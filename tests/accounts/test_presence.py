@@ -1,7 +1,7 @@
 from random import Random
 
-from accounts.live import presence as module
-from accounts.live.presence import Presence, ProcessReport
+from config.live import presence as module
+from config.live.presence import Presence, ProcessReport
 
 
 def test_who_is_online_follows_every_process_s_latest_report(monkeypatch):

@@ -11,19 +11,19 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode
 from py_vapid import Vapid
 
-from accounts import outbox
-from accounts.mail import MAIL
 from accounts.models import Delivery, Device, PushKey
-from accounts.notices import notify
-from accounts.player_data import erase, export
-from accounts.push import channel, devices, keys
-from accounts.push.channel import PUSH
+from accounts.notices import outbox
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import MAIL
+from accounts.notices.push import channel, devices, keys
+from accounts.notices.push.channel import PUSH
+from accounts.players.data import erase, export
 from config import settings as real_settings
-from config.moderation import measures
 from config.operations import status
+from duels.models.terms import Clock
 from duels.notices import VOID
 from duels.services.reminders import remind
-from duels.terms import Clock
+from lobby.moderation import measures
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from tests.support.duels import moves, quick_win, table

@@ -1,13 +1,15 @@
-"""Places come from counts by band, and must be those of a plain sort, however far behind the chore is."""
+"""Places come from counts by band, and must be those of a plain sort, however far behind the job is."""
 
 from random import Random
 
 import pytest
 from django.db.models import F
 
-from accounts import player_data, ranking
-from accounts.models import Band, Measure, Rating, User
-from accounts.sanctions import update_access
+from accounts.models import Measure, User
+from accounts.players import data
+from accounts.players.sanctions import update_access
+from duels.models import Band, Rating
+from duels.ratings import leaderboard
 from tests.support.duels import quick_win
 from tests.support.players import client_of, make_player
 from tests.support.races import together
@@ -34,15 +36,15 @@ def check_places(rng):
     everyone = list(User.objects.select_related("rating"))
     listed = [each for each in everyone if each.is_active and not each.rating.provisional]
     expected = [each.pk for each in sorted(listed, key=lambda each: (-each.rating.mu, each.pk))]
-    pages = [ranking.page(number) for number in range(1, 6)]
+    pages = [leaderboard.page(number) for number in range(1, 6)]
     assert [each.pk for page in pages for each in page.items] == expected
     assert [page.has_next for page in pages] == [len(expected) > 50 * number for number in range(1, 6)]
     places = {pk: place for place, pk in enumerate(expected, 1)}
     circle = rng.sample(everyone, 15)
-    assert [ranking.place_of(each) for each in circle] == [places.get(each.pk) for each in circle]
-    narrowed = ranking.with_places(ranking.page_among([each.pk for each in circle], 1))
+    assert [leaderboard.place_of(each) for each in circle] == [places.get(each.pk) for each in circle]
+    narrowed = leaderboard.with_places(leaderboard.page_among([each.pk for each in circle], 1))
     assert [row[0] for row in narrowed] == sorted(places[each.pk] for each in circle if each.pk in places)
-    assert list(ranking.findings()) == []
+    assert list(leaderboard.findings()) == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -53,12 +55,12 @@ def test_places_and_pages_are_exact_before_and_after_the_chore(db, seed):
         lambda player: Rating.objects.filter(pk=player.pk).update(mu=F("mu") + rng.gauss(0, 20)),
         lambda player: Rating.objects.filter(pk=player.pk).update(provisional=rng.random() < 0.5),
         lambda player: set_banned(player, rng.random() < 0.5),
-        player_data.erase,
+        data.erase,
     ]
     for _ in range(6):
         check_places(rng)
-        ranking.catch_up()
-        assert not ranking.backlog().exists()
+        leaderboard.update_bands()
+        assert not leaderboard.backlog().exists()
         check_places(rng)
         for player in rng.choices(players[:40], k=20):
             rng.choices(changes, [4, 2, 4, 1])[0](player)
@@ -68,7 +70,7 @@ def test_the_last_page_and_my_place_are_shown(db):
     crowd(130, Random(0))
     me = make_player("Last", strength=-50)
     Rating.objects.update(provisional=False)
-    ranking.catch_up()
+    leaderboard.update_bands()
     page = client_of(me).get("/leaderboard/?page=3").text
     assert ("You are number 131," in page, "<td>101</td>" in page, "<td>100</td>" in page) == (True, True, False)
     assert client_of(None).get("/api/leaderboard/?page=4").json() == {"players": [], "next_page": None}
@@ -76,9 +78,9 @@ def test_the_last_page_and_my_place_are_shown(db):
 
 def test_audit_notices_a_wrong_count(db):
     crowd(20, Random(0))
-    ranking.catch_up()
+    leaderboard.update_bands()
     Band.objects.filter(pk=3000).update(players=F("players") + 1)
-    assert "counted at strength 1500," in next(ranking.findings())
+    assert "counted at strength 1500," in next(leaderboard.findings())
 
 
 @pytest.mark.django_db(transaction=True)
@@ -87,5 +89,5 @@ def test_counting_beside_results_and_bans_loses_nobody():
     players = list(User.objects.filter(pk__in=[each.pk for each in crowd(30, rng)]))
     for one, other, third in zip(players[:6], players[6:], players[12:], strict=False):
         acts = [lambda: quick_win(one, other), lambda: set_banned(third, True)]  # noqa: B023
-        together(*acts, ranking.catch_up, ranking.catch_up)
+        together(*acts, leaderboard.update_bands, leaderboard.update_bands)
     check_places(rng)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.models import Rating
-from accounts.ratings import rate, rate_duel
+from duels.models import Rating
+from duels.ratings.ledger import rate, rate_duel
 from tests.support.players import make_player
 
 ratings = st.tuples(st.floats(500, 2800), st.floats(20, 250))

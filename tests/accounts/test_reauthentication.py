@@ -3,7 +3,7 @@
 import pytest
 from allauth.mfa.utils import is_mfa_enabled
 
-from config.moderation import measures
+from lobby.moderation import measures
 from tests.support.players import PASSWORD, client_of, code_of, with_address, with_second_factor
 
 PROOF = {"password": PASSWORD}

@@ -5,9 +5,9 @@ from allauth.account.models import EmailAddress
 from django.core.management import call_command
 from django.test import Client
 
-from accounts.mail import MAIL
 from accounts.models import User
-from config.moderation import measures
+from accounts.notices.mail.channel import MAIL
+from lobby.moderation import measures
 from tests.support.mail import link_in
 from tests.support.players import (
     PASSWORD,

@@ -11,7 +11,7 @@ from tests.support.server import Server, in_a_shell, manage, own_site
 from tests.support.sockets import Socket
 
 RUNS = 60  # as many answers as a player may give in a minute
-# Runs in `manage.py shell`: works results in, as the chore does after an upgrade. All at once could time out.
+# Runs in `manage.py shell`: works results in, as the job does after an upgrade. All at once could time out.
 PREPARE = """
 import json, time
 from django.test import Client

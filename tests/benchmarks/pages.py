@@ -20,7 +20,7 @@ PAGES = {
     "admin duels, annulled": "/admin/duels/duel/?annulled__exact=1",
     "admin duels, searched": "/admin/duels/duel/?q=Demo Hugo 1",
     "admin players": "/admin/accounts/user/",
-    "admin reports": "/admin/accounts/report/",
+    "admin reports": "/admin/moderation/report/",
     "admin audit trail": "/admin/accounts/measure/",
 }
 # These run in `manage.py shell`, and name `me` and the `paths`. Here: one report and one warning for every 20 duels.
@@ -52,7 +52,7 @@ results = Result.objects.bulk_create(Result(player=each, **copied) for each in c
 if connection.vendor == "postgresql":  # or it would check every key with the plan that it made for a few rows
     connection.cursor().execute("ANALYZE")
 Study.objects.bulk_create(Study(result=each, player=each.player, ended_at=each.ended_at, lost={}) for each in results)
-while ranking.catch_up():
+while ranking.rank_backlog():
     pass
 last = ranking.ranked().count() // ranking.PAGE_SIZE
 paths = {

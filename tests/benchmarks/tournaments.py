@@ -11,9 +11,9 @@ from django.db import connection
 
 from accounts.models import User
 from duels.services.outages import give_back_outage
-from lobby.tournaments import pairing
-from lobby.tournaments.presenters import Page, Viewer
-from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.presenters.page import Page, Viewer
+from lobby.tournaments.rules import pairing
+from lobby.tournaments.selectors.sheet import read_sheet
 from tests.support import tournaments
 from tests.support.server import ROOT, manage, own_site
 

@@ -13,19 +13,20 @@ from django.test import RequestFactory
 from django.utils import timezone, translation
 from playwright.sync_api import expect
 
-from accounts import following
-from accounts.models import Notice, Rating, Suspicion, User
-from accounts.notice_mail import subscriptions
-from config.moderation import measures
-from config.moderation.reports import file_report
-from duels.bots import BOTS
-from duels.coach.habits import Habit
+from accounts.models import Notice, User
+from accounts.notices.mail import subscriptions
+from accounts.players import following
+from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
-from duels.models import Duel
+from duels.models import Duel, Rating
+from duels.models.terms import Clock
+from duels.reviews.cards import backlog, review_backlog
 from duels.services import play
-from duels.services.reviews import backlog, review_backlog
-from duels.terms import Clock
+from duels.services.bots import BOTS
 from lobby.daily.services import practise
+from lobby.moderation import measures
+from lobby.moderation.models import Suspicion
+from lobby.moderation.views import file_report
 from lobby.services import bots
 from lobby.services.invitations import invite
 from lobby.services.tables import join
@@ -184,9 +185,9 @@ def set_up():
         "404": Scene("/nowhere/"),
         **{name: Scene(f"/{name}", template=f"{name}.html") for name in ("400", "403_csrf", "429", "500")},
         "admin": Scene("/admin/", moderator),
-        "admin-reports": Scene("/admin/accounts/report/", moderator),
-        "admin-report": Scene(f"/admin/accounts/report/{report.pk}/", moderator),
-        "admin-suspend": Scene(f"/admin/accounts/suspicion/{noted.pk}/suspend-{me.pk}/", moderator),
+        "admin-reports": Scene("/admin/moderation/report/", moderator),
+        "admin-report": Scene(f"/admin/moderation/report/{report.pk}/", moderator),
+        "admin-suspend": Scene(f"/admin/moderation/suspicion/{noted.pk}/suspend-{me.pk}/", moderator),
         "admin-duels": Scene("/admin/duels/duel/", moderator),
         "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
     }

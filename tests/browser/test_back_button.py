@@ -11,7 +11,7 @@ from django.urls import get_resolver, resolve
 from playwright.sync_api import Error, expect
 
 from accounts.models import User
-from config.moderation.group import appoint
+from lobby.moderation.group import appoint
 from tests.sockets.test_access import routes_of
 from tests.support.duels import table
 from tests.support.players import PASSWORD, code_of, make_player, make_player_with_a_real_hash, with_address
@@ -192,7 +192,7 @@ def test_no_page_of_a_players_comes_back_once_their_session_is_over(visit, endin
     appoint(player)
     tab = Tab(visit(player, path=None))
     tab.visitor.go("/").wait_until(lambda: tab.ask("Boolean(navigator.serviceWorker.controller)"))
-    for path in ("/rules/", "/account/", "/leaderboard/", "/admin/", "/admin/accounts/report/", "/admin/duels/duel/"):
+    for path in ("/rules/", "/account/", "/leaderboard/", "/admin/", "/admin/moderation/report/", "/admin/duels/duel/"):
         tab.visitor.go(path)
         assert any(mark in tab.ask("contents()") for mark in marks_of(player))
     if ending == "ended elsewhere":  # The browser's cookies stay as they are, so it has no reason to drop a page.

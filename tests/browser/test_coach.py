@@ -5,14 +5,14 @@ import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
-from duels import solution
-from duels.coach import training
-from duels.coach.habits import Habit
+from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
+from duels.coach.services import training
 from duels.models import Duel
+from duels.reviews import solution
 from duels.rules.moves import Roll, parse_move
 from duels.rules.scoring import BOXES
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.solver.review import judge
 from tests.support import coach
 from tests.support.duels import EXAMPLE

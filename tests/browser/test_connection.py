@@ -5,7 +5,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.support.duels import PLAIN, moves, table
 from tests.support.players import make_player
 from tests.support.sockets import post

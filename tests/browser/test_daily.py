@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from config.data_folder import write_atomically
+from config.setup.data_folder import write_atomically
 from duels.rules.scoring import BOXES
 from tests.support import daily
 from tests.support.duels import WINNING

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.browser.visitor import DESKTOP, PHONE, SIDEWAYS, TABLET
 from tests.support.duels import LOSING, WINNING, moves, table
 from tests.support.players import make_player

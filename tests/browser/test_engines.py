@@ -8,7 +8,7 @@ from django.db.models import F
 from accounts.models import User
 from duels.models import Duel
 from duels.rules.scoring import BOXES
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.browser.engines import firefox, webkit, window
 from tests.browser.test_layout import FAULTS, IN_PLAY
 from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves

@@ -45,7 +45,7 @@ def gateway(site):
 
 
 def when_the_database_is_down():
-    with patch("accounts.ranking.page", side_effect=db.OperationalError):
+    with patch("duels.ratings.leaderboard.page", side_effect=db.OperationalError):
         answer = Client().get("/leaderboard/")
     return answer.status_code, dict(answer.headers), answer.content
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from duels.bots import BOTS
 from duels.models import Duel, Status
+from duels.services.bots import BOTS
 from duels.services.play import leave
 from lobby.services import bots, invitations
 from lobby.services.departures import block

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from accounts.models import Rating
+from duels.models import Rating
 from tests.support import daily
 from tests.support.duels import WINNING, table
 from tests.support.players import make_player

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from accounts.models import Measure
 from duels.rules.scoring import BOXES
-from duels.selectors import load
+from duels.selectors.duels import load
 from lobby.models import Invitation
 from lobby.services.invitations import invite
 from tests.support.duels import WINNING, moves, quick_win, table

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Delivery, Device
-from config.moderation import measures
+from lobby.moderation import measures
 from tests.support.duels import quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
 from tests.support.server import Server

@@ -14,7 +14,7 @@ from duels.models import Duel
 from duels.rules.card import Rules, play_all
 from duels.rules.moves import Roll
 from duels.rules.scoring import scores
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.support.duels import PLAIN, finished, moves
 from tests.support.players import make_player
 from tests.support.sockets import post

@@ -6,9 +6,9 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
-from duels.labels import BOX_NAMES
+from duels.presenters.labels import BOX_NAMES
 from duels.rules.moves import Roll, parse_move
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.support.duels import LOSING, WINNING, moves
 
 SCRIPT = [parse_move(text) for text in WINNING]  # with keeps, releases, jokers, a Yatzy and the bonus

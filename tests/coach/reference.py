@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
-from duels import solution
+from duels.reviews import solution
 from duels.rules.card import Card, Throw
 from duels.rules.moves import Score
 from duels.solver.outlook import outlooks, used_by

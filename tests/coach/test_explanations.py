@@ -11,8 +11,8 @@ import pytest
 from django.core.management import call_command
 from django.utils import translation
 
-from duels import solution
-from duels.coach.sentences import explain
+from duels.coach.analysis.sentences import explain
+from duels.reviews import solution
 from duels.rules.card import Card, Round, Rules, Throw, play_all
 from duels.rules.moves import parse_move
 from duels.rules.record import Record, RecordedSeat

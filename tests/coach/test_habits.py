@@ -5,18 +5,17 @@ import pytest
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.models import Rating
-from accounts.player_data import erase, export
-from duels.coach import studies
-from duels.coach.habits import Habit, habit_of
+from accounts.players.data import erase, export
+from duels.coach.analysis.habits import Habit, habit_of
+from duels.coach.analysis.moves import compare
 from duels.coach.models import Puzzle, Study
-from duels.coach.moves import compare
 from duels.coach.presenters import habits_of
-from duels.models import Duel, Result
+from duels.coach.services import studies
+from duels.models import Duel, Rating, Result
+from duels.reviews.cards import review_backlog
 from duels.rules.card import Card, Round, Rules, Throw
 from duels.rules.moves import parse_move
 from duels.rules.scoring import BOXES
-from duels.services.reviews import review_backlog
 from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
 from tests.support import daily
@@ -120,7 +119,7 @@ def test_practice_closed_cards_annulled_duels_and_running_ones_make_no_habit(ana
 
 def test_perfect_play_has_no_habit(ana):
     against_a_bot(ana, perfect())
-    assert "lost no points to speak of" in page_of(ana)  # before any chore has run
+    assert "lost no points to speak of" in page_of(ana)  # before any job has run
 
 
 def test_earlier_results_are_worked_in_by_the_chore_past_a_damaged_one(ana, beto, monkeypatch):
@@ -131,19 +130,19 @@ def test_earlier_results_are_worked_in_by_the_chore_past_a_damaged_one(ana, beto
     Study.objects.all().delete(), Puzzle.objects.all().delete()  # as an earlier release left them
     Duel.objects.filter(pk=duels[-1].pk).update(host_moves="nonsense")
     for _ in range(4):
-        studies.catch_up()
+        studies.study_backlog()
     assert set(studies.backlog().values_list("duel", flat=True)) == {duels[-1].pk}
     assert Puzzle.objects.count() == made * 2 / 3 > 0
 
 
 def test_the_chore_rests_once_it_is_through(ana, beto, django_assert_num_queries):
-    studies.catch_up()
+    studies.study_backlog()
     with django_assert_num_queries(0):
-        studies.catch_up()
+        studies.study_backlog()
     finished(ana, beto)
     Result.objects.update(lost=1)
     cache.clear()  # as after ten minutes
-    studies.catch_up()
+    studies.study_backlog()
     assert not studies.backlog().exists()
 
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from duels.coach import training
 from duels.coach.models import Puzzle
+from duels.coach.services import training
 from duels.rules.moves import parse_move
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.coach.test_training import answer, shown_to
 from tests.support.coach import against_a_bot, catch_up, practice
 from tests.support.duels import LOSING, PLAIN, finished

@@ -3,12 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.models import RatingChange
 from config.operations import audit
-from duels.bots import BOTS, beaten_by
-from duels.coach.practice import take_back
-from duels.models import Duel, Tally
-from duels.selectors import load
+from duels.coach.services.practice import take_back
+from duels.models import Duel, RatingChange, Tally
+from duels.selectors.duels import load
+from duels.services.bots import BOTS, beaten_by
 from duels.services.reminders import remind
 from lobby.daily.services import practise
 from lobby.services import bots

@@ -1,8 +1,8 @@
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from duels.coach import training
 from duels.coach.models import Puzzle
+from duels.coach.services import training
 from tests.support.players import make_moderator, make_player
 from tests.support.sockets import Socket
 

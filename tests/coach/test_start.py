@@ -8,16 +8,16 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.models import Rating, RatingChange, User
-from accounts.ratings import missing_for_a_place, rate
+from accounts.models import User
 from config.operations import audit
-from duels.bots import BOTS
-from duels.coach import start
-from duels.coach.models import Trial
+from duels.coach.models import StartingCard
+from duels.coach.services import starting_strength
 from duels.kinds import Kind
-from duels.models import Duel, Result
+from duels.models import Duel, Rating, RatingChange, Result
+from duels.ratings.ledger import missing_for_a_place, rate
+from duels.reviews.cards import review_backlog
 from duels.services import play
-from duels.services.reviews import review_backlog
+from duels.services.bots import BOTS
 from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
 from lobby.services import bots
@@ -122,7 +122,7 @@ def test_cards_from_before_the_rule_change_nobodys_strength(ana, beto):
     for _ in range(2):
         against_a_bot(ana, WINNING)
     casual = moves(table(ana, beto, rated=False), ana, *WINNING)
-    Trial.objects.all().delete()  # as an earlier release left them
+    StartingCard.objects.all().delete()  # as an earlier release left them
     moves(casual, beto, "roll", "close")
     assert rating_of(ana) == (1500, 250)
     duel = against_a_bot(ana, LOSING)
@@ -140,12 +140,12 @@ def test_a_card_keeps_its_place_while_the_opponent_takes_their_time(ana, beto):
 
 def test_a_daily_card_sets_none_and_uses_none_up(ana):
     daily.card(ana, *WINNING)
-    assert (start.cards_left(ana), rating_of(ana), ana.rating_changes.count()) == (3, (1500, 250), 0)
+    assert (starting_strength.cards_left(ana), rating_of(ana), ana.rating_changes.count()) == (3, (1500, 250), 0)
 
 
 def test_a_card_that_loses_150_points_sets_none_and_uses_none_up_and_the_player_is_told(ana):
     against_a_bot(ana, perfect(noise=CARELESS))
-    assert (rating_of(ana), start.cards_left(ana), findings()) == ((1500, 250), 3, [])
+    assert (rating_of(ana), starting_strength.cards_left(ana), findings()) == ((1500, 250), 3, [])
     told = "That card lost 161 points to mistakes. Only cards that lose under 150 set a starting strength."
     assert str(ana.notices.latest("pk")) == told
 
@@ -178,7 +178,7 @@ def test_a_card_behind_a_void_duel_moves_up(ana, clock):
 @contextmanager
 def when_every_whole_card_counted():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(start, "TOO_MANY_LOST", 1000, raising=False)
+        patch.setattr(starting_strength, "TOO_MANY_LOST", 1000, raising=False)
         patch.setattr(Kind, "shares_dice", False)
         yield
 
@@ -187,7 +187,12 @@ def test_a_strength_that_daily_and_thrown_cards_once_set_stays(ana):
     with when_every_whole_card_counted():
         earlier = daily.card(ana, *WINNING), against_a_bot(ana, perfect(noise=CARELESS))
         before = rating_of(ana)
-    assert (rating_of(ana), ana.rating_changes.count(), start.cards_left(ana), findings()) == (before, 2, 1, [])
+    assert (rating_of(ana), ana.rating_changes.count(), starting_strength.cards_left(ana), findings()) == (
+        before,
+        2,
+        1,
+        [],
+    )
     for duel in earlier:
         set_annulled(set_annulled(duel, True), False)
     assert (rating_of(ana), findings()) == (pytest.approx(before), [])
@@ -198,15 +203,15 @@ def test_a_strength_that_daily_and_thrown_cards_once_set_stays(ana):
 def test_such_cards_that_were_waiting_at_an_upgrade_set_none_and_give_their_places_back(ana):
     with when_every_whole_card_counted():
         daily.card(ana, *WINNING), against_a_bot(ana, PLAIN)
-    assert start.cards_left(ana) == 1
-    assert (rating_of(ana), start.cards_left(ana), findings()) == ((1500, 250), 3, [])
+    assert starting_strength.cards_left(ana) == 1
+    assert (rating_of(ana), starting_strength.cards_left(ana), findings()) == ((1500, 250), 3, [])
 
 
 def test_a_void_duel_gives_its_place_back(ana, clock):
     moves(table(ana, rated=False), ana, *PLAIN)
-    assert start.cards_left(ana) == 2
+    assert starting_strength.cards_left(ana) == 2
     clock.run(days=8)
-    assert (start.cards_left(ana), rating_of(ana)) == (3, (1500, 250))
+    assert (starting_strength.cards_left(ana), rating_of(ana)) == (3, (1500, 250))
 
 
 @pytest.mark.parametrize("has_another", [False, True])
@@ -229,7 +234,7 @@ def test_a_damaged_duel_holds_up_nobody_elses(ana, beto):
     damaged, sound = against_a_bot(ana, LOSING), against_a_bot(beto, LOSING)
     review_backlog()
     Duel.objects.filter(pk=damaged.pk).update(host_moves="nonsense")
-    assert (rating_of(beto), start.backlog().count()) == (from_cards(beto, sound), 0)
+    assert (rating_of(beto), starting_strength.backlog().count()) == (from_cards(beto, sound), 0)
 
 
 def test_a_visitors_cards_count_once_they_sign_up(db):
@@ -265,9 +270,9 @@ def test_several_processes_enter_each_card_once_and_three_at_most(ana):
     begun = [against_a_bot(ana, LOSING[:-1]) for _ in range(5)]
     together(*[lambda duel=duel: moves(duel, ana, LOSING[-1]) for duel in begun])
     review_backlog()
-    together(*[start.catch_up] * 3)
+    together(*[starting_strength.enter_due_cards] * 3)
     assert (ana.rating_changes.count(), ana.notices.filter(kind="starting_strength").count()) == (3, 3)
-    assert (start.backlog().count(), findings()) == (0, [])
+    assert (starting_strength.backlog().count(), findings()) == (0, [])
 
 
 def _raise_the_start():
@@ -280,7 +285,7 @@ def _raise_the_start():
         (_raise_the_start, "is not the starting strength that the cards give"),
         (lambda: RatingChange.objects.update(sigma_after=100), "is not the starting strength that the cards give"),
         (lambda: RatingChange.objects.all().delete(), "are not those of the cards that count"),
-        (lambda: Trial.objects.all().delete(), "are not those of the cards that count"),
+        (lambda: StartingCard.objects.all().delete(), "are not those of the cards that count"),
         (lambda: Duel.objects.update(kind="coached"), "cannot set a starting strength"),
         (lambda: Rating.objects.update(rated_since=timezone.now() - timedelta(days=1)), "cannot set a starting"),
         (lambda: Duel.objects.update(annulled=True), "does not follow which of its duels are annulled"),

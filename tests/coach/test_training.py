@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from duels import solution
-from duels.coach import training
-from duels.coach.habits import Habit
+from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
-from duels.coach.studies import CLEAR_BY
+from duels.coach.services import training
+from duels.coach.services.studies import CLEAR_BY
+from duels.reviews import solution
 from duels.rules.moves import parse_move
 from duels.solver import review as solver
 from duels.solver.outlook import outlooks

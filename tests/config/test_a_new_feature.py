@@ -1,51 +1,40 @@
 """tests/support/sample_feature works by being installed."""
 
-import importlib
-
 import pytest
 from django.conf import settings
 from django.test import override_settings
-from django.urls import clear_url_caches
 
-from accounts import features
-from accounts.notices import notify
-from accounts.player_data import erase, export
-from config import urls
-from config.messages import find_messages
+from accounts.notices.inbox import notify
+from accounts.players.data import erase, export
+from config.discovery import app_modules, defined_in
 from config.operations import audit
 from duels.models import Duel, Status, Tally
-from duels.selectors import load
-from duels.services.reviews import backlog, review_backlog
+from duels.models.terms import Terms
+from duels.reviews.cards import backlog, review_backlog
+from duels.selectors.duels import load
+from duels.selectors.viewing import view_of
 from duels.services.seating import create, seat_both
-from duels.sight import view_of
-from duels.terms import Terms
-from lobby.admission import duels_with_people
+from lobby.admission.checks import duels_with_people
 from lobby.selectors import read_shared_contents
 from lobby.services import rematches
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, refused
 from tests.support.players import client_of, strength_of
-from tests.support.sample_feature import wiring
-
-
-def read_the_apps_again():
-    features.declared.cache_clear()
-    features.declared_as.cache_clear()
-    importlib.reload(urls)
-    clear_url_caches()
+from tests.support.sample_feature.kinds import SEALED
+from tests.support.sample_feature.player_data import erased
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _installed():
-    apps = ["tests.support.sample_feature", *settings.INSTALLED_APPS]
-    with override_settings(INSTALLED_APPS=apps, TEMPLATES=settings.TEMPLATES):  # which finds the app's templates
-        read_the_apps_again()
+    with override_settings(DUELO_APPS=[*settings.DUELO_APPS, "tests.support.sample_feature"]):
+        defined_in.cache_clear()
+        app_modules("receivers")
         yield
-    read_the_apps_again()
+    defined_in.cache_clear()
 
 
 @pytest.fixture
 def seated(ana, beto):
-    duel = seat_both(ana, beto, Terms(), wiring.SEALED)
+    duel = seat_both(ana, beto, Terms(), SEALED)
     Duel.objects.filter(pk=duel.pk).update(seed=EXAMPLE["seed"])
     return duel
 
@@ -55,37 +44,18 @@ def over(seated, ana, beto):
     return moves(moves(seated, ana, *WINNING), beto, *LOSING)
 
 
-def test_its_page_is_served(db, client):
-    assert client.get("/sample/").text == "A sample page"
-
-
-def test_its_part_of_another_apps_page_shows(ana, beto):
-    assert "A sample button" in client_of(ana).get("/players/Beto/").text
-
-
-def test_the_texts_of_its_templates_are_found_for_translation():
-    assert "A sample button" in find_messages()
-
-
 def test_its_data_is_downloaded_and_erased_while_the_name_is_still_there(ana):
     assert export(ana)["sample"] == "ANA"
     erase(ana)
-    assert wiring.erased[-1] == "Ana"
+    assert erased[-1] == "Ana"
 
 
-def test_it_hears_of_a_duels_end_after_the_results_and_its_notice_has_its_text_and_buttons(over, ana):
-    inbox = client_of(ana).get("/inbox/").text
-    assert ("2 results with Beto." in inbox, "A sample button" in inbox) == (True, True)
-
-
-def test_its_channel_carries_its_notice_with_its_address(over):
-    wiring.pigeons.clear()
-    wiring.PIGEON.send_due("https://example.org")
-    assert wiring.pigeons == ["2 results with Beto. https://example.org/sample/"]
+def test_it_hears_of_a_duels_end_after_the_results_and_its_notice_has_its_text(over, ana):
+    assert "2 results with Beto." in client_of(ana).get("/inbox/").text
 
 
 def test_a_notice_that_no_app_declares_is_refused_at_once(ana):
-    with pytest.raises(LookupError, match="NoticeKind called 'typo'"):
+    with pytest.raises(LookupError, match="typo"):
         notify(ana.pk, "typo")
 
 
@@ -138,7 +108,7 @@ def test_both_players_of_a_sealed_duel_see_both_cards(over, beto):
 
 
 def test_nobody_takes_the_free_seat_of_a_kind_that_is_not_open(ana, beto):
-    duel = create(Duel(kind=wiring.SEALED.name, rated=False), ana)
+    duel = create(Duel(kind=SEALED.name, rated=False), ana)
     client_of(beto).post(f"/duels/{duel.pk}/join/")
     client_of(ana).post(f"/duels/{duel.pk}/bots/pip/")
     client_of(ana).post(f"/duels/{duel.pk}/invitations/new/", {"invite": "Beto"})
@@ -149,3 +119,13 @@ def test_a_kind_that_is_not_open_has_no_rematch(over, ana):
     assert client_of(ana).get(f"/duels/{over.pk}/rematch/").text == ""
     with refused("no_rematch"):
         rematches.agree(over, ana)
+
+
+def test_a_module_whose_own_import_fails_is_not_passed_over(tmp_path, monkeypatch, settings):
+    (tmp_path / "broken_app").mkdir()
+    (tmp_path / "broken_app/jobs.py").write_text("import no_such_library")
+    monkeypatch.syspath_prepend(tmp_path)
+    settings.DUELO_APPS = ["broken_app"]
+    assert app_modules("management.audit") == []
+    with pytest.raises(ModuleNotFoundError, match="no_such_library"):
+        app_modules("jobs")

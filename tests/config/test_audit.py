@@ -1,9 +1,8 @@
 import pytest
 from django.db.models import F
 
-from accounts.models import Rating, RatingChange
 from config.operations.audit import findings
-from duels.models import Duel, Result, Tally
+from duels.models import Duel, Rating, RatingChange, Result, Tally
 from tests.support.duels import finished, moves, table
 
 

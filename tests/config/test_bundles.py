@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from config import bundles
+from config.setup import bundles
 from tests.support.server import ROOT
 
 

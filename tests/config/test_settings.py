@@ -5,8 +5,8 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config import connections, environment
-from config.logs import Formatter
+from config.setup import connections, environment
+from config.setup.logs import Formatter
 from tests.support.players import PASSWORD
 from tests.support.server import ROOT, manage
 

@@ -5,8 +5,8 @@ import pytest
 from babel.messages.pofile import read_po
 from django.conf import settings
 
-from config.messages import find_messages
-from config.translations import catalogues
+from config.locale.catalogues import catalogues
+from config.locale.messages import find_messages
 
 TEMPLATES = sorted((settings.ASSETS_DIR / "templates").rglob("*.html"))
 SAME_IN_EVERY_LANGUAGE = {"Duelo"}

@@ -8,14 +8,14 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from config.moderation import measures
 from duels.models import Status
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.reminders import remind
 from duels.services.sweep import sweep
 from lobby.daily import dates, services
 from lobby.daily.models import Day, Entry
 from lobby.daily.seal import is_sealed
+from lobby.moderation import measures
 from tests.support.daily import card, deal
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
 from tests.support.players import client_of, make_player

@@ -9,15 +9,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts import following
-from accounts.player_data import export
-from config.moderation import measures
+from accounts.players import following
+from accounts.players.data import export
 from config.operations import audit, status
-from duels.labels import BOX_NAMES
 from duels.models import Duel, Tally
-from duels.services.reviews import review_backlog, reviews_of
+from duels.presenters.labels import BOX_NAMES
+from duels.reviews.cards import review_backlog, reviews_of
 from lobby.daily import ranking, selectors, services
 from lobby.daily.models import Bin, Day, Entry
+from lobby.moderation import measures
 from tests.support.daily import card, crowd, deal
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
 from tests.support.players import PASSWORD, client_of, make_player, strength_of
@@ -186,7 +186,7 @@ def test_a_card_beside_mine_is_reported_with_its_duel_which_the_moderator_can_an
     client = client_of(card(ana, *LOSING).host)
     assert f"/duels/{duel.pk}/report/" in client.get("/daily/2027-03-10/cards/Beto/").text
     client.post(f"/duels/{duel.pk}/report/", {"reason": "cheating"})
-    assert f"annul-{duel.pk}" in client_of(mod).get(f"/admin/accounts/report/{ana.reports.get().pk}/").text
+    assert f"annul-{duel.pk}" in client_of(mod).get(f"/admin/moderation/report/{ana.reports.get().pk}/").text
 
 
 def test_a_banned_player_leaves_the_ranking_until_the_ban_is_undone(clock, ana, beto, mod):
@@ -233,5 +233,5 @@ def test_processes_that_catch_up_at_once_count_each_card_once():
     deal(today)
     for player in [make_player() for _ in range(3)]:
         moves(services.start(player, today).duel, player, *PLAIN)
-    together(*[ranking.catch_up] * 3)
+    together(*[ranking.rank_backlog] * 3)
     assert (list(Bin.objects.values_list("cards", flat=True)), findings()) == ([3], [])

@@ -16,21 +16,21 @@ from django.db import transaction
 from django.urls import get_resolver
 from django.utils import timezone
 
-from accounts.player_data import export
-from config.moderation import measures
-from config.moderation.reports import file_report
-from duels.coach import studies, training
+from accounts.players.data import export
 from duels.coach.models import Puzzle
+from duels.coach.services import studies, training
 from duels.models import Duel, Result
+from duels.models.seats import card_of
+from duels.reviews.cards import review_backlog
 from duels.rules import card as card_rules
 from duels.rules.card import Rules
 from duels.rules.dice import commitment_of
 from duels.rules.moves import Score
-from duels.seats import card_of
-from duels.selectors import load
-from duels.services.reviews import review_backlog
-from duels.sight import view_of
+from duels.selectors.duels import load
+from duels.selectors.viewing import view_of
 from lobby.daily.models import Day, Entry
+from lobby.moderation import measures
+from lobby.moderation.views import file_report
 from tests.sockets.test_access import CASES, ROUTES, routes_of
 from tests.support.cards import random_play
 from tests.support.daily import card
@@ -225,5 +225,5 @@ def test_a_mistake_on_a_card_that_was_given_up_comes_into_training_only_once_the
     client_of(ana).get("/training/")
     assert not Puzzle.objects.filter(result__duel=duel).exists()
     clock.run(hours=25)
-    studies.catch_up()
+    studies.study_backlog()
     assert Puzzle.objects.filter(result__duel=duel).exists()

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from config.routing import CONSUMERS
+from config.routing import websocket_urlpatterns
 from duels.models import Duel
 from duels.rules.card import Rules
 from duels.rules.dice import commitment_of
@@ -45,7 +45,13 @@ def test_whoever_has_not_finished_is_sent_the_same_whatever_the_seed_and_the_mov
         return [html.replace(commitment_of(seed), "") for html in first]
 
     # A tournament's socket knows only that tournament's duels, and that of training only its player's own position.
-    assert {route.split("/")[1] for route in CONSUMERS} == {"", "lobby", "duels", "tournaments", "training"}
+    assert {str(route.pattern).split("/")[1] for route in websocket_urlpatterns} == {
+        "",
+        "lobby",
+        "duels",
+        "tournaments",
+        "training",
+    }
     assert sent_in_a_world() == sent_in_a_world()
 
 

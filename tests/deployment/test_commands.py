@@ -38,9 +38,9 @@ def test_a_demo_is_marked_passes_the_audit_and_fills_only_an_empty_site(tmp_path
 def test_a_moderator_is_added_and_removed(ana):
     client = client_of(ana)
     call_command("moderator", "add", "ana")
-    assert client.get("/admin/accounts/report/").status_code == 200
+    assert client.get("/admin/moderation/report/").status_code == 200
     call_command("moderator", "remove", "ana")
-    assert client.get("/admin/accounts/report/").status_code == 403
+    assert client.get("/admin/moderation/report/").status_code == 403
     for words, why in [("remove ana", "not a moderator"), ("add nadie", "No player"), ("add", "Give a name")]:
         with pytest.raises(CommandError, match=why):
             call_command("moderator", *words.split())

@@ -117,10 +117,10 @@ def test_the_old_password_works_under_a_former_name_too_but_not_after_a_ban(old,
 def test_the_second_factor_is_asked_for_and_opens_the_waiting_reports(old):
     with old.browser() as browser:
         prompt = old.log_in(browser, "Moda").headers["Location"]
-        assert browser.get("/admin/accounts/report/").status_code == 302
+        assert browser.get("/admin/moderation/report/").status_code == 302
         code = format_hotp_value(hotp_value(old.facts["totp_secret"], int(time.time()) // 30))
         browser.post(prompt, data={"code": code})
-        reports = browser.get("/admin/accounts/report/").text
+        reports = browser.get("/admin/moderation/report/").text
     assert all(reason in reports for reason in ("Pestering", "Losing on purpose"))
 
 

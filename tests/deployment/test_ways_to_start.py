@@ -146,7 +146,7 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
         edit("static/css/base.css", ":root {", "/* Edited */ :root {")
         style = get(server, "/static/css/base.css")
         assert ("Edited" in style.text, style.headers["Cache-Control"]) == (True, "no-store")
-        edit("templates/lobby/online.html", "<h2", "<p>A new fragment</p><h2")
+        edit("templates/lobby/live/online.html", "<h2", "<p>A new fragment</p><h2")
         shows(server, "A new fragment")
         edit("config/locale/es.po", '"Clasificación"', '"Tabla nueva"')
         wait_for(partial(has_reloaded, "config/locale/es.po", "Tabla nueva"), 90)
@@ -169,7 +169,7 @@ def test_serve_refuses_settings_with_debugging(tmp_path):
 
 def test_a_fault_at_start_is_logged_and_no_request_hangs(on_sqlite):
     folder = on_sqlite["DUELO_DATA_DIR"]
-    (folder / "misspelt.py").write_text("from config.settings import *\nMIDDLEWARE += ['config.middleware.typo']\n")
+    (folder / "misspelt.py").write_text("from config.settings import *\nMIDDLEWARE += ['config.web.middleware.typo']\n")
     with OtherServer("daphne", folder, DJANGO_SETTINGS_MODULE="misspelt", **on_sqlite) as server:
         assert get(server).status_code == 503
     assert "typo" in server.log

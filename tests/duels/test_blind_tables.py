@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from config.moderation import measures
 from duels.models import Duel
 from duels.presenters.table import table as fragments
 from duels.rules.card import Rules
-from duels.sight import view_of
+from duels.selectors.viewing import view_of
+from lobby.moderation import measures
 from lobby.services import rematches
 from tests.duels.test_secrets import GUEST, duel_with
 from tests.support.cards import random_play, randoms, seeds

@@ -4,14 +4,15 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from config.models import Heartbeat
 from config.operations.status import is_served
 from duels import notices
-from duels.models import Heartbeat, Status, Tally
-from duels.selectors import load
+from duels.models import Status, Tally
+from duels.models.terms import Clock
+from duels.selectors.duels import load
 from duels.services.outages import service_time
 from duels.services.play import leave
 from duels.services.sweep import sweep
-from duels.terms import Clock
 from lobby.services import invitations
 from lobby.services.tables import join
 from tests.support.duels import EXAMPLE, PLAIN, moves, refused, table

@@ -8,18 +8,18 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from accounts.locks import lock
 from accounts.models import Notice, User
-from accounts.notices import notify
-from accounts.player_data import erase
-from accounts.transactions import retried_transaction
-from config.moderation import measures
+from accounts.notices.inbox import notify
+from accounts.players.data import erase
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
 from duels import notices
 from duels.models import Duel, Status
 from duels.rules.moves import Close
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.changes import settle
 from duels.services.play import leave, play
+from lobby.moderation import measures
 from lobby.selectors import open_tables
 from lobby.services import invitations, rematches
 from lobby.services.quick_play import quick_play

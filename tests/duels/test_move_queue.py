@@ -1,11 +1,11 @@
 import pytest
 from django.db import OperationalError, connection
 
-from duels import move_queue
-from duels.move_queue import Request
-from duels.rooms import DuelRoom
+from duels.live import move_queue
+from duels.live.move_queue import Request
+from duels.live.rooms import DuelRoom
 from duels.rules.moves import Roll
-from duels.selectors import load
+from duels.selectors.duels import load
 from tests.support.duels import moves, table
 
 

@@ -1,9 +1,8 @@
 import pytest
 
-from accounts.models import RatingChange
-from duels.models import Status
+from duels.models import RatingChange, Status
 from duels.rules.moves import Roll
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import play
 from tests.support.duels import PLAIN, finished, moves, refused, table
 from tests.support.players import strength_of

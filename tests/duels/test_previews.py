@@ -7,12 +7,12 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageFont
 
-from accounts import addresses, limits
 from accounts.models import User
 from accounts.names import nearest_allowed
-from duels.bots import BOTS
+from config.web import addresses, limits
 from duels.models import Duel
 from duels.presenters.pictures import png_of
+from duels.services.bots import BOTS
 from duels.services.play import leave
 from duels.services.rulings import close_table, set_annulled
 from lobby.services.bots import start

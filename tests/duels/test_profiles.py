@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.models import Rating
+from duels.models import Rating
 from duels.presenters.charts import chart
-from duels.statistics import count_afresh, tally_of
+from duels.ratings.statistics import count_afresh, tally_of
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.players import client_of, make_player
 

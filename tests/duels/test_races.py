@@ -4,13 +4,12 @@ from functools import partial
 
 import pytest
 
-from accounts.models import RatingChange
-from accounts.refusals import Refusal
-from duels.models import Duel, Result
+from config.web.refusals import Refusal
+from duels.models import Duel, RatingChange, Result
+from duels.models.terms import Terms
 from duels.rules.moves import Close, Roll
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import play
-from duels.terms import Terms
 from lobby.services.tables import join, open_table
 from tests.support.duels import moves, table
 from tests.support.players import make_player

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.mail import MAIL
-from duels.bots import BOTS
+from accounts.notices.mail.channel import MAIL
 from duels.models import Duel
+from duels.models.terms import Clock
+from duels.services.bots import BOTS
 from duels.services.reminders import remind
-from duels.terms import Clock
 from lobby.services import bots
 from tests.support.duels import moves, table
 from tests.support.players import make_player, with_address

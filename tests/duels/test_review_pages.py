@@ -1,7 +1,7 @@
 import pytest
 
 from duels.models import Duel
-from duels.services.reviews import BATCH, backlog, review_backlog
+from duels.reviews.cards import BATCH, backlog, review_backlog
 from tests.support.duels import WINNING, finished, moves, quick_win, table
 from tests.support.players import client_of
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts.models import Rating, User
-from duels.models import Duel, Status
+from accounts.models import User
+from duels.models import Duel, Rating, Status
 from duels.presenters.table import table as fragments
 from duels.presenters.table import turn
 from duels.rules.card import Rules
-from duels.sight import view_after_moves, view_of
+from duels.selectors.viewing import view_after_moves, view_of
 from tests.support.cards import random_play, randoms, seeds
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of

@@ -3,10 +3,11 @@
 import pytest
 from django.utils import timezone
 
-from accounts.live.presence import ProcessReport, presence
+from config.live.presence import ProcessReport, presence
 from duels.models import Duel, Result
-from duels.services import reviews
-from duels.services.reviewer import Reviewer
+from duels.reviews import cards as reviews
+from duels.reviews.reviewer import Reviewer
+from duels.signals import cards_reviewed
 from tests.support.duels import quick_win
 from tests.support.players import make_player
 from tests.support.races import together
@@ -53,6 +54,8 @@ def test_processes_that_claim_together_split_a_backlog(monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_a_result_that_two_review_without_knowing_of_each_other_is_passed_on_once(monkeypatch, ana, beto):
     passed_on, due = [], results_of(quick_win(ana, beto))
-    monkeypatch.setattr(reviews, "card_reviewed", lambda card: passed_on.append(card.result.pk))
+    monkeypatch.setattr(
+        cards_reviewed, "send", lambda sender, cards: passed_on.extend(each.result.pk for each in cards)
+    )
     together(*[lambda: reviews.review_results(due)] * 2)
     assert sorted(passed_on) == due

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
-from accounts.player_data import erase
+from accounts.players.data import erase
 from duels.services.play import leave, withdraw
 from tests.support.duels import LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of

@@ -64,7 +64,7 @@ def test_sqlite_is_locked_by_another_process(open_site):
         wait_for(lambda: site.health().json()["database"] == "not being written")
         assert web.get(site.servers[0].url).status_code == 200
         with Socket(site.servers[0], f"/ws/duels/{site.pairs[0]['duels'][0]['id']}/") as spectator:
-            spectator.until("own-sitter", seconds=3)  # reads do not queue behind the waiting moves
+            spectator.until("own-seat-player", seconds=3)  # reads do not queue behind the waiting moves
     site.check_nothing_is_lost()
 
 

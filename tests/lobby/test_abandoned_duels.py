@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from duels.bots import BOTS
 from duels.models import Duel, new_duel_id
-from lobby.admission import MAX_BOT_DUELS
+from duels.services.bots import BOTS
+from lobby.admission.checks import MAX_BOT_DUELS
+from lobby.admission.obstacles import MAX_UNFINISHED_CARDS
 from lobby.daily import services as daily
-from lobby.obstacles import MAX_UNFINISHED_CARDS
 from lobby.selectors import MAX_OWN_READ, read_own_contents
 from lobby.services import bots
 from tests.support.duels import moves, refused, table

@@ -16,14 +16,14 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from accounts.models import Rating, RatingChange, User
-from accounts.refusals import Refusal
-from duels.models import LIVE, Duel, Result, Status
+from accounts.models import User
+from config.web.refusals import Refusal
+from duels.models import LIVE, Duel, Rating, RatingChange, Result, Status
+from duels.models.terms import Clock, Terms
+from duels.ratings.statistics import tally_of
 from duels.rules.moves import Close, Roll, Score
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import leave, play
-from duels.statistics import tally_of
-from duels.terms import Clock, Terms
 from lobby.models import Invitation
 from lobby.services import invitations, rematches
 from lobby.services.quick_play import quick_play

@@ -1,7 +1,7 @@
 import pytest
 
 from duels.models import Duel, Status
-from duels.selectors import load
+from duels.selectors.duels import load
 from lobby.models import Invitation, Rematch
 from lobby.services.departures import block
 from lobby.services.invitations import invite

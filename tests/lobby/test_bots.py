@@ -3,15 +3,14 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from accounts import limits
-from accounts.models import RatingChange
-from duels.bots import BOTS
-from duels.models import Duel, Status
+from config.web import limits
+from duels.models import Duel, RatingChange, Status
+from duels.models.terms import Clock
 from duels.rules.moves import parse_move
-from duels.selectors import load
+from duels.selectors.duels import load
+from duels.services.bots import BOTS
 from duels.services.play import leave
 from duels.services.rulings import set_annulled
-from duels.terms import Clock
 from lobby.services.bots import hand_over_seat, start
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves, refused, table
@@ -28,7 +27,7 @@ def test_one_click_starts_an_unrated_duel_on_the_long_clock_and_a_second_starts_
 
 
 def test_beating_a_bot_again_and_again_gains_no_rating(ana, monkeypatch):
-    monkeypatch.setattr("duels.bots.Bot.play", lambda self, duel: [parse_move(text) for text in PLAIN])
+    monkeypatch.setattr("duels.services.bots.Bot.play", lambda self, duel: [parse_move(text) for text in PLAIN])
     for _ in range(3):
         duel = moves(hand_over_seat(table(ana), ana, PIP), ana, *WINNING)
         assert duel.results.get(player=ana).outcome == "win"
@@ -51,7 +50,7 @@ def test_the_lobby_shows_whom_i_have_beaten_and_the_result_offers_the_next(ana, 
         Duel.objects.filter(pk=duel.pk).update(seed=EXAMPLE["seed"])
         return moves(duel, ana, *played)
 
-    monkeypatch.setattr("duels.bots.Bot.play", lambda self, duel: [parse_move(text) for text in PLAIN])
+    monkeypatch.setattr("duels.services.bots.Bot.play", lambda self, duel: [parse_move(text) for text in PLAIN])
     won, lost, annulled = against("lola", *WINNING), against("pip", "roll", "close"), against("max", *WINNING)
     set_annulled(annulled, True)
     assert [client_of(each).get("/").context["beaten"] for each in (ana, beto)] == [{"lola"}, set()]

@@ -3,9 +3,9 @@
 import pytest
 
 from duels.models import Duel
-from duels.selectors import load
+from duels.models.terms import Clock, Terms
+from duels.selectors.duels import load
 from duels.services.play import leave
-from duels.terms import Clock, Terms
 from lobby.services import invitations, rematches
 from lobby.services.departures import block
 from tests.support.duels import quick_win, table

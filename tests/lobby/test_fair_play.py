@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from accounts.models import NEW_SIGMA, Rating, Suspicion, User
-from config.moderation import measures
+from accounts.models import User
 from config.operations.audit import findings
-from duels.models import Status
-from duels.selectors import load
+from duels.models import NEW_SIGMA, Rating, Status
+from duels.reviews.cards import review_backlog
+from duels.selectors.duels import load
 from duels.services.play import leave
-from duels.services.reviews import review_backlog
+from lobby.moderation import measures
+from lobby.moderation.models import Suspicion
 from lobby.services.departures import block, finish_departures, unblock
 from lobby.services.tables import join
 from tests.support.duels import PLAIN, WINNING, finished, moves, quick_win, refused, table

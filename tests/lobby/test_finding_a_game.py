@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from duels.models import Duel
-from duels.terms import Clock, Terms
-from lobby.presenters import MAX_TILES
+from duels.models.terms import Clock, Terms
+from lobby.presenters.lists import MAX_TILES
 from lobby.selectors import read_own_contents
 from lobby.services.invitations import invite
 from lobby.services.quick_play import quick_play

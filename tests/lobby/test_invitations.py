@@ -1,9 +1,9 @@
 import pytest
 
-from accounts import limits
 from accounts.models import Notice
+from config.web import limits
 from duels.models import Duel
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import leave
 from lobby.services.departures import block
 from lobby.services.invitations import accept, decline, invite

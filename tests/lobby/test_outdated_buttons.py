@@ -3,7 +3,7 @@
 import pytest
 
 from duels.models import Duel, Status
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import leave
 from lobby.models import Rematch
 from lobby.services import invitations, rematches

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from duels.models import Duel
-from duels.selectors import load
+from duels.selectors.duels import load
 from lobby.services.tables import join
 from tests.support.duels import moves, table
 from tests.support.players import PASSWORD, code_of, log_in, with_second_factor

@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 
 from duels.models import Duel
-from duels.selectors import load
+from duels.models.terms import Terms
+from duels.selectors.duels import load
 from duels.services.play import leave
-from duels.terms import Terms
 from tests.support.duels import finished, moves, refused, table
 from tests.support.players import client_of, make_player
 

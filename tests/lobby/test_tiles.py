@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from duels.models import Duel
 from duels.services.play import leave
-from lobby.admission import MAX_RATED_PER_PAIR
-from lobby.presenters import SharedLists, Viewer
+from lobby.admission.checks import MAX_RATED_PER_PAIR
+from lobby.presenters.lists import SharedLists, Viewer
 from lobby.selectors import read_shared_contents
 from lobby.services.departures import block, unblock
 from lobby.services.tables import join

@@ -7,13 +7,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Notice
-from config.moderation import measures
-from duels.bots import BOTS
 from duels.models import Duel
-from duels.selectors import load
+from duels.selectors.duels import load
+from duels.services.bots import BOTS
 from duels.services.play import leave
-from duels.services.sweep import prune_withdrawn
 from lobby.models import Invitation
+from lobby.moderation import measures
+from lobby.moderation.jobs import prune_withdrawn
 from lobby.services import bots, rematches
 from lobby.services.departures import block
 from lobby.services.invitations import invite

@@ -6,19 +6,19 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from accounts import limits
 from accounts.models import Notice, User
-from accounts.visitors import HandOver
-from config.moderation import measures
+from accounts.players.visitors import HandOver
 from config.operations import audit, status
-from duels.bots import BOTS
-from duels.coach import start
-from duels.coach.models import Trial
+from config.web import limits
+from duels.coach.models import StartingCard
+from duels.coach.services import starting_strength
 from duels.models import Duel, Result, Status
-from duels.selectors import load
+from duels.ratings.statistics import tally_of
+from duels.selectors.duels import load
 from duels.services import visitors
-from duels.statistics import tally_of
-from lobby import admission
+from duels.services.bots import BOTS
+from lobby.admission import checks as admission
+from lobby.moderation import measures
 from lobby.services import bots
 from tests.support.coach import catch_up, perfect
 from tests.support.duels import PLAIN, moves, quick_win, table
@@ -166,9 +166,9 @@ def test_a_visitors_cards_take_only_the_places_that_are_left_for_a_starting_stre
     log_in("Ana", client)
     assert {load(pk).host for pk in duels} == {ana}
     catch_up()
-    entered = Trial.objects.filter(duel__in=duels, is_entered=True)
+    entered = StartingCard.objects.filter(duel__in=duels, is_entered=True)
     assert list(entered.values_list("player", "duel")) == [(ana.pk, duels[0])][:counted]
-    assert (start.backlog().count(), findings()) == (0, [])
+    assert (starting_strength.backlog().count(), findings()) == (0, [])
 
 
 def test_the_review_offers_a_visitor_an_account_and_leads_back_to_itself(client, ana):

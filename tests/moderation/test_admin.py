@@ -6,14 +6,16 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.models import Rating, Suspicion, User
-from config.moderation import measures
-from config.moderation.reports import file_report
-from duels.selectors import load
+from accounts.models import User
+from duels.models import Rating
+from duels.selectors.duels import load
+from lobby.moderation import measures
+from lobby.moderation.models import Suspicion
+from lobby.moderation.views import file_report
 from tests.support.duels import EXAMPLE, WINNING, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_player
 
-LISTS = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
+LISTS = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
 
 
 def test_the_group_exists_after_migration_with_just_its_rights(db):
@@ -25,7 +27,7 @@ def test_the_group_exists_after_migration_with_just_its_rights(db):
 def test_no_page_shows_a_live_seed_or_a_hidden_round_and_no_filter_probes_them(mod, ana, beto):
     duel = moves(table(ana, beto), ana, *WINNING)
     report, client = file_report(beto, ana, duel.pk, "cheating"), client_of(mod)
-    for path in ["duels/duel", f"duels/duel/{duel.pk}", f"accounts/report/{report.pk}", f"accounts/user/{ana.pk}"]:
+    for path in ["duels/duel", f"duels/duel/{duel.pk}", f"moderation/report/{report.pk}", f"accounts/user/{ana.pk}"]:
         page = client.get(f"/admin/{path}/").text
         assert "Ana" in page
         assert not [secret for secret in (EXAMPLE["seed"], "full_house", ">328", ana.password) if secret in page]

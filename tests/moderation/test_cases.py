@@ -7,11 +7,12 @@ from html import unescape
 import pytest
 from django.core import serializers
 
-from accounts.models import Measure, Report, Suspicion, User
-from config.moderation import measures
-from config.moderation.reports import file_report
-from config.operations import demo
-from duels.selectors import load
+from accounts.models import Measure, User
+from duels.management import demo
+from duels.selectors.duels import load
+from lobby.moderation import measures
+from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.views import file_report
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
@@ -41,8 +42,8 @@ def test_a_spectators_report_is_attached_to_both_players(mod, ana, beto, cleo):
     report = file_report(cleo, None, quick_win(ana, beto).pk, "fixing")
     for player in (ana, beto):
         assert listed(mod, link(page_of(player, mod), "Times reported: 1")) == {report}
-        assert listed(mod, f"/admin/accounts/report/?q={player}") == {report}
-    assert "Ana, Beto" in client_of(mod).get("/admin/accounts/report/").text
+        assert listed(mod, f"/admin/moderation/report/?q={player}") == {report}
+    assert "Ana, Beto" in client_of(mod).get("/admin/moderation/report/").text
 
 
 def test_a_moderator_reads_nothing_of_reports_about_themselves(act, mod, ana, beto):
@@ -110,7 +111,7 @@ def test_undoing_one_of_two_sanctions_does_not_say_that_the_player_is_let_in(mod
 
 def test_settling_leads_back_to_the_queue_as_it_was_filtered(mod, ana, beto):
     file_report(ana, beto, "", "name")
-    client, queue = client_of(mod), "/admin/accounts/report/?reason__exact=name"
+    client, queue = client_of(mod), "/admin/moderation/report/?reason__exact=name"
     case = link(client.get(queue).text, "#")
     form = case.partition("?")[0] + link(client.get(case).text, "Dismiss")
     assert client.post(form, {"reason": "No"}, follow=True).wsgi_request.get_full_path() == queue
@@ -166,7 +167,7 @@ def test_deleting_an_account_ends_no_case_but_takes_the_name_and_their_own_words
 
 
 def test_the_demo_fills_both_queues(db):
-    demo.fill(3, 6, lambda *_: None)
+    demo.fill_site(3, 6, lambda *_: None)
     assert (Report.objects.filter(handled_with=None).count(), Suspicion.objects.filter(kind="feeding").count()) == (
         2,
         1,

@@ -6,10 +6,10 @@ import pytest
 from django.utils.timezone import localdate
 
 from accounts.models import Measure
-from config.moderation import measures
-from duels.selectors import load
-from duels.services.reviews import review_backlog
+from duels.reviews.cards import review_backlog
+from duels.selectors.duels import load
 from lobby.daily.models import Entry
+from lobby.moderation import measures
 from lobby.tournaments.services import entries
 from tests.support import daily
 from tests.support.duels import LOSING, WINNING

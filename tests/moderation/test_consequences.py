@@ -5,7 +5,7 @@ from datetime import timedelta
 from html import unescape
 
 from accounts.models import Measure
-from config.moderation import measures
+from lobby.moderation import measures
 from tests.support.duels import moves, table
 from tests.support.players import client_of
 from tests.support.tournaments import advanced, duels_in_play, opened, play_out_in_order, started

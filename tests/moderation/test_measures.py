@@ -1,13 +1,13 @@
 import pytest
 
 from accounts.models import Measure, User
-from accounts.player_data import erase
-from accounts.sanctions import end_served_suspensions
-from config.moderation.measures import shut_out
+from accounts.players.data import erase
+from accounts.players.sanctions import end_served_suspensions
 from config.operations.audit import findings
 from duels.models import Status
-from duels.selectors import load
-from duels.statistics import tally_of
+from duels.ratings.statistics import tally_of
+from duels.selectors.duels import load
+from lobby.moderation.measures import shut_out
 from lobby.services.departures import finish_departures
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, log_in, make_moderator, make_player, strength_of

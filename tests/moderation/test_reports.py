@@ -2,11 +2,12 @@ import re
 from html import unescape
 from importlib import import_module
 
-from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
 
-from accounts.models import Measure, Report
-from config.moderation.measures import shut_out
-from config.moderation.reports import file_report
+from accounts.models import Measure
+from lobby.moderation.measures import shut_out
+from lobby.moderation.models import Report
+from lobby.moderation.views import file_report
 from tests.support import daily
 from tests.support.duels import WINNING, finished, table
 from tests.support.players import client_of, make_moderator, make_player
@@ -19,14 +20,14 @@ def test_a_report_of_a_duel_names_my_opponent_links_the_evidence_and_is_answered
     for _ in range(2):
         client_of(ana).post(f"/duels/{duel.pk}/report/", REPORT)
     report = Report.objects.get()
-    page = client_of(mod).get(f"/admin/accounts/report/{report.pk}/").text
+    page = client_of(mod).get(f"/admin/moderation/report/{report.pk}/").text
     assert (report.player, f"/duels/{duel.pk}/replay/" in page, "<script>x" in page) == (beto, True, False)
     act(report, "annul", duel)
     act(report, "ban", beto)
-    queue = client_of(mod).get("/admin/accounts/report/")
+    queue = client_of(mod).get("/admin/moderation/report/")
     assert Measure.objects.count() == 2
     assert (queue.context["cl"].result_count, ana.notices.filter(kind="report_handled").count()) == (0, 1)
-    assert client_of(mod).get("/admin/accounts/report/?done=1").context["cl"].result_count == 1
+    assert client_of(mod).get("/admin/moderation/report/?done=1").context["cl"].result_count == 1
 
 
 def test_a_dismissed_report_is_answered_too_but_not_by_the_accused(act, mod, ana, beto):
@@ -36,7 +37,7 @@ def test_a_dismissed_report_is_answered_too_but_not_by_the_accused(act, mod, ana
     client_of(beto).post(f"/duels/{table(ana, mod).pk}/report/", REPORT)
     for own_case in Report.objects.filter(handled_with=None):
         assert [act(own_case, "dismiss").status_code, act(own_case, "warn", ana).status_code] == [404, 404]
-    assert client_of(mod).get("/admin/accounts/report/").context["cl"].result_count == 0
+    assert client_of(mod).get("/admin/moderation/report/").context["cl"].result_count == 0
     assert (Measure.objects.count(), ana.notices.filter(kind="report_handled").count(), beto.notices.count()) == (
         1,
         1,
@@ -56,13 +57,13 @@ def test_times_reported_links_to_just_those_reports_settled_or_not(act, mod, ana
 
 def test_a_report_about_a_colleague_says_why_it_can_only_be_dismissed(mod, ana, beto):
     for accused, is_told in [(make_moderator("Colega"), True), (beto, False)]:
-        page = client_of(mod).get(f"/admin/accounts/report/{file_report(ana, accused, '', 'name').pk}/").text
+        page = client_of(mod).get(f"/admin/moderation/report/{file_report(ana, accused, '', 'name').pk}/").text
         assert ("only a superuser" in page, 'href="ban-' in page) == (is_told, not is_told)
 
 
 def test_a_spectators_report_offers_measures_on_both_players(mod, ana, beto, cleo):
     client_of(cleo).post(f"/duels/{finished(ana, beto).pk}/report/", REPORT)
-    page = client_of(mod).get(f"/admin/accounts/report/{Report.objects.get().pk}/").text
+    page = client_of(mod).get(f"/admin/moderation/report/{Report.objects.get().pk}/").text
     assert all(f'href="ban-{player.pk}/"' in page for player in (ana, beto))
 
 
@@ -76,7 +77,7 @@ def test_reports_are_limited_and_checked(clock, ana, beto):
 
 def test_a_report_of_a_daily_card_accuses_only_its_player_and_a_ban_settles_it(act, mod, ana, beto):
     client_of(beto).post(f"/duels/{daily.card(ana, *WINNING).pk}/report/", REPORT)
-    assert "Bot Ada" not in client_of(mod).get("/admin/accounts/report/").text
+    assert "Bot Ada" not in client_of(mod).get("/admin/moderation/report/").text
     act(ana, "ban")
     assert (Report.objects.get().player, Report.objects.get().handled_with.kind) == (ana, "ban")
 
@@ -92,6 +93,7 @@ def test_stored_reports_of_daily_cards_are_given_their_player_and_settled_by_a_l
     for duel in (daily.card(ana, *WINNING), daily.card(beto, *WINNING), finished(ana, beto)):
         Report.objects.create(reporter=cleo, duel_id=duel.pk, reason="cheating")
     ban = shut_out(mod, "No", ana)
-    import_module("duels.migrations.0009_reports_accuse_no_bot")._name_the_player(apps, None)
+    then = MigrationLoader(None).project_state(("duels", "0009_reports_accuse_no_bot")).apps
+    import_module("duels.migrations.0009_reports_accuse_no_bot")._name_the_player(then, None)
     stored = [(each.player, each.handled_with) for each in Report.objects.order_by("pk")]
     assert stored == [(ana, ban), (beto, None), (None, None)]

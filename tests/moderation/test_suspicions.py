@@ -4,16 +4,17 @@ from random import Random
 import pytest
 from django.utils import timezone
 
-from accounts.models import Suspicion, User
-from duels import solution
+from accounts.models import User
 from duels.models import Result
+from duels.reviews import solution
+from duels.reviews.cards import figures, review_backlog
 from duels.rules.card import Rules, play_all
 from duels.rules.record import Record, RecordedSeat
-from duels.services.reviews import figures, review_backlog
-from duels.services.suspicions import foresight, near_perfect
 from duels.solver.bots import play_cards
 from duels.solver.review import review
 from lobby.daily.models import Day
+from lobby.moderation.models import Suspicion
+from lobby.moderation.suspicions import foresight, near_perfect
 from tests.support import daily
 from tests.support.cheats import seers_card
 from tests.support.duels import PLAIN, finished, quick_win
@@ -73,7 +74,7 @@ def test_an_account_that_copies_the_daily_par_is_noted_however_it_plays_elsewher
         duel = copy_the_par(ana, days_ago)
     noted = Suspicion.objects.get()
     assert (noted.kind, noted.player, round(noted.figure, 2), noted.duels) == ("perfect", ana, 0, 20)
-    assert f"/admin/duels/duel/{duel.pk}/" in client_of(mod).get(f"/admin/accounts/suspicion/{noted.pk}/").text
+    assert f"/admin/duels/duel/{duel.pk}/" in client_of(mod).get(f"/admin/moderation/suspicion/{noted.pk}/").text
 
 
 def test_poor_daily_cards_do_not_hide_perfect_rated_ones(ana):

@@ -1,8 +1,8 @@
 import pytest
 
 from duels.rules.card import Card, Round, Rules
+from duels.rules.lead import bonus_race, lead_of
 from duels.rules.scoring import Box
-from duels.rules.standing import bonus_race, lead_of
 
 
 def card(bonus_from=64, closed=False, **points):

@@ -20,5 +20,5 @@ ONE, TWO = "roll, score ones", "roll, score ones, roll, score twos"
     ],
 )
 def test_a_round_shows_once_the_other_seat_has_scored_it_or_closed(sheet, other, visible, round_number):
-    sight = in_public(card_after(sheet), card_after(other))
-    assert (sight.card, sight.round_number) == (card_after(visible), round_number)
+    seen = in_public(card_after(sheet), card_after(other))
+    assert (seen.card, seen.round_number) == (card_after(visible), round_number)

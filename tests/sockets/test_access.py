@@ -7,11 +7,11 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 from websockets.exceptions import ConnectionClosed
 
-from accounts.models import Suspicion
-from config.moderation import measures
-from config.moderation.reports import file_report
-from config.routing import CONSUMERS
-from duels.selectors import load
+from config.routing import websocket_urlpatterns
+from duels.selectors.duels import load
+from lobby.moderation import measures
+from lobby.moderation.models import Suspicion
+from lobby.moderation.views import file_report
 from tests.support.duels import WINNING, moves, table
 from tests.support.forms import FORMS
 from tests.support.players import client_of, make_moderator, make_player
@@ -29,7 +29,7 @@ ADMIN_ON = "login 403 403 on why"
 MISSING = "404 404 404 404 why"
 ALWAYS_ON = "on on on on why"
 DUEL = "duels/<duel_id>/"
-CASES = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
+CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
 CASES += ["tournaments/tournament"]
 TOURNAMENT = "tournaments/<tournament_id>/"
 SOCKETS = ["ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
@@ -209,7 +209,7 @@ def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, r
 
 
 def test_every_socket_is_listed():
-    assert CONSUMERS.keys() == {*SOCKETS, TRAINING}
+    assert {str(route.pattern) for route in websocket_urlpatterns} == {*SOCKETS, TRAINING}
 
 
 @pytest.mark.parametrize("route", SOCKETS)

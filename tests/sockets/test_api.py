@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from accounts.models import Rating
+from duels.models import Rating
 from duels.rules.record import read_record
 from tests.support import web
 from tests.support.duels import finished, moves, quick_win, table

@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.models import Delivery
-from accounts.outbox import LONGEST_ATTEMPT
+from accounts.notices.outbox import LONGEST_ATTEMPT
 from tests.support.duels import PLAIN, quick_win, table
 from tests.support.players import client_of, make_player
 from tests.support.push import SILENCE

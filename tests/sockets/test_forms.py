@@ -61,7 +61,7 @@ def test_no_field_that_is_too_long_empty_or_holds_a_nul_breaks_a_form(db, set_up
 def test_no_query_breaks_a_page(db):
     moderator = make_moderator()
     duel, client = quick_win(moderator, make_player()), client_of(moderator)
-    lists = ["accounts/report", "accounts/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
+    lists = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
     for path, fields in {
         "/": "invite",
         "/tables/all/": "page",

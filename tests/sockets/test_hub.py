@@ -9,9 +9,9 @@ from threading import Thread
 from asgiref.testing import ApplicationCommunicator
 from channels.layers import get_channel_layer
 
-from accounts.live.batches import Batch
 from accounts.live.consumer import PageConsumer
-from accounts.live.hub import Event, Hub, Room
+from config.live.batches import Batch
+from config.live.hub import Event, Hub, Room
 
 
 def run(work):
@@ -54,7 +54,7 @@ def test_a_batch_that_is_asked_many_times_while_it_runs_runs_once_more(monkeypat
     async def count_runs():
         hub, runs = Hub(), []
         hub.start(asyncio.get_running_loop(), lambda room, event: None)
-        monkeypatch.setattr("accounts.live.batches.hub", hub)
+        monkeypatch.setattr("config.live.batches.hub", hub)
 
         async def work():
             runs.append(1)
@@ -102,7 +102,7 @@ class Ended(Started):
 def test_a_room_gets_each_event_as_its_own_type_and_an_unnamed_one_as_the_first_that_fits(monkeypatch):
     async def listen():
         hub, heard = Hub(), asyncio.Queue()
-        monkeypatch.setattr("accounts.live.hub.hub", hub)
+        monkeypatch.setattr("config.live.hub.hub", hub)
 
         class Listener(Room):
             kind, events = "test", [Started, Ended]

@@ -8,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from accounts import copies
+from config.operations import copies
 from tests.support import web
 from tests.support.duels import table
 from tests.support.players import make_player

@@ -7,7 +7,7 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from duels.models import Duel, Status
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.rulings import close_table
 from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash

@@ -3,9 +3,9 @@
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from duels.bots import BOTS
-from duels.rooms import DuelRoom
-from duels.selectors import load
+from duels.live.rooms import DuelRoom
+from duels.selectors.duels import load
+from duels.services.bots import BOTS
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket, at_table, post
@@ -114,7 +114,7 @@ def test_spectators_who_close_during_a_move_do_not_hold_up_the_players(site, due
 
 def test_a_table_is_rendered_once_for_all_its_spectators(duel, monkeypatch):
     renderings = []
-    monkeypatch.setattr("duels.rooms.table", lambda view, language: renderings.append(language) or {})
+    monkeypatch.setattr("duels.live.rooms.table", lambda view, language: renderings.append(language) or {})
     room = DuelRoom(duel.pk)
     room.duel = duel
     for language in ["es", "en"] * 250:

@@ -1,6 +1,6 @@
 import pytest
 
-from duels import solution
+from duels.reviews import solution
 
 
 @pytest.fixture(scope="session")

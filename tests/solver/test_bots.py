@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from duels.bots import BOTS
 from duels.rules import dice
 from duels.rules.card import Rules, play_all
 from duels.rules.moves import Roll, Score
+from duels.services.bots import BOTS
 from duels.solver.bots import play_cards
 from tests.support.cheats import seers_card
 

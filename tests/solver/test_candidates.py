@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from duels import solution
+from duels.reviews import solution
 from duels.rules.card import Card
 from duels.solver.outlook import candidates, outlooks
 from tests.support.cards import random_play, randoms, rules, seeds

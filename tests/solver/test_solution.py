@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from duels import solution
+from duels.reviews import solution
 from tests.support.races import together
 
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from duels.models import Heartbeat
+from config.models import Heartbeat
 from duels.services.sweep import sweep
 
 

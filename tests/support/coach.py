@@ -3,15 +3,15 @@
 import hashlib
 from random import Random
 
-from duels import solution
-from duels.bots import BOTS
-from duels.coach import start, studies
-from duels.coach.habits import Habit
+from duels.coach.analysis.habits import Habit
+from duels.coach.services import starting_strength, studies
 from duels.models import Duel
+from duels.reviews import cards as reviews
+from duels.reviews import solution
 from duels.rules.card import Card, Rules
 from duels.rules.moves import Roll
 from duels.rules.scoring import UPPER_BOXES, Box, score
-from duels.services import reviews
+from duels.services.bots import BOTS
 from duels.solver.bots import play_cards
 from duels.solver.outlook import outlooks
 from lobby.services import bots
@@ -74,9 +74,9 @@ def practice(player, *played):
 
 
 def catch_up():
-    """What the chores do within a second or two."""
+    """What the jobs do within a second or two."""
     while reviews.backlog().exists():
         reviews.review_backlog()
     studies.study(studies.backlog())
-    while start.backlog().exists():
-        start.catch_up()
+    while starting_strength.backlog().exists():
+        starting_strength.enter_due_cards()

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.models import Rating, User
-from duels.models import Duel, Status
+from accounts.models import User
+from duels.models import Duel, Rating, Status
 from lobby.daily import ranking, services
 from lobby.daily.models import Bin, Day, Entry, State
 from tests.support.duels import EXAMPLE, moves
@@ -28,7 +28,7 @@ def card(player, *played, on=None):
         soon = timezone.now() + timedelta(minutes=10)  # for a date that has closed
         Duel.objects.filter(pk=duel.pk, host_deadline__lt=soon).update(host_deadline=soon)
     duel = moves(duel, player, *played)
-    ranking.catch_up()
+    ranking.rank_backlog()
     return duel
 
 

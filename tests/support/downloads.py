@@ -2,7 +2,7 @@
 
 import json
 
-from accounts.player_data import export_as_json
+from accounts.players.data import export_as_json
 from duels.services.rulings import close_table
 from tests.support import daily
 from tests.support.duels import PLAIN, finished, moves, table

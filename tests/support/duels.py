@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from accounts.refusals import Refusal
+from config.web.refusals import Refusal
 from duels.models import Duel
+from duels.models.terms import Terms
 from duels.rules.moves import parse_move
 from duels.rules.scoring import BOXES
-from duels.selectors import load
+from duels.selectors.duels import load
 from duels.services.play import play
-from duels.terms import Terms
 from lobby.services.tables import join, open_table
 
 EXAMPLE_PATH = Path(__file__).parent.parent / "data/example-record.json"

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from allauth.account.models import EmailConfirmationHMAC
 from django.test import Client
 
-from accounts import following
-from accounts.models import Suspicion
-from config.moderation import measures
-from config.moderation.reports import file_report
-from duels.bots import BOTS
+from accounts.players import following
+from duels.services.bots import BOTS
+from lobby.moderation import measures
+from lobby.moderation.models import Suspicion
+from lobby.moderation.views import file_report
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, tournaments
@@ -373,12 +373,12 @@ def _():
     return _measure(measures.shut_out(make_moderator(), "No", make_player()), "undo")
 
 
-@form("admin/accounts/report/<object_id>/<key>/")
+@form("admin/moderation/report/<object_id>/<key>/")
 def _():
     return _measure(file_report(make_player(), make_player(), "", "name"), "dismiss")
 
 
-@form("admin/accounts/suspicion/<object_id>/<key>/")
+@form("admin/moderation/suspicion/<object_id>/<key>/")
 def _():
     return _measure(Suspicion.objects.create(kind="perfect", player=make_player(), figure=1, duels=20), "dismiss")
 

@@ -8,8 +8,9 @@ from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.test import Client
 
-from accounts.models import Rating, User
-from config.moderation.group import appoint
+from accounts.models import User
+from duels.models import Rating
+from lobby.moderation.group import appoint
 
 PASSWORD = "five-dice-thirteen-boxes"
 SECOND_FACTOR_KEY = "A" * 32

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.utils.http import urlsafe_base64_encode
 
-from accounts.push import devices
+from accounts.notices.push import devices
 from tests.support.sockets import session_of
 
 SILENCE = 0

@@ -3,7 +3,7 @@ from threading import Barrier
 
 from django.db import connection
 
-from accounts.refusals import Refusal
+from config.web.refusals import Refusal
 
 
 def together(*calls):

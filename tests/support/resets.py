@@ -1,7 +1,7 @@
 from django.core import mail
 from django.test import Client
 
-from accounts.mail import MAIL
+from accounts.notices.mail.channel import MAIL
 from tests.support.mail import link_in
 
 

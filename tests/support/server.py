@@ -13,7 +13,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from duels import solution
+from duels.reviews import solution
 from tests.support.services import free_port, is_listening, wait_for
 
 ROOT = Path(__file__).parent.parent.parent

@@ -27,8 +27,8 @@ def _set_up(pairs, duels, head_start, bystanders):
     from accounts.models import User
     from config.operations import database
     from duels.models import Duel
+    from duels.models.terms import Terms
     from duels.rules.card import Rules
-    from duels.terms import Terms
     from lobby.services.tables import join, open_table
     from tests.support.cards import random_play
 

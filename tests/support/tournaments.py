@@ -3,13 +3,13 @@
 from django.utils import timezone
 
 from duels.models import LIVE, Duel
-from duels.selectors import load
-from duels.sight import public_name
-from duels.terms import Terms
+from duels.models.terms import Terms
+from duels.selectors.duels import load
+from duels.selectors.viewing import public_name
 from lobby.tournaments.models import Tournament
+from lobby.tournaments.selectors.sheet import read_sheet
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.services.clock import advance_tournaments
-from lobby.tournaments.sheet import read_sheet
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves
 from tests.support.players import client_of, make_player
 

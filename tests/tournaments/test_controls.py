@@ -7,10 +7,10 @@ from html import unescape
 import pytest
 from django.utils import timezone
 
-from accounts.sanctions import end_served_suspensions
-from config.moderation import measures
-from duels.selectors import load
-from lobby.tournaments import audit
+from accounts.players.sanctions import end_served_suspensions
+from duels.selectors.duels import load
+from lobby.moderation import measures
+from lobby.tournaments.management import audit
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.services.clock import backlog
 from tests.support.duels import moves
@@ -34,7 +34,7 @@ from tests.support.tournaments import (
 @pytest.fixture(autouse=True)
 def _the_audit_agrees(db):
     yield
-    assert list(audit.findings()) == []
+    assert list(audit.findings(lambda *_: None)) == []
 
 
 def page_of(tournament, viewer=None):

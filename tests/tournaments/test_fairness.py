@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lobby.services.departures import block
+from lobby.tournaments.rules.standings import Mark, Score, rank
 from lobby.tournaments.services import rounds
-from lobby.tournaments.standings import Mark, Score, rank
 from tests.support.players import make_player
 from tests.support.tournaments import play_round, start, started
 

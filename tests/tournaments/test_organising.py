@@ -5,15 +5,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts import player_data
-from accounts.models import Measure, Report
-from config.moderation import measures
-from config.moderation.reports import file_report
-from duels.terms import Terms
+from accounts.models import Measure
+from accounts.players import data as player_data
+from duels.models.terms import Terms
+from lobby.moderation import measures
+from lobby.moderation.models import Report
+from lobby.moderation.views import file_report
 from lobby.services.departures import block
-from lobby.tournaments import admission, audit
+from lobby.tournaments.management import audit
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.services import entries, organising
+from lobby.tournaments.services import admission, entries, organising
 from tests.support.duels import moves, refused
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.tournaments import (
@@ -190,13 +191,13 @@ def test_places_stay_as_they_were_when_players_go_afterwards(ana, beto, mod):
     play_out(start(tournament))
     player_data.erase(ana)
     measures.undo(mod, "Sorry", ban)
-    assert (list(audit.findings()), tournament.entrants.exclude(place=None).count()) == ([], 2)
+    assert (list(audit.findings(lambda *_: None)), tournament.entrants.exclude(place=None).count()) == ([], 2)
 
 
 def test_a_report_leads_a_moderator_to_rename_it(ana, mod):
     tournament = opened(name="Something rude!" * 4)
     client_of(ana).post(f"/tournaments/{tournament.pk}/report/", {"reason": "name"})
-    case, client = f"/admin/accounts/report/{Report.objects.get().pk}/", client_of(mod)
+    case, client = f"/admin/moderation/report/{Report.objects.get().pk}/", client_of(mod)
     assert "Something rude" in client.get(case).text
     client.post(f"{case}retitle-{tournament.pk}/", {"reason": "Rude", "name": "Tuesday"})
     entry = Measure.objects.get()
@@ -214,7 +215,7 @@ def test_a_cancelled_one_pairs_no_more_gives_no_places_and_lets_its_duels_end(mo
     player = duels_in_play(running)[0].host
     play_round(running)
     clock.run(seconds=30)
-    assert (advanced(running).round, list(audit.findings())) == (1, [])
+    assert (advanced(running).round, list(audit.findings(lambda *_: None))) == (1, [])
     assert "A moderator cancelled a tournament of yours: Spam" in inbox_of(player)
     for path in ("/", "/tournaments/", "/tournaments/?finished", over.entrants.first().player.get_absolute_url()):
         assert "Club night" not in client.get(path).text

@@ -8,9 +8,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import addresses, player_data
+from accounts.players import data
+from config.web import addresses
+from duels.reviews.cards import review_backlog
 from duels.services import play
-from duels.services.reviews import review_backlog
 from lobby.tournaments.services import entries
 from tests.support.duels import PLAIN, moves
 from tests.support.players import PASSWORD, client_of, make_player
@@ -194,7 +195,7 @@ def test_the_api_has_rounds_and_standings_and_no_deleted_name(ana, beto, cleo, c
     (idle,) = {ana, beto, cleo} - {duel.host, duel.guest}
     assert client.get(path).json()["status"] == "running"
     play_round(tournament, in_full=True)
-    player_data.erase(duel.guest)
+    data.erase(duel.guest)
     answer, gone = client.get(path).json(), client.get(f"/duels/{duel.pk}/record.json").json()["seats"][1]["player"]
     assert answer["status"] == "finished"
     assert answer["rounds"] == [

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from lobby.tournaments.pairing import Contender, draw_schedule, most_rounds, pair
+from lobby.tournaments.rules.pairing import Contender, draw_schedule, most_rounds, pair
 
 seeds = st.integers(0, 2**32)
 

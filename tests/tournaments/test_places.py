@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import pytest
 
-from accounts import player_data
-from config.moderation import measures
+from accounts.players import data
+from duels.models.terms import Clock
+from duels.reviews.cards import review_backlog
 from duels.services import play
-from duels.services.reviews import review_backlog
-from duels.terms import Clock
-from lobby.tournaments import audit
+from lobby.moderation import measures
+from lobby.tournaments.management import audit
 from lobby.tournaments.services import entries, organising
 from tests.support.duels import PLAIN, moves
 from tests.support.players import client_of, make_player
@@ -32,7 +32,7 @@ from tests.support.tournaments import (
 @pytest.fixture(autouse=True)
 def _the_audit_agrees(db):
     yield
-    assert list(audit.findings()) == []
+    assert list(audit.findings(lambda *_: None)) == []
 
 
 def api(tournament):
@@ -79,7 +79,7 @@ def test_players_who_were_removed_for_the_start_and_taken_back_swell_nobodys_fie
     assert inbox_of(others[0])[-1] == "Your tournament is over. You have no place in it."
     assert "Place 1 of 2" in client_of(None).get(ana.get_absolute_url()).text
     assert "You never rolled, so you have no place." in client_of(others[0]).get(tournament.get_absolute_url()).text
-    assert player_data.export(others[0])["tournaments"][0]["place"] is None
+    assert data.export(others[0])["tournaments"][0]["place"] is None
 
 
 def test_one_who_gave_up_gets_no_point_when_the_opponent_forfeits(ana, beto):
@@ -125,7 +125,7 @@ def test_a_banned_champion_loses_place_and_prize_until_the_ban_is_undone(won_by_
     before = api(won_by_ana)
     (best,) = (player for player in (ana, beto, cleo) if [str(player)] == before["best_play"])
     bans = [measures.shut_out(mod, "Cheat", player) for player in {ana, best}]
-    assert list(audit.findings()) == []  # before the chore has looked, too
+    assert list(audit.findings(lambda *_: None)) == []  # before the job has looked, too
     assert (places_of(won_by_ana)[ana], str(best) in api(won_by_ana)["best_play"]) == (None, False)
     assert {each["name"]: each["points"] for each in api(won_by_ana)["standings"]} == {"Ana": 3, "Beto": 2, "Cleo": 1}
     page = client_of(None).get(won_by_ana.get_absolute_url()).text
@@ -147,7 +147,7 @@ def test_a_ban_and_its_undoing_are_told_to_those_whose_place_changed(won_by_ana,
 
 def test_deleting_a_banned_account_does_not_bring_its_place_back(won_by_ana, mod, ana, beto):
     measures.shut_out(mod, "Cheat", ana)
-    player_data.erase(ana)
+    data.erase(ana)
     assert places_of(won_by_ana)[beto] == 1
 
 

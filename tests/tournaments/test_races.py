@@ -4,11 +4,11 @@ from functools import partial
 
 import pytest
 
-from config.moderation import measures
 from duels.models import Duel
+from lobby.moderation import measures
 from lobby.services.departures import finish_departures
-from lobby.tournaments import admission, audit
-from lobby.tournaments.services import entries, organising, rounds
+from lobby.tournaments.management import audit
+from lobby.tournaments.services import admission, entries, organising, rounds
 from lobby.tournaments.services.clock import advance_tournaments
 from tests.support.players import make_player
 from tests.support.races import together
@@ -22,7 +22,7 @@ def test_chores_and_the_organiser_who_find_a_round_due_together_make_one_duel_fo
     tournament = play_round(started(8))
     end_the_break(tournament)
     together(*[advance_tournaments] * 3, partial(organising.start, tournament.pk, tournament.organiser))
-    assert (fresh(tournament).round, Duel.objects.count(), list(audit.findings())) == (2, 8, [])
+    assert (fresh(tournament).round, Duel.objects.count(), list(audit.findings(lambda *_: None))) == (2, 8, [])
 
 
 def test_a_pairing_that_breaks_off_halfway_leaves_nothing_behind(monkeypatch):
@@ -59,4 +59,4 @@ def test_a_ban_a_join_and_the_start_at_once_leave_a_round_that_ends(ana, beto, m
     )
     finish_departures()
     assert not any(duel.seat_of(ana.pk) for duel in duels_in_play(tournament))
-    assert (bool(play_round(tournament).due_at), list(audit.findings())) == (True, [])
+    assert (bool(play_round(tournament).due_at), list(audit.findings(lambda *_: None))) == (True, [])

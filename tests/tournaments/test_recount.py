@@ -7,9 +7,9 @@ import pytest
 from django.apps import apps
 
 from accounts.models import Notice
-from config.moderation import measures
 from duels.services import play
-from lobby.tournaments import audit
+from lobby.moderation import measures
+from lobby.tournaments.management import audit
 from lobby.tournaments.models import Entrant, Tournament
 from lobby.tournaments.services import entries
 from tests.support.duels import moves
@@ -43,7 +43,7 @@ def test_it_gives_the_places_that_the_site_would_and_tells_nobody(mod, seed):
     notices = Notice.objects.count()
     Entrant.objects.update(place=9)
     import_module(MIGRATION)._count_again(apps, None)
-    assert (list(audit.findings()), Notice.objects.count()) == ([], notices)
+    assert (list(audit.findings(lambda *_: None)), Notice.objects.count()) == ([], notices)
 
 
 def test_a_tournament_that_an_earlier_ban_called_off_comes_back_with_its_undoing(mod):

@@ -1,28 +1,27 @@
-"""A tournament's course, by its chore and its clocks."""
+"""A tournament's course, by its job and its clocks."""
 
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from accounts import player_data
-from accounts.models import Rating
-from config.moderation import measures
+from accounts.players import data
 from config.operations import audit
-from duels.models import Duel, Status
-from duels.selectors import load
+from duels.models import Duel, Rating, Status
+from duels.models.terms import Clock
+from duels.reviews.cards import review_backlog
+from duels.selectors.duels import load
 from duels.services import play
 from duels.services.reminders import remind
-from duels.services.reviews import review_backlog
-from duels.terms import Clock
-from lobby import admission
+from lobby.admission import checks as admission
+from lobby.moderation import measures
 from lobby.selectors import open_tables
 from lobby.services import departures
-from lobby.tournaments import audit as of_tournaments
+from lobby.tournaments.management import audit as of_tournaments
 from lobby.tournaments.models import Entrant, Pairing, Tournament
+from lobby.tournaments.rules.standings import best_play
+from lobby.tournaments.selectors.sheet import read_sheet
 from lobby.tournaments.services import entries, organising
-from lobby.tournaments.sheet import read_sheet
-from lobby.tournaments.standings import best_play
 from tests.support.duels import PLAIN, moves, quick_win, refused, table
 from tests.support.players import make_player, strength_of
 from tests.support.tournaments import (
@@ -45,7 +44,7 @@ from tests.support.tournaments import (
 def _the_audit_agrees(db, request):
     yield
     if "damage" not in request.node.name:
-        assert list(of_tournaments.findings()) == []
+        assert list(of_tournaments.findings(lambda *_: None)) == []
 
 
 def places(tournament):
@@ -156,7 +155,7 @@ def test_a_duel_voided_by_a_ban_is_that_players_forfeit(mod, has_rolled):
     moves(duel, duel.host, *["roll"] * has_rolled)
     ban = measures.shut_out(mod, "No", duel.host)
     departures.depart(duel.host)
-    measures.undo(mod, "Sorry", ban)  # even before the chore has looked
+    measures.undo(mod, "Sorry", ban)  # even before the job has looked
     play_round(tournament)
     assert (marks_of(tournament, duel.host), marks_of(tournament, duel.guest)) == (["forfeited"], ["forfeit_won"])
 
@@ -174,7 +173,7 @@ def test_the_round_ends_when_a_player_is_deleted(has_rolled, mark):
     tournament = started(4)
     duel, other = duels_in_play(tournament)
     moves(moves(duel, duel.host, *["roll"] * has_rolled), duel.guest, *PLAIN)
-    player_data.erase(duel.host)
+    data.erase(duel.host)
     departures.depart(duel.host)
     win(other)
     assert advanced(tournament).due_at

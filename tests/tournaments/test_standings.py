@@ -1,4 +1,4 @@
-from lobby.tournaments.standings import Mark, Score, best_play, rank
+from lobby.tournaments.rules.standings import Mark, Score, best_play, rank
 
 BYE, MISSED = Score(Mark.BYE), Score()
 

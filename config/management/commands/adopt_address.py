@@ -2,8 +2,8 @@ from typing import Any
 
 from django.conf import settings
 
-from accounts import copies
 from config.management.site_command import SiteCommand
+from config.operations import copies
 
 
 class Command(SiteCommand):

@@ -1,13 +1,12 @@
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.contrib.auth.management.commands import changepassword
-
-from accounts.models import User
 
 
 class Command(changepassword.Command):
     help = "Set a player's password. Capitals and accents in the name make no difference."
 
     def handle(self, *args: Any, **options: Any) -> Any:
-        player = User.objects.named(options["username"] or "").first()
+        player = get_user_model().objects.named(options["username"] or "").first()
         return super().handle(*args, **options | ({"username": player.username} if player else {}))

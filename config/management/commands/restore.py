@@ -4,16 +4,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 from django.utils import timezone
 
-from accounts import copies
-from accounts.models import SiteAddress, User
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups, database, own_tables
-from duels.models import Heartbeat
-from duels.services.outages import SHORTEST_OUTAGE
+from config.models import SHORTEST_OUTAGE, Heartbeat, SiteAddress
+from config.operations import backups, copies, database, own_tables
 
 SECONDS_TO_WATCH = 2.5
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -58,7 +56,7 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
                 f"This database has the migration {app}.{name}, of a later version or of another project. "
                 "Restore into an empty one."
             )
-        if User.objects.exists() and not force:
+        if get_user_model().objects.exists() and not force:
             raise CommandError("This site has players. To replace all of it, add --force.")
         if _is_running():
             raise CommandError("A server is running on this site. Stop it first.")

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.autoreload import BaseReloader, autoreload_started
 
-from config.translations import SOURCES
+from config.locale.catalogues import SOURCES
 
 
 class Command(runserver.Command):

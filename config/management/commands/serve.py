@@ -7,14 +7,14 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
-from accounts import copies
-from accounts.addresses import hosts_for_others, url_host
-from config import environment, static_files
+from config.locale.catalogues import compile_catalogues
 from config.management.site_command import SiteCommand
-from config.server import open_files, serve
+from config.operations import copies
+from config.server import before_serving, open_files, serve
 from config.server.listeners import listen
 from config.server.workers import supervise
-from duels.services.outages import give_back_outage
+from config.setup import environment, static_files
+from config.web.addresses import hosts_for_others, url_host
 
 MOST_WORKERS = 64
 
@@ -38,10 +38,11 @@ class Command(SiteCommand):
         listeners = listen(host, port, workers)
         for name in environment.UNKNOWN:
             self.stderr.write(f"{name} is not a setting, and is ignored.")
+        compile_catalogues()
         self.set_up_site()
         copies.check_address()
         static_files.collect()
-        give_back_outage()
+        before_serving.send(self)
         connection.close()
 
         bound, port = listeners[0].getsockname()[:2]

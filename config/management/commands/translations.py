@@ -5,8 +5,8 @@ from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from config.messages import find_messages
-from config.translations import SOURCES
+from config.locale.catalogues import SOURCES
+from config.locale.messages import find_messages
 
 MOST_LISTED = 10
 

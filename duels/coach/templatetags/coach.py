@@ -2,14 +2,14 @@
 
 from django import template
 
-from duels.coach.moves import compare
-from duels.coach.practice import COACHED
-from duels.coach.sentences import explain
-from duels.coach.studies import is_worth_drilling
+from duels.coach.analysis.moves import compare
+from duels.coach.analysis.sentences import explain
+from duels.coach.kinds import COACHED
+from duels.coach.services.studies import is_worth_drilling
 from duels.presenters.review import describe
 from duels.rules.card import Card
 from duels.rules.moves import Close
-from duels.sight import DuelView
+from duels.selectors.viewing import DuelView
 from duels.solver.review import Decision
 
 register = template.Library()

@@ -6,12 +6,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.decorators import player_action, player_page
+from accounts.decorators import player_action, player_page, returns_to
 from accounts.models import User
-from accounts.refusals import Refusal
-from duels.coach import limits, practice
+from config.web.refusals import Refusal
+from duels.coach.services import limits, practice
 from duels.models import Duel, Seat
-from duels.selectors import duel_or_404
+from duels.selectors.duels import duel_or_404
 
 
 @require_safe
@@ -24,6 +24,7 @@ def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 
 @player_action
+@returns_to("duel", "duel_id")
 def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     _seat_or_404(duel, player)

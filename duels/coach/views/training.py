@@ -8,10 +8,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_page
 from accounts.models import User
-from accounts.refusals import Refusal
-from duels.coach import limits, presenters, studies, training
-from duels.coach.habits import Habit
+from config.web.refusals import Refusal
+from duels.coach import presenters
+from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
+from duels.coach.services import limits, studies, training
 from duels.presenters.card import sections
 from duels.presenters.table import turn_at
 

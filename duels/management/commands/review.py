@@ -2,10 +2,10 @@ from typing import Any
 
 from django.utils import translation
 
-from duels import solution
-from duels.coach.sentences import explain
+from duels.coach.analysis.sentences import explain
 from duels.management.records import RecordCommand, printable
 from duels.presenters.review import describe
+from duels.reviews import solution
 from duels.rules.record import Record
 from duels.solver.review import Decision, review
 

@@ -7,13 +7,13 @@ from django import db
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from accounts.prepared import prepared
-from accounts.transactions import retried_transaction
+from config.db.prepared import prepared
+from config.db.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
 from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Pairing, Phase, Tournament
+from lobby.tournaments.rules.timing import BREAK, WAIT_FOR_PLAYERS
 from lobby.tournaments.services import rounds, sanctions, turns
-from lobby.tournaments.timing import BREAK, WAIT_FOR_PLAYERS
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def note_results(tournament_id: int, now: datetime) -> None:
     tournament = turns.take(tournament_id)
     rounds.note_results(tournament, now)
     if tournament.is_stale:
-        sanctions.catch_up(tournament, now)
+        sanctions.apply_pending(tournament, now)
 
 
 @retried_transaction

@@ -2,14 +2,13 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.locks import lock
 from accounts.models import User
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from lobby.admission import check_may_play
-from lobby.tournaments import admission, conflicts
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
+from lobby.admission.checks import check_may_play
 from lobby.tournaments.models import HOLDS_A_PLACE, Entrant, Phase, Tournament
-from lobby.tournaments.services import turns
+from lobby.tournaments.services import admission, conflicts, turns
 
 
 @retried_transaction

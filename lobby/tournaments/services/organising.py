@@ -8,24 +8,22 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.blocks import blocks_of
-from accounts.limits import Limit
-from accounts.locks import lock
 from accounts.models import User
-from accounts.models.moderation import LONGEST_TITLE
-from accounts.notices import notify, retract
-from accounts.player_data import without_names_of
-from accounts.refusals import Refusal
-from accounts.transactions import retried_transaction
-from duels.selectors import load
+from accounts.notices.inbox import notify, retract
+from accounts.players.blocks import blocks_of
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.limits import Limit
+from config.web.refusals import Refusal
+from duels.models.terms import Terms
+from duels.selectors.duels import load
 from duels.services import play
 from duels.services.changes import announce_tables
 from duels.services.outages import service_time
-from duels.terms import Terms
-from lobby.tournaments import admission, notices
+from lobby.tournaments import notices
 from lobby.tournaments.models import Phase, Tournament
-from lobby.tournaments.services import clock, entries, rounds, turns
-from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.services import admission, clock, entries, rounds, turns
 
 NEW_TOURNAMENTS = Limit("tournaments", 30, 24 * 3600)
 
@@ -45,7 +43,7 @@ def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at
 
 def start(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     """The first round, or one that is waiting."""
-    clock.note_results(tournament_id, service_time())  # the chore may not have seen the last result yet
+    clock.note_results(tournament_id, service_time())  # the job may not have seen the last result yet
     _start(tournament_id, organiser, shown)
 
 
@@ -121,14 +119,6 @@ def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | Non
         admission.check_is_as_shown(shown, admission.removal_as_shown(tournament.round, False))
     else:
         tournament.update(has_forced_forfeit=True)
-
-
-def erase_name_from_titles(player: User) -> None:
-    """Their tournaments stay, since they hold others' results."""
-    for pk, name in Tournament.objects.filter(organiser=player).values_list("pk", "name"):
-        if (without := without_names_of(player, name)) != name:
-            # Unless a moderator has just renamed it.
-            Tournament.objects.filter(pk=pk, name=name).update(name=without[:LONGEST_TITLE])
 
 
 def _take_turn(tournament_id: int, organiser: User, shown: str | None = None) -> Tournament:

@@ -1,9 +1,9 @@
 """Final places. They are stored, so that a profile need not count any standings."""
 
-from accounts.notices import notify
+from accounts.notices.inbox import notify
 from lobby.tournaments import notices
 from lobby.tournaments.models import Entrant, Tournament
-from lobby.tournaments.sheet import Sheet, read_sheet
+from lobby.tournaments.selectors.sheet import Sheet, read_sheet
 
 
 def award(tournament: Tournament) -> None:

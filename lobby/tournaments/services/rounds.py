@@ -6,20 +6,21 @@ from random import SystemRandom
 
 from django.db.models import Q
 
-from accounts.locks import lock
 from accounts.models import User
-from accounts.notices import notify, retract
-from accounts.refusals import why_not
+from accounts.notices.inbox import notify, retract
+from accounts.players.locks import lock
+from config.web.refusals import why_not
 from duels.models import LIVE, Duel, Seat
 from duels.notices import VOID
 from duels.services.seating import seat_both
-from lobby.admission import check_pair
-from lobby.tournaments import notices, pairing
+from lobby.admission.checks import check_pair
+from lobby.tournaments import notices
 from lobby.tournaments.kinds import TOURNAMENT, forfeits_in, wins_by_forfeit
 from lobby.tournaments.models import Pairing, Phase, Tournament
+from lobby.tournaments.rules import pairing
+from lobby.tournaments.rules.timing import BREAK
+from lobby.tournaments.selectors.sheet import read_sheet
 from lobby.tournaments.services import places
-from lobby.tournaments.sheet import read_sheet
-from lobby.tournaments.timing import BREAK
 
 
 def lock_the_field(tournament: Tournament) -> dict[int, User]:

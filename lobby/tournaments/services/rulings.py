@@ -3,8 +3,8 @@
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.notices import notify
-from accounts.refusals import Refusal
+from accounts.notices.inbox import notify
+from config.web.refusals import Refusal
 from lobby.tournaments import notices
 from lobby.tournaments.services import rounds, turns
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.sanctions import is_banned
+from accounts.players.sanctions import is_banned
 from lobby.tournaments import notices
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.services import places, rounds
 
 
 def note_access(player: User) -> None:
-    """The player is locked already, and a tournament's turn comes before that lock. So the chore does the rest."""
+    """The player is locked already, and a tournament's turn comes before that lock. So the job does the rest."""
     joined = Entrant.objects.filter(player=player).values_list("tournament", flat=True)
     organised = Tournament.objects.filter(organiser=player)
     Tournament.objects.filter(pk__in=joined.union(organised.values_list("pk", flat=True))).update(is_stale=True)
@@ -20,7 +20,7 @@ def note_access(player: User) -> None:
         organised.filter(status=Phase.OPEN, starts_at__lte=timezone.now()).update(due_at=None, is_short=False)
 
 
-def catch_up(tournament: Tournament, now: datetime) -> None:
+def apply_pending(tournament: Tournament, now: datetime) -> None:
     """For a tournament that `note_access` has marked."""
     tournament.update(is_stale=False)  # before reading, so that no later sanction is missed
     tournament.refresh_from_db()

@@ -1,7 +1,7 @@
-from accounts.locks import take_turns
+from config.db.transactions import take_turns
 from duels.services.changes import announce_tables
-from lobby.tournaments.events import TournamentChanged
 from lobby.tournaments.models import Tournament
+from lobby.tournaments.services.events import TournamentChanged
 
 
 def take(tournament_id: int) -> Tournament:

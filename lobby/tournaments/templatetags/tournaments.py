@@ -4,14 +4,21 @@ from datetime import timedelta
 from math import ceil
 
 from django import template
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from config.live.fragments import fragment
 from lobby.tournaments.models import Pairing
-from lobby.tournaments.selectors import places_of
+from lobby.tournaments.selectors.lists import for_the_lobby, places_of
 
 register = template.Library()
 register.simple_tag(places_of)
+
+
+@register.simple_tag
+def tournaments_in_the_lobby(language: str) -> SafeString:
+    return fragment("tournaments/live/lobby.html", language, rows=for_the_lobby())
 
 
 @register.simple_tag

@@ -8,24 +8,23 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.decorators import player_action, player_page, previous_page, viewer_of
-from accounts.http import View
-from accounts.limits import Limit, network_of
+from accounts.decorators import player_action, player_page, returns_to, viewer_of
 from accounts.models import User
-from accounts.presses import carried, press_on_arrival
-from accounts.refusals import Refusal, why_not
+from accounts.sessions.pending_actions import act_on_arrival, resumes_after_login
+from config.web.http import View, previous_page
+from config.web.limits import Limit, network_of
+from config.web.refusals import Refusal, why_not
 from duels.presenters import previews
-from lobby.tournaments import admission
 from lobby.tournaments.forms import PlanForm, TournamentForm
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.selectors import tournament_or_404
-from lobby.tournaments.services import entries, organising
-from lobby.tournaments.timing import SUGGESTED_ROUNDS
+from lobby.tournaments.rules.timing import SUGGESTED_ROUNDS
+from lobby.tournaments.selectors.lists import tournament_or_404
+from lobby.tournaments.services import admission, entries, organising
 
 _ARRIVALS = Limit("arrivals", 600, 3600)  # each makes a session
 
 
-@carried(lambda: _("Once you are in, your tournament opens."))
+@resumes_after_login(lambda: _("Once you are in, your tournament opens."))
 @player_page
 def new(request: HttpRequest, player: User) -> HttpResponse:
     form = TournamentForm(request.POST) if request.method == "POST" else TournamentForm.filled_in()
@@ -47,6 +46,7 @@ def length(request: HttpRequest) -> HttpResponse:
 
 def _button(act: Callable[[int, User], None]) -> View:
     @player_action
+    @returns_to("tournament", "tournament_id")
     def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
         act(tournament_or_404(tournament_id).pk, player)
         return _back(request, tournament_id)
@@ -58,6 +58,7 @@ def _control(act: Callable[[int, User, str | None], None]) -> View:
     """An organiser's button, whose address says which round the page showed."""
 
     @player_action
+    @returns_to("tournament", "tournament_id")
     def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
         act(tournament_or_404(tournament_id).pk, player, request.GET.get("shown"))
         return _back(request, tournament_id)
@@ -77,6 +78,7 @@ _join = _button(entries.join)
 
 
 @player_action
+@returns_to("tournament", "tournament_id")
 def set_removed(request: HttpRequest, player: User, tournament_id: int, player_id: int, to: bool) -> HttpResponse:
     tournament, entrant = tournament_or_404(tournament_id), get_object_or_404(User, pk=player_id)
     organising.set_removed(tournament.pk, player, entrant.pk, to, request.GET.get("shown"))
@@ -91,7 +93,7 @@ def _joining(tournament_id: int) -> str:
     return joining + " " + _("You may meet anyone, even a player whom you have blocked.")
 
 
-@carried(_joining)
+@resumes_after_login(_joining)
 @never_cache
 def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
     """Also the link that the code holds. For a stranger, opening it is the press, and signing up confirms it."""
@@ -102,5 +104,5 @@ def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
         viewer_of(request) or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))
     )
     if is_new_here and _ARRIVALS.allows(network_of(request.META["REMOTE_ADDR"])):
-        return press_on_arrival(request, tournament.get_absolute_url(), "account_signup")
+        return act_on_arrival(request, tournament.get_absolute_url(), "account_signup")
     return _join(request, tournament_id=tournament_id) if request.method == "POST" else redirect(tournament)

@@ -9,13 +9,13 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.api import endpoint
-from duels.sight import public_name
-from lobby.tournaments.selectors import tournament_or_404
-from lobby.tournaments.sheet import read_sheet
-from lobby.tournaments.spreadsheet import locale_of_browser, standings_csv
-from lobby.tournaments.standings import best_play
+from config.web import limits
+from config.web.api import endpoint
+from duels.selectors.viewing import public_name
+from lobby.tournaments.presenters.spreadsheet import locale_of_browser, standings_csv
+from lobby.tournaments.rules.standings import best_play
+from lobby.tournaments.selectors.lists import tournament_or_404
+from lobby.tournaments.selectors.sheet import read_sheet
 
 
 @require_safe

@@ -7,17 +7,17 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import Link
 from accounts.decorators import viewer_of
-from accounts.paging import Page as PageOfAList
+from config.db.paging import Page as PageOfAList
+from config.web.addresses import Link
 from duels.presenters import previews
-from duels.selectors import played_by
-from lobby.tournaments import selectors
+from duels.selectors.duels import played_by
 from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
-from lobby.tournaments.presenters import Page, Stage, Viewer
-from lobby.tournaments.selectors import Listing, tournament_or_404
-from lobby.tournaments.sheet import read_sheet
+from lobby.tournaments.presenters.page import Page, Stage, Viewer
+from lobby.tournaments.selectors import lists
+from lobby.tournaments.selectors.lists import Listing, tournament_or_404
+from lobby.tournaments.selectors.sheet import read_sheet
 
 ON_A_PAGE = 30
 
@@ -26,8 +26,8 @@ ON_A_PAGE = 30
 @never_cache
 def every_tournament(request: HttpRequest) -> HttpResponse:
     player, shows_finished = viewer_of(request), "finished" in request.GET
-    own = list(selectors.unfinished_of(player)[:ON_A_PAGE]) if player and not shows_finished else []
-    others = selectors.counted().filter(status__in=[Phase.FINISHED] if shows_finished else UNFINISHED)
+    own = list(lists.unfinished_of(player)[:ON_A_PAGE]) if player and not shows_finished else []
+    others = lists.counted().filter(status__in=[Phase.FINISHED] if shows_finished else UNFINISHED)
     page = PageOfAList.of(others.exclude(pk__in=[each.pk for each in own]), request, ON_A_PAGE)
     context = {"own": list(map(Listing.of, own)), "rows": list(map(Listing.of, page.items)), "page": page}
     return render(request, "tournaments/list.html", context | {"shows_finished": shows_finished})

@@ -20,9 +20,9 @@ CLUB = ["Uno", "Dos", "Tres", "Cuatro", "Cinco", "Seis"]
 
 def sign_up():
     from allauth.account.models import EmailAddress
+    from config.moderation.group import appoint
 
     from accounts.models import User
-    from config.moderation.group import appoint
     from tests.support.players import make_player
 
     addresses = {"Ñandú": "nandu@example.org", "Beto": "beto@example.org"}
@@ -36,6 +36,7 @@ def sign_up():
 
 def play(players):
     from duels.services.reviews import review_backlog
+
     from lobby.services import departures, invitations, rematches
     from tests.support.duels import LOSING, WINNING, finished, moves, quick_win, table
 
@@ -61,9 +62,10 @@ def play(players):
 
 
 def moderate(players, duels):
-    from accounts.models import Suspicion
     from config.moderation import measures
     from config.moderation.reports import file_report
+
+    from accounts.models import Suspicion
 
     moderator, cheat = players["Moda"], players["Tramposo"]
     handled = file_report(players["Cleo"], cheat, duels["annulled"].pk, "cheating", "Siempre saca Yatzy.")
@@ -77,9 +79,9 @@ def moderate(players, duels):
 
 def play_daily(newcomers):
     """Yesterday's cards are finished, and one of today's is running. A card is reported."""
+    from config.moderation.reports import file_report
     from django.utils import timezone
 
-    from config.moderation.reports import file_report
     from tests.support import daily
     from tests.support.coach import perfect
     from tests.support.duels import LOSING, WINNING
@@ -99,8 +101,9 @@ def play_daily(newcomers):
 
 def hold_tournaments(club, organiser):
     """The finished one has a forfeit and a player who never rolled. The other is in its second round."""
-    from duels.services.play import leave
     from duels.terms import Clock
+
+    from duels.services.play import leave
     from lobby.tournaments.services import entries
     from tests.support import tournaments
 
@@ -153,11 +156,11 @@ def visit():
 
 def keep_in_touch(players, subscriber, session):
     """Follows, a browser that takes pushes, and a reset link that the mail server has not taken."""
+    from accounts.push import devices, keys
     from django.core.mail import EmailMessage
     from django.test import Client
 
     from accounts import following
-    from accounts.push import devices, keys
     from tests.support.push import Browser
 
     for name in ("Lider", "Beto"):

@@ -1,1 +1,1 @@
-"""A feature with one of everything, which is named nowhere but in INSTALLED_APPS."""
+"""An app with one of each thing that the site finds by the name of its module."""

@@ -1,4 +1,4 @@
 from config.settings import *  # noqa: F403
-from config.settings import INSTALLED_APPS
+from config.settings import DUELO_APPS
 
-INSTALLED_APPS = ["tests.support.sample_feature", *INSTALLED_APPS]
+DUELO_APPS = [*DUELO_APPS, "tests.support.sample_feature"]

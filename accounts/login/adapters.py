@@ -1,0 +1,185 @@
+"""What django-allauth is taught: names that ignore case and accents, who may log in, and how mail leaves."""
+
+import secrets
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from allauth.mfa.adapter import DefaultMFAAdapter
+from django.contrib import messages
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.core.validators import MaxLengthValidator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.login import known_browsers
+from accounts.models import User
+from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, validate_name
+from accounts.notices.mail import channel as mail
+from accounts.notices.mail.setup import mail_is_off
+from accounts.players.sanctions import sanctions_of, tell_why
+from config.db.prepared import prepared
+from config.db.transactions import retried_transaction
+
+LONGEST_ADDRESS = 254
+
+_MESSAGES_BY_MAIL_STATUS = {
+    mail.MailStatus.SENT: (messages.INFO, _("We sent a link to %(email)s. Open it to verify the address.")),
+    mail.MailStatus.WAITING: (
+        messages.WARNING,
+        _("The link for %(email)s has not gone out yet: the mail server did not take it. We keep trying."),
+    ),
+    mail.MailStatus.REFUSED: (messages.ERROR, _("The mail server refused the link for %(email)s. Check the address.")),
+}
+
+
+def _owner_of(name: str) -> User | None:
+    return User.objects.named(name).first() or User.objects.formerly_named(name).first()
+
+
+def _meant_at_login(typed: str) -> User | None:
+    """Sign-up turns "Ana Maria" into `Ana_Maria`, so both log in. "Bot Ana" never means a bot, which cannot log in."""
+    owner = _owner_of(typed)
+    return owner if owner and not owner.is_bot else _owner_of(as_at_sign_up(typed))
+
+
+def free_name_like(wanted: str) -> str:
+    """A name that is allowed and not taken, or nothing."""
+    base = nearest_allowed(wanted)
+    endings = ["", *map(str, range(2, 6)), str(secrets.randbelow(900) + 100)] if base else []
+    alike = (base[: MAX_LENGTH - len(ending)] + ending for ending in endings)
+    return next((name for name in alike if len(name) >= 3 and not _owner_of(name)), "")
+
+
+@retried_transaction
+def void_pending_links(player: User) -> None:
+    """An intruder may have added their own address and kept its link. A link names the row, so that gets a new id."""
+    for address in EmailAddress.objects.filter(user=player, verified=False):
+        address.delete()
+        address.save(force_insert=True)
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": _("That name is taken. Capitals and accents make no difference."),
+        "username_password_mismatch": _("That name and password do not match."),
+        "too_many_login_attempts": _("Too many wrong passwords. Try again in a few minutes."),
+        "enter_current_password": _("That is not your password."),
+        "incorrect_password": _("That is not your password."),
+        "email_taken": _("Another account already uses that address."),
+        "duplicate_email": _("Your account has that address already."),
+    }
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = str(User.normalize_username(username))
+        validate_name(username)
+        if not shallow and _owner_of(username):
+            raise self.validation_error("username_taken")
+        return username
+
+    def clean_email(self, email: str) -> str:
+        MaxLengthValidator(LONGEST_ADDRESS)(email)
+        return email
+
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        """Nobody logs in by address, so any can go. allauth would keep a verified one while another is pending."""
+        return True
+
+    def set_password(self, user: AbstractBaseUser, password: str) -> None:
+        user.set_password(password)
+        user.save(update_fields=["password"])  # hashing is slow, and the whole row would undo a ban made meanwhile
+
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return super().is_safe_url(url)
+        except ValueError:  # it is no address at all
+            return False
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reauthentication_methods(self, user: AbstractBaseUser | AnonymousUser) -> list[dict[str, Any]]:
+        """With a second factor, only its code is proof."""
+        methods = super().get_reauthentication_methods(user)
+        return [method for method in methods if method["id"] == "mfa_reauthenticate"] or methods
+
+    def pre_login(self, request: HttpRequest, user: AbstractBaseUser, **details: Any) -> HttpResponse | None:
+        """A suspended or banned player logs in like any other, second factor included, to reach their data."""
+        return None if sanctions_of(user.pk).exists() else super().pre_login(request, user, **details)
+
+    def post_login(self, request: HttpRequest, user: AbstractBaseUser, **details: Any) -> HttpResponse:
+        if not user.is_active:
+            return self.respond_user_inactive(request, user)
+        return super().post_login(request, user, **details)
+
+    def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
+        sanction = sanctions_of(user.pk).first()
+        return tell_why(request, sanction) if sanction else super().respond_user_inactive(request, user)
+
+    def lift_lock_out(self, player: User) -> None:
+        self._delete_login_attempts_cached_email(self.request, username=player.username)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        """Wrong passwords count against the account, under any of its names. Its own browsers count apart."""
+        name = credentials.get("username", "")
+        owner = _meant_at_login(name)
+        if owner is None:
+            return f"nobody:{fold(as_at_sign_up(name))}"
+        return f"player:{owner.pk}:{known_browsers.era_of(request, owner.pk)}"
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if not mail_is_off():
+            message = self.render_mail(template_prefix, email, context)
+            mail.send_in_background(message, context.get("user"), template_prefix)
+
+    def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
+        """It is only stored. Waiting for the mail server here would show that an account has the address."""
+        message = self.render_mail(mail.RESET_LINK, email, context)
+        mail.send_in_background(message, user, mail.RESET_LINK, at_once=False)
+
+    def send_notification_mail(
+        self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        """Never to an unverified address, which may be a stranger's."""
+        if template_prefix.endswith("email_deleted") and not email:
+            return  # `accounts.receivers` tells the removed address itself
+        if address := email or mail.verified_address(user):
+            self.send_mail(template_prefix, address, {"user": user, **(context or {})})
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """The page says what really became of it."""
+        address = emailconfirmation.email_address
+        if not ratelimit.consume(request, action="link_again", key=str(address.pk)):
+            messages.error(request, _("No new link was sent. You can ask for one every 3 minutes."))
+        elif not ratelimit.consume(request, action="links_to_an_address", key=address.email):
+            messages.error(request, _("No link was sent: that address has had too many. Try again within the hour."))
+        else:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+            level, words = _MESSAGES_BY_MAIL_STATUS[mail.status_of(address.email, player=address.user)]
+            if mail.is_printed():
+                level, words = messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")
+            messages.add_message(request, level, words % {"email": address.email})
+
+
+class SecondFactorAdapter(DefaultMFAAdapter):
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": _("That code is wrong, or has been used. Each works once: wait for the next one.")
+    }
+
+
+class NameBackend(AuthenticationBackend):
+    def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
+        return self._check_password(_meant_at_login(username), password)
+
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(_active_player(user_id)), None)
+
+
+@prepared
+def _active_player(player_id: int) -> QuerySet[User]:
+    return User.objects.select_related("rating").filter(pk=player_id, is_active=True)

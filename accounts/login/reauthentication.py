@@ -1,0 +1,159 @@
+"""The prompt for the password or the code. It says what will follow, and then does exactly that.
+
+allauth keeps one interrupted request for the whole session and resumes it unseen, so a second tab or an earlier user
+of the browser decides what the password confirms. Here each one has an id, which is in the address of its own prompt.
+"""
+
+import secrets
+import time
+from copy import copy
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from allauth.account import views as allauth
+from allauth.account.adapter import get_adapter
+from allauth.account.utils import get_next_redirect_url
+from allauth.core.exceptions import ReauthenticationRequired
+from allauth.mfa.base import views as allauth_mfa
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.cache import cache
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import resolve, reverse
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.functional import cached_property
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import FormView
+
+from accounts.models import User
+from accounts.sessions.tidying import INTERRUPTED_REQUEST
+
+SECONDS_TO_WAIT = 15 * 60
+_MOST_WAITING = 5
+
+# What can be resumed, by its route and the button that was pressed. Any other form only leads back to its page.
+_ACTIONS = {
+    ("account_email", "action_add"): _(
+        "Next, a link goes to %(email)s. Whoever opens it makes that your address, and can then reset your password."
+    ),
+    ("account_email", "action_remove"): _("Next, %(email)s is removed from your account."),
+    ("mfa_deactivate_totp", ""): _("Next, your second factor is turned off."),
+    ("mfa_generate_recovery_codes", ""): _("Next, you get new recovery codes, and the old ones stop working."),
+}
+_PAGES = {
+    "my_data": _("Next, all your data is downloaded to this device."),
+    "download_data": _("Next, all your data is downloaded to this device."),
+    "mfa_activate_totp": _("Next, you can set up a second factor."),
+    "mfa_deactivate_totp": _("Next, you can turn off your second factor."),
+    "mfa_view_recovery_codes": _("Next, your recovery codes are shown."),
+    "mfa_download_recovery_codes": _("Next, your recovery codes are downloaded to this device."),
+    "mfa_generate_recovery_codes": _("Next, you can get new recovery codes."),
+}
+
+
+class Action(NamedTuple):
+    """All that is kept of an interrupted form, so no field that the prompt leaves out can have an effect."""
+
+    route: str
+    button: str
+    email: str
+    asked_at: float
+
+    def __str__(self) -> str:
+        return _ACTIONS[self.route, self.button] % {"email": self.email}
+
+    def carry_out(self, request: HttpRequest) -> HttpResponse:
+        request = copy(request)
+        request.path = request.path_info = reverse(self.route)
+        request.GET, request.POST = QueryDict(), QueryDict(urlencode({self.button: "", "email": self.email}))
+        response: HttpResponse = resolve(request.path).func(request)
+        return response
+
+
+class AskForProof(MiddlewareMixin):
+    """It must come after allauth's middleware in the settings, so that it gets the exception first."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, ReauthenticationRequired):
+            return None
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path())
+        query = {"next": request.get_full_path()}
+        if action := _action_of(request):
+            query["action"] = _keep(request.user.pk, action)
+        return redirect(f"{get_adapter().get_reauthentication_methods(request.user)[0]['url']}?{urlencode(query)}")
+
+
+class _Prompt(FormView):  # type: ignore[type-arg]
+    @cached_property
+    def action(self) -> Action | None:
+        player = self.request.user
+        # A suspended or banned player gets this prompt too, but only to reach their data.
+        return _waiting(player.pk).get(self.request.GET.get("action", "")) if player.is_active else None
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        purpose = self.action or _PAGES.get(_route_of(get_next_redirect_url(self.request) or ""))
+        return super().get_context_data(**kwargs) | {"purpose": purpose, "action_url": self.request.get_full_path()}
+
+    def form_valid(self, form: Form) -> HttpResponse:
+        # allauth would resume a request that an earlier version left in the session.
+        self.request.session.pop(INTERRUPTED_REQUEST, None)
+        to_the_next_page = super().form_valid(form)
+        if self.action:
+            _take(self.request.user.pk, self.request.GET["action"])
+            return self.action.carry_out(self.request)
+        if "action" in self.request.GET:
+            messages.warning(self.request, _("That page was out of date, so nothing was changed. Please try again."))
+        return to_the_next_page
+
+
+class PasswordPrompt(_Prompt, allauth.ReauthenticateView):
+    pass
+
+
+class CodePrompt(_Prompt, allauth_mfa.ReauthenticateView):
+    pass
+
+
+def forget_waiting_actions(player_id: int) -> None:
+    cache.delete(_cache_key(player_id))
+
+
+def _action_of(request: HttpRequest) -> Action | None:
+    pressed = _route_of(request.path) if request.method == "POST" else None
+    for route, button in _ACTIONS:
+        if route == pressed and (not button or button in request.POST):
+            email = request.POST.get("email", "").strip().lower() if button else ""
+            return Action(route, button, email, time.time())
+    return None
+
+
+def _route_of(page: str) -> str:
+    """Some of allauth's routes are served by a nameless route of ours, so the name is found by the address."""
+    routes = {*_PAGES, *(route for route, _button in _ACTIONS)}
+    return next((route for route in routes if reverse(route) == urlsplit(page).path), "")
+
+
+def _cache_key(player_id: object) -> str:
+    """Actions wait in the cache and not in the session, whose row would keep the address for months."""
+    return f"waiting-actions:{player_id}"
+
+
+def _waiting(player_id: object) -> dict[str, Action]:
+    stored: dict[str, Action] = cache.get(_cache_key(player_id), {})
+    return {key: action for key, action in stored.items() if time.time() - action.asked_at < SECONDS_TO_WAIT}
+
+
+def _keep(player_id: int, action: Action) -> str:
+    action_id = secrets.token_urlsafe(12)
+    latest = [*_waiting(player_id).items(), (action_id, action)][-_MOST_WAITING:]
+    cache.set(_cache_key(player_id), dict(latest), SECONDS_TO_WAIT)
+    return action_id
+
+
+def _take(player_id: object, action_id: str) -> None:
+    others = {key: action for key, action in _waiting(player_id).items() if key != action_id}
+    cache.set(_cache_key(player_id), others, SECONDS_TO_WAIT)

@@ -1,0 +1,104 @@
+"""Which browsers get a player's pushes."""
+
+import re
+from datetime import datetime, timedelta
+from hashlib import sha256
+from typing import Any
+from urllib.parse import urlsplit
+
+from cryptography.hazmat.primitives.asymmetric import ec
+from django import forms
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import DeadEndpoint, Device, User
+from accounts.players.locks import lock
+from config.db.prepared import prepared
+from config.db.transactions import retried_transaction
+
+MOST_DEVICES = 10
+DEAD_REMEMBERED_FOR = timedelta(days=90)  # as long as a login lasts
+_SECRET_BYTES = 16
+
+
+def is_push_service(endpoint: str) -> bool:
+    """The browser names the address that the server is to post to. All of it must match, since parsers disagree."""
+    return re.fullmatch(rf"(?:{settings.PUSH_SERVICES})/[\w\-.~%:/?=&+]+", endpoint, re.ASCII) is not None
+
+
+def service_of(endpoint: str) -> str:
+    """A service may have any number of hosts."""
+    return ".".join(urlsplit(endpoint).netloc.split(".")[-2:])
+
+
+class SubscriptionForm(forms.Form):
+    endpoint = forms.CharField(max_length=2000, strip=False)
+    p256dh = forms.CharField(max_length=88)
+    auth = forms.CharField(max_length=24)
+
+    def clean_endpoint(self) -> str:
+        if not is_push_service(self.cleaned_data["endpoint"]):
+            raise forms.ValidationError(_("This browser uses a push service that Duelo does not know."))
+        if DeadEndpoint.objects.filter(pk=_digest(self.cleaned_data["endpoint"])).exists():
+            raise forms.ValidationError(_("The push service has ended this browser's subscription."), code="dead")
+        return str(self.cleaned_data["endpoint"])
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            key, secret = (urlsafe_base64_decode(self.cleaned_data[name]) for name in ("p256dh", "auth"))
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), key)
+        except ValueError:
+            key = secret = b""
+        if not (key.startswith(b"\x04") and len(secret) == _SECRET_BYTES):
+            raise forms.ValidationError(_("The browser's keys are not valid."))
+        self.cleaned_data |= {"p256dh": urlsafe_base64_encode(key), "auth": urlsafe_base64_encode(secret)}
+
+
+@retried_transaction
+def subscribe(player: User, session_key: str, language: str, endpoint: str, p256dh: str, auth: str) -> None:
+    """A browser has one subscription, so whoever had this one before loses it."""
+    lock(player.pk)
+    this: dict[str, Any] = {"player": player, "session_key": session_key, "endpoint": endpoint}
+    Device.objects.filter(Q(session_key=session_key) | Q(endpoint=endpoint)).exclude(**this).delete()
+    fields = {"public_key": p256dh, "secret": auth, "language": language, "added_at": timezone.now()}
+    Device.objects.update_or_create(**this, defaults=fields | {"auth_hash": player.get_session_auth_hash()})
+    oldest = player.devices.order_by("-added_at").values_list("pk", flat=True)[MOST_DEVICES:]
+    Device.objects.filter(pk__in=list(oldest)).delete()
+
+
+@retried_transaction
+def drop_as_dead(device_id: int) -> None:
+    """The endpoint is remembered, so that a browser which offers it again can be told to get a new one."""
+    if device := Device.objects.filter(pk=device_id).first():
+        DeadEndpoint.objects.get_or_create(pk=_digest(device.endpoint))
+        device.delete()
+
+
+def forget_dead_endpoints() -> None:
+    DeadEndpoint.objects.filter(noted_at__lt=timezone.now() - DEAD_REMEMBERED_FOR).delete()
+
+
+def _digest(endpoint: str) -> str:
+    return sha256(endpoint.encode()).hexdigest()
+
+
+def logged_in(player: User) -> list[Device]:
+    devices = _with_a_session(player.pk, timezone.now()) if player.is_active else []
+    return [device for device in devices if device.auth_hash == player.get_session_auth_hash()]
+
+
+@prepared
+def _with_a_session(player_id: int, now: datetime) -> QuerySet[Device]:
+    session = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now)
+    return Device.objects.filter(Exists(session), player=player_id)
+
+
+def export_devices(player: User) -> list[dict[str, object]]:
+    """Without their addresses and keys, which are secrets."""
+    return [{"added_at": each.added_at, "service": service_of(each.endpoint)} for each in player.devices.all()]

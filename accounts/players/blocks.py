@@ -1,0 +1,29 @@
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from accounts.models import Block
+
+
+class Apart(NamedTuple):
+    """What blocks mean for one player."""
+
+    players: frozenset[int] = frozenset()  # those whom they block or who block them
+    spared_tables: frozenset[str] = frozenset()  # tables of those players at which they may sit all the same
+
+
+def blocks_of(player_ids: Collection[int]) -> dict[int, Apart]:
+    rows = Block.objects.filter(Q(blocker__in=player_ids) | Q(blocked__in=player_ids))
+    blocks = {
+        (blocker, blocked): spared
+        for blocker, blocked, spared in rows.values_list("blocker", "blocked", "spared_tables")
+    }
+    players, tables = defaultdict(set), defaultdict(set)
+    for (blocker, blocked), spared in blocks.items():
+        players[blocker].add(blocked)
+        players[blocked].add(blocker)
+        if (blocked, blocker) not in blocks:
+            tables[blocked].update(spared)
+    return defaultdict(Apart, {pk: Apart(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})

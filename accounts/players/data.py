@@ -1,0 +1,87 @@
+"""All that the site keeps about a player. Each app lists its share in `player_data.py`."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Model
+from django.utils import translation
+
+from accounts.models import User
+from accounts.names import fold
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.discovery import app_modules
+
+_WORD = re.compile(r"[\w\-\u0300-\u036f]+")
+_PIECES_AT_ONCE = 20
+
+
+class PlayerData(NamedTuple):
+    """What becomes of a model that refers to players."""
+
+    model: type[Model]
+    key: str = ""  # in the download
+    export: Callable[[User], object] | None = None  # an iterator, for what grows with every duel
+    erase: Callable[[User], object] | None = None
+    neither_because: str = ""
+
+
+def every_apps_data() -> list[PlayerData]:
+    return [each for module in app_modules("player_data") for each in module.PLAYER_DATA]
+
+
+def export(player: User) -> dict[str, Any]:
+    return {key: list(part) if isinstance(part, Iterator) else part for key, part in _parts(player)}
+
+
+def export_as_json(player_id: int, language: str) -> Iterator[str]:
+    """The same in small pieces, so that a long history is never in memory at once."""
+    pieces = _json_of(User.objects.get(pk=player_id))
+    while True:
+        with translation.override(language):  # not across a yield: another player's download may run in between
+            piece = "".join(islice(pieces, _PIECES_AT_ONCE))
+        if not piece:
+            return
+        yield piece
+
+
+def _json_of(player: User) -> Iterator[str]:
+    encode = DjangoJSONEncoder().encode
+    for place, (key, part) in enumerate(_parts(player)):
+        yield f"{',' if place else '{'}\n {encode(key)}: "
+        if isinstance(part, Iterator | list):
+            yield "["
+            yield from (f"{',' if number else ''}\n  {encode(row)}" for number, row in enumerate(part))
+            yield "]"
+        else:
+            yield encode(part)
+    yield "\n}\n"
+
+
+def _parts(player: User) -> Iterator[tuple[str, object]]:
+    return ((each.key, each.export(player)) for each in every_apps_data() if each.export)
+
+
+@retried_transaction
+def erase(player: User) -> None:
+    """Remove all that identifies a player. The highest app goes first, and the player's own row last."""
+    (player,) = lock(player.pk)
+    for each in reversed(every_apps_data()):
+        if each.erase:
+            each.erase(player)
+
+
+def names_of(player: User) -> set[str]:
+    """Their name and any former ones, folded."""
+    return {player.name_key, *player.measures.values_list("old_name_key", flat=True)} - {""}
+
+
+def without_names_of(player: User, text: str) -> str:
+    return without_names(names_of(player), text)
+
+
+def without_names(names: Collection[str], text: str) -> str:
+    return _WORD.sub(lambda word: "[…]" if fold(word[0]) in names else word[0], text)

@@ -1,0 +1,17 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from config.live.hub import Event
+
+
+@dataclass(frozen=True)
+class PlayerChanged(Event):
+    room = "player"
+    about: Literal["inbox", "session"]
+    outdated: Sequence[int] = ()  # the notices whose toasts must go
+
+
+def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
+    """Have the player's open pages look at it again, and take down the toasts of the `outdated` notices."""
+    PlayerChanged(about, outdated).publish_on_commit(player_id)

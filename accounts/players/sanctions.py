@@ -1,0 +1,81 @@
+"""Being shut out. A player is inactive exactly while a suspension or a ban is in force, or once deleted."""
+
+from typing import TypeVar
+
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+from django.utils.crypto import constant_time_compare
+
+from accounts.models import Measure, User
+from accounts.players.locks import lock
+from accounts.signals import access_changed
+from config.db.transactions import retried_transaction
+
+_View = TypeVar("_View")
+
+SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
+
+
+def open_to_the_shut_out(view: _View) -> _View:
+    """Lets a suspended or banned player use this view. Every other one only tells them why they are shut out."""
+    view.is_open_to_the_shut_out = True  # type: ignore[attr-defined]
+    return view
+
+
+def sanctions_of(player_id: int) -> QuerySet[Measure]:
+    """Those in force, the longest first."""
+    measures = Measure.objects.filter(player=player_id, in_force=True, kind__in=SHUTTING_OUT)
+    return measures.order_by(F("until").desc(nulls_first=True))
+
+
+def standing_bans() -> QuerySet[Measure]:
+    """The bans that nobody has undone. Deleting the account ends every measure on it, but is no pardon."""
+    is_undone = Exists(Measure.objects.filter(undoes=OuterRef("pk")))
+    return Measure.objects.filter(
+        Q(in_force=True) | Q(~is_undone, player__deleted_at__isnull=False), kind=Measure.Kind.BAN
+    )
+
+
+def is_banned(player_id: int) -> bool:
+    return standing_bans().filter(player=player_id).exists()
+
+
+@retried_transaction
+def update_access(player_id: int) -> None:
+    (player,) = lock(player_id)
+    player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
+    player.save(update_fields=["is_active"])
+    access_changed.send(User, player=player)
+
+
+def end_served_suspensions() -> None:
+    served = Measure.objects.filter(in_force=True, until__lte=timezone.now())
+    for pk, player_id in served.values_list("pk", "player"):
+        _lift(pk, player_id)
+
+
+@retried_transaction
+def _lift(measure_id: int, player_id: int) -> None:
+    lock(player_id)  # the player first, as an undo does
+    Measure.objects.filter(pk=measure_id).update(in_force=False)
+    update_access(player_id)
+
+
+def sanction_behind(request: HttpRequest) -> Measure | None:
+    """To Django, the session of a player who is shut out is a visitor's, and it does not check it."""
+    player_id = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
+    sanction = sanctions_of(player_id).select_related("player__rating").first() if player_id else None
+    player: User | None = sanction.player if sanction else None
+    if player and constant_time_compare(request.session.get(HASH_SESSION_KEY, ""), player.get_session_auth_hash()):
+        return sanction
+    return None
+
+
+def tell_why(request: HttpRequest, sanction: Measure) -> HttpResponse:
+    response = render(request, "accounts/shut_out.html", {"sanction": sanction}, status=403)
+    add_never_cache_headers(response)
+    return response

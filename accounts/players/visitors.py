@@ -1,0 +1,98 @@
+"""Somebody who plays bots without an account.
+
+A visitor has a player's row, for duels to refer to, but is never logged in: only the session names them. So whatever
+needs an account refuses them without knowing of them, and the pages that they may use ask `player_or_visitor`.
+"""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from accounts.signals import visitor_logged_in
+from config.web import limits
+from config.web.refusals import Refusal
+
+KEPT_FOR = timedelta(days=7)
+_KEY = "visitor"
+
+
+@dataclass
+class HandOver:
+    """A visitor has logged in to an account, new or old. Whoever moves their duels counts them here."""
+
+    visitor: User
+    player: User
+    moved: int = 0
+    left_behind: int = 0
+
+
+def are_welcome() -> bool:
+    return not settings.SIGNUP_CODE
+
+
+def visitor_of(session: SessionBase) -> User | None:
+    name = session.get(_KEY)
+    return User.objects.filter(username=name, is_visitor=True).select_related("rating").first() if name else None
+
+
+def player_or_visitor(request: HttpRequest) -> User | None:
+    """Whoever can have a seat: the player who is logged in, or else the visitor."""
+    return request.user if isinstance(request.user, User) else visitor_of(request.session)
+
+
+def player_or_visitor_id(request: HttpRequest) -> int | None:
+    found = player_or_visitor(request)
+    return found.pk if found else None
+
+
+def admit(request: HttpRequest) -> User:
+    """For one more duel. The visitor is made if need be, so this is never for a GET."""
+    address, visitor = limits.network_of(request.META["REMOTE_ADDR"]), visitor_of(request.session)
+    if not ((visitor or limits.VISITORS.allows(address)) and limits.VISITORS_DUELS.allows(address)):
+        raise Refusal("too_many_visitors", _("Many have played without an account from here. Create one to go on."))
+    if visitor is None:
+        # No name that a person can choose begins with a tilde.
+        name = f"~v{secrets.token_hex(8)}"
+        visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
+        request.session.cycle_key()
+        request.session[_KEY] = name
+    elif not _keep_longer(visitor):
+        return admit(request)
+    return visitor
+
+
+def _keep_longer(visitor: User) -> bool:
+    """So that they outlast the duel that they are starting. False if they were deleted just now."""
+    return User.objects.filter(pk=visitor.pk).update(date_joined=timezone.now()) > 0
+
+
+def hand_over(request: HttpRequest, player: User) -> None:
+    """The visitor's duels go to the account that they have just logged in to, unless it is suspended or banned."""
+    visitor = visitor_of(request.session)
+    if visitor and player.is_active:
+        duels = HandOver(visitor, player)
+        visitor_logged_in.send(User, hand_over=duels)
+        _tell_of(request, duels)
+    request.session.pop(_KEY, None)
+
+
+def _tell_of(request: HttpRequest, duels: HandOver) -> None:
+    if duels.left_behind:
+        words = ngettext(
+            "%(count)d unfinished duel was not moved to your account, which has too many already.",
+            "%(count)d unfinished duels were not moved to your account, which has too many already.",
+            duels.left_behind,
+        )
+        messages.warning(request, words % {"count": duels.left_behind})
+    elif duels.moved:
+        messages.success(request, _("Your duels are now kept in your account."))

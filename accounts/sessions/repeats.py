@@ -1,0 +1,97 @@
+"""A form that is sent twice is carried out once, and the repeat gets the first one's answer.
+
+Each rendering of a page masks its CSRF token afresh, so the token names one copy of one page. A repeat is the same
+request as the last from that copy. Only redirects are kept: a form that was refused changed nothing.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http.cookies import SimpleCookie
+from typing import NamedTuple
+
+from django import db
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import CSRF_TOKEN_LENGTH
+from django.urls import Resolver404, resolve
+from django.utils.crypto import salted_hmac
+
+from accounts.sessions.store import SessionStore
+from config.web.http import View, middleware
+
+SECONDS_TO_REMEMBER = 20
+SECONDS_TO_WAIT = 15
+
+
+class _Answer(NamedTuple):
+    request: str
+    browsers: list[tuple[str, ...]]  # who may have it again: the sender, with or without the answer's cookies
+    location: str
+    cookies: SimpleCookie
+
+
+def repeatable(view: View) -> View:
+    """For a view that tells a double click from a second wish by itself."""
+    view.is_repeatable = True  # type: ignore[attr-defined]
+    return view
+
+
+@middleware
+def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
+    """It stands outside sessions and the CSRF check: logging in changes both cookies under the second click."""
+    if not _is_guarded(request):
+        return get_response(request)
+    page = f"form:{_digest(request.POST['csrfmiddlewaretoken'])}"
+    asked, browser = _digest([request.get_full_path(), list(request.POST.lists())]), _browser(request.COOKIES)
+    with _in_turn(page):
+        earlier: _Answer | None = cache.get(page)
+        if earlier and earlier.request == asked and browser in earlier.browsers:
+            again = HttpResponseRedirect(earlier.location)
+            again.cookies = earlier.cookies
+            return again
+        response = get_response(request)
+        if response.status_code == 302:
+            later = _browser(request.COOKIES | {name: each.value for name, each in response.cookies.items()})
+            cache.set(
+                page, _Answer(asked, [browser, later], response["Location"], response.cookies), SECONDS_TO_REMEMBER
+            )
+        elif earlier:
+            cache.delete(page)
+        return response
+
+
+def _is_guarded(request: HttpRequest) -> bool:
+    """A script that sends the cookie's bare token, and no page's, means each request that it makes."""
+    if request.method == "POST" and len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH:
+        with suppress(Resolver404, db.Error):  # the view will say so
+            return not (getattr(resolve(request.path_info).func, "is_repeatable", False) and _has_a_session(request))
+    return False
+
+
+def _has_a_session(request: HttpRequest) -> bool:
+    """Without one, no view can tell who is asking again. Its cookie can outlive it."""
+    session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    if session.session_key:
+        session.load()  # which drops a key that is unknown or has expired
+    return bool(session.session_key)
+
+
+def _browser(cookies: dict[str, str]) -> tuple[str, ...]:
+    return tuple(cookies.get(name, "") for name in (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME))
+
+
+def _digest(value: object) -> str:
+    return salted_hmac("repeats", ascii(value), algorithm="sha256").hexdigest()
+
+
+@contextmanager
+def _in_turn(page: str) -> Iterator[None]:
+    # The key expires, so a process that dies holds nobody up for longer.
+    while not cache.add(f"{page}:busy", True, SECONDS_TO_WAIT):
+        time.sleep(0.02)
+    try:
+        yield
+    finally:
+        cache.delete(f"{page}:busy")

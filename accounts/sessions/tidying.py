@@ -1,0 +1,75 @@
+"""Keeps names and addresses out of sessions, so that deleting an account leaves no copy of them there.
+
+A session names its own player only by id. But what waits for a login can name anybody, such as a press on "Follow" or
+the page to return to. Those sessions are listed in `SessionToTidy` until the wait is over, so a deletion reads only
+that short list and never the whole table.
+"""
+
+import json
+import time
+from collections.abc import Callable, Collection
+from copy import deepcopy
+from typing import Any
+from urllib.parse import unquote_plus
+
+from django.contrib.sessions.models import Session
+
+from accounts.models import SessionToTidy, User
+from accounts.players.data import names_of, without_names
+from accounts.sessions.pending_actions import SECONDS_TO_WAIT
+from accounts.sessions.store import WAITING_FOR_A_LOGIN, SessionStore, list_for_tidying
+from config.db.transactions import retried_transaction
+
+INTERRUPTED_REQUEST = "account_reauthentication_state"  # allauth's key, under which it keeps a whole request
+_AT_ONCE = 200
+# Sessions that an earlier version stored can still have these.
+_NO_LONGER_KEPT = ["address_to_reset", INTERRUPTED_REQUEST]
+
+
+def tidy_sessions(names: Collection[str] = ()) -> None:
+    """Drops what has waited too long, and whatever mentions one of these folded names."""
+    keys = SessionToTidy.objects.order_by("pk").values_list("pk", flat=True)
+    last = ""
+    while batch := list(keys.filter(pk__gt=last)[:_AT_ONCE]):
+        _tidy_batch(batch, lambda waiting: _mentions(waiting, names))
+        last = batch[-1]
+
+
+def erase_from_sessions(player: User) -> None:
+    tidy_sessions(names_of(player))
+
+
+def drop_typed_names(records: list[dict[str, Any]]) -> None:
+    """allauth records how a session logged in, with the name that was typed. Nothing reads that name."""
+    for record in records:
+        record.pop("username", None)
+
+
+@retried_transaction
+def _tidy_batch(keys: list[str], is_unwanted: Callable[[object], bool]) -> None:
+    # The keys leave the list before the sessions are read, so a press that is saved meanwhile lists its key again.
+    SessionToTidy.objects.filter(pk__in=keys).delete()
+    store, to_look_at_again = SessionStore(), []
+    for key, stored in Session.objects.filter(pk__in=keys).values_list("pk", "session_data"):
+        before = store.decode(stored)
+        after = _tidied(deepcopy(before), is_unwanted)
+        unchanged_row = Session.objects.filter(pk=key, session_data=stored)
+        was_overtaken = after != before and not unchanged_row.update(session_data=store.encode(after))
+        if was_overtaken or after.keys() & WAITING_FOR_A_LOGIN:
+            to_look_at_again.append(key)
+    list_for_tidying(to_look_at_again)
+
+
+def _tidied(session: dict[str, Any], is_unwanted: Callable[[object], bool]) -> dict[str, Any]:
+    drop_typed_names(session.get("account_authentication_methods", []))
+    for key in _NO_LONGER_KEPT:
+        session.pop(key, None)
+    for key, since in WAITING_FOR_A_LOGIN.items():
+        if key in session and (time.time() - session[key][since] > SECONDS_TO_WAIT or is_unwanted(session[key])):
+            del session[key]
+    return session
+
+
+def _mentions(waiting: object, names: Collection[str]) -> bool:
+    text = unquote_plus(json.dumps(waiting, ensure_ascii=False))
+    return without_names(names, text) != text

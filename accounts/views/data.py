@@ -1,0 +1,65 @@
+"""Downloading and deleting one's data."""
+
+from allauth.account.decorators import reauthentication_required
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.decorators import player_page
+from accounts.forms import CodeForm, DeletionForm
+from accounts.login.reauthentication import forget_waiting_actions
+from accounts.models import User
+from accounts.players.data import erase, export_as_json
+from accounts.players.sanctions import open_to_the_shut_out
+from accounts.signals import account_erased
+from config.server.background import background
+from config.web import limits
+from config.web.http import home, streamed
+
+
+@open_to_the_shut_out
+@player_page
+@reauthentication_required
+def start_download(request: HttpRequest, player: User) -> HttpResponse:
+    """A page for the browser to stay on. Sent straight to the file, it would go on showing the password form."""
+    return render(request, "accounts/download.html")
+
+
+@open_to_the_shut_out
+@player_page
+@reauthentication_required
+def download(request: HttpRequest, player: User) -> HttpResponseBase:
+    if not limits.DOWNLOADS.allows(player.pk):
+        why = _("You can download your data %(times)d times in an hour. Try again later.")
+        response = render(request, "429.html", {"why": why % {"times": limits.DOWNLOADS.times}}, status=429)
+        response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
+        return response
+    attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
+    if not background.is_in_use:  # under WSGI, or the test client
+        return HttpResponse(export_as_json(player.pk, request.LANGUAGE_CODE), "application/json", headers=attachment)
+    pieces = background.stream(player.pk, export_as_json, player.pk, request.LANGUAGE_CODE)
+    return streamed(pieces, "application/json", attachment)
+
+
+@open_to_the_shut_out
+@player_page
+def delete_account(request: HttpRequest, player: User) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = DeletionForm(player, data)
+    is_proven, code_form = form.is_valid(), None
+    if is_mfa_enabled(player):
+        code_form = CodeForm(player, data if is_proven else None)  # checking a code uses it up
+        is_proven = code_form.is_valid()
+    if not is_proven:
+        return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
+    erase(player)
+    forget_waiting_actions(player.pk)
+    account_erased.send(User, player=player)
+    auth.logout(request)
+    with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
+        messages.success(request, _("Your account is deleted. Thank you for playing."))
+    return redirect(home())

@@ -1,0 +1,151 @@
+"""Works finished cards into habits and training: new ones with their review, and older ones in the background."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.core.cache import cache
+from django.db.models import Case, QuerySet, When
+
+from accounts.models import User
+from accounts.players.locks import lock
+from config.db.prepared import prepared
+from config.db.transactions import retried_transaction
+from config.server.background import background
+from duels.coach.analysis import positions
+from duels.coach.analysis.comparison import Comparison
+from duels.coach.analysis.habits import Habit, habit_of
+from duels.coach.models import Puzzle, Study
+from duels.coach.services import limits
+from duels.kinds import DiceAccess, all_kinds, kind_of
+from duels.models import Duel, Outcome, Result
+from duels.reviews import solution
+from duels.reviews.cards import ReviewedCard, review_of_card
+from duels.rules.moves import Close
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import with_players
+from duels.selectors.viewing import dice_access_of
+from duels.solver.prospects import Prospects
+from duels.solver.review import Review
+
+CLEAR_BY = 0.5  # points between the best move and the next
+LEAST_LOST = 1.0  # by a mistake that is worth drilling
+COSTLIEST = 3  # of a card are drilled, and the costliest of each habit
+BATCH = 20
+_ON_DEMAND = 5
+_SECONDS_BETWEEN_PASSES = 600
+_CURSOR = "studied_down_to"
+
+
+def backlog() -> QuerySet[Result]:
+    people = Result.objects.filter(player__is_bot=False, player__is_visitor=False, player__deleted_at=None)
+    earnest = [kind.name for kind in all_kinds().values() if not kind.is_practice]
+    return people.filter(study=None, duel__kind__in=earnest).exclude(outcome=Outcome.VOID)
+
+
+def study_reviewed(card: ReviewedCard) -> None:
+    seat = card.duel.seat_of(card.result.player_id)
+    has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
+    if has_an_account and not kind_of(card.duel).is_practice and _is_open(card.duel, card.result):
+        _study(card.result, card.review)
+
+
+def _is_open(duel: Duel, result: Result) -> bool:
+    """Training shows the best moves, so a card stays in the backlog while its review is sealed for its player."""
+    return dice_access_of(duel, result.player_id) >= DiceAccess.CARDS
+
+
+def study_backlog() -> None:
+    """A job. It passes over all results, the latest first, and then rests."""
+    below = cache.get(_CURSOR)
+    if below == 0 or not cache.add("studying", True, timeout=30):
+        return
+    try:
+        waiting = backlog().exclude(lost=None).order_by("-pk")
+        batch = list((waiting.filter(pk__lt=below) if below else waiting)[:BATCH])
+        if batch:
+            background.call(study, batch)
+        cache.set(_CURSOR, batch[-1].pk if len(batch) == BATCH else 0, _SECONDS_BETWEEN_PASSES)
+    finally:
+        cache.delete("studying")
+
+
+def study_latest(player: User) -> None:
+    """For a page of theirs, which may be opened before any job has run."""
+    latest = player.results.order_by("-ended_at").values("pk")[:_ON_DEMAND]
+    study(backlog().filter(pk__in=latest))
+
+
+def study(results: Iterable[Result]) -> None:
+    for result in results:
+        with passing_over_damage(result.duel_id):
+            duel = with_players().get(pk=result.duel_id)
+            if _is_open(duel, result):
+                _study(result, review_of_card(duel, result.player_id))
+
+
+def is_worth_drilling(comparison: Comparison) -> bool:
+    return comparison.lost >= LEAST_LOST and comparison.margin >= CLEAR_BY
+
+
+def _study(result: Result, review: Review) -> None:
+    lost: defaultdict[Habit, float] = defaultdict(float)
+    puzzles: list[Puzzle] = []
+    table = solution.values()
+    prospects: dict[int, Prospects] = {}  # by round; `moves.compare` for each mistake costs a quarter more
+    is_full = not isinstance(review.decisions[-1].move, Close)
+    for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
+        if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
+            continue
+        if mistake.round not in prospects:
+            prospects[mistake.round] = Prospects(table, mistake.card)
+        comparison = Comparison(prospects[mistake.round], mistake.card, mistake.move, mistake.best)
+        habit = habit_of(comparison)
+        if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
+            puzzles.append(
+                puzzle_of(comparison, habit, result.player_id, result.ended_at, result=result, number=mistake.number)
+            )
+        lost[habit] += mistake.lost
+    by_habit = {habit.value: round(points, 2) for habit, points in lost.items()} if is_full else None
+    _save(Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit), puzzles)
+
+
+def puzzle_of(comparison: Comparison, habit: Habit, player_id: int, made_at: datetime, **source: object) -> Puzzle:
+    is_clear = is_worth_drilling(comparison)
+    return Puzzle(
+        player_id=player_id,
+        position=positions.to_json(comparison.card),
+        move=str(comparison.played.move),
+        lost=comparison.lost,
+        habit=habit,
+        made_at=made_at,
+        is_clear=is_clear,
+        due_at=made_at if is_clear else None,
+        **source,
+    )
+
+
+@prepared
+def _studied(result_id: int) -> QuerySet[Study, int]:
+    return Study.objects.filter(pk=result_id).values_list("pk", flat=True)
+
+
+@retried_transaction
+def _save(study: Study, puzzles: list[Puzzle]) -> None:
+    (player,) = lock(study.player_id)
+    if not (player.deleted_at or _studied(study.pk)):
+        study.save(force_insert=True)
+        keep(player, puzzles)
+
+
+def keep(player: User, puzzles: list[Puzzle]) -> None:
+    """Saves new positions, and deletes older ones to make room. The caller has locked the player."""
+    if not puzzles:
+        return
+    kept = Puzzle.objects.filter(player=player)
+    if (excess := kept.count() + len(puzzles) - limits.MOST_POSITIONS) > 0:
+        # A bot's positions that the player has learnt are deleted first.
+        # Positions that the page has promised to bring back are deleted last.
+        worth = Case(When(result=None, due_at=None, then=0), When(tries__gt=0, due_at__isnull=False, then=2), default=1)
+        kept.filter(pk__in=kept.order_by(worth, "made_at", "pk").values("pk")[:excess]).delete()
+    Puzzle.objects.bulk_create(puzzles)

@@ -1,0 +1,131 @@
+"""Which position comes next, and when one comes back."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from random import Random
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
+from duels.coach.analysis.comparison import Comparison
+from duels.coach.analysis.habits import Habit, habit_of
+from duels.coach.analysis.moves import compare, prospects_of
+from duels.coach.models import Puzzle
+from duels.coach.services import limits, studies
+from duels.coach.services.studies import is_worth_drilling, puzzle_of
+from duels.reviews import solution
+from duels.reviews.cards import review_of_card
+from duels.rules.card import Card, Rules
+from duels.rules.dice import SEED_BYTES, new_seed
+from duels.rules.errors import IllegalMove
+from duels.rules.moves import Close, Roll, Score
+from duels.selectors.duels import with_players
+from duels.services import refusals
+from duels.services.bots import BOTS
+from duels.solver.bots import choose
+from duels.solver.review import judge
+
+# Until it comes back, by the right answers in a row. One more, and it is learnt.
+INTERVALS = (timedelta(minutes=10), timedelta(days=2), timedelta(days=7))
+_BOT = BOTS["pip"]  # who makes every kind of mistake
+_MOST_CARDS = 30  # that it plays in search of one habit
+
+
+def due_for(player: User) -> QuerySet[Puzzle]:
+    return Puzzle.objects.filter(player=player, due_at__lte=timezone.now())
+
+
+def next_for(player: User, habit: Habit | None = None) -> Puzzle:
+    """First any that is due again, the missed ones before the others. Then new mistakes of their own, and a bot's."""
+    due = due_for(player).filter(habit=habit) if habit else due_for(player)
+    return (
+        due.filter(tries__gt=0).order_by("streak", "due_at").first()
+        or due.exclude(result=None).order_by("-made_at", "-lost").first()
+        or due.order_by("due_at").first()
+        or _from_a_bot(player, habit)
+    )
+
+
+def mistake_in(player: User, duel_id: str, number: int) -> Puzzle | None:
+    """The position at one move of a finished card of theirs. It is made anew if it is no longer kept."""
+    studies.study(studies.backlog().filter(player=player, duel=duel_id))
+    if puzzle := Puzzle.objects.filter(player=player, result__duel=duel_id, number=number).first():
+        return puzzle if puzzle.is_clear else None
+    if (result := player.results.filter(duel=duel_id, study__isnull=False).first()) is None:
+        return None
+    _spend_a_position(player)
+    decisions = review_of_card(with_players().get(pk=duel_id), player.pk).decisions
+    mistake = next((each for each in decisions if each.number == number), None)
+    if mistake is None or isinstance(mistake.move, Close):
+        return None
+    if not is_worth_drilling(comparison := compare(mistake.card, mistake.move)):
+        return None
+    return _keep(puzzle_of(comparison, habit_of(comparison), player.pk, result.ended_at, result=result, number=number))
+
+
+def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
+    """Returns it as saved. An answer that comes twice, or from two pages, counts once."""
+    try:
+        puzzle.card.play(move, bytes(SEED_BYTES))
+    except IllegalMove as error:
+        raise refusals.foul(error) from None
+    now = timezone.now()
+    changes: dict[str, object] = {"tries": tries_seen + 1, "answer": str(move)}
+    if not judge(solution.values(), puzzle.card, move).is_best:
+        changes |= {"streak": 0, "due_at": now + INTERVALS[0]}
+    elif puzzle.due_at and puzzle.due_at <= now:  # Ahead of its time, a right answer proves nothing.
+        streak = puzzle.streak + 1
+        is_learnt = streak >= len(INTERVALS) or not (puzzle.result_id or puzzle.tries)
+        changes |= {"streak": streak, "due_at": None if is_learnt else now + INTERVALS[streak]}
+    if not Puzzle.objects.filter(pk=puzzle.pk, tries=tries_seen).update(**changes):
+        return Puzzle.objects.get(pk=puzzle.pk)
+    vars(puzzle).update(changes)
+    return puzzle
+
+
+def _from_a_bot(player: User, wanted: Habit | None) -> Puzzle:
+    """On dice that are dealt for this alone, so no duel has them."""
+    _spend_a_position(player)
+    rng, now = Random(), timezone.now()
+    found: list[Comparison] = []
+    cards = 0
+    while not found:
+        cards += 1
+        mistakes = _mistakes_of_a_card(rng)
+        found = [each for each in mistakes if wanted in (None, habit_of(each)) or cards > _MOST_CARDS]
+    mistake = rng.choice(found)
+    Puzzle.objects.filter(player=player, result=None, due_at=None, made_at__lt=now - timedelta(days=1)).delete()
+    return _keep(puzzle_of(mistake, habit_of(mistake), player.pk, now))
+
+
+def _spend_a_position(player: User) -> None:
+    if not limits.NEW_POSITIONS.allows(player.pk):
+        why = _("You can get %(times)d new positions in a minute. Wait a moment, and reload this page.")
+        raise Refusal("too_many_positions", why, times=limits.NEW_POSITIONS.times)
+
+
+@retried_transaction
+def _keep(puzzle: Puzzle) -> Puzzle:
+    (player,) = lock(puzzle.player_id)
+    # A double click asks for the same mistake twice.
+    if puzzle.result_id and (made := Puzzle.objects.filter(result=puzzle.result_id, number=puzzle.number).first()):
+        return made
+    studies.keep(player, [puzzle])
+    return puzzle
+
+
+def _mistakes_of_a_card(rng: Random) -> Iterator[Comparison]:
+    seed, card = new_seed(), Card(Rules())
+    while not card.done:
+        card = card.play(Roll(), seed)
+        while card.throws:
+            move = choose(prospects_of(card).outlook, card, _BOT.noise, rng)
+            assert not isinstance(move, Close)
+            if is_worth_drilling(comparison := compare(card, move)):
+                yield comparison
+            card = card.play(move, seed)

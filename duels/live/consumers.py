@@ -1,0 +1,173 @@
+"""The socket of a table. docs/architecture.md lists its messages."""
+
+import time
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.live.consumer import PageConsumer
+from accounts.live.page import Message
+from accounts.models import Notice
+from accounts.players.blocks import blocks_of
+from config.db import threads
+from config.live.fragments import fragment
+from config.live.relay import relay
+from config.web.refusals import Refusal
+from duels.kinds import DiceAccess, kind_of
+from duels.live.move_queue import Request, move_queue
+from duels.live.rooms import DuelRoom
+from duels.models import Duel
+from duels.notices import ShownAtTheTable
+from duels.presenters.labels import REACTIONS
+from duels.presenters.table import NOT_PLAYING, table, turn
+from duels.rules.dice import FACES
+from duels.rules.errors import IllegalMove, MalformedMove
+from duels.rules.moves import Joker, Move, parse_move
+from duels.selectors.viewing import DuelView, dice_access_of, view_after_moves, view_of
+from duels.services import refusals
+from duels.services.events import Reacted
+
+CLOSE_NO_SUCH_DUEL = 4404
+SECONDS_BETWEEN_REACTIONS = 2
+
+
+def read_move(text: str) -> Move:
+    try:
+        return parse_move(text)
+    except MalformedMove:
+        raise Refusal("malformed_move", _("That is not a move.")) from None
+
+
+class TableConsumer(PageConsumer):
+    room: DuelRoom
+    seats_visitors = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until = 0.0
+        self._view: DuelView | None = None  # what the page shows
+        self._stage = 0  # the room's, when that view was made
+        self._turn: Message | None = None
+        self._joker: Joker | None = None  # one that the player is trying out; it is never stored
+        self._dice_accesses: dict[str, DiceAccess] = {}  # by the duel's status
+
+    async def enter(self) -> None:
+        self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
+        await relay.wait_for_subscriptions()
+        try:
+            await self.room.reload()
+        except Duel.DoesNotExist:
+            await self.close(CLOSE_NO_SUCH_DUEL)
+        else:
+            await self.update()
+            await self.show_spectators()
+
+    def already_shows(self, notice: Notice) -> bool:
+        return notice.duel_id == self.room.key and isinstance(notice.declaration, ShownAtTheTable)
+
+    def notice_lookups(self) -> dict[str, object]:
+        return {"duel_id": self.room.key}
+
+    async def come_into_view(self) -> None:
+        if self._dice_accesses:
+            self._dice_accesses.clear()
+            await self.update()
+
+    async def handle(self, message: Message) -> None:
+        match message:
+            case {"type": "move", "move": str(text), "seen": int(seen)}:
+                await self._move(text, seen)
+            case {"type": "preview", "joker": None, "seen": int(seen)}:
+                await self._preview(None, seen)
+            case {"type": "preview", "joker": [int(old), int(new)], "seen": int(seen)} if new in FACES:
+                await self._preview(Joker(old, new), seen)
+            case {"type": "react", "reaction": str(reaction)} if reaction in REACTIONS:
+                await self._react(reaction)
+            case _:
+                await super().handle(message)
+
+    async def _move(self, text: str, seen: int) -> None:
+        move = read_move(text)
+        if self.player_id is None:
+            raise refusals.not_seated()
+        if self._view and self._view.own_moves is not None and seen < self._view.own_moves:
+            # A repeat costs no query, or a late server would be buried by its pages' resends.
+            await self.update(repeat_turn=True)
+            return
+        try:
+            await move_queue.play(Request(self.room, self.player_id, move, seen))
+        except refusals.Stale:
+            await self.room.reload()
+            await self.update(repeat_turn=True)
+
+    async def _preview(self, joker: Joker | None, seen: int) -> None:
+        assert self.room.duel
+        if not self.room.duel.seat_of(self.player_id):
+            raise refusals.not_seated()
+        view = view_of(self.room.duel, self.player_id, DiceAccess.NONE)
+        if not view.playing or seen != view.own_moves:
+            return
+        try:
+            view.own.card.dice_with(joker)
+        except IllegalMove as error:
+            raise refusals.foul(error) from None
+        self._joker, self._view = joker, None
+        await self.update()
+
+    async def _react(self, reaction: str) -> None:
+        assert self.room.duel
+        seat = self.room.duel.seat_of(self.player_id)
+        if not (seat and self.player_id):
+            raise refusals.not_seated()
+        if time.monotonic() < self._quiet_until:
+            raise Refusal("too_chatty", _("Wait a moment before another reaction."))
+        self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
+        apart = await threads.reads.run(blocks_of, [self.player_id])
+        is_blocked = seat.other.player_id in apart[self.player_id].players
+        Reacted(reaction, self.player_id, is_blocked).publish(self.room.key)
+
+    async def hear(self, sender_id: int, reaction: str) -> None:
+        if self.room.duel and self.room.duel.seat_of(self.player_id):
+            seat = "own" if sender_id == self.player_id else "other"
+            await self.send_json({"type": "reaction", "seat": seat, "reaction": reaction})
+
+    async def show_spectators(self) -> None:
+        html = fragment("duels/table/spectators.html", self.language, count=self.room.spectators)
+        await self.show({"spectators": html})
+
+    async def _insight(self) -> DiceAccess:
+        """It only ever grows, so one that was read earlier shows no more than it should."""
+        duel = self.room.duel
+        assert duel
+        if not kind_of(duel).shares_dice:
+            return DiceAccess.SEED
+        if (dice_access := self._dice_accesses.get(duel.status)) is None:
+            dice_access = self._dice_accesses[duel.status] = await threads.reads.run(
+                dice_access_of, duel, self.player_id
+            )
+        return dice_access
+
+    async def update(self, repeat_turn: bool = False) -> None:
+        """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
+        dice_access = await self._insight()
+        duel = self.room.duel
+        assert duel
+        if duel.seat_of(self.player_id):
+            since = self._view
+            if since and (self._stage, since.dice_access) == (self.room.stage, dice_access):
+                view = view_after_moves(since, duel, self.player_id)
+            else:
+                view = view_of(duel, self.player_id, dice_access)
+            if view is since and not repeat_turn:
+                return
+            current = self._turn if self._turn and since and since.own is view.own else turn(view)
+            if current != self._turn:
+                self._joker = None
+            fragments = table(view, self.language, self._joker, since, with_offers=self.query.get("offers") != "false")
+            self._view, self._stage = view, self.room.stage
+        else:
+            current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, dice_access), None
+        if repeat_turn or current != self._turn:
+            self._turn = current
+            await self.send_json({"type": "update", "html": self.unseen(fragments), "turn": current})
+        else:
+            await self.show(fragments)

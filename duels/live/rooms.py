@@ -1,0 +1,124 @@
+"""The sockets of one process that are at one table."""
+
+import asyncio
+from contextlib import suppress
+from copy import copy
+from typing import Protocol, Self
+
+from accounts.players.badges import Badge
+from config.db import threads
+from config.live.batches import Batch, in_turns
+from config.live.fragments import Fragments
+from config.live.hub import Room
+from config.live.presence import presence
+from duels.kinds import DiceAccess, kind_of
+from duels.models import Duel
+from duels.presenters.table import table
+from duels.selectors.damage import passing_over_damage
+from duels.selectors.duels import load
+from duels.selectors.viewing import view_of
+from duels.services.events import DuelChanged, Reacted
+
+
+class _Page(Protocol):
+    """What a room asks of each of its sockets."""
+
+    player_id: int | None
+
+    async def update(self) -> None: ...
+    async def show_spectators(self) -> None: ...
+    async def hear(self, sender_id: int, reaction: str) -> None: ...
+
+
+class DuelRoom(Room[_Page]):
+    kind, events = DuelChanged.room, [DuelChanged, Reacted]
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        # The last state read or saved. Moves start from it, and the UPDATE proves whether it was current.
+        self.duel: Duel | None = None
+        self.stage = 0  # goes up with every change but a plain move
+        self.spectators = 0
+        self._for_spectators: dict[tuple[str, DiceAccess], Fragments] = {}
+        self._spectators_update = Batch(self._update_spectators)
+
+    async def handle(self, event: DuelChanged | Reacted, attachment: Duel | None) -> None:
+        if isinstance(event, Reacted):
+            for socket in list(self.sockets):
+                if socket.player_id == event.player or not event.is_blocked:
+                    await socket.hear(event.player, event.reaction)
+        elif self.duel and event.moves and event.version == self.duel.version + 1:
+            draft = copy(self.duel)  # the next move: no need to read it, whichever process saved it
+            vars(draft).update(event.moves, version=event.version)
+            await self._replace(draft, is_a_move=True)
+        elif attachment:
+            await self._show(attachment)
+        elif self._is_behind(event.version):
+            await self.reload()
+
+    @classmethod
+    async def check(cls, rooms: list[Self]) -> None:
+        current = Duel.objects.filter(pk__in=[room.key for room in rooms]).values_list("pk", "version")
+        versions = await threads.reads.run(lambda: dict(current))
+        await asyncio.sleep(0.2)  # for the events of moves that were saved just now
+        for room in rooms:
+            if room._is_behind(versions.get(room.key, -1)):
+                with passing_over_damage(room.key), suppress(Duel.DoesNotExist):
+                    await room.reload()
+            await room._count_spectators()
+
+    async def reload(self) -> None:
+        duel = await threads.reads.run(load, self.key)
+        # A name or a strength can change without the duel changing.
+        if self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel):
+            await self._replace(duel)
+        await self._show(duel)
+
+    async def _show(self, duel: Duel) -> None:
+        if self._is_behind(duel.version):
+            await self._replace(duel)
+
+    def close(self) -> None:
+        presence.set_count(self.key, 0)
+
+    async def _count_spectators(self) -> None:
+        if not (duel := self.duel):
+            return
+        presence.set_count(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
+        if self.spectators != (count := presence.total(self.key)):
+            self.spectators = count
+            async for socket in in_turns(self.sockets):
+                await socket.show_spectators()
+
+    async def _replace(self, duel: Duel, is_a_move: bool = False) -> None:
+        self.duel, self._for_spectators = duel, {}
+        self.stage += not is_a_move
+        seated = duel.player_ids
+        players = [socket for socket in self.sockets if socket.player_id in seated]
+        for socket in players:
+            await socket.update()
+        if len(players) < len(self.sockets):
+            self._spectators_update.ask()
+
+    async def _update_spectators(self) -> None:
+        """In the background, so that no player waits for a crowd. A late spectator gets several moves in one."""
+        assert self.duel
+        seated = self.duel.player_ids
+        async for socket in in_turns(each for each in self.sockets if each.player_id not in seated):
+            await socket.update()
+
+    def for_spectators(self, language: str, dice_access: DiceAccess | None = None) -> Fragments:
+        """Rendered once for all who watch, and may see as much."""
+        assert self.duel
+        if dice_access is None:
+            dice_access = DiceAccess.NONE if kind_of(self.duel).shares_dice else DiceAccess.SEED
+        if (language, dice_access) not in self._for_spectators:
+            self._for_spectators[language, dice_access] = table(view_of(self.duel, None, dice_access), language)
+        return self._for_spectators[language, dice_access]
+
+    def _is_behind(self, version: int) -> bool:
+        return version > (self.duel.version if self.duel else -1)
+
+
+def _badges(duel: Duel) -> list[Badge]:
+    return [Badge.of(seat.player) for seat in duel.seats if seat.player]

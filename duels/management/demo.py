@@ -1,0 +1,134 @@
+"""Made-up players and their finished duels. Every name begins with "Demo ", which no person's name can."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Follow, User
+from accounts.names import fold
+from config.discovery import app_modules
+from config.operations import Progress
+from duels.models import Duel, Rating, RatingChange, Result, Status
+from duels.models.seats import SEPARATOR
+from duels.ratings.ledger import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
+from duels.ratings.statistics import count_afresh
+from duels.reviews import solution
+from duels.reviews.cards import figures
+from duels.rules.card import Card, Rules, play_all
+from duels.rules.moves import Close, Move, Roll
+from duels.rules.record import Record, RecordedSeat
+from duels.services.results import result_of
+from duels.solver.bots import play_cards
+from duels.solver.review import review
+
+NAMES = ["Alba", "Bruno", "Carmen", "Darío", "Elena", "Félix", "Gala", "Hugo", "Inés", "Julián", "Lucía", "Mateo"]
+NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
+MOST_SEEDS = 100  # a large demo deals these again and again, since playing and reviewing are the slow part
+SPAN = timedelta(days=90)
+BATCH = 1000
+THROWN_DUELS = 5  # the last ones, which are enough for the checks for cheating to notice
+THROWN: list[Move] = [Roll(), Close()]
+
+
+class Played(NamedTuple):
+    notation: str
+    card: Card
+    review: dict[str, float]
+
+
+@transaction.atomic
+def fill_site(player_count: int, duel_count: int, on_progress: Progress) -> None:
+    """Makes the players and their duels. Then the `fill` of each higher app adds its part."""
+    rng = Random()
+    players = _play(player_count, duel_count, rng, on_progress)
+    for module in app_modules("management.demo"):
+        if module.__name__ != __name__:
+            module.fill(players, rng)
+
+
+def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress) -> list[User]:
+    start = timezone.now() - SPAN
+    ratings = _make_players(player_count, start)
+    fed, feeder = ratings[:2]  # one throws every duel to the other, which gives moderators something to do
+    deals: list[tuple[bytes, list[Played]]] = []
+    opponents: dict[int, list[int]] = defaultdict(list)
+    for first in range(0, duel_count, BATCH):
+        duels: list[Duel] = []
+        changes: list[RatingChange] = []
+        results: list[Result] = []
+        for number in range(first, min(first + BATCH, duel_count)):
+            if len(deals) < MOST_SEEDS:
+                deals.append(_deal(rng))
+            seed, by_skill = deals[number % MOST_SEEDS]
+            pair = [fed, feeder] if number >= duel_count - THROWN_DUELS else rng.sample(ratings, 2)
+            cards = [by_skill[rating.pk % len(NOISES)] for rating in pair]
+            if fed in pair and feeder in pair:
+                cards[pair.index(feeder)] = by_skill[-1]
+            duel = _finished_duel(seed, pair, cards, start + SPAN * (number + 1) / duel_count)
+            duels.append(duel)
+            for seat, card, change in zip(duel.seats, cards, _rate(duel, pair, cards), strict=True):
+                changes.append(change)
+                results.append(result_of(seat, change))
+                vars(results[-1]).update(card.review)
+                if change.toward_place:
+                    opponents[change.player_id].append(change.opponent_id)
+            on_progress(1, duel_count)
+        Duel.objects.bulk_create(duels)
+        RatingChange.objects.bulk_create(changes)
+        Result.objects.bulk_create(results)
+    for rating in ratings:
+        met = opponents[rating.pk]
+        rating.provisional = len(met) < DUELS_TO_RANK or len(set(met)) < OPPONENTS_TO_RANK
+        count_afresh(rating.pk).save(force_insert=True)
+    Rating.objects.bulk_create(ratings, BATCH)
+    players = [rating.player for rating in ratings]
+    Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))
+    return players
+
+
+def _make_players(count: int, joined: datetime) -> list[Rating]:
+    """Returns their ratings, unsaved."""
+    names = [f"Demo {NAMES[number % len(NAMES)]} {number // len(NAMES) or ''}".strip() for number in range(count)]
+    players = [
+        User(username=name, name_key=fold(name), password=make_password(None), date_joined=joined) for name in names
+    ]
+    return [Rating(player=player) for player in User.objects.bulk_create(players, BATCH)]
+
+
+def _deal(rng: Random) -> tuple[bytes, list[Played]]:
+    """A seed, and a card on it for each level of skill, and last one that is thrown away."""
+    values, rules, seed = solution.values(), Rules(), rng.randbytes(32)
+    plays = [play_cards(values, rules, [seed], noise, rng)[0] for noise in NOISES] + [THROWN]
+    seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
+    reviews = review(values, Record(rules, seed, seats))
+    return seed, [
+        Played(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
+        for seat, each in zip(seats, reviews, strict=True)
+    ]
+
+
+def _finished_duel(seed: bytes, pair: list[Rating], cards: list[Played], ended_at: datetime) -> Duel:
+    opened_at = ended_at - timedelta(minutes=6)
+    duel = Duel(status=Status.FINISHED, seed=seed.hex(), opened_at=opened_at, paired_at=opened_at, ended_at=ended_at)
+    for seat, rating, card in zip(duel.seats, pair, cards, strict=True):
+        seat.player_id, seat.notation, seat.done_at = rating.pk, card.notation, ended_at
+    return duel
+
+
+def _rate(duel: Duel, pair: list[Rating], cards: list[Played]) -> list[RatingChange]:
+    after = rate([(rating.mu, rating.sigma) for rating in pair], [played.card.total for played in cards])
+    changes = []
+    for rating, opponent, other, (mu, sigma) in zip(pair, pair[::-1], cards[::-1], after, strict=True):
+        who = {"player_id": rating.pk, "opponent_id": opponent.pk, "duel_id": duel.pk, "made_at": duel.ended_at}
+        changes.append(
+            RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, toward_place=not other.card.closed, **who)
+        )
+        rating.mu, rating.sigma, rating.duels = mu, sigma, rating.duels + 1
+        rating.rated_since = rating.rated_since or duel.opened_at
+    return changes

@@ -1,0 +1,73 @@
+"""A player's figures. They come from results that count, so never from an unfinished, void or annulled duel."""
+
+from datetime import datetime
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models.functions import Greatest
+
+from accounts.models import User
+from config.db.prepared import Update, prepared, prepared_update
+from duels.models import Outcome, Result, Tally
+from duels.selectors.duels import on_record
+
+CHART_LENGTH = 100
+_COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
+
+
+def tally_of(player: User) -> Tally:
+    return next(iter(_stored(player.pk)), Tally(player=player))
+
+
+@prepared
+def _stored(player_id: int) -> QuerySet[Tally]:
+    return Tally.objects.filter(player=player_id)
+
+
+def add_to_tally(result: Result) -> None:
+    outcomes = [int(result.outcome == outcome) for outcome in _COLUMNS]
+    figures = result.player_id, result.total, int(result.bonus), int(result.yatzy), *outcomes
+    if not _add(*figures):
+        Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
+        _add(*figures)
+
+
+@prepared_update
+def _add(player_id: int, total: int, bonuses: int, yatzys: int, *outcomes: int) -> Update:
+    gains = dict(zip(_COLUMNS.values(), outcomes, strict=True), points=total, bonuses=bonuses, yatzys=yatzys)
+    sums = {column: F(column) + gain for column, gain in gains.items()}
+    return Tally.objects.filter(player=player_id), sums | {"best": Greatest("best", total)}
+
+
+def recount_tally(player_id: int) -> None:
+    # Locked before counting, so that a result which arrives meanwhile is added afterwards.
+    list(Tally.objects.select_for_update().filter(player=player_id))
+    count_afresh(player_id).save()
+
+
+def count_afresh(player_id: int, **which: object) -> Tally:
+    """An unsaved tally of a player's results, or of some of them."""
+    sums = Result.objects.filter(player=player_id, counts=True, **which).aggregate(
+        **{column: Count("pk", filter=Q(outcome=outcome)) for outcome, column in _COLUMNS.items()},
+        points=Sum("total", default=0),
+        best=Max("total", default=0),
+        bonuses=Count("pk", filter=Q(bonus=True)),
+        yatzys=Count("pk", filter=Q(yatzy=True)),
+    )
+    return Tally(player_id=player_id, **sums)
+
+
+def history_of(player: User) -> QuerySet[Result]:
+    return player.results.filter(on_record()).select_related("opponent__rating").order_by("-ended_at")
+
+
+def strengths_of(player: User) -> list[tuple[datetime, int]]:
+    """The strength after each of the latest changes, oldest first, with the one before them."""
+    changes = list(player.rating_changes.order_by("-pk")[:CHART_LENGTH])[::-1]
+    start = [(changes[0].made_at, round(changes[0].mu_before))] if changes else []
+    return start + [(change.made_at, round(change.mu_after)) for change in changes]
+
+
+def points_lost_by(player: User) -> list[tuple[datetime, float]]:
+    """On each of their latest cards, oldest first."""
+    latest = player.results.filter(counts=True).order_by("-ended_at").values_list("ended_at", "lost")[:CHART_LENGTH]
+    return [(ended_at, lost) for ended_at, lost in reversed(list(latest)) if lost is not None]

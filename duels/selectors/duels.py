@@ -1,0 +1,62 @@
+from collections.abc import Collection
+
+from django.db.models import Model, Q, QuerySet, prefetch_related_objects
+from django.http import Http404
+
+from config.db.prepared import prepared
+from duels.kinds import all_kinds
+from duels.models import LIVE, Duel
+
+
+def with_players() -> QuerySet[Duel]:
+    return Duel.objects.select_related("host__rating", "guest__rating")
+
+
+def load(duel_id: str) -> Duel:
+    """A duel with all that its page shows, so that showing it needs no further query."""
+    for duel in _with_id(duel_id):
+        if not duel.is_live:
+            prefetch_related_objects([duel], "results")
+        return duel
+    raise Duel.DoesNotExist(f"There is no duel {duel_id!r}.")
+
+
+@prepared
+def _with_id(duel_id: str) -> QuerySet[Duel]:
+    return with_players().filter(pk=duel_id)
+
+
+def duel_or_404(duel_id: str) -> Duel:
+    try:
+        return load(duel_id)
+    except Duel.DoesNotExist:
+        raise Http404 from None
+
+
+def played_by(player_ids: Collection[int]) -> Q:
+    """The duels, or other rows with a host and a guest, in which any of these players has a seat."""
+    return Q(host__in=player_ids) | Q(guest__in=player_ids)
+
+
+def live_duels_of(player_ids: Collection[int]) -> QuerySet[Duel]:
+    return with_players().filter(Q(host__in=player_ids, status__in=LIVE) | Q(guest__in=player_ids, status__in=LIVE))
+
+
+def listed() -> Q:
+    return Q(kind__in=[kind.name for kind in all_kinds().values() if kind.is_listed])
+
+
+def on_record() -> Q:
+    """The results that histories show."""
+    apart = [kind.name for kind in all_kinds().values() if not kind.is_counted]
+    return ~Q(duel__kind__in=apart) if apart else Q()
+
+
+def has_its_players(duel: Duel) -> bool:
+    """Whether they and their ratings are at hand, as after `load`."""
+    seated = [seat for seat in duel.seats if seat.player_id]
+    return all(_is_read(duel, seat.side) and seat.player and _is_read(seat.player, "rating") for seat in seated)
+
+
+def _is_read(row: Model, relation: str) -> bool:
+    return bool(getattr(type(row), relation).is_cached(row))

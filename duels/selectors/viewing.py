@@ -1,0 +1,189 @@
+"""(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from accounts.models import User
+from accounts.players.badges import Badge
+from config.live.fragments import in_milliseconds
+from duels.kinds import OPEN_TABLE, DiceAccess, Kind, kind_of
+from duels.models import LIVE, Duel, Result, Seat, Status
+from duels.models.terms import Terms
+from duels.rules import visibility
+from duels.rules.card import Card, play_all
+from duels.rules.dice import commitment_of
+from duels.rules.record import Record, RecordedSeat
+from duels.rules.visibility import VisibleCard
+
+DELETED_NAME = "(deleted)"
+VISITORS_NAME = "(visitor)"
+_DECIDED = (Status.FINISHED, Status.VOID)
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    player: Badge | None
+    visible: VisibleCard
+    deadline_ms: int | None  # since 1970, as browsers count
+    result: Result | None
+    closing: str = ""  # public at once, like the round: it says nothing of the dice
+
+    @property
+    def card(self) -> Card:
+        return self.visible.card
+
+
+@dataclass(frozen=True, slots=True)
+class DuelView:
+    id: str
+    status: str
+    terms: Terms
+    invited: bool
+    annulled: bool
+    called_off: bool
+    seed: str | None  # once it is revealed
+    commitment: str
+    own: SeatView  # for a spectator, the host
+    other: SeatView
+    own_moves: int | None  # None for a spectator
+    own_last_move: str
+    kind: Kind = OPEN_TABLE
+    dice_access: DiceAccess = DiceAccess.SEED
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether the viewer is shown nothing of either card, not even how far it has got."""
+        return self.dice_access is DiceAccess.NONE and not self.seated
+
+    @property
+    def has_replay(self) -> bool:
+        has_a_roll = self.own.card.started or self.other.card.started
+        return self.status in _DECIDED and self.dice_access >= DiceAccess.CARDS and has_a_roll
+
+    @property
+    def seated(self) -> bool:
+        return self.own_moves is not None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def playing(self) -> bool:
+        """Whether the viewer has a card to play."""
+        return self.seated and self.is_live and not self.own.card.done
+
+    @property
+    def bot_may_sit(self) -> bool:
+        """Whether the viewer may hand the free seat to a bot."""
+        is_free = self.kind.is_open and self.status == Status.WAITING
+        return self.seated and is_free and not (self.terms.rated and self.own.card.started)
+
+
+def dice_access_of(duel: Duel, viewer_id: int | None) -> DiceAccess:
+    """It queries only for a kind that shares its dice, and not for somebody who is playing."""
+    kind = kind_of(duel)
+    if kind.shares_dice and duel.is_live and duel.seat_of(viewer_id):
+        return DiceAccess.NONE
+    return kind.dice_access(duel, viewer_id)
+
+
+def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = None) -> DuelView:
+    """The event loop cannot query, so it brings the viewer's `dice_access_of` along."""
+    dice_access = dice_access_of(duel, viewer_id) if dice_access is None else dice_access
+    mine = duel.seat_of(viewer_id)
+    own, other = (mine, mine.other) if mine else duel.seats
+    visible_cards = _visible_cards(duel, dice_access, own.card, other.card, is_seated=bool(mine))
+    results = {result.player_id: result for result in duel.results.all()} if duel.status in _DECIDED else {}
+    return DuelView(
+        id=duel.pk,
+        status=duel.status,
+        terms=duel.terms,
+        invited=duel.invited,
+        annulled=duel.annulled,
+        called_off=duel.called_off,
+        seed=duel.seed if duel.status in _DECIDED and dice_access is DiceAccess.SEED else None,
+        commitment=commitment_of(duel.seed_bytes),
+        own=_seat_view(own, visible_cards and visible_cards[0], results),
+        other=_seat_view(other, visible_cards and visible_cards[1], results),
+        own_moves=mine.move_count if mine else None,
+        own_last_move=mine.last_move if mine else "",
+        kind=kind_of(duel),
+        dice_access=dice_access,
+    )
+
+
+def view_after_moves(view: DuelView, duel: Duel, viewer_id: int | None) -> DuelView:
+    """`view_of` for a seated viewer, when nothing but moves has changed since `view`. Hidden ones leave it as it is."""
+    mine = duel.seat_of(viewer_id)
+    assert mine
+    visible_cards = _visible_cards(duel, view.dice_access, mine.card, mine.other.card, is_seated=True)
+    assert visible_cards
+    own, other = _with_visible(view.own, visible_cards[0]), _with_visible(view.other, visible_cards[1])
+    if own is view.own and other is view.other:
+        return view
+    return replace(view, own=own, other=other, own_moves=mine.move_count, own_last_move=mine.last_move)
+
+
+def _with_visible(seat: SeatView, visible: VisibleCard) -> SeatView:
+    return (
+        seat if visible == seat.visible else SeatView(seat.player, visible, seat.deadline_ms, seat.result, seat.closing)
+    )
+
+
+def _seat_view(seat: Seat, visible: VisibleCard | None, results: dict[int, Result]) -> SeatView:
+    badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
+    if visible is None:
+        return SeatView(badge, visibility.under_seal(seat.duel.rules), None, result)
+    return SeatView(badge, visible, in_milliseconds(seat.deadline), result, "" if visible.is_blind else seat.closing)
+
+
+def _visible_cards(
+    duel: Duel, dice_access: DiceAccess, own: Card, other: Card, is_seated: bool
+) -> tuple[VisibleCard, VisibleCard] | None:
+    if duel.status in _DECIDED and dice_access >= DiceAccess.CARDS:
+        return visibility.in_full(own), visibility.in_full(other)
+    if is_seated and duel.blind and not own.done:
+        return visibility.in_full(own), visibility.at_a_blind_table(other)
+    if is_seated and own.closed and dice_access is DiceAccess.NONE:
+        # Others can still play these dice, so giving up must not be a way to see the rest of the other card.
+        return visibility.in_full(own), visibility.as_far_as_scored(other, own)
+    if is_seated:
+        return visibility.in_full(own), visibility.in_public(other, own)
+    if dice_access is DiceAccess.NONE:
+        return None
+    if duel.blind:
+        return visibility.at_a_blind_table(own), visibility.at_a_blind_table(other)
+    return visibility.in_public(own, other), visibility.in_public(other, own)
+
+
+def public_record(duel: Duel, viewer_id: int | None) -> Record | None:
+    return record_of(duel) if dice_access_of(duel, viewer_id) is DiceAccess.SEED else None
+
+
+def record_of(duel: Duel) -> Record | None:
+    """The internal record of a finished duel, the host's seat first. Whatever shows it asks for `public_record`."""
+    if duel.status != Status.FINISHED:
+        return None
+    rules, seed = duel.rules, duel.seed_bytes
+    # Played afresh: an export of many duels would push the live cards out of their cache.
+    seats = (
+        RecordedSeat(public_name(seat.player), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats
+    )
+    return Record(rules, seed, tuple(seats))
+
+
+def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | None:
+    record = public_record(duel, viewer_id)
+    if record is None or duel.ended_at is None:
+        return None
+    about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
+    marks = {"blind": duel.blind, "practice": kind_of(duel).is_practice}
+    return record.to_json() | about | {name: True for name, applies in marks.items() if applies}
+
+
+def public_name(player: User | None) -> str:
+    """In records and the API, which have no language."""
+    if player and player.is_visitor:
+        return VISITORS_NAME
+    return player.username if player and not player.deleted_at else DELETED_NAME

@@ -1,0 +1,127 @@
+"""What happens to a table when somebody sits, moves or leaves, and when time passes.
+
+These functions edit a duel in memory. `duels.services.changes` saves the outcome.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from accounts.models import User
+from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, kind_of
+from duels.models import Closing, Duel, Seat, Status
+from duels.models.seats import Side
+from duels.models.terms import Clock
+from duels.rules.moves import Close, Move
+
+IDLE_LIMIT = timedelta(minutes=30)
+IDLE_LIMIT_WITH_INVITATION = timedelta(hours=24)
+# Losing the longer limit must not unseat a host on the spot.
+GRACE_AFTER_INVITATION = timedelta(minutes=5)
+
+
+def seat_host(duel: Duel, player: User, now: datetime) -> None:
+    duel.host, duel.opened_at, duel.void_at = player, now, now + duel.wait_left
+    _restart_idle_time(Seat(duel, Side.HOST), now)
+
+
+def seat_guest(duel: Duel, player: User, now: datetime) -> None:
+    assert duel.void_at
+    duel.guest, duel.status, duel.paired_at, duel.invited = player, Status.PLAYING, now, False
+    duel.wait_left, duel.void_at = duel.void_at - now, None
+    for seat in duel.seats:
+        _restart_idle_time(seat, now)
+
+
+def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime, kind: Kind | None = None) -> None:
+    """The bot plays its whole card at once."""
+    kind = kind or (OF_A_VISITOR if duel.host and duel.host.is_visitor else AGAINST_A_BOT)
+    terms = kind.terms(duel.terms)
+    if duel.host_moves and duel.host_deadline:
+        duel.host_deadline += timedelta(seconds=terms.clock - duel.clock)
+    vars(duel).update(asdict(terms), kind=kind.name)
+    seat_guest(duel, bot, now)
+    for move in moves:
+        make_move(Seat(duel, Side.GUEST), move, now)
+
+
+def mark_invited(duel: Duel, invited: bool, now: datetime) -> None:
+    """Say whether an invitation is pending, which changes how long the host may stay idle."""
+    if duel.status != Status.WAITING:
+        return
+    limit_before, duel.invited = _idle_limit(duel), invited
+    if duel.host_deadline and not duel.host_moves:
+        earliest = min(duel.host_deadline, now + GRACE_AFTER_INVITATION)
+        duel.host_deadline = max(duel.host_deadline + _idle_limit(duel) - limit_before, earliest)
+
+
+def make_move(seat: Seat, move: Move, now: datetime) -> None:
+    is_first = not seat.started
+    seat.add(move)
+    if is_first:
+        if not kind_of(seat.duel).is_solo:
+            seat.deadline, seat.reminded = now + timedelta(seconds=seat.duel.clock), None
+        _restart_idle_time(seat.other, now)
+    elif seat.card.done:
+        seat.deadline, seat.done_at = None, now
+        _restart_idle_time(seat.other, now)
+        if seat.other.done_at:
+            _end(seat.duel, Status.FINISHED, now)
+
+
+def vacate(seat: Seat, now: datetime) -> None:
+    """For a player who has not rolled."""
+    duel = seat.duel
+    # Nobody may sit down against a player who has gone.
+    if kind_of(duel).miss_first_roll(seat) and duel.host and duel.host.is_active:
+        duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
+    else:
+        call_off(duel, now)
+
+
+def is_due(duel: Duel, now: datetime) -> bool:
+    return any(at and at <= now for at in (duel.host_deadline, duel.guest_deadline, duel.void_at))
+
+
+def run_clocks(duel: Duel, now: datetime) -> None:
+    while overdue := [seat for seat in duel.seats if seat.deadline and seat.deadline <= now]:
+        late = min(overdue, key=lambda seat: seat.deadline or now)  # In a tournament, it matters who was late first.
+        if late.started:
+            late.closing = Closing.TIME
+        give_way(late, now)
+    if duel.void_at and duel.void_at <= now:
+        call_off(duel, now)
+
+
+def give_way(seat: Seat, now: datetime) -> None:
+    """A started card closes and counts; a player who has not rolled loses only the seat."""
+    if seat.started:
+        make_move(seat, Close(), now)
+    else:
+        vacate(seat, now)
+
+
+def call_off(duel: Duel, now: datetime) -> None:
+    is_kept = duel.host_moves or duel.guest_moves or kind_of(duel).is_reserved
+    _end(duel, Status.VOID if is_kept else Status.GONE, now)
+
+
+def _restart_idle_time(seat: Seat, now: datetime) -> None:
+    if not seat.player_id or seat.started:
+        return
+    if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):
+        seat.deadline = seat.deadline or now + limit
+    else:
+        seat.deadline = None if seat.other.running else now + _idle_limit(seat.duel)
+        seat.reminded = None
+
+
+def _idle_limit(duel: Duel) -> timedelta:
+    if duel.clock == Clock.LONG:
+        return timedelta(seconds=Clock.LONG)
+    return IDLE_LIMIT_WITH_INVITATION if duel.invited else IDLE_LIMIT
+
+
+def _end(duel: Duel, status: Status, now: datetime) -> None:
+    duel.status, duel.ended_at, duel.invited = status, now, False
+    duel.host_deadline = duel.guest_deadline = duel.void_at = None

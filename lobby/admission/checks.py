@@ -1,0 +1,180 @@
+"""Who may do what in the lobby. A service calls a check, and a page asks it with `why_not` before it shows a button."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.players.blocks import blocks_of
+from config.web.refusals import Refusal
+from duels.kinds import AgainstABot, all_kinds, has_a_free_seat
+from duels.models import Duel, Status
+from duels.models.terms import Terms
+from duels.selectors.duels import listed, live_duels_of
+from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room, obstacle
+
+MAX_WAITING_TABLES = 10
+MAX_RATED_PER_PAIR = 10
+PAIR_LIMIT_PERIOD = timedelta(hours=24)
+MAX_BOT_DUELS = 20
+
+
+class TableOffer(Refusal):
+    """A refusal that comes with a way out: a new table with this opponent, on these terms."""
+
+    def __init__(self, code: str, message: "str | Promise", opponent: User, terms: Terms) -> None:
+        super().__init__(code, message, name=opponent, limit=MAX_RATED_PER_PAIR)
+        self.opponent = opponent
+        self.terms = replace(terms, max_strength=None)
+
+
+class TooManyRated(TableOffer):
+    def __init__(self, opponent: User, terms: Terms) -> None:
+        message = _("You and %(name)s have sat down to %(limit)d rated duels in 24 hours, which is the limit.")
+        super().__init__("too_many_rated", message, opponent, replace(terms, rated=False))
+
+
+def table_gone() -> Refusal:
+    return Refusal("table_gone", _("That table is gone."))
+
+
+def check_may_open(player: User) -> None:
+    check_may_play(player)
+    check_may_host(duels_with_people(player), player.pk)
+
+
+def check_may_host(live_duels: list[Duel], player_id: int) -> None:
+    if not leaves_room(live_duels, player_id):
+        raise _too_many_cards()
+    if sum((duel.status, duel.host_id) == (Status.WAITING, player_id) for duel in live_duels) >= MAX_WAITING_TABLES:
+        message = _("You already have %(limit)d tables waiting for an opponent.")
+        raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
+
+
+def check_may_meet_a_bot(player: User) -> None:
+    with_a_bot = [kind for kind in all_kinds().values() if isinstance(kind, AgainstABot)]
+    kinds = [kind.name for kind in with_a_bot if kind.is_practice or not kind.is_solo]  # not the daily card
+    if Duel.objects.filter(host=player, status=Status.PLAYING, kind__in=kinds).count() >= MAX_BOT_DUELS:
+        message = _("You have %(limit)d unfinished duels against bots, counting practice. Finish or give up one.")
+        raise Refusal("too_many_unfinished", message, limit=MAX_BOT_DUELS)
+
+
+def has_room(player: User) -> bool:
+    return leaves_room(duels_with_people(player), player.pk)
+
+
+def duels_with_people(*players: User) -> list[Duel]:
+    return list(live_duels_of([player.pk for player in players]).filter(listed()))
+
+
+def as_seeker(player: User) -> Seeker:
+    return Seeker(player.pk, player.rating.strength, blocks_of([player.pk])[player.pk], has_room(player))
+
+
+def check_may_play(player: User) -> None:
+    if not player.is_active:  # they were removed while this request was on its way
+        raise Refusal("inactive", _("Your account cannot play."))
+
+
+def _too_many_cards() -> Refusal:
+    message = _("You have %(limit)d unfinished cards. Finish one first.")
+    return Refusal("too_many_cards", message, limit=MAX_UNFINISHED_CARDS)
+
+
+def check_may_sit(duel: Duel, player: User) -> None:
+    check_may_play(player)
+    check_seat_suits(duel, as_seeker(player))
+    assert duel.host
+    check_pair(player, duel.host, duel.terms)
+
+
+def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
+    if duel.status in (Status.PLAYING, Status.FINISHED):
+        raise Refusal("seat_taken", _("Somebody else took that seat first."))
+    if not (has_a_free_seat(duel) and duel.host and duel.host.is_active):
+        raise table_gone()
+    match obstacle(OpenTable.of(duel), seeker):
+        case "closed":
+            raise Refusal("closed", _("This table is not open to you."))
+        case "blocked":
+            raise _unavailable(duel.host)
+        case "barred":
+            raise Refusal("barred", _("You left that table, so you cannot return to it."))
+        case "too_strong":
+            message = _("That table admits a strength of up to %(limit)d, and yours is %(strength)d.")
+            raise Refusal("too_strong", message, limit=duel.max_strength, strength=seeker.strength)
+        case "too_many_cards":
+            raise _too_many_cards()
+
+
+def check_host_is(duel: Duel, name_shown: str) -> None:
+    if name_shown and duel.host and duel.host.username != name_shown:
+        message = _("%(name)s is now the host of that table. Look at it again before you sit down.")
+        raise Refusal("new_host", message, name=duel.host)
+
+
+def check_may_challenge(player: User, other: User) -> None:
+    """Whether they may open a table and invite the other, on some terms."""
+    check_available(player, other)
+    check_may_open(player)
+
+
+def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: bool) -> None:
+    check_available(player, opponent)
+    check_may_play(player)
+    check_both_have_room(duels_with_people(player, opponent), player, opponent if is_accepting else None)
+    check_pair(player, opponent, terms)
+
+
+def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | None) -> None:
+    if not leaves_room(live_duels, player.pk):
+        raise _too_many_cards()
+    if opponent and not leaves_room(live_duels, opponent.pk):
+        raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
+
+
+def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
+    if duel.host_id != host.pk or not has_a_free_seat(duel):
+        raise Refusal("not_waiting", _("You can invite only to a table of yours that has a free seat."))
+    if invitee == host:
+        raise Refusal("yourself", _("You cannot invite yourself."))
+    check_available(host, invitee)
+    if invitee.pk in duel.closed_to:
+        raise Refusal("closed", _("You rolled here while %(name)s was blocked. Open another table."), name=invitee)
+    if invitee.pk in duel.barred:
+        raise Refusal("barred", _("%(name)s left this table, and cannot return to it."), name=invitee)
+    if not duel.terms.admits(strength := invitee.rating.strength):
+        message = _("%(name)s has a strength of %(strength)d, above this table's limit of %(limit)d.")
+        raise Refusal("too_strong", message, name=invitee, strength=strength, limit=duel.max_strength)
+    check_pair(host, invitee, duel.terms)
+
+
+def check_available(player: User, other: User) -> None:
+    if other.is_bot:
+        raise Refusal("bot", _("A bot needs no invitation: choose it in the lobby."))
+    if not other.is_active:
+        raise _unavailable(other)
+    check_not_blocked(player, other)
+
+
+def check_not_blocked(player: User, other: User) -> None:
+    if other.pk in blocks_of([player.pk])[player.pk].players:
+        raise _unavailable(other)
+
+
+def _unavailable(other: User) -> Refusal:
+    return Refusal("unavailable_player", _("You cannot play with %(name)s."), name=other)
+
+
+def check_pair(player: User, other: User, terms: Terms) -> None:
+    """Two players cannot pass strength back and forth all day."""
+    if not terms.rated:
+        return
+    together = Q(host=player, guest=other) | Q(host=other, guest=player)
+    recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - PAIR_LIMIT_PERIOD)
+    if recent.count() >= MAX_RATED_PER_PAIR:
+        raise TooManyRated(other, terms)

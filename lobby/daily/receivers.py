@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.signals import access_changed
+from duels.models import Duel
+from duels.signals import annulment_changed, duel_ended
+from lobby.daily import ranking, services
+
+
+@receiver(duel_ended)
+def record_the_daily_card(duel: Duel, **kwargs: Any) -> None:
+    services.note_the_end(duel)
+
+
+@receiver(annulment_changed)
+def rank_the_card_again(duel: Duel, **kwargs: Any) -> None:
+    ranking.look_again_at_duel(duel)
+
+
+@receiver(access_changed)
+def rank_the_player_again(player: User, **kwargs: Any) -> None:
+    ranking.look_again_at_player(player)

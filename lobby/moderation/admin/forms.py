@@ -1,0 +1,113 @@
+"""One form for each measure. All ask for a reason."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, ClassVar
+
+from django import forms
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Measure, User
+from accounts.models.measures import MAX_REASON_LENGTH
+from config.web.fields import Paragraphs
+from lobby.moderation import measures
+from lobby.tournaments.forms import NameField
+
+
+class MeasureForm(forms.Form):
+    effect: ClassVar["str | Promise"]
+    measure: ClassVar[Callable[..., Measure]]  # After the target, it gets any fields that follow the reason.
+    reason = Paragraphs(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+
+    def clean_reason(self) -> str:
+        return " ".join(self.cleaned_data["reason"].split())
+
+    def effect_on(self, target: Any) -> "str | Promise":
+        return self.effect
+
+    def take(self, moderator: User, target: Any) -> Measure:
+        reason, *more = self.cleaned_data.values()
+        return type(self).measure(moderator, reason, target, *more)
+
+
+class Warn(MeasureForm):
+    measure = measures.warn
+    effect = _("The player gets your reason as a warning.")
+
+
+class Ban(MeasureForm):
+    measure = measures.shut_out
+    effect = _(
+        "The player is shut out at once and shown your reason. They leave the leaderboard and the daily rankings, "
+        "and their invitations and rematch offers are withdrawn. Every waiting case about them alone is settled."
+    )
+
+
+class Suspend(Ban):
+    effect = _(
+        "The player is shut out at once and shown your reason. Meanwhile they are not on the leaderboard or in the "
+        "daily rankings. Their invitations and rematch offers are withdrawn."
+    )
+    days = forms.IntegerField(label=_("Days"), min_value=1, max_value=365, initial=7)
+
+    def clean_days(self) -> timedelta:
+        return timedelta(days=self.cleaned_data["days"])
+
+
+class Rename(MeasureForm):
+    measure = measures.rename
+    effect = _("The player is shown your reason, and can log in with either name. Nobody else can take the old one.")
+    name = forms.CharField(label=_("New name"), max_length=40)
+
+
+class Close(MeasureForm):
+    measure = measures.close_table
+    effect = _("The duel ends with no result, and its players are shown your reason. This cannot be undone.")
+
+
+class Annul(MeasureForm):
+    measure = measures.annul
+    effect = _(
+        "Any rating changes are refunded, the duel leaves the statistics or the daily ranking, "
+        "and its players are shown your reason."
+    )
+
+
+class Retitle(MeasureForm):
+    measure = measures.rename_tournament
+    effect = _("The organiser is shown your reason. Only the audit trail keeps the old name.")
+    name = NameField(_("New name"))
+
+
+class Cancel(MeasureForm):
+    measure = measures.cancel_tournament
+    effect = _(
+        "It pairs no more rounds, and leaves the lists and profiles, and its players are shown your reason. "
+        "Its duels stand, and those in play go on. This cannot be undone."
+    )
+
+
+class Dismiss(MeasureForm):
+    measure = measures.dismiss
+    effect = _("The case leaves the queue, and nothing happens to the player. Only moderators see your reason.")
+
+
+class Undo(MeasureForm):
+    measure = measures.undo
+    effect = _(
+        "Unless another sanction is in force, the player is shown your reason, can log in again, and returns to the "
+        "leaderboard and the daily rankings. Void duels stay void, and missed rounds stay missed."
+    )
+    _OTHER_EFFECTS = {
+        Measure.Kind.WARN: _("The player is told that the warning is withdrawn, with your reason."),
+        Measure.Kind.RENAME: _("The player gets the former name back, and is shown your reason."),
+        Measure.Kind.ANNUL: _("The duel counts again, with both rating changes, and its players see your reason."),
+    }
+
+    def effect_on(self, target: Any) -> "str | Promise":
+        return self._OTHER_EFFECTS.get(target.kind, self.effect)
+
+
+_EVERY_FORM: list[type[MeasureForm]] = [Warn, Suspend, Ban, Rename, Close, Annul, Retitle, Cancel, Dismiss, Undo]
+FORMS = {form.__name__.lower(): form for form in _EVERY_FORM}  # by `Measure.Kind`

@@ -1,0 +1,205 @@
+"""What a measure would do to particular duels and tournaments, in sentences for its form."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.db.models import Model
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import Measure, User
+from accounts.players.locks import lock
+from accounts.players.sanctions import SHUTTING_OUT, sanctions_of
+from duels.kinds import kind_of
+from duels.models import Duel
+from duels.selectors.duels import live_duels_of, load
+from lobby.daily.dates import has_closed
+from lobby.daily.models import Entry
+from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
+from lobby.tournaments.rules.standings import NoPlace, best_play
+from lobby.tournaments.selectors.sheet import Sheet, read_sheet
+from lobby.tournaments.services import turns
+from lobby.tournaments.services.conflicts import joined_by, sidelines_a_rival
+
+Kind = Measure.Kind
+
+MOST_NAMED = 6  # of the players whose place changes in one tournament
+
+
+def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
+    if isinstance(target, User) and kind in SHUTTING_OUT:
+        return [*_of_leaving_duels(target), *_of_losing_organiser(kind, target), *_of_sanction(moderator, kind, target)]
+    if isinstance(target, Duel):
+        return [*_of_ruling(kind, target), *_of_ruling_on_a_daily_card(moderator, target)]
+    if isinstance(target, Tournament) and kind == Kind.CANCEL:
+        return [_of_cancelling(target)]
+    if isinstance(target, Measure) and target.kind == Kind.ANNUL:
+        return list(_of_ruling(Kind.UNDO, load(target.duel_id)))
+    if isinstance(target, Measure) and target.kind in SHUTTING_OUT:
+        return list(_of_lifting(target))
+    return []
+
+
+def lock_those_concerned(moderator: User, target: Model) -> None:
+    """Until the commit, none of these players sits down or joins anything, and none of these tournaments moves on."""
+    if isinstance(target, Measure):
+        target = target.player or load(target.duel_id)
+    tournaments, player_ids = [], []
+    if isinstance(target, Tournament):
+        tournaments = [target]
+    elif isinstance(target, Duel):
+        tournaments, player_ids = list(Tournament.objects.filter(pairings__duel=target)), list(target.player_ids)
+    elif isinstance(target, User):
+        theirs = joined_by(target), Tournament.objects.filter(organiser=target)
+        tournaments, player_ids = [each for some in theirs for each in some.filter(status__in=UNFINISHED)], [target.pk]
+    for tournament_id in sorted({each.pk for each in tournaments}):
+        turns.take(tournament_id)
+    lock(moderator.pk, *player_ids)
+
+
+def _of_leaving_duels(player: User) -> Iterator[str]:
+    for duel in live_duels_of([player.pk]).order_by("opened_at", "pk"):
+        seat = duel.seat_of(player.pk)
+        assert seat
+        names = {"duel": duel.pk, "opponent": seat.other.player, "tournament": _tournament_of(duel)}
+        if names["tournament"]:
+            yield _("Their duel against %(opponent)s in “%(tournament)s” is void, and they forfeit it.") % names
+        elif kind_of(duel).is_solo:
+            yield _("Their unfinished card %(duel)s (%(kind)s) ends with no result.") % (
+                names | {"kind": kind_of(duel).label}
+            )
+        elif seat.started and seat.other.player:
+            yield _("Their duel %(duel)s against %(opponent)s is void.") % names
+        elif seat.other.player:
+            yield _("They lose their seat against %(opponent)s at table %(duel)s.") % names
+        else:
+            yield _("Their waiting table %(duel)s is closed.") % names
+
+
+def _of_losing_organiser(kind: Kind, player: User) -> Iterator[str]:
+    for tournament in Tournament.objects.filter(organiser=player, status__in=UNFINISHED).order_by("pk"):
+        if tournament.status == Phase.RUNNING and tournament.is_held:
+            text = _("They organise “%(tournament)s”, which goes on without them. Its hold is lifted.")
+        elif tournament.status == Phase.RUNNING:
+            text = _("They organise “%(tournament)s”, which goes on without them.")
+        elif kind == Kind.BAN:
+            text = _("They organise “%(tournament)s”, which is called off. Undoing the ban brings it back.")
+        else:
+            text = _("They organise “%(tournament)s”, which is on hold until they are back.")
+        yield text % {"tournament": tournament}
+
+
+def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
+    joined = joined_by(player) if kind == Kind.BAN else joined_by(player).filter(status__in=UNFINISHED)
+    for sheet in map(read_sheet, joined):
+        tournament, names = sheet.tournament, {"tournament": sheet.tournament}
+        after = replace(sheet, bans=sheet.bans | {player.pk: moderator.pk}) if kind == Kind.BAN else sheet
+        if tournament.has_rounds_to_pair and not sheet.entrants[player.pk].is_removed:
+            yield _("They are not paired in “%(tournament)s” while they are shut out.") % names
+        if kind == Kind.BAN and tournament.status == Phase.RUNNING:
+            yield _("They get no place and no prize in “%(tournament)s”.") % names
+        yield from _changes(sheet, after)
+        if sidelines_a_rival(sheet, moderator.pk, player.pk):
+            text = _("This would help you in “%(tournament)s”, so you give up your place there, even if it is undone.")
+            yield text % names
+        elif _has_given_up(after, moderator) and not _has_given_up(sheet, moderator):
+            text = _(
+                "This would improve your own place in “%(tournament)s”, "
+                "so you have no place there while the ban stands."
+            )
+            yield text % names
+
+
+def _has_given_up(sheet: Sheet, moderator: User) -> bool:
+    standing = sheet.standing_of(moderator.pk)
+    return bool(standing and standing.no_place is NoPlace.GAVE_UP)
+
+
+def _of_lifting(sanction: Measure) -> Iterator[str]:
+    player = sanction.player
+    assert player
+    stays_out = sanctions_of(player.pk).exclude(pk=sanction.pk).exists()
+    if stays_out:
+        yield _("Another sanction is in force, so they stay shut out.")
+    organised = Tournament.objects.filter(organiser=player).order_by("pk")
+    for tournament in organised.filter(called_off_by_ban=True) if sanction.kind == Kind.BAN else ():
+        yield _("“%(tournament)s”, which the ban called off, is on again.") % {"tournament": tournament}
+    for tournament in () if stays_out else organised.filter(status=Phase.OPEN):
+        yield _("“%(tournament)s” is no longer on hold for their sanction.") % {"tournament": tournament}
+    for tournament in joined_by(player):
+        names = {"tournament": tournament}
+        if tournament.has_rounds_to_pair and not stays_out:
+            yield _("They can play in “%(tournament)s” again.") % names
+        if sanction.kind == Kind.BAN and tournament.status == Phase.RUNNING:
+            yield _("They can have a place in “%(tournament)s” again.") % names
+        elif sanction.kind == Kind.BAN and tournament.has_final_places:
+            sheet = read_sheet(tournament)
+            yield from _changes(
+                sheet, replace(sheet, bans={pk: by for pk, by in sheet.bans.items() if pk != player.pk})
+            )
+
+
+def _of_ruling(kind: Kind, duel: Duel) -> Iterator[str]:
+    yield _("Players: %(names)s.") % {"names": ", ".join(str(seat.player) for seat in duel.seats if seat.player)}
+    pairing = Pairing.objects.filter(duel=duel).select_related("tournament").first()
+    if pairing is None:
+        return
+    names = {"tournament": pairing.tournament, "round": pairing.round}
+    if kind == Kind.UNDO:
+        yield _("This duel belongs to round %(round)d of the tournament “%(tournament)s”. It scores again.") % names
+    else:
+        yield _("This duel belongs to round %(round)d of the tournament “%(tournament)s”. Neither scores.") % names
+    if pairing.tournament.has_final_places:
+        yield from _changes(read_sheet(pairing.tournament), read_sheet(pairing.tournament, reversing=duel.pk))
+
+
+def _of_ruling_on_a_daily_card(moderator: User, duel: Duel) -> Iterator[str]:
+    day = Entry.objects.filter(duel=duel).values_list("day", flat=True).first()
+    if day and duel.host_moves and not (has_closed(day) or Entry.objects.filter(day=day, player=moderator).exists()):
+        yield _("This is a card of a daily duel that you have not played. After this, you cannot play that date.")
+
+
+def _of_cancelling(tournament: Tournament) -> str:
+    if tournament.status == Phase.OPEN:
+        return _("It has not begun.")
+    if tournament.status == Phase.RUNNING:
+        return _("It has begun, and nobody will get a place.")
+    count = tournament.entrants.exclude(place=None).count()
+    text = ngettext(
+        "It is over, and %(count)d player loses their place.",
+        "It is over, and %(count)d players lose their places.",
+        count,
+    )
+    return text % {"count": count}
+
+
+def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
+    """Only of final places and the prize. Those of a running tournament change with every result anyway."""
+    tournament = before.tournament
+    if not tournament.has_final_places:
+        return
+    moves = [
+        f"{before.entrants[pk].player} ({_place(before, pk)} → {_place(after, pk)})"
+        for pk in (each.player_id for each in before.standings)
+        if before.places.get(pk) != after.places.get(pk)
+    ]
+    if moves:
+        named = ", ".join(moves[:MOST_NAMED]) + (f" +{len(moves) - MOST_NAMED}" if len(moves) > MOST_NAMED else "")
+        text = _("Final places change in “%(tournament)s”, and these players are told: %(players)s.")
+        yield text % {"tournament": tournament, "players": named}
+    if (former := _best_players(before)) != (new := _best_players(after)):
+        text = _("Best play changes in “%(tournament)s”: %(former)s → %(new)s.")
+        yield text % {"tournament": tournament, "former": former, "new": new}
+
+
+def _place(sheet: Sheet, player_id: int) -> str:
+    return str(sheet.places.get(player_id) or _("no place"))
+
+
+def _best_players(sheet: Sheet) -> str:
+    names = sorted(str(sheet.entrants[each.player_id].player) for each in best_play(sheet.standings))
+    return ", ".join(names) or _("nobody")
+
+
+def _tournament_of(duel: Duel) -> Tournament | None:
+    return Tournament.objects.filter(pairings__duel=duel, cancelled=False).first()

@@ -1,0 +1,33 @@
+"""The "Moderators" group, whose rights every migration resets."""
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+from django.db import connection, transaction
+
+from accounts.models import User
+
+NAME = "Moderators"
+TAKE_MEASURES = "add_measure"
+RIGHTS = [TAKE_MEASURES, "view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
+
+
+def ensure_group() -> None:
+    if Group._meta.db_table not in connection.introspection.table_names():  # migrated only part of the way
+        return
+    for label in ("accounts", "duels", "tournaments", "moderation"):
+        create_permissions(apps.get_app_config(label), verbosity=0)
+    group, _ = Group.objects.get_or_create(name=NAME)
+    group.permissions.set(Permission.objects.filter(codename__in=RIGHTS))
+
+
+@transaction.atomic
+def appoint(player: User) -> None:
+    player.groups.add(Group.objects.get(name=NAME))
+    User.objects.filter(pk=player.pk).update(is_staff=True)
+
+
+@transaction.atomic
+def relieve(player: User) -> None:
+    player.groups.remove(Group.objects.get(name=NAME))
+    User.objects.filter(pk=player.pk).update(is_staff=False)

@@ -1,0 +1,17 @@
+"""Made-up cases. In the demo's last duels, the second player has thrown every card away against the first."""
+
+from random import Random
+
+from accounts.models import User
+from duels.kinds import OPEN_TABLE
+from duels.models import Duel
+from lobby.moderation.models import Report
+from lobby.moderation.suspicions import look_over
+
+
+def fill(players: list[User], rng: Random) -> None:
+    winner, loser, witness = players[0], players[1], players[-1]
+    thrown = Duel.objects.filter(host=winner, guest=loser, kind=OPEN_TABLE.name).latest("ended_at")
+    look_over(winner.pk, loser.pk)
+    Report.objects.create(reporter=witness, duel_id=thrown.pk, reason=Report.Reason.FIXING)
+    Report.objects.create(reporter=winner, player=witness, reason=Report.Reason.PESTERING)

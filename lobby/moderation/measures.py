@@ -1,0 +1,186 @@
+"""What a moderator can do. Each measure is one transaction with its audit entry, and tells those whom it concerns."""
+
+from datetime import timedelta
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Measure, User
+from accounts.notices.inbox import notify
+from accounts.players.locks import lock
+from accounts.players.sanctions import SHUTTING_OUT, sanctions_of, update_access
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal, why_not
+from duels.models import Duel
+from duels.selectors.duels import load
+from duels.services import rulings
+from duels.services.names import show_new_name
+from lobby.moderation import notices
+from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.permissions import check_may_take
+from lobby.services.departures import depart
+from lobby.tournaments.models import Tournament
+from lobby.tournaments.services import rulings as tournaments
+from lobby.tournaments.services.conflicts import give_up_places
+
+Kind = Measure.Kind
+
+REPEAT_WITHIN = timedelta(minutes=1)
+
+
+@retried_transaction
+def warn(moderator: User, reason: str, player: User) -> Measure:
+    if earlier := _just_taken(Kind.WARN, moderator, reason, player):
+        return earlier
+    measure = _on_player(Kind.WARN, moderator, reason, player)
+    notify(player.pk, notices.WARNED, reason=reason)
+    return measure
+
+
+@retried_transaction
+def shut_out(moderator: User, reason: str, player: User, duration: timedelta | None = None) -> Measure:
+    """A suspension, or with no duration a ban. Saving the player makes their sockets close."""
+    kind, until = (Kind.SUSPEND, timezone.now() + duration) if duration else (Kind.BAN, None)
+    earlier = _just_taken(kind, moderator, reason, player)
+    if earlier and (not (until and earlier.until) or abs(until - earlier.until) < REPEAT_WITHIN):
+        return earlier
+    measure = _on_player(kind, moderator, reason, player, until=until)
+    give_up_places(moderator, player)
+    update_access(player.pk)
+    if kind == Kind.BAN:  # nothing more can follow from their other cases
+        flags = Suspicion.objects.waiting().filter(player=player, partner=None)
+        cases: list[Report | Suspicion] = [*Report.objects.waiting().filter(player=player, tournament_id=None), *flags]
+        for case in cases:
+            _settle(case, measure)
+    transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a job finishes it
+    return measure
+
+
+@retried_transaction
+def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
+    earlier = _just_taken(Kind.RENAME, moderator, reason, player)
+    if earlier and earlier.new_name == name:
+        return earlier
+    try:
+        name = get_adapter().clean_username(name)
+    except ValidationError as error:
+        raise Refusal("bad_name", "%(why)s", why=error.messages[0]) from None
+    (player,) = lock(player.pk)
+    old = {"old_name": player.username, "old_name_key": player.name_key}
+    measure = _on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
+    _set_name(player, name)
+    notify(player.pk, notices.RENAMED, name=name, reason=reason)
+    return measure
+
+
+@retried_transaction
+def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
+    lock(*duel.player_ids)
+    duel = rulings.close_table(duel)
+    _tell_the_players(moderator, Kind.CLOSE, duel, notices.TABLE_CLOSED, reason)
+    return Measure.objects.create(kind=Kind.CLOSE, moderator=moderator, reason=reason, duel_id=duel.pk)
+
+
+@retried_transaction
+def annul(moderator: User, reason: str, duel: Duel) -> Measure:
+    _tell_the_players(moderator, Kind.ANNUL, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
+    return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
+
+
+@retried_transaction
+def rename_tournament(moderator: User, reason: str, tournament: Tournament, name: str) -> Measure:
+    former = tournaments.rename(tournament.pk, name, reason)
+    return _on_tournament(Kind.RETITLE, moderator, reason, tournament, old_name=former, new_name=name)
+
+
+@retried_transaction
+def cancel_tournament(moderator: User, reason: str, tournament: Tournament) -> Measure:
+    tournaments.cancel(tournament.pk, reason)
+    return _on_tournament(Kind.CANCEL, moderator, reason, tournament)
+
+
+@retried_transaction
+def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
+    """Decide that a case calls for nothing."""
+    check_may_take(moderator, Kind.DISMISS, case)
+    about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
+    measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
+    if not _settle(case, measure):
+        raise Refusal("done_already", _("That has been done already."))
+    return measure
+
+
+def settle_case(case: Report | Suspicion, measure: Measure) -> None:
+    """The first measure that answers a case takes it off the queue. An undo answers none."""
+    if measure.kind != Kind.UNDO and not why_not(check_may_take, measure.moderator, Kind.DISMISS, case):
+        _settle(case, measure)
+
+
+def _settle(case: Report | Suspicion, measure: Measure) -> bool:
+    if isinstance(case, Suspicion):
+        waiting = Suspicion.objects.waiting().filter(pk=case.pk)
+        return bool(waiting.update(dismissed_at=timezone.now(), handled_with=measure))
+    was_waiting = bool(Report.objects.waiting().filter(pk=case.pk).update(handled_with=measure))
+    if was_waiting:
+        notify(case.reporter_id, notices.REPORT_HANDLED)
+    return was_waiting
+
+
+@retried_transaction
+def undo(moderator: User, reason: str, measure: Measure) -> Measure:
+    """Duels that a suspension or a ban voided stay void."""
+    player = lock(measure.player_id)[0] if measure.player_id else None
+    check_may_take(moderator, Kind.UNDO, measure)
+    if not Measure.objects.filter(pk=measure.pk, in_force=True).update(in_force=False):
+        raise Refusal("not_in_force", _("There is nothing to undo."))
+    if player is None:
+        duel = rulings.set_annulled(load(measure.duel_id), False)
+        _tell_the_players(moderator, Kind.UNDO, duel, notices.DUEL_RESTORED, reason)
+    elif measure.kind in SHUTTING_OUT:
+        update_access(player.pk)
+        if not sanctions_of(player.pk).exists():
+            notify(player.pk, notices.SANCTION_LIFTED, reason=reason)
+    elif measure.kind == Kind.RENAME:
+        _set_name(player, measure.old_name)
+        notify(player.pk, notices.NAME_RESTORED, reason=reason)
+    else:
+        notify(player.pk, notices.WARNING_LIFTED, reason=reason)
+    return Measure.objects.create(
+        kind=Kind.UNDO, moderator=moderator, reason=reason, player=player, duel_id=measure.duel_id, undoes=measure
+    )
+
+
+def _just_taken(kind: Kind, moderator: User, reason: str, player: User) -> Measure | None:
+    """The same measure twice, as from two tabs or a script, is one."""
+    lock(player.pk)
+    alike = player.measures.filter(kind=kind, moderator=moderator, reason=reason, in_force=True)
+    return alike.filter(made_at__gt=timezone.now() - REPEAT_WITHIN).last()
+
+
+def _on_player(kind: Kind, moderator: User, reason: str, player: User, **fields: Any) -> Measure:
+    (player,) = lock(player.pk)
+    check_may_take(moderator, kind, player)
+    return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, player=player, in_force=True, **fields)
+
+
+def _on_tournament(kind: Kind, moderator: User, reason: str, tournament: Tournament, **names: str) -> Measure:
+    check_may_take(moderator, kind, tournament)  # A refusal rolls it all back.
+    about = {"player": tournament.organiser, "tournament_id": tournament.pk}
+    return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, **about, **names)
+
+
+def _tell_the_players(moderator: User, kind: Kind, duel: Duel, notice: str, reason: str) -> None:
+    # Checked on the duel as it was saved, since somebody may just have sat down. A refusal rolls it all back.
+    check_may_take(moderator, kind, duel)
+    for player_id in duel.player_ids:
+        notify(player_id, notice, duel_id=duel.pk, reason=reason)
+
+
+def _set_name(player: User, name: str) -> None:
+    player.username = name
+    player.save(update_fields=["username", "name_key"])
+    transaction.on_commit(lambda: show_new_name(player.pk), robust=True)

@@ -1,0 +1,82 @@
+"""The cases that wait for a moderator. The tables keep the names that released backups have."""
+
+from typing import Self, TypeVar
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Measure, User
+
+_Case = TypeVar("_Case", bound=models.Model)
+
+
+class CaseQuerySet(models.QuerySet[_Case]):
+    def waiting(self) -> Self:
+        # A suspicion that version 0.1.0 dismissed names no measure, so its date decides.
+        return self.filter(handled_with=None) if self.model is Report else self.filter(dismissed_at=None)
+
+
+class Report(models.Model):
+    class Reason(models.TextChoices):
+        CHEATING = "cheating", _("Cheating")
+        FIXING = "fixing", _("Losing on purpose, or fixed results")
+        NAME = "name", _("Offensive name")
+        PESTERING = "pestering", _("Pestering or stalling")
+        OTHER = "other", _("Something else")
+
+    reporter = models.ForeignKey(User, models.CASCADE, related_name="reports", verbose_name=_("reporter"))
+    player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("player"))
+    duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
+    tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
+    reason = models.CharField(_("reason"), max_length=12, choices=Reason)
+    details = models.TextField(_("details"), max_length=1000, blank=True)
+    made_at = models.DateTimeField(_("date"), default=timezone.now)
+    handled_with = models.ForeignKey(
+        Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
+    )
+
+    objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        db_table = "accounts_report"
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+
+    def __str__(self) -> str:
+        return f"#{self.pk} · {self.get_reason_display()}"
+
+
+class Suspicion(models.Model):
+    """A figure that is worth a moderator's look. Nothing follows from it by itself."""
+
+    class Kind(models.TextChoices):
+        PERFECT = "perfect", _("Near-perfect play")
+        FORESIGHT = "foresight", _("As if the dice were known")
+        FEEDING = "feeding", _("Wins fed within a pair")
+        GIFTS = "gifts", _("Wins fed by several accounts")
+
+    kind = models.CharField(_("reason"), max_length=12, choices=Kind)
+    player = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("player"))
+    partner = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("partner"))
+    figure = models.FloatField()
+    duels = models.PositiveSmallIntegerField()
+    noted_at = models.DateTimeField(_("date"), default=timezone.now)
+    dismissed_at = models.DateTimeField(_("dealt with"), null=True)  # by any measure
+    handled_with = models.ForeignKey(
+        Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
+    )
+
+    objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        db_table = "accounts_suspicion"
+        verbose_name = _("account worth a look")
+        verbose_name_plural = _("accounts worth a look")
+        constraints = [
+            models.UniqueConstraint(fields=["player", "kind", "partner"], name="pair_noted_once"),
+            models.UniqueConstraint(fields=["player", "kind"], condition=models.Q(partner=None), name="noted_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} · {self.get_kind_display()}"

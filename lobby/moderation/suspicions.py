@@ -1,0 +1,119 @@
+"""Figures that make an account worth a look. docs/moderation.md explains the thresholds."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from math import sqrt
+from statistics import median
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from config.db.prepared import prepared
+from duels.kinds import all_kinds, kind_of
+from duels.models import Outcome, Result
+from duels.reviews.cards import ReviewedCard
+from lobby.moderation.models import Suspicion
+
+LATEST_CARDS = 100
+PERFECT_CARDS, PERFECT_BELOW = 20, 4.0
+FORESIGHT_FROM = 4.0
+THROWN_FROM, THROWN_CARDS = 150.0, 5
+DISMISSED_FOR = timedelta(days=30)
+
+
+class Finding(NamedTuple):
+    figure: float
+    duels: int
+
+
+def near_perfect(cards: Sequence[Result]) -> Finding | None:
+    """By the median, which one card that was given up does not hide."""
+    losses = [card.lost or 0 for card in cards[:PERFECT_CARDS]]
+    is_found = len(losses) == PERFECT_CARDS and median(losses) < PERFECT_BELOW
+    return Finding(median(losses), len(losses)) if is_found else None
+
+
+def foresight(cards: Sequence[Result]) -> Finding | None:
+    """Whatever an honest player keeps, the roll's luck averages zero. This is how many deviations theirs is above."""
+    spread = sqrt(sum(card.gamble_squares for card in cards))
+    deviations = sum(card.gamble_luck for card in cards) / spread if spread else 0
+    return Finding(deviations, len(cards)) if deviations >= FORESIGHT_FROM else None
+
+
+def feeding(lost_cards: Sequence[Result]) -> Finding | None:
+    """`lost_cards` are the losers' cards in a pair's duels."""
+    thrown = sum((card.lost or 0) >= THROWN_FROM for card in lost_cards)
+    return Finding(thrown, len(lost_cards)) if thrown >= max(THROWN_CARDS, len(lost_cards) / 2) else None
+
+
+def gifts(beaten_cards: Sequence[Result]) -> Finding | None:
+    """`beaten_cards` are those that one player has beaten. Gifts from a single account are the pair's sign."""
+    givers = [card.player_id for card in beaten_cards if (card.lost or 0) >= THROWN_FROM]
+    return feeding(beaten_cards) if len(set(givers)) > 1 else None
+
+
+def look_over_reviewed(cards: Sequence[ReviewedCard]) -> None:
+    for duel in dict.fromkeys(card.duel for card in cards if card.duel.rated):
+        look_over(*duel.player_ids)
+    for card in filter(_is_checked_although_unrated, cards):
+        _look_at_moves(card.result.player_id, _latest_cards(card.result.player_id))
+
+
+def _is_checked_although_unrated(card: ReviewedCard) -> bool:
+    seat = card.duel.seat_of(card.result.player_id)
+    return bool(kind_of(card.duel).is_checked and seat and seat.player and not seat.player.is_bot)
+
+
+def look_over(one_id: int, other_id: int) -> None:
+    """After the review of a rated duel between these two."""
+    lost_cards: list[Result] = []
+    for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
+        cards = _latest_cards(player_id)
+        _look_at_moves(player_id, cards)
+        if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
+            _note(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
+        lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
+    _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
+
+
+def _look_at_moves(player_id: int, rated: Sequence[Result]) -> None:
+    """Rated and unrated cards are read together and also apart, or poor cards of one sort would hide the other."""
+    kinds = [kind for kind in all_kinds().values() if kind.is_checked]
+    unrated = _latest_unrated_cards(player_id, *(kind.name for kind in kinds))
+    series = [sorted([*rated, *unrated], key=lambda card: card.ended_at, reverse=True), rated, unrated]
+    # Points lost are public at once. Luck says something about the dice, which a moderator may have yet to play.
+    sealed = {duel_id for kind in kinds for duel_id in kind.sealed_duels_of(player_id)} if unrated else set()
+    unsealed = [[card for card in cards if card.duel_id not in sealed][:LATEST_CARDS] for cards in series]
+    _note(Suspicion.Kind.PERFECT, next(filter(None, map(near_perfect, series)), None), player_id)
+    _note(Suspicion.Kind.FORESIGHT, next(filter(None, map(foresight, unsealed)), None), player_id)
+
+
+@prepared
+def _latest_unrated_cards(player_id: int, *kinds: str) -> QuerySet[Result]:
+    return _reviewed().filter(player=player_id, duel__kind__in=kinds, duel__annulled=False)[:LATEST_CARDS]
+
+
+@prepared
+def _latest_cards(player_id: int) -> QuerySet[Result]:
+    return _rated().filter(player=player_id)[:LATEST_CARDS]
+
+
+def _rated() -> QuerySet[Result]:
+    return _reviewed().filter(counts=True, strength_after__isnull=False)
+
+
+def _reviewed() -> QuerySet[Result]:
+    reviewed = Result.objects.filter(lost__isnull=False).order_by("-ended_at")
+    return reviewed.only("duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares")
+
+
+def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:
+    """A note stays until a moderator dismisses it, and comes back if the figure still holds a month later."""
+    if finding:
+        now = timezone.now()
+        noted, _ = Suspicion.objects.update_or_create(
+            kind=kind, player_id=player_id, partner_id=partner_id, defaults=finding._asdict() | {"noted_at": now}
+        )
+        settled_long_ago = Suspicion.objects.filter(pk=noted.pk, dismissed_at__lt=now - DISMISSED_FOR)
+        settled_long_ago.update(dismissed_at=None, handled_with=None)

@@ -1,0 +1,102 @@
+"""Where a player reports another, a duel or a tournament."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from accounts.decorators import player_or_404, player_page
+from accounts.models import User
+from accounts.players.locks import lock
+from config.db.transactions import retried_transaction
+from config.web import limits
+from config.web.fields import Paragraphs
+from config.web.refusals import Refusal
+from duels.models import Duel
+from duels.selectors.duels import duel_or_404
+from lobby.moderation.models import Report
+from lobby.tournaments.selectors.lists import tournament_or_404
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(label=_("What is wrong?"), choices=[("", "—"), *Report.Reason.choices])
+    details = Paragraphs(
+        label=_("What happened? (optional)"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
+    )
+
+
+@player_page
+def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse:
+    subject = player_or_404(name)
+    return _report(request, player, subject, "", subject.get_absolute_url())
+
+
+@player_page
+def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+    duel = duel_or_404(duel_id)
+    if duel.host and duel.host.is_visitor:  # there is nobody to answer for it
+        raise Http404
+    return _report(request, player, _subject_of(duel, player), duel.pk, duel.get_absolute_url())
+
+
+def _subject_of(duel: Duel, reporter: User) -> User | None:
+    """None stands for both players. A bot is never accused, and nor is whoever later sits down at a waiting table."""
+    seat = duel.seat_of(reporter.pk)
+    if duel.guest and duel.guest.is_bot:
+        return duel.host
+    if seat:
+        return seat.other.player
+    return None if duel.guest else duel.host
+
+
+@player_page
+def report_tournament(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
+    tournament = tournament_or_404(tournament_id)
+    return _report(request, player, tournament.organiser, "", tournament.get_absolute_url(), tournament.pk)
+
+
+def _report(
+    request: HttpRequest,
+    reporter: User,
+    subject: User | None,
+    duel_id: str,
+    back: str,
+    tournament_id: int | None = None,
+) -> HttpResponse:
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            file_report(reporter, subject, duel_id, **form.cleaned_data, tournament_id=tournament_id)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
+            return redirect(back)
+    context = {"form": form, "subject": subject, "duel_id": duel_id, "tournament_id": tournament_id, "back": back}
+    return render(request, "moderation/report.html", context)
+
+
+@retried_transaction
+def file_report(
+    reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "", tournament_id: int | None = None
+) -> Report:
+    """The same report twice, as from a double click, is one."""
+    if subject == reporter:
+        raise Refusal("yourself", _("You cannot report yourself."))
+    if subject and subject.is_bot:
+        raise Refusal("nobody", _("Nobody is behind that account."))
+    lock(reporter.pk)
+    fields = {
+        "reporter": reporter,
+        "player": subject,
+        "duel_id": duel_id,
+        "tournament_id": tournament_id,
+        "reason": reason,
+        "details": details,
+    }
+    if earlier := Report.objects.waiting().filter(**fields).first():
+        return earlier
+    if not limits.REPORTS.allows(reporter.pk):
+        raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
+    return Report.objects.create(**fields)

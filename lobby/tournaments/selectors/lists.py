@@ -1,0 +1,70 @@
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from config.live.fragments import in_milliseconds
+from duels.models.terms import Terms
+from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Tournament
+
+_IN_THE_LOBBY = 4
+_ON_A_PROFILE = 8
+
+
+class Listing(NamedTuple):
+    """A tournament in a list. A plain value, so that a fragment made from it can be kept."""
+
+    id: int
+    name: str
+    round: int
+    rounds: int
+    players: int
+    terms: Terms
+    starts_at: datetime | None
+    ended_at: datetime | None
+
+    @classmethod
+    def of(cls, each: Tournament) -> "Listing":
+        """For one that comes from `counted`."""
+        progress = each.round, each.rounds
+        # A set start is dropped if it passes while the organiser is shut out.
+        starts_at = each.starts_at if each.due_at else None
+        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, starts_at, each.ended_at)
+
+    @property
+    def starts_ms(self) -> int | None:
+        return in_milliseconds(self.starts_at)
+
+
+def tournament_or_404(tournament_id: int) -> Tournament:
+    return get_object_or_404(Tournament.objects.select_related("organiser__rating"), pk=tournament_id)
+
+
+def _count_of(entrants: QuerySet[Entrant]) -> Coalesce:
+    return Coalesce(Subquery(entrants.values("tournament").annotate(count=Count("pk")).values("count")), 0)
+
+
+def counted() -> QuerySet[Tournament]:
+    """With their number of `players`, the newest first. A cancelled one is in no list."""
+    taking_part = (HOLDS_A_PLACE & Q(tournament__status__in=UNFINISHED)) | ~Q(place=None)
+    entrants = Entrant.objects.filter(taking_part, tournament=OuterRef("pk"))
+    return Tournament.objects.filter(cancelled=False).annotate(players=_count_of(entrants)).order_by("-pk")
+
+
+def for_the_lobby() -> tuple[Listing, ...]:
+    return tuple(map(Listing.of, counted().filter(status__in=UNFINISHED)[:_IN_THE_LOBBY]))
+
+
+def unfinished_of(player: User) -> QuerySet[Tournament]:
+    joined = Entrant.objects.filter(player=player, is_removed=False).values("tournament")
+    return counted().filter(Q(organiser=player) | Q(pk__in=joined), status__in=UNFINISHED)
+
+
+def places_of(player: User) -> QuerySet[Entrant]:
+    """The latest, each with its number of `players`."""
+    placed = Entrant.objects.exclude(place=None)
+    own = placed.filter(player=player).annotate(players=_count_of(placed.filter(tournament=OuterRef("tournament"))))
+    return own.select_related("tournament").order_by("-tournament__ended_at")[:_ON_A_PROFILE]

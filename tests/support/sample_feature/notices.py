@@ -1,0 +1,3 @@
+from duels.notices import AboutADuel
+
+OVER = AboutADuel("sample_over", "%(results)s results with %(actor)s.")
