@@ -84,12 +84,6 @@ class SignupForm(OwnLabels, allauth.SignupForm):
     def suggestion(self) -> str:
         return free_name_like(self.data.get("username", "")[:LONGEST_TYPED]) if "username" in self.errors else ""
 
-    def clean(self) -> dict[str, Any]:
-        """The page asks once, but a script may still send the password twice."""
-        if self.data.get("password2", self.data.get("password1")) != self.data.get("password1"):
-            self.add_error("password1", _("The two passwords differ."))
-        return super().clean()
-
     def clean_code(self) -> None:
         if not constant_time_compare(fold(self.cleaned_data["code"]), fold(settings.SIGNUP_CODE)):
             raise forms.ValidationError(_("That is not this club's code."))

@@ -37,6 +37,18 @@ class InviteeField(forms.CharField):
         return player
 
 
+class RequestKeyField(forms.SlugField):
+    """A malformed key is dropped. The field is hidden, so a player could neither see an error in it nor correct it."""
+
+    widget = forms.HiddenInput
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except forms.ValidationError:
+            return ""
+
+
 class InvitationForm(forms.Form):
     invite = InviteeField(_("Invite a player"), required=True)
 
@@ -64,7 +76,7 @@ class TermsForm(forms.Form):
 
 class NewGameForm(TermsForm):
     invite = InviteeField(_("Invite a player (optional)"), required=False)
-    request_key = forms.SlugField(required=False, max_length=64, widget=forms.HiddenInput)
+    request_key = RequestKeyField(required=False, max_length=64)
 
     @classmethod
     def filled_in(cls, terms: Terms, invitee_name: str = "") -> "NewGameForm":

@@ -97,7 +97,7 @@ def test_a_deleted_name_is_gone_everywhere_and_opponents_keep_their_history(beto
 def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, settings, caplog):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    form = {"username": "Nueva", "password1": PASSWORD, "password2": PASSWORD, "email": "nueva@example.org"}
+    form = {"username": "Nueva", "password1": PASSWORD, "email": "nueva@example.org"}
     assert client.post("/accounts/signup/", form).status_code == 302
     wait_for(lambda: "A mail was not sent" in caplog.text)
 
@@ -112,7 +112,7 @@ def test_a_mail_server_that_is_down_does_not_spoil_a_sign_up(db, client, setting
     ],
 )
 def test_a_weak_password_is_refused_with_one_reason(db, client, password, why):
-    form = {"username": "Valentina", "password1": password, "password2": password}
+    form = {"username": "Valentina", "password1": password}
     assert why in client.post("/accounts/signup/", form).text
 
 
@@ -130,7 +130,7 @@ def test_saved_comes_in_the_new_language(db, chosen, word):
 
 def test_an_address_too_long_for_its_column_is_refused(db, client):
     address = f"{'x' * 60}@{'y' * 60}.{'y' * 60}.{'y' * 60}.{'y' * 20}.org"
-    form = {"username": "Larga", "password1": PASSWORD, "password2": PASSWORD, "email": address}
+    form = {"username": "Larga", "password1": PASSWORD, "email": address}
     assert "at most 254" in client.post("/accounts/signup/", form).text
     assert "at most 254" in proven_client_of(make_player()).post("/accounts/email/", form | {"action_add": ""}).text
 

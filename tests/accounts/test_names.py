@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 
 
 def sign_up(name, **fields):
-    form = {"username": name, "password1": PASSWORD, "password2": PASSWORD, **fields}
+    form = {"username": name, "password1": PASSWORD, **fields}
     return client_of(None).post("/accounts/signup/", form)
 
 
@@ -116,13 +116,6 @@ def test_a_name_that_will_not_do_gets_one_that_will(ana, client, typed, offered)
     assert client.get("/names/check/", {"username": typed}).context["suggestion"] == offered
     assert sign_up(typed).context["form"].suggestion == offered
     assert not offered or sign_up(offered).status_code == 302
-
-
-@pytest.mark.parametrize(
-    ("again", "status"), [({}, 302), ({"password2": PASSWORD}, 302), ({"password2": "other"}, 200)]
-)
-def test_one_password_is_enough_and_a_second_must_match(db, client, again, status):
-    assert client.post("/accounts/signup/", {"username": "Pili", "password1": PASSWORD, **again}).status_code == status
 
 
 def test_an_operator_sets_a_forgotten_password_whatever_the_names_case_and_accents(db, monkeypatch):

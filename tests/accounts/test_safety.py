@@ -26,7 +26,7 @@ NEW_PASSWORD = {"password1": "a-new-long-secret", "password2": "a-new-long-secre
 
 def sign_up(name, address):
     client = Client()
-    client.post("/accounts/signup/", {"username": name, "password1": PASSWORD, "password2": PASSWORD, "email": address})
+    client.post("/accounts/signup/", {"username": name, "password1": PASSWORD, "email": address})
     return client
 
 

@@ -90,7 +90,7 @@ def test_a_public_url_makes_the_deployment_check_clean(url, code):
 @pytest.mark.parametrize(("code", "status"), [("", 200), ("dedos", 200), (" Dados", 302)])
 def test_a_club_can_require_a_code(db, client, settings, code, status):
     settings.SIGNUP_CODE = "dados"
-    form = {"username": "Socia", "password1": PASSWORD, "password2": PASSWORD, "code": code}
+    form = {"username": "Socia", "password1": PASSWORD, "code": code}
     assert client.post("/accounts/signup/", form).status_code == status
 
 

@@ -3,7 +3,7 @@ from tests.support.players import PASSWORD, client_of
 
 def test_a_club_of_200_signs_up_and_logs_in_within_a_minute_and_a_flood_is_refused(clock):
     def sign_up(number):
-        form = {"username": f"socio{number}", "password1": PASSWORD, "password2": PASSWORD}
+        form = {"username": f"socio{number}", "password1": PASSWORD}
         return client_of(None).post("/accounts/signup/", form).status_code
 
     def log_in(number):

@@ -12,7 +12,7 @@ HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": f"csrf
 
 
 def start_signing_up(server, name):
-    form = {"csrfmiddlewaretoken": TOKEN, "username": name, "password1": PASSWORD, "password2": PASSWORD}
+    form = {"csrfmiddlewaretoken": TOKEN, "username": name, "password1": PASSWORD}
     browser = HTTPConnection("127.0.0.1", server.port)
     browser.request("POST", "/accounts/signup/", urlencode(form), HEADERS)
     return browser

@@ -62,7 +62,7 @@ def test_a_renamed_player_logs_in_with_either_name_and_nobody_takes_the_old_one(
     assert "That name is taken" in act(ana, "rename", name="beto").text
     act(ana, "rename", name="Jugadora7")
     assert (log_in("ANA").status_code, log_in("Jugadora7").status_code) == (302, 302)
-    form = {"username": "Áná", "password1": PASSWORD, "password2": PASSWORD}
+    form = {"username": "Áná", "password1": PASSWORD}
     assert "That name is taken" in client_of(None).post("/accounts/signup/", form).text
     act(Measure.objects.get(), "undo")
     assert User.objects.named("ana").get() == ana

@@ -20,7 +20,7 @@ from tests.support.sockets import Socket, at_table, post
 def test_a_sign_up_that_a_second_click_hangs_up_on_still_logs_in(site):
     with web.Client(base_url=site.url) as browser:
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/accounts/signup/").text)[1]
-        form = {"csrfmiddlewaretoken": token, "username": "Doble", "password1": PASSWORD, "password2": PASSWORD}
+        form = {"csrfmiddlewaretoken": token, "username": "Doble", "password1": PASSWORD}
         body, cookie = urlencode(form), f"csrftoken={browser.cookies['csrftoken']}"
         head = f"Host: 127.0.0.1\r\nCookie: {cookie}\r\nContent-Length: {len(body)}"
         with socket.create_connection(("127.0.0.1", site.port)) as first:

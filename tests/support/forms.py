@@ -1,11 +1,18 @@
-"""Every form and button of the site, each set up to succeed. The route walk fails on one that is missing."""
+"""Every form and button of the site: how to send it successfully, and what a bad value in each field must get.
 
-import re
+To add a form, write a function that returns it filled in, and name the kind of each field in its `@form` line. The
+route walk in `test_access.py` fails on a form that is missing here, and `test_forms.py` on a field that is.
+"""
+
+from enum import Enum
 from itertools import count
 from typing import NamedTuple
 
 from allauth.account.models import EmailConfirmationHMAC
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.test import Client
+from django.utils.timezone import localdate
 
 from accounts.players import following
 from duels.services.bots import BOTS
@@ -34,7 +41,79 @@ DUEL = "duels/<duel_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
 NEW_PASSWORD = {"password1": "another-long-secret", "password2": "another-long-secret"}
 FORMS = {}
+EXPECTATIONS = {}
 _numbers = count()
+
+# Every field that a person fills in is sent these four values.
+EMPTY = ""
+HUGE = "9" * 5000  # This is too long for a text, and has more digits than Python's `int` reads.
+NUL = "a\0b"  # PostgreSQL cannot store this character, or search for it.
+MARKUP = "http://[<b>bold</b>"  # No page may show this unescaped, and `urlsplit` raises an error on it.
+
+
+class Outcome(Enum):
+    ACCEPTED = "The form does its work, and leads to an address on this site."
+    STORED = "It is accepted, the database holds the text exactly as it was typed, and the next page shows no markup."
+    LEADS_HOME = "It is accepted, and leads to the lobby."
+    IGNORED = "The page is shown as it stands, with no error, and nothing is stored."
+    FORBIDDEN = "The answer is 403, and nothing is stored."
+
+
+ACCEPTED, STORED, LEADS_HOME, IGNORED, FORBIDDEN = Outcome
+
+
+class OnThePage(str):
+    """A refusal that is shown above the form or as a toast. A plain string is one that is shown beside its field."""
+
+    __slots__ = ()
+
+
+def always(expected):
+    return dict.fromkeys([EMPTY, HUGE, NUL, MARKUP], expected)
+
+
+# A kind of field maps each value to an `Outcome`, or to words from its refusal. It may add values of its own.
+REQUIRED = {EMPTY: "This field is required."}
+OPTIONAL = {EMPTY: ACCEPTED}
+NO_NUL = {NUL: "Null characters are not allowed."}
+
+
+def at_most(length):
+    return dict.fromkeys([HUGE, "x" * (length + 1)], f"at most {length} characters")
+
+
+def text(longest):
+    return REQUIRED | NO_NUL | at_most(longest) | {MARKUP: STORED}
+
+
+def number(lowest, highest):
+    too_low, too_high = f"greater than or equal to {lowest}.", f"less than or equal to {highest}."
+    return always("Enter a whole number.") | REQUIRED | {str(lowest - 1): too_low, str(highest + 1): too_high}
+
+
+CHOICE = always("Select a valid choice.") | REQUIRED
+OPTIONAL_CHOICE = CHOICE | OPTIONAL
+SWITCH = always(ACCEPTED)  # A checkbox or a button's name means the same whatever value it carries.
+# A bad address for the next page gives way to the lobby's. The value with a NUL is a well-formed relative address.
+NEXT_PAGE = always(LEADS_HOME) | {"https://elsewhere.invalid/": LEADS_HOME, NUL: ACCEPTED}
+NAME = text(20) | dict.fromkeys([MARKUP, "ab"], "Use 3 to 20 Latin letters")
+PLAYER = text(40) | {MARKUP: "No player has that name."}
+ADDRESS = always("Enter a valid email address.") | REQUIRED | {f"{'x' * 60}@{'y' * 60 + '.y' * 70}.org": "at most 254"}
+OWN_PASSWORD = always("That is not your password.") | REQUIRED | NO_NUL
+PASSWORD_TO_SET = REQUIRED | NO_NUL | {HUGE: "needs more than digits", MARKUP: ACCEPTED, "x7-kq2z": "too short"}
+PASSWORD_AGAIN = always("You must type the same password each time.") | REQUIRED | NO_NUL
+CODE = always("That code is wrong") | REQUIRED | NO_NUL
+TOURNAMENT_NAME = text(60) | {NUL: "That name has invisible characters."}
+REASON = text(300)
+TERMS = {
+    "max_strength": number(0, 9999) | OPTIONAL,
+    "rated": OPTIONAL_CHOICE,
+    "clock": OPTIONAL_CHOICE,
+    "bonus_from": OPTIONAL_CHOICE,
+    "jokers": OPTIONAL_CHOICE,
+    "blind": SWITCH,
+}
+REPORT = {"reason": CHOICE, "details": text(1000) | OPTIONAL}
 
 
 class Form(NamedTuple):
@@ -43,58 +122,70 @@ class Form(NamedTuple):
     fields: dict = {}
 
     def with_token(self):
-        """As a page would have it."""
-        page = self.client.get("/rules/").text
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[1]
+        """Gives the form a CSRF token and the browser its cookie, as a page would, without the cost of drawing one."""
+        request = HttpRequest()
+        if cookie := self.client.cookies.get("csrftoken"):
+            request.META["CSRF_COOKIE"] = cookie.value
+        token = get_token(request)
+        self.client.cookies["csrftoken"] = request.META["CSRF_COOKIE"]
         return self._replace(fields=self.fields | {"csrfmiddlewaretoken": token})
 
     def send(self, **changes):
-        """From a copy of the browser, as a second click leaves before the first is answered."""
+        """Sends from a copy of the browser, because a second click leaves before the first is answered."""
         return copy_of(self.client, enforce_csrf_checks=True).post(self.path, self.fields | changes)
 
 
-def form(route, variant=""):
+def form(route, variant="", **kinds):
     def register(set_up):
         FORMS[route, variant] = set_up
+        EXPECTATIONS[route, variant] = {"csrfmiddlewaretoken": {EMPTY: FORBIDDEN}} | kinds
 
     return register
 
 
-@form("accounts/signup/")
+@form("accounts/signup/", username=NAME, email=ADDRESS | OPTIONAL, password1=PASSWORD_TO_SET, next=NEXT_PAGE)
 def _():
     name = f"nueva{next(_numbers)}"
-    return Form(
-        Client(), "/accounts/signup/", {"username": name, "email": f"{name}@example.org", "next": "/", **NEW_PASSWORD}
-    )
+    fields = {"username": name, "email": f"{name}@example.org", "password1": PASSWORD, "next": "/"}
+    return Form(Client(), "/accounts/signup/", fields)
 
 
-@form("accounts/login/")
+# The refusal does not say which of the two was wrong.
+_NO_MATCH = OnThePage("That name and password do not match.")
+
+
+@form(
+    "accounts/login/",
+    login=text(100) | {MARKUP: _NO_MATCH},
+    password=always(_NO_MATCH) | REQUIRED | NO_NUL,
+    next=NEXT_PAGE,
+)
 def _():
     return Form(Client(), "/accounts/login/", {"login": make_player().username, "password": PASSWORD, "next": "/"})
 
 
-@form("accounts/2fa/authenticate/")
+@form("accounts/2fa/authenticate/", code=CODE)
 def _():
     client = log_in(with_second_factor(make_player()).username).client
     return Form(client, "/accounts/2fa/authenticate/", {"code": code_of()})
 
 
-@form("accounts/logout/")
+@form("accounts/logout/", next=NEXT_PAGE, csrfmiddlewaretoken=always(FORBIDDEN))
 def _():
     return Form(client_of(make_player()), "/accounts/logout/", {"next": "/"})
 
 
-@form("accounts/reauthenticate/")
+@form("accounts/reauthenticate/", password=OWN_PASSWORD, next=NEXT_PAGE)
 def _():
     return Form(client_of(make_player()), "/accounts/reauthenticate/", {"password": PASSWORD, "next": "/"})
 
 
-@form("accounts/2fa/reauthenticate/")
+@form("accounts/2fa/reauthenticate/", code=CODE)
 def _():
     return Form(client_of(with_second_factor(make_player())), "/accounts/2fa/reauthenticate/", {"code": code_of()})
 
 
-@form("accounts/2fa/totp/activate/")
+@form("accounts/2fa/totp/activate/", code=CODE)
 def _():
     client, path = proven_client_of(with_address(make_player())), "/accounts/2fa/totp/activate/"
     return Form(client, path, {"code": code_of(client.get(path).context["form"].secret)})
@@ -107,15 +198,15 @@ for _route in ("accounts/2fa/totp/deactivate/", "accounts/2fa/recovery-codes/gen
         return Form(proven_client_of(with_second_factor(with_address(make_player()))), f"/{route}")
 
 
-@form("accounts/email/", "add")
+@form("accounts/email/", "add", email=ADDRESS, action_add=SWITCH)
 def _():
     fields = {"email": f"new{next(_numbers)}@example.org", "action_add": ""}
     return Form(proven_client_of(make_player()), "/accounts/email/", fields)
 
 
 for _action in ("action_send", "action_remove"):
-
-    @form("accounts/email/", _action)
+    # The address is a hidden field here. If it is not the player's, the page shows which ones are.
+    @form("accounts/email/", _action, email=always(IGNORED), **{_action: SWITCH})
     def _(action=_action):
         player = with_address(make_player(), verified=False)
         return Form(proven_client_of(player), "/accounts/email/", {"email": f"{player}@example.org", action: ""})
@@ -129,43 +220,44 @@ def _():
     )
 
 
-@form("accounts/password/change/")
+@form("accounts/password/change/", oldpassword=OWN_PASSWORD, password1=PASSWORD_TO_SET, password2=PASSWORD_AGAIN)
 def _():
     fields = {"oldpassword": PASSWORD, **NEW_PASSWORD}
     return Form(client_of(with_address(make_player())), "/accounts/password/change/", fields)
 
 
-@form("accounts/password/reset/")
+@form("accounts/password/reset/", email=ADDRESS)
 def _():
     return Form(Client(), "/accounts/password/reset/", {"email": f"{with_address(make_player())}@example.org"})
 
 
-@form("accounts/password/reset/key/<uidb36>-<key>/")
+@form("accounts/password/reset/key/<uidb36>-<key>/", password1=PASSWORD_TO_SET, password2=PASSWORD_AGAIN)
 def _():
     client = Client()
     return Form(client, client.get(ask_for_a_reset_link(with_address(make_player()))).url, NEW_PASSWORD)
 
 
-@form("account/")
+@form("account/", language=OPTIONAL_CHOICE, time_zone=OPTIONAL_CHOICE, wants_mail=SWITCH)
 def _():
     return Form(
         client_of(with_address(make_player())), "/account/", {"language": "es", "time_zone": "UTC", "wants_mail": "on"}
     )
 
 
-@form("account/delete/")
+@form("account/delete/", password=OWN_PASSWORD, code=CODE)
 def _():
     return Form(
         client_of(with_second_factor(make_player())), "/account/delete/", {"password": PASSWORD, "code": code_of()}
     )
 
 
-@form("language/")
+@form("language/", language=always(IGNORED), next=NEXT_PAGE)
 def _():
     return Form(client_of(make_player()), "/language/", {"language": "es", "next": "/"})
 
 
-@form("tables/")
+# The key is a hidden field, so a player could not correct it.
+@form("tables/", **TERMS, invite=PLAYER | OPTIONAL, request_key=always(ACCEPTED))
 def _():
     terms = {"max_strength": 1600, "rated": "True", "clock": 300, "bonus_from": 63, "jokers": 0}
     return Form(client_of(make_player()), "/tables/", terms | {"invite": make_player().username, "request_key": "a"})
@@ -211,7 +303,7 @@ def _():
     return _at(moves(moves(duel, duel.guest, "roll", "close"), duel.host, "roll"), "host", "give-up")
 
 
-@form(f"{DUEL}invitations/new/")
+@form(f"{DUEL}invitations/new/", invite={value: OnThePage(words) for value, words in PLAYER.items()})
 def _():
     return _at(table(make_player()), "host", "invitations/new", invite=make_player().username)
 
@@ -237,19 +329,19 @@ def _():
 
 for _answer in ("agree", "cancel"):
 
-    @form(f"{DUEL}rematch/{_answer}/")
+    @form(f"{DUEL}rematch/{_answer}/", accepting=SWITCH)
     def _(answer=_answer):
         duel = quick_win(make_player(), make_player())
         rematches.agree(duel, duel.host)
         return _at(duel, "guest", f"rematch/{answer}", accepting="")
 
 
-@form(f"{DUEL}report/")
+@form(f"{DUEL}report/", **REPORT)
 def _():
     return _at(table(make_player(), make_player()), "host", "report", reason="other", details="Why")
 
 
-@form("players/<name>/report/")
+@form("players/<name>/report/", **REPORT)
 def _():
     return Form(client_of(make_player()), f"/players/{make_player()}/report/", {"reason": "other", "details": "Why"})
 
@@ -278,10 +370,10 @@ def _():
     return Form(client_of(player), f"/players/{other}/unfollow/")
 
 
-@form("daily/play/")
+@form("daily/play/", date=always(OnThePage("That is not a date of the daily duel.")))
 def _():
     daily.card(make_player())  # the first card also deals the date
-    return Form(client_of(make_player()), "/daily/play/")
+    return Form(client_of(make_player()), "/daily/play/", {"date": localdate()})
 
 
 @form("daily/<day>/practice/")
@@ -290,17 +382,26 @@ def _():
     return Form(client_of(make_player()), "/daily/2026-01-01/practice/")
 
 
-@form("tournaments/new/")
+@form(
+    "tournaments/new/",
+    name=TOURNAMENT_NAME,
+    rounds=number(1, 11),
+    starts_at=always("Enter a valid date/time.") | OPTIONAL | {"2020-01-01T20:00": "within the next 90 days"},
+    **TERMS,
+)
 def _():
     fields = {"name": "Club night", "rounds": 3, "starts_at": "", "clock": 300, "max_strength": 1600, "blind": "on"}
     return Form(client_of(make_player()), "/tournaments/new/", fields)
 
 
-for _action in ("join", "report"):
+@form(f"{TOURNAMENT}join/")
+def _():
+    return Form(client_of(make_player()), f"/tournaments/{tournaments.opened().pk}/join/")
 
-    @form(f"{TOURNAMENT}{_action}/")
-    def _(action=_action):
-        return Form(client_of(make_player()), f"/tournaments/{tournaments.opened().pk}/{action}/", {"reason": "name"})
+
+@form(f"{TOURNAMENT}report/", **REPORT)
+def _():
+    return Form(client_of(make_player()), f"/tournaments/{tournaments.opened().pk}/report/", {"reason": "name"})
 
 
 for _action in (
@@ -323,11 +424,14 @@ for _action in (
         )
 
 
-for _kind in ("retitle", "cancel"):
+@form("admin/tournaments/tournament/<object_id>/<key>/", "retitle", reason=REASON, name=TOURNAMENT_NAME)
+def _():
+    return _measure(tournaments.opened(), "retitle", name="Tuesday")
 
-    @form("admin/tournaments/tournament/<object_id>/<key>/", _kind)
-    def _(kind=_kind):
-        return _measure(tournaments.opened(), kind, name="Tuesday")
+
+@form("admin/tournaments/tournament/<object_id>/<key>/", "cancel", reason=REASON)
+def _():
+    return _measure(tournaments.opened(), "cancel")
 
 
 @form("mail/resume/")
@@ -340,45 +444,56 @@ def _():
     return Form(client_of(make_player()), "/push/off/")
 
 
-for _kind in ("warn", "suspend", "ban", "rename"):
+for _kind in ("warn", "ban"):
 
-    @form("admin/accounts/user/<object_id>/<key>/", _kind)
+    @form("admin/accounts/user/<object_id>/<key>/", _kind, reason=REASON)
     def _(kind=_kind):
-        return _measure(make_player(), kind, days=2, name=f"otra{next(_numbers)}")
+        return _measure(make_player(), kind)
 
 
-@form("bots/<bot>/", "practice")
+@form("admin/accounts/user/<object_id>/<key>/", "suspend", reason=REASON, days=number(1, 365))
+def _():
+    return _measure(make_player(), "suspend", days=2)
+
+
+@form("admin/accounts/user/<object_id>/<key>/", "rename", reason=REASON, name=NAME)
+def _():
+    return _measure(make_player(), "rename", name=f"otra{next(_numbers)}")
+
+
+@form("bots/<bot>/", "practice", practice=SWITCH)
 def _():
     BOTS["pip"].player()  # or only the first duel would make it
     return Form(client_of(make_player()), "/bots/pip/", {"practice": "on"})
 
 
-@form(f"{DUEL}take-back/")
+# A count of moves that does not match means that the page is behind, so the panel is drawn afresh.
+@form(f"{DUEL}take-back/", seen=always(IGNORED))
 def _():
     return _at(coach.practice(make_player(), "roll", "roll", "roll"), "host", "take-back", seen="3")
 
 
-@form("admin/duels/duel/<object_id>/<key>/", "close")
+@form("admin/duels/duel/<object_id>/<key>/", "close", reason=REASON)
 def _():
     return _measure(table(make_player(), make_player()), "close")
 
 
-@form("admin/duels/duel/<object_id>/<key>/", "annul")
+@form("admin/duels/duel/<object_id>/<key>/", "annul", reason=REASON)
 def _():
     return _measure(quick_win(make_player(), make_player()), "annul")
 
 
-@form("admin/accounts/measure/<object_id>/<key>/")
+@form("admin/accounts/measure/<object_id>/<key>/", reason=REASON)
 def _():
     return _measure(measures.shut_out(make_moderator(), "No", make_player()), "undo")
 
 
-@form("admin/moderation/report/<object_id>/<key>/")
+@form("admin/moderation/report/<object_id>/<key>/", reason=REASON)
 def _():
     return _measure(file_report(make_player(), make_player(), "", "name"), "dismiss")
 
 
-@form("admin/moderation/suspicion/<object_id>/<key>/")
+@form("admin/moderation/suspicion/<object_id>/<key>/", reason=REASON)
 def _():
     return _measure(Suspicion.objects.create(kind="perfect", player=make_player(), figure=1, duels=20), "dismiss")
 

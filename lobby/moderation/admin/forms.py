@@ -4,12 +4,14 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, ClassVar
 
+from allauth.account.adapter import get_adapter
 from django import forms
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
 from accounts.models.measures import MAX_REASON_LENGTH
+from accounts.names import MAX_LENGTH
 from config.web.fields import Paragraphs
 from lobby.moderation import measures
 from lobby.tournaments.forms import NameField
@@ -58,7 +60,11 @@ class Suspend(Ban):
 class Rename(MeasureForm):
     measure = measures.rename
     effect = _("The player is shown your reason, and can log in with either name. Nobody else can take the old one.")
-    name = forms.CharField(label=_("New name"), max_length=40)
+    name = forms.CharField(label=_("New name"), max_length=MAX_LENGTH)
+
+    def clean_name(self) -> str:
+        """The measure checks whether the name is taken, because it can tell a second click from a clash."""
+        return str(get_adapter().clean_username(self.cleaned_data["name"], shallow=True))
 
 
 class Close(MeasureForm):
