@@ -1,4 +1,4 @@
-"""Django's settings. What an operator may choose comes from the environment: see docs/operations.md."""
+"""Django's settings. What an operator may choose comes from the environment: see docs/running/settings.md."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""All that an operator can set. docs/operations.md has the table; a wrong value stops the start with its name."""
+"""All that an operator can set. docs/running/settings.md has the table; a wrong value stops the start with its name."""
 
 import os
 import re

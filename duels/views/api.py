@@ -1,4 +1,4 @@
-"""The read-only JSON API. docs/api.md describes it."""
+"""The read-only JSON API. docs/programming/api.md describes it."""
 
 import json
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""The daily duel: one seed for each date, and one card on it for each player. docs/daily.md describes it."""
+"""The daily duel: one seed for each date, and one card on it for each player. docs/playing/daily.md describes it."""

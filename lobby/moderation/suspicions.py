@@ -1,4 +1,4 @@
-"""Figures that make an account worth a look. docs/moderation.md explains the thresholds."""
+"""Figures that make an account worth a look. docs/running/moderation.md explains the thresholds."""
 
 from collections.abc import Sequence
 from datetime import timedelta

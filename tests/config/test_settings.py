@@ -77,7 +77,7 @@ def test_sites_share_events_just_when_they_share_a_database_of_redis(read, monke
 
 
 def test_the_docs_list_every_setting():
-    listed = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/operations.md").read_text(), re.M)
+    listed = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/running/settings.md").read_text(), re.M)
     assert sorted(listed) == sorted(environment.NAMES)
 
 

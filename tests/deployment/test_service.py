@@ -1,11 +1,11 @@
-"""The systemd unit, and the file of settings that docs/operations.md has the operator write."""
+"""The systemd unit, and the file of settings that docs/running/install.md has the operator write."""
 
 import re
 import subprocess
 
 from tests.support.server import ROOT
 
-DOCS = (ROOT / "docs/operations.md").read_text(encoding="utf-8")
+DOCS = (ROOT / "docs/running/install.md").read_text(encoding="utf-8")
 UNIT = (ROOT / "docs/deploy/duelo.service").read_text(encoding="utf-8")
 
 

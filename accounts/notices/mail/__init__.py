@@ -1,1 +1,1 @@
-"""How notices by mail stop: the player unsubscribes, or the address bounces. docs/notices.md describes both."""
+"""How notices by mail stop: the player unsubscribes, or the address bounces. See docs/running/mail-and-push.md."""

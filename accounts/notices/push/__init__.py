@@ -1,1 +1,1 @@
-"""Web push. docs/notices.md describes it."""
+"""Web push. docs/playing/notices.md describes it."""
