@@ -1,4 +1,4 @@
-"""The socket of a table. docs/architecture.md lists its messages."""
+"""The socket of a table. docs/contributing/reference.md lists its messages."""
 
 import time
 
