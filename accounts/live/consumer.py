@@ -45,7 +45,6 @@ class PageConsumer(OpenPage):
         self._player_room: PlayerRoom | None = None
         self._address: str | None = None  # once it counts against the limits
         self._allowance = Allowance()
-        self.query: dict[str, str] = {}  # of the socket's address
 
     async def enter(self) -> None:
         """Join the page's rooms, and only then send its state, so that nothing falls in between."""
@@ -71,7 +70,6 @@ class PageConsumer(OpenPage):
             await self.close()
             return
         self.language, self.is_in_view = handshake.language, not handshake.is_hidden
-        self.query = handshake.query
         await self.accept()
         try:
             await self._let_in(handshake)

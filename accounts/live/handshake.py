@@ -28,7 +28,6 @@ class Handshake:
     def __init__(self, scope: Any) -> None:
         self._headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         query = {name: values[0] for name, values in parse_qs(scope["query_string"].decode("latin-1")).items()}
-        self.query = query
         self.address = network_of(scope["client"][0])
         self.session_key = parse_cookie(self._headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
         self.language = query["language"] if query.get("language") in dict(settings.LANGUAGES) else "en"

@@ -7,10 +7,11 @@ push and mail are withdrawn, only when a page answers that it has shown the noti
 import heapq
 import time
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from django.contrib.sessions.models import Session
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db import connection
+from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.utils import timezone
 
 from accounts.live.handshake import Login
@@ -18,7 +19,6 @@ from accounts.live.page import OpenPage
 from accounts.models import Delivery, Notice, User
 from accounts.players.events import PlayerChanged
 from config.db import threads
-from config.db.prepared import Update, prepared, prepared_update
 from config.live.fragments import fragment, render_fragment
 from config.live.hub import Room
 from config.live.presence import presence
@@ -27,6 +27,19 @@ CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
 _MOST_READ_AT_ONCE = 20
 MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for one that was lost
+
+# These two run whenever a page opens or a notice arrives. Built with the ORM, they add a tenth to a duel's CPU time.
+_COUNT_UNREAD = """
+    SELECT player_id, COUNT(*), MAX(id) FROM accounts_notice
+    WHERE player_id IN ({players}) AND NOT read GROUP BY player_id
+"""
+_LATEST_UNREAD = """
+    SELECT notice.*, rating.mu,
+        EXISTS (SELECT 1 FROM accounts_delivery WHERE notice_id = notice.id AND due_at IS NOT NULL) AS is_in_the_outbox
+    FROM accounts_notice notice JOIN accounts_rating rating USING (player_id)
+    WHERE player_id = %s AND NOT read AND notice.id > %s AND notice.id <= %s
+    ORDER BY notice.id DESC LIMIT %s
+"""
 
 
 class Unread(NamedTuple):
@@ -129,7 +142,7 @@ class PlayerRoom(Room[OpenPage]):
     async def _announce(self, notices: list[Notice]) -> None:
         if not notices:
             return
-        strength = notices[-1].player.rating.strength  # whatever changes it comes with a notice
+        strength = round(vars(notices[-1])["mu"])  # whatever changes it comes with a notice
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
             await _tell(socket, notices, notices[-MAX_TOASTS:])
@@ -167,40 +180,27 @@ def _ended(logins: set[Login]) -> set[Login]:
 
 
 def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
-    rows = _unread_of(*player_ids) if len(player_ids) == 1 else _count_unread(player__in=player_ids)
-    return {player_id: Unread(*rest) for player_id, *rest in rows}
-
-
-@prepared
-def _unread_of(player_id: int) -> QuerySet[Notice, Any]:
-    return _count_unread(player=player_id)
-
-
-def _count_unread(**whose: object) -> QuerySet[Notice, Any]:
-    return Notice.objects.filter(read=False, **whose).values_list("player").annotate(Count("pk"), Max("pk"))
+    placeholders = ", ".join(["%s"] * len(player_ids))
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_UNREAD.format(players=placeholders), list(player_ids))
+        return {player_id: Unread(total, newest) for player_id, total, newest in cursor.fetchall()}
 
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
-    return _latest_unread(player_id, after, up_to)[::-1]
-
-
-@prepared
-def _latest_unread(player_id: int, after: int, up_to: int) -> QuerySet[Notice]:
-    return _latest_of(Notice.objects.filter(player=player_id, read=False, pk__gt=after, pk__lte=up_to))
+    """The latest of them, oldest first."""
+    notices = list(Notice.objects.raw(_LATEST_UNREAD, [player_id, after, up_to, _MOST_READ_AT_ONCE]))[::-1]
+    prefetch_related_objects(notices, "actor")
+    return notices
 
 
 def _unread_about(player_id: int, lookups: dict[str, object]) -> list[Notice]:
-    return list(_latest_of(Notice.objects.filter(player=player_id, read=False, **lookups)))
-
-
-def _latest_of(notices: QuerySet[Notice]) -> QuerySet[Notice]:
     waiting = Delivery.objects.filter(notice=OuterRef("pk"), due_at__isnull=False)
-    notices = notices.annotate(is_in_the_outbox=Exists(waiting))
-    return notices.select_related("actor", "player__rating").order_by("-pk")[:_MOST_READ_AT_ONCE]
+    notices = Notice.objects.filter(player=player_id, read=False, **lookups).annotate(is_in_the_outbox=Exists(waiting))
+    return list(notices.order_by("-pk")[:_MOST_READ_AT_ONCE])
 
 
 def _is_in_the_outbox(notice: Notice) -> bool:
-    """Whether a push or a mail of it was waiting when `_latest_of` read it."""
+    """Whether a push or a mail of it was waiting when the notice was read from the database."""
     return bool(vars(notice)["is_in_the_outbox"])
 
 
@@ -213,9 +213,4 @@ def _mark_seen(read: list[int], unsent: list[int]) -> None:
     if unsent:
         Delivery.objects.filter(notice__in=unsent).delete()
     if read:
-        _mark_read(*read)
-
-
-@prepared_update
-def _mark_read(*notice_ids: int) -> Update:
-    return Notice.objects.filter(pk__in=notice_ids), {"read": True}
+        Notice.objects.filter(pk__in=read).update(read=True)

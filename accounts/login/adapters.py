@@ -12,7 +12,6 @@ from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxLengthValidator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +22,6 @@ from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, val
 from accounts.notices.mail import channel as mail
 from accounts.notices.mail.setup import mail_is_off
 from accounts.players.sanctions import sanctions_of, tell_why
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 
 LONGEST_ADDRESS = 254
@@ -177,9 +175,4 @@ class NameBackend(AuthenticationBackend):
         return self._check_password(_meant_at_login(username), password)
 
     def get_user(self, user_id: int) -> User | None:
-        return next(iter(_active_player(user_id)), None)
-
-
-@prepared
-def _active_player(player_id: int) -> QuerySet[User]:
-    return User.objects.select_related("rating").filter(pk=player_id, is_active=True)
+        return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()

@@ -4,7 +4,6 @@ from datetime import timedelta
 from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -12,7 +11,6 @@ from accounts.models import Delivery, Notice, NoticeKind, User
 from accounts.notices.mail.channel import MAIL
 from accounts.notices.push.channel import PUSH
 from accounts.players.events import wake
-from config.db.prepared import prepared
 from config.live.presence import presence
 from config.web.refusals import Refusal
 
@@ -23,7 +21,7 @@ _TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
     declaration = NoticeKind.named(kind)
-    reader = next(iter(_person(player_id)), None)
+    reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
     if reader is None:
         return
     notice = Notice.objects.create(player=reader, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
@@ -34,11 +32,6 @@ def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str 
             for target in channel.targets_of(reader):
                 Delivery.objects.create(channel=channel.name, player=reader, notice=notice, due_at=due_at, **target)
     wake(player_id)
-
-
-@prepared
-def _person(player_id: int) -> QuerySet[User]:
-    return User.objects.registered().filter(pk=player_id, is_bot=False)
 
 
 def retract(player_id: int, kind: str, duel_id: str) -> None:
@@ -52,15 +45,10 @@ def retract(player_id: int, kind: str, duel_id: str) -> None:
 
 def lapse(kind: NoticeKind, duel_id: str) -> None:
     """Everybody's question of this kind about the duel can no longer be answered."""
-    for player_id, notice_id in _questions(kind.name, duel_id):
+    for player_id, notice_id in Notice.objects.filter(kind=kind.name, duel_id=duel_id).values_list("player", "pk"):
         Delivery.objects.filter(notice=notice_id).delete()
         Notice.objects.filter(pk=notice_id).update(kind=kind.lapses_into)
         wake(player_id, outdated=[notice_id])
-
-
-@prepared
-def _questions(kind: str, duel_id: str) -> QuerySet[Notice, tuple[int, int]]:
-    return Notice.objects.filter(kind=kind, duel_id=duel_id).values_list("player", "pk")
 
 
 def with_refusals(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:

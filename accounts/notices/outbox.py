@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from django import db
@@ -18,7 +18,6 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Delivery, Device, Notice, User
-from config.db.prepared import prepared
 from config.operations import copies
 
 logger = logging.getLogger(__name__)
@@ -79,10 +78,14 @@ class Channel:
     def send_due(self, site: str) -> None:
         """Returns within a few seconds, and at the first sign of trouble. The next call goes on."""
         stop_at = time.monotonic() + 1
-        while time.monotonic() < stop_at and _one_due(self.name, timezone.now()):
+        while time.monotonic() < stop_at and self._has_any_due():
             claimed = [delivery for delivery in self._due()[:AT_ONCE] if _claim(delivery)]
             if not (claimed and self._attempt(claimed, site)):
                 return
+
+    def _has_any_due(self) -> bool:
+        """A cheaper query than `_due`, because it is made every second and nearly always finds nothing."""
+        return Delivery.objects.filter(channel=self.name, due_at__lte=timezone.now()).exists()
 
     def _due(self) -> QuerySet[Delivery]:
         due = _without_inherited(self.backlog().filter(due_at__lte=timezone.now()))
@@ -132,7 +135,7 @@ class ChannelOfManyServers(Channel):
 
     def send_due(self, site: str) -> None:
         """What is still under way after a second is noted by a later call."""
-        if not (self._under_way or _one_due(self.name, timezone.now())):
+        if not (self._under_way or self._has_any_due()):
             return
         stop_at = time.monotonic() + 1
         while (seconds_left := stop_at - time.monotonic()) > 0:
@@ -149,11 +152,6 @@ class ChannelOfManyServers(Channel):
 
 def forget_old_deliveries() -> None:
     Delivery.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
-
-
-@prepared
-def _one_due(channel: str, now: datetime) -> QuerySet[Delivery, int]:
-    return Delivery.objects.filter(channel=channel, due_at__lte=now).values_list("pk", flat=True)[:1]
 
 
 def _claim(delivery: Delivery) -> bool:

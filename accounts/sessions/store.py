@@ -1,15 +1,8 @@
 """The site's SESSION_ENGINE: Django's own, for which a cookie that cannot be a key is no session."""
 
-from datetime import datetime
-from typing import Any
-
 from django.contrib.sessions.backends import db
-from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.models import SessionToTidy
-from config.db.prepared import prepared
 
 # The keys of a waiting press and of a login that lacks its code, each with the field that says since when it waits.
 WAITING_FOR_A_LOGIN = {"press": "at", "account_login": "initiated_at"}
@@ -20,10 +13,6 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
         # PostgreSQL refuses to look up a NUL.
         super().__init__(session_key if session_key and session_key.isascii() and session_key.isalnum() else None)
 
-    def load(self) -> dict[str, Any]:
-        stored = _stored(self.session_key or "", timezone.now())
-        return self.decode(stored[0]) if stored else super().load()
-
     def save(self, must_create: bool = False) -> None:
         super().save(must_create)
         if self.session_key and not must_create and any(key in self for key in WAITING_FOR_A_LOGIN):
@@ -32,8 +21,3 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
 
 def list_for_tidying(session_keys: list[str]) -> None:
     SessionToTidy.objects.bulk_create([SessionToTidy(key) for key in session_keys], ignore_conflicts=True)
-
-
-@prepared
-def _stored(session_key: str, now: datetime) -> QuerySet[Session, str]:
-    return Session.objects.filter(pk=session_key, expire_date__gt=now).values_list("session_data", flat=True)

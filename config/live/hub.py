@@ -15,7 +15,7 @@ from django import db
 
 logger = logging.getLogger(__name__)
 
-Fields = dict[str, Any]  # an event on its way
+Fields = dict[str, Any]  # an event on its way to another process
 Socket = TypeVar("Socket")
 R = TypeVar("R", bound="Room[Any]")
 
@@ -27,10 +27,10 @@ class Event:
     room: ClassVar[str]  # the room's kind
 
     def publish(self, key: object = "", attachment: object = None) -> None:
-        hub.publish(self.room, key, vars(self) | {"type": type(self).__name__}, attachment)
+        hub.publish(self, key, attachment)
 
     def publish_on_commit(self, key: object = "", attachment: object = None) -> None:
-        hub.publish_on_commit(self.room, key, vars(self) | {"type": type(self).__name__}, attachment)
+        db.transaction.on_commit(lambda: self.publish(key, attachment))
 
 
 class Room(Generic[Socket]):
@@ -46,13 +46,10 @@ class Room(Generic[Socket]):
     def close(self) -> None:
         """The last socket has left."""
 
-    async def receive(self, event: Fields, attachment: Any) -> None:
-        fields = {name: value for name, value in event.items() if name != "type"}
-        for each in self.events:
-            # Programs written for the release name no type, and theirs is the first that has those fields.
-            if event.get("type", each.__name__) == each.__name__ and fields.keys() <= each.__dataclass_fields__.keys():
-                return await self.handle(each(**fields), attachment)
-        raise LookupError(f"A room of {self.kind!r} takes no {event.get('type')}.")
+    async def receive(self, fields: Fields) -> None:
+        """Handle an event that was published in another process."""
+        event_class = {each.__name__: each for each in self.events}[fields["type"]]
+        await self.handle(event_class(**{name: value for name, value in fields.items() if name != "type"}), None)
 
     async def handle(self, event: Any, attachment: Any) -> None:
         raise NotImplementedError
@@ -96,21 +93,20 @@ class Hub:
             self.on_rooms_changed(name)
             room.close()
 
-    def publish(self, kind: str, key: object, event: Fields, attachment: object = None) -> None:
+    def publish(self, event: Event, key: object, attachment: object) -> None:
         """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._publish, f"{kind}.{key}", event, attachment)
+            self._loop.call_soon_threadsafe(self._publish, f"{event.room}.{key}", event, attachment)
 
-    def publish_on_commit(self, kind: str, key: object, event: Fields, attachment: object = None) -> None:
-        db.transaction.on_commit(lambda: self.publish(kind, key, event, attachment))
-
-    def _publish(self, name: str, event: Fields, attachment: object) -> None:
-        self.deliver(name, event, attachment)
-        self._tell_others(name, event)
-
-    def deliver(self, name: str, event: Fields, attachment: object = None) -> None:
+    def _publish(self, name: str, event: Event, attachment: object) -> None:
         if room := self.rooms.get(name):
-            self.spawn(room.receive(event, attachment))
+            self.spawn(room.handle(event, attachment))
+        self._tell_others(name, vars(event) | {"type": type(event).__name__})
+
+    def deliver(self, name: str, fields: Fields) -> None:
+        """Pass an event from another process to its room, if that room is open here."""
+        if room := self.rooms.get(name):
+            self.spawn(room.receive(fields))
 
     async def check_rooms(self) -> None:
         by_type = defaultdict(list)

@@ -19,9 +19,8 @@ from duels.models import Duel
 from duels.notices import ShownAtTheTable
 from duels.presenters.labels import REACTIONS
 from duels.presenters.table import NOT_PLAYING, table, turn
-from duels.rules.dice import FACES
-from duels.rules.errors import IllegalMove, MalformedMove
-from duels.rules.moves import Joker, Move, parse_move
+from duels.rules.errors import MalformedMove
+from duels.rules.moves import Move, parse_move
 from duels.selectors.viewing import DuelView, dice_access_of, view_after_moves, view_of
 from duels.services import refusals
 from duels.services.events import Reacted
@@ -47,7 +46,6 @@ class TableConsumer(PageConsumer):
         self._view: DuelView | None = None  # what the page shows
         self._stage = 0  # the room's, when that view was made
         self._turn: Message | None = None
-        self._joker: Joker | None = None  # one that the player is trying out; it is never stored
         self._dice_accesses: dict[str, DiceAccess] = {}  # by the duel's status
 
     async def enter(self) -> None:
@@ -76,10 +74,6 @@ class TableConsumer(PageConsumer):
         match message:
             case {"type": "move", "move": str(text), "seen": int(seen)}:
                 await self._move(text, seen)
-            case {"type": "preview", "joker": None, "seen": int(seen)}:
-                await self._preview(None, seen)
-            case {"type": "preview", "joker": [int(old), int(new)], "seen": int(seen)} if new in FACES:
-                await self._preview(Joker(old, new), seen)
             case {"type": "react", "reaction": str(reaction)} if reaction in REACTIONS:
                 await self._react(reaction)
             case _:
@@ -98,20 +92,6 @@ class TableConsumer(PageConsumer):
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)
-
-    async def _preview(self, joker: Joker | None, seen: int) -> None:
-        assert self.room.duel
-        if not self.room.duel.seat_of(self.player_id):
-            raise refusals.not_seated()
-        view = view_of(self.room.duel, self.player_id, DiceAccess.NONE)
-        if not view.playing or seen != view.own_moves:
-            return
-        try:
-            view.own.card.dice_with(joker)
-        except IllegalMove as error:
-            raise refusals.foul(error) from None
-        self._joker, self._view = joker, None
-        await self.update()
 
     async def _react(self, reaction: str) -> None:
         assert self.room.duel
@@ -160,9 +140,7 @@ class TableConsumer(PageConsumer):
             if view is since and not repeat_turn:
                 return
             current = self._turn if self._turn and since and since.own is view.own else turn(view)
-            if current != self._turn:
-                self._joker = None
-            fragments = table(view, self.language, self._joker, since, with_offers=self.query.get("offers") != "false")
+            fragments = table(view, self.language, since)
             self._view, self._stage = view, self.room.stage
         else:
             current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, dice_access), None

@@ -14,8 +14,7 @@ from duels.presenters.seat import plaque, watched_dice
 from duels.rules.card import Card
 from duels.rules.dice import Dice
 from duels.rules.lead import lead_of
-from duels.rules.moves import Joker
-from duels.rules.scoring import BOXES, Box, scores
+from duels.rules.scoring import BOXES, Box
 from duels.selectors.viewing import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
@@ -34,13 +33,11 @@ class ResultLine(NamedTuple):
     closing: str = ""
 
 
-def table(
-    view: DuelView, language: str, joker: Joker | None = None, since: DuelView | None = None, with_offers: bool = True
-) -> Fragments:
-    """Every part of the page that can change. `joker` is one that the viewer is trying out.
+def table(view: DuelView, language: str, since: DuelView | None = None) -> Fragments:
+    """Every part of the page that can change.
 
     `since` is a view that the page already shows. Most moves change one seat or none, and the rest is left out.
-    A page that works out its player's offers by itself does without them, and then a roll changes no cell.
+    While the viewer is playing, the browser works out their offers from the dice, so a roll changes no cell.
     """
     fragments = {}
     if not (since and _setting(since) == _setting(view)):
@@ -50,7 +47,7 @@ def table(
         fragments |= headings("other", view.other.player, language)
     if not (since and _are_alike(since.own, view.own)):
         fragments["prompt"] = _prompt(view, language)
-        offered = _offered(view.own, joker) if view.is_live and (with_offers or not view.playing) else None
+        offered = _offered(view.own) if view.is_live and not view.playing else None
         fragments |= _seat(view, "own", view.own, language, offered, since.own if since else None)
     if not (since and _are_alike(since.other, view.other)):
         # Offers in the other column would be a distraction from one's own.
@@ -58,6 +55,14 @@ def table(
         fragments |= _seat(view, "other", view.other, language, offered, since.other if since else None)
     if not (since and _scored(since) == _scored(view)):
         fragments["lead"] = _lead(view, language)
+    return fragments
+
+
+def table_for_page_load(view: DuelView, language: str) -> Fragments:
+    """The table with the player's own offers filled in, so that they show before the page's scripts have run."""
+    fragments = table(view, language)
+    if view.playing:
+        fragments |= column("own", view.own.visible, language, dice=_offered(view.own), playable=True)
     return fragments
 
 
@@ -77,8 +82,8 @@ def _are_alike(one: SeatView, other: SeatView) -> bool:
     return one is other or one == other
 
 
-def _offered(seat: SeatView, joker: Joker | None = None) -> Dice:
-    return seat.card.dice_with(joker) if seat.card.throws and not seat.card.done else ()
+def _offered(seat: SeatView) -> Dice:
+    return seat.card.dice if seat.card.throws and not seat.card.done else ()
 
 
 def _seat(
@@ -130,7 +135,6 @@ def turn_at(card: Card, moves: int, last_move: str = "") -> dict[str, Any]:
         "last": last_move,
         "dice": card.dice,
         "kept": card.throws[-1].kept if card.throws else (),
-        "offers": [box for box, points in scores(card.dice).items() if points] if card.throws else [],
         "rollsLeft": card.rolls_left,
         "jokersLeft": card.jokers_left,
     }

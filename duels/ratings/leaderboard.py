@@ -13,7 +13,6 @@ from django.db.models.functions import Cast, Floor
 from accounts.models import User
 from accounts.players.badges import Badge
 from config.db.paging import Page
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction, take_turns
 from duels.models import NEEDS_COUNTING, Band, Rating
 
@@ -84,7 +83,7 @@ def backlog() -> QuerySet[Rating]:
 
 def update_bands() -> bool:
     """A job. Returns whether more may be waiting."""
-    waiting = _waiting()
+    waiting = list(backlog().order_by("pk").values_list("pk", flat=True)[:_BATCH])  # ordered, so that its index is used
     return bool(waiting) and _count(waiting) == _BATCH
 
 
@@ -94,11 +93,6 @@ def findings() -> Iterator[str]:
     if (counted := _players_by_band()) != afresh:
         wrong = min(band for band in {*counted, *afresh} if counted[band] != afresh[band])
         yield f"leaderboard: {counted[wrong]} players are counted at strength {wrong * _WIDTH:g}, not {afresh[wrong]}"
-
-
-@prepared
-def _waiting() -> QuerySet[Rating, int]:
-    return backlog().order_by("pk").values_list("pk", flat=True)[:_BATCH]  # ordered, so that its index is used
 
 
 @retried_transaction
@@ -119,18 +113,13 @@ def _count(player_ids: list[int]) -> int:
 
 
 def _players_by_band() -> Counter[int]:
-    players: Counter[int] = Counter()
-    for band, count in _bands_and_corrections():
-        players[band] += count
-    return players
-
-
-@prepared
-def _bands_and_corrections() -> QuerySet[Band, tuple[int, int]]:
-    """One query, so that all three parts are of one moment."""
+    """The bands and their corrections are read in one query, so that all three parts are of one moment."""
     changed = Rating.objects.filter(pk__in=backlog().values("pk"))
     arrivals, departures = _by_band(changed.filter(_RANKED), _BAND), _by_band(changed.exclude(band=None), F("band"), -1)
-    return Band.objects.values_list("number", "players").union(arrivals, departures, all=True)
+    players: Counter[int] = Counter()
+    for band, count in Band.objects.values_list("number", "players").union(arrivals, departures, all=True):
+        players[band] += count
+    return players
 
 
 def _by_band(ratings: QuerySet[Rating], band: Combinable, each: int = 1) -> QuerySet[Rating, tuple[int, int]]:

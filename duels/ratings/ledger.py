@@ -6,11 +6,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from openskill.models import PlackettLuce
 
 from accounts.models import User
-from config.db.prepared import Update, prepared, prepared_update
 from duels.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
 
 DUELS_TO_RANK = 10
@@ -122,14 +120,8 @@ def _certainty_before_a_duel(sigma: float) -> float:
 
 
 def _locked(player_ids: Iterable[int]) -> list[Rating]:
-    return _lock(*ids) if (ids := set(player_ids)) else []
-
-
-@prepared
-def _lock(*player_ids: int) -> QuerySet[Rating]:
     # Always in id order, so that two duels which end together cannot deadlock.
-    any_of = Q(*(("pk", each) for each in player_ids), _connector=Q.OR)
-    return Rating.objects.select_for_update().filter(any_of).order_by("pk")
+    return list(Rating.objects.select_for_update().filter(pk__in=set(player_ids)).order_by("pk"))
 
 
 def _enter(
@@ -149,10 +141,5 @@ def _enter(
     rating.duels += -1 if entry % 2 else 1
     if rating.provisional or entry:
         rating.provisional = rating.duels < DUELS_TO_RANK or any(missing_for_a_place(rating.pk))
-    _save(rating.pk, rating.mu, rating.sigma, rating.duels, rating.provisional)
+    rating.save(update_fields=["mu", "sigma", "duels", "provisional"])
     return change
-
-
-@prepared_update
-def _save(player_id: int, mu: float, sigma: float, duels: int, provisional: bool) -> Update:
-    return Rating.objects.filter(pk=player_id), {"mu": mu, "sigma": sigma, "duels": duels, "provisional": provisional}

@@ -2,11 +2,9 @@
 
 from datetime import datetime
 
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
-from django.db.models.functions import Greatest
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from accounts.models import User
-from config.db.prepared import Update, prepared, prepared_update
 from duels.models import Outcome, Result, Tally
 from duels.selectors.duels import on_record
 
@@ -15,27 +13,19 @@ _COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
 
 
 def tally_of(player: User) -> Tally:
-    return next(iter(_stored(player.pk)), Tally(player=player))
-
-
-@prepared
-def _stored(player_id: int) -> QuerySet[Tally]:
-    return Tally.objects.filter(player=player_id)
+    return Tally.objects.filter(player=player.pk).first() or Tally(player=player)
 
 
 def add_to_tally(result: Result) -> None:
-    outcomes = [int(result.outcome == outcome) for outcome in _COLUMNS]
-    figures = result.player_id, result.total, int(result.bonus), int(result.yatzy), *outcomes
-    if not _add(*figures):
-        Tally.objects.bulk_create([Tally(player_id=result.player_id)], ignore_conflicts=True)
-        _add(*figures)
-
-
-@prepared_update
-def _add(player_id: int, total: int, bonuses: int, yatzys: int, *outcomes: int) -> Update:
-    gains = dict(zip(_COLUMNS.values(), outcomes, strict=True), points=total, bonuses=bonuses, yatzys=yatzys)
-    sums = {column: F(column) + gain for column, gain in gains.items()}
-    return Tally.objects.filter(player=player_id), sums | {"best": Greatest("best", total)}
+    tally, _ = Tally.objects.select_for_update().get_or_create(player_id=result.player_id)
+    tally.wins += result.outcome == Outcome.WIN
+    tally.draws += result.outcome == Outcome.DRAW
+    tally.losses += result.outcome == Outcome.LOSS
+    tally.points += result.total
+    tally.best = max(tally.best, result.total)
+    tally.bonuses += result.bonus
+    tally.yatzys += result.yatzy
+    tally.save()
 
 
 def recount_tally(player_id: int) -> None:

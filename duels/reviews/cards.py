@@ -10,7 +10,6 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from config.db.prepared import Update, prepared, prepared_update
 from duels.kinds import DiceAccess
 from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
@@ -68,9 +67,8 @@ def not_put_off(now: datetime) -> QuerySet[Result]:
     return backlog().filter(Q(review_put_off_until=None) | Q(review_put_off_until__lte=now)).order_by("pk")
 
 
-@prepared
-def waiting(now: datetime) -> QuerySet[Result, int]:
-    return not_put_off(now).values_list("pk", flat=True)[:BATCH]
+def waiting(now: datetime) -> list[int]:
+    return list(not_put_off(now).values_list("pk", flat=True)[:BATCH])
 
 
 def review_results(result_ids: Sequence[int]) -> None:
@@ -92,13 +90,8 @@ def review_results(result_ids: Sequence[int]) -> None:
 
 
 def _save(result: Result, card: Review) -> bool:
-    return bool(_fill_in(result.pk, *figures(card).values()))
-
-
-@prepared_update
-def _fill_in(result_id: int, *values: float) -> Update:
-    unreviewed = Result.objects.filter(pk=result_id, lost=None)
-    return unreviewed, dict(zip(_FIGURES, values, strict=True), review_put_off_until=None)
+    unreviewed = Result.objects.filter(pk=result.pk, lost=None)
+    return bool(unreviewed.update(**figures(card), review_put_off_until=None))
 
 
 def _sound_record(duel: Duel) -> Record | None:

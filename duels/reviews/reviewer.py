@@ -8,10 +8,9 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 from config.live.presence import presence
 from config.server.background import background
@@ -41,12 +40,8 @@ class Reviewer:
 
     def claim(self, now: datetime) -> list[int]:
         own = [self._ended_here.popleft() for _ in range(min(len(self._ended_here), reviews.BATCH // 2))]
-        return _claim(own, now) if own or _left_waiting(now, now - ANYBODYS_AFTER) else []
-
-
-@prepared
-def _left_waiting(now: datetime, since: datetime) -> QuerySet[Result, int]:
-    return reviews.not_put_off(now).filter(ended_at__lt=since).values_list("pk", flat=True)[:1]
+        left_waiting = reviews.not_put_off(now).filter(ended_at__lt=now - ANYBODYS_AFTER)
+        return _claim(own, now) if own or left_waiting.exists() else []
 
 
 @retried_transaction

@@ -3,7 +3,6 @@ from collections.abc import Collection
 from django.db.models import Model, Q, QuerySet, prefetch_related_objects
 from django.http import Http404
 
-from config.db.prepared import prepared
 from duels.kinds import all_kinds
 from duels.models import LIVE, Duel
 
@@ -14,16 +13,10 @@ def with_players() -> QuerySet[Duel]:
 
 def load(duel_id: str) -> Duel:
     """A duel with all that its page shows, so that showing it needs no further query."""
-    for duel in _with_id(duel_id):
-        if not duel.is_live:
-            prefetch_related_objects([duel], "results")
-        return duel
-    raise Duel.DoesNotExist(f"There is no duel {duel_id!r}.")
-
-
-@prepared
-def _with_id(duel_id: str) -> QuerySet[Duel]:
-    return with_players().filter(pk=duel_id)
+    duel = with_players().get(pk=duel_id)
+    if not duel.is_live:
+        prefetch_related_objects([duel], "results")
+    return duel
 
 
 def duel_or_404(duel_id: str) -> Duel:

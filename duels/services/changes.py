@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from copy import copy
 from datetime import datetime
-from functools import cache
 from typing import Any
 
-from django.db.models import F
+from django.db import connection
 from django.utils import timezone
 
 from accounts.notices.inbox import notify
-from config.db.prepared import Update, prepared_update
 from config.db.transactions import retried_transaction
+from config.models import Heartbeat
 from config.web.refusals import Refusal
 from duels import notices
 from duels.models import Duel, Status
@@ -19,13 +18,13 @@ from duels.reviews.reviewer import reviewer
 from duels.selectors.duels import has_its_players, load
 from duels.services import results, transitions
 from duels.services.events import DuelChanged, TablesChanged
-from duels.services.outages import around_now, give_back_outage, no_outage, service_time
+from duels.services.outages import around_now, give_back_outage, service_time
 from duels.signals import card_finished, duel_ended, seat_freed
 
 Edit = Callable[[Duel, datetime], None]
 
 
-_COLUMNS = [field.attname for field in Duel._meta.concrete_fields]
+_COLUMNS = {field.attname: field for field in Duel._meta.concrete_fields}
 _HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
 _SHOWN_IN_LISTS = {*_HAVE_CONSEQUENCES, "host_id"}
 _MOVES = {"host_moves", "guest_moves"}
@@ -133,15 +132,18 @@ def _is_plain_move(changed: dict[str, Any]) -> bool:
 
 
 def _update(before: Duel, changed: dict[str, Any]) -> bool:
-    window = () if _is_plain_move(changed) else around_now()  # a plain move sets no deadline
-    return bool(_update_of(*changed)(before.pk, before.version, *changed.values(), *window))
+    """Write the changed columns, unless somebody else has saved the duel since `before` was read.
 
-
-@cache
-def _update_of(*columns: str) -> Callable[..., int]:
-    def build(duel_id: str, version: int, *rest: Any) -> Update:
-        values, window = rest[: len(columns)], rest[len(columns) :]
-        unchanged = Duel.objects.filter(*[no_outage(*window)] if window else [], pk=duel_id, version=version)
-        return unchanged, dict(zip(columns, values, strict=True), version=F("version") + 1)
-
-    return prepared_update(build)
+    It is SQL because it runs for every move. Built with the ORM, it adds a quarter to the CPU time of a move.
+    """
+    assignments = ", ".join(f'"{column}" = %s' for column in changed)
+    sql = f"UPDATE {Duel._meta.db_table} SET {assignments}, version = version + 1 WHERE id = %s AND version = %s"
+    params = [_COLUMNS[column].get_db_prep_save(value, connection) for column, value in changed.items()]
+    params += [before.pk, before.version]
+    if not _is_plain_move(changed):
+        # This change may set a deadline, which is right only if no outage is waiting to be given back.
+        sql += f" AND EXISTS (SELECT 1 FROM {Heartbeat._meta.db_table} WHERE last_alive BETWEEN %s AND %s)"
+        params += map(connection.ops.adapt_datetimefield_value, around_now())
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return bool(cursor.rowcount)

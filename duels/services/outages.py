@@ -8,11 +8,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, QuerySet, When
+from django.db.models import Case, F, When
 from django.db.models.expressions import Combinable
 from django.utils import timezone
 
-from config.db.prepared import prepared
 from config.models import SHORTEST_OUTAGE, Heartbeat
 from duels.models import LIVE, Duel
 from duels.signals import outage_given_back
@@ -47,29 +46,19 @@ def around_now() -> tuple[datetime, datetime]:
     return now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE
 
 
-def no_outage(earliest: datetime, latest: datetime) -> Exists:
-    """A condition for a write that may set a deadline, which spares it the query of `service_time`."""
-    return Exists(Heartbeat.objects.filter(last_alive__gte=earliest, last_alive__lte=latest))
-
-
 def give_back_outage() -> None:
     """Mark the service as alive. After a gap, move all deadlines on by its length."""
     _beat_after(_HEARTBEAT_INTERVAL)
 
 
 def _beat_after(silence: timedelta) -> datetime:
-    (heartbeat,) = _heartbeat() or Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now()})[:1]
+    heartbeat, _ = Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now})
     last_alive = heartbeat.last_alive
     now = timezone.now()  # Taken second, or another server's newer heartbeat could pass for a jump backwards.
     # Another host's clock may be a little ahead of this one.
     if not -SHORTEST_OUTAGE < now - last_alive < silence:
         _move_heartbeat(last_alive, now)
     return now
-
-
-@prepared
-def _heartbeat() -> QuerySet[Heartbeat]:
-    return Heartbeat.objects.filter(pk=1)
 
 
 @transaction.atomic

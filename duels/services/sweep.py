@@ -1,13 +1,11 @@
 """Ends what is overdue with nobody connected. Any number of processes may sweep at once."""
 
 import logging
-from datetime import datetime
 
 from django import db
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from config.db.prepared import prepared
 from duels.models import LIVE, Duel, Status
 from duels.services.changes import settle
 from duels.services.outages import give_back_outage
@@ -17,21 +15,16 @@ logger = logging.getLogger(__name__)
 BATCH = 200
 
 
-def overdue(now: datetime | None = None) -> QuerySet[Duel]:
-    now = now or timezone.now()
+def overdue() -> QuerySet[Duel]:
+    now = timezone.now()
     due = Q(host_deadline__lte=now) | Q(guest_deadline__lte=now) | Q(void_at__lte=now)
     # Asked for by status, SQLite would read every live duel, and not just these.
     return Duel.objects.filter(due).exclude(status__in=[each for each in Status.values if each not in LIVE])
 
 
-@prepared
-def _next_overdue(now: datetime) -> QuerySet[Duel, str]:
-    return overdue(now).values_list("pk", flat=True)[:BATCH]
-
-
 def sweep() -> None:
     give_back_outage()
-    for duel_id in _next_overdue(timezone.now()):
+    for duel_id in overdue().values_list("pk", flat=True)[:BATCH]:
         try:
             settle(duel_id)
         except db.OperationalError:

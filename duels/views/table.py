@@ -12,7 +12,7 @@ from duels.models import Result
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.labels import REACTIONS
-from duels.presenters.table import table, turn
+from duels.presenters.table import table_for_page_load, turn
 from duels.rules.moves import Close
 from duels.selectors.duels import duel_or_404
 from duels.selectors.viewing import record_json, view_of
@@ -25,7 +25,7 @@ from duels.services.bots import BOTS
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
     found, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     view = view_of(found, viewer_id)
-    parts = table(view, request.LANGUAGE_CODE)
+    parts = table_for_page_load(view, request.LANGUAGE_CODE)
     context = {
         "view": view,
         "parts": parts,

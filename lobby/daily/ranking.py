@@ -6,7 +6,6 @@ from datetime import date
 from django.db.models import F, QuerySet
 
 from accounts.models import User
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 from duels.models import Duel
 from duels.reviews.cards import review_of_card
@@ -33,14 +32,10 @@ def look_again_at_player(player: User) -> None:
 
 def rank_backlog(day: date | None = None) -> None:
     """A job, and also the first thing that a reader of a ranking does, so that a card has its place at once."""
-    if _one_stale():
+    # Without an order, PostgreSQL may read the whole table in hope of an early hit. `exists()` would drop the order.
+    if backlog().order_by("day").values_list("pk").first():
         stale = backlog().filter(day=day) if day else backlog()
         settle(stale.order_by("?")[:BATCH])  # at random, so that processes share the work and no damaged duel blocks it
-
-
-@prepared
-def _one_stale() -> QuerySet[Entry]:
-    return backlog().order_by("day")[:1]  # unordered, PostgreSQL may read the whole table in hope of an early hit
 
 
 def settle(entries: Iterable[Entry]) -> None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from config.db.prepared import prepared
 from duels.kinds import all_kinds, kind_of
 from duels.models import Outcome, Result
 from duels.reviews.cards import ReviewedCard
@@ -80,7 +79,8 @@ def look_over(one_id: int, other_id: int) -> None:
 def _look_at_moves(player_id: int, rated: Sequence[Result]) -> None:
     """Rated and unrated cards are read together and also apart, or poor cards of one sort would hide the other."""
     kinds = [kind for kind in all_kinds().values() if kind.is_checked]
-    unrated = _latest_unrated_cards(player_id, *(kind.name for kind in kinds))
+    checked = _reviewed().filter(player=player_id, duel__kind__in=[kind.name for kind in kinds], duel__annulled=False)
+    unrated = list(checked[:LATEST_CARDS])
     series = [sorted([*rated, *unrated], key=lambda card: card.ended_at, reverse=True), rated, unrated]
     # Points lost are public at once. Luck says something about the dice, which a moderator may have yet to play.
     sealed = {duel_id for kind in kinds for duel_id in kind.sealed_duels_of(player_id)} if unrated else set()
@@ -89,14 +89,8 @@ def _look_at_moves(player_id: int, rated: Sequence[Result]) -> None:
     _note(Suspicion.Kind.FORESIGHT, next(filter(None, map(foresight, unsealed)), None), player_id)
 
 
-@prepared
-def _latest_unrated_cards(player_id: int, *kinds: str) -> QuerySet[Result]:
-    return _reviewed().filter(player=player_id, duel__kind__in=kinds, duel__annulled=False)[:LATEST_CARDS]
-
-
-@prepared
-def _latest_cards(player_id: int) -> QuerySet[Result]:
-    return _rated().filter(player=player_id)[:LATEST_CARDS]
+def _latest_cards(player_id: int) -> list[Result]:
+    return list(_rated().filter(player=player_id)[:LATEST_CARDS])
 
 
 def _rated() -> QuerySet[Result]:

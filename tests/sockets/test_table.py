@@ -1,9 +1,12 @@
 """The table's socket, on a real server."""
 
+import re
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from duels.live.rooms import DuelRoom
+from duels.rules.scoring import scores
 from duels.selectors.duels import load
 from duels.services.bots import BOTS
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
@@ -36,6 +39,15 @@ def test_hidden_rolls_send_others_no_frame_at_all_and_the_seed_comes_only_with_t
         fan.until(EXAMPLE["seed"])
 
 
+def test_a_players_offers_come_with_the_page_and_never_over_the_socket(site, duel):
+    with at_table(site, duel, duel.host) as host:
+        dice = tuple(host.move("roll")["turn"]["dice"])
+    assert 'data-state="offer"' not in host.html
+    page = client_of(duel.host).get(duel.get_absolute_url()).text
+    offered = re.findall(r'data-seat="own" data-box="(\w+)" data-state="offer"[^>]*>(\d+)<', page)
+    assert dict(offered) == {box: str(points) for box, points in scores(dice).items() if points}
+
+
 def test_a_repeated_move_gets_the_current_state(site, duel):
     with at_table(site, duel, duel.host) as host:
         dice = host.move("roll")["turn"]["dice"]
@@ -60,10 +72,8 @@ def test_a_change_whose_event_never_came_is_caught_up(site, duel):
         (b"\x00", "malformed"),
         ('{"type": "websocket.disconnect"}', "malformed"),
         ('{"type": "move", "move": "roll"}', "malformed"),
-        ('{"type": "preview", "joker": [1, 9], "seen": 0}', "malformed"),
         ('{"type": "move", "move": "fly", "seen": 0}', "malformed_move"),
         ('{"type": "move", "move": "score ones", "seen": 0}', "not_rolled"),
-        ('{"type": "preview", "joker": [1, 2], "seen": 0}', "not_rolled"),
         ("x" * 200_000, "too_large"),
     ],
     ids=lambda value: str(value)[:30],

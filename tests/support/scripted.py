@@ -58,9 +58,7 @@ class Player:
     async def _visit(self):
         """One connection. True once it has shown the result."""
         with suppress(OSError, WebSocketException):
-            async with open_socket(
-                self.port, f"/ws/duels/{self.duel['id']}/?offers=false", self.session
-            ) as self.socket:
+            async with open_socket(self.port, f"/ws/duels/{self.duel['id']}/", self.session) as self.socket:
                 self.connections += 1
                 self._news = asyncio.Event()
                 mover = asyncio.create_task(self._move())

@@ -1,7 +1,7 @@
 """Which browsers get a player's pushes."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,14 +10,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import DeadEndpoint, Device, User
 from accounts.players.locks import lock
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 
 MOST_DEVICES = 10
@@ -89,14 +88,12 @@ def _digest(endpoint: str) -> str:
 
 
 def logged_in(player: User) -> list[Device]:
-    devices = _with_a_session(player.pk, timezone.now()) if player.is_active else []
-    return [device for device in devices if device.auth_hash == player.get_session_auth_hash()]
+    devices = Device.objects.filter(player=player.pk) if player.is_active else []
+    return [each for each in devices if each.auth_hash == player.get_session_auth_hash() and _has_a_session(each)]
 
 
-@prepared
-def _with_a_session(player_id: int, now: datetime) -> QuerySet[Device]:
-    session = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now)
-    return Device.objects.filter(Exists(session), player=player_id)
+def _has_a_session(device: Device) -> bool:
+    return Session.objects.filter(pk=device.session_key, expire_date__gt=timezone.now()).exists()
 
 
 def export_devices(player: User) -> list[dict[str, object]]:

@@ -13,7 +13,6 @@ from accounts.models import User
 from accounts.notices.inbox import notify
 from accounts.players.locks import lock
 from accounts.players.visitors import HandOver
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 from duels.coach import notices
 from duels.coach.models import StartingCard
@@ -89,14 +88,11 @@ def backlog() -> QuerySet[StartingCard]:
 
 
 def enter_due_cards() -> None:
-    for starting_card in _reviewed():
-        _settle(starting_card)
-
-
-@prepared
-def _reviewed() -> QuerySet[StartingCard]:
+    if not backlog().exists():  # This runs every second, and the query below takes far longer to build.
+        return
     reviewed = Result.objects.filter(duel=OuterRef("duel"), player=OuterRef("player"), lost__isnull=False)
-    return backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]
+    for starting_card in backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]:
+        _settle(starting_card)
 
 
 @retried_transaction

@@ -9,7 +9,6 @@ from django.db.models import Case, QuerySet, When
 
 from accounts.models import User
 from accounts.players.locks import lock
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 from config.server.background import background
 from duels.coach.analysis import positions
@@ -125,15 +124,10 @@ def puzzle_of(comparison: Comparison, habit: Habit, player_id: int, made_at: dat
     )
 
 
-@prepared
-def _studied(result_id: int) -> QuerySet[Study, int]:
-    return Study.objects.filter(pk=result_id).values_list("pk", flat=True)
-
-
 @retried_transaction
 def _save(study: Study, puzzles: list[Puzzle]) -> None:
     (player,) = lock(study.player_id)
-    if not (player.deleted_at or _studied(study.pk)):
+    if not (player.deleted_at or Study.objects.filter(pk=study.pk).exists()):
         study.save(force_insert=True)
         keep(player, puzzles)
 

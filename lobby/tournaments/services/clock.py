@@ -4,10 +4,9 @@ import logging
 from datetime import datetime
 
 from django import db
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from config.db.prepared import prepared
 from config.db.transactions import retried_transaction
 from duels.models import LIVE, Duel
 from duels.services.outages import Outage, service_time
@@ -20,26 +19,19 @@ logger = logging.getLogger(__name__)
 
 def backlog() -> list[int]:
     """The tournaments that have something due."""
-    return sorted({*_due(timezone.now()), *_with_ended_duels(), *_stale()})
+    ended = Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
+    stale = Tournament.objects.filter(is_stale=True).order_by("pk").values_list("pk", flat=True)
+    return sorted({*_due(), *ended, *stale})
 
 
-@prepared
-def _due(now: datetime) -> QuerySet[Tournament, int]:
-    is_time = Q(due_at__lte=now, is_held=False)
+def _due() -> list[int]:
+    unfinished = Tournament.objects.filter(status__in=UNFINISHED)
+    if not unfinished.exists():  # This runs every second, and the query below takes far longer to build.
+        return []
+    is_time = Q(due_at__lte=timezone.now(), is_held=False)
     is_orphaned = Q(status=Phase.OPEN, organiser__deleted_at__isnull=False)
     waits_in_vain = is_orphaned | Q(status=Phase.RUNNING, is_held=True, organiser__is_active=False)
-    due = Tournament.objects.filter(is_time | waits_in_vain | _has_found_players(), status__in=UNFINISHED)
-    return due.values_list("pk", flat=True)
-
-
-@prepared
-def _with_ended_duels() -> QuerySet[Pairing, int]:
-    return Pairing.objects.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("tournament", flat=True)
-
-
-@prepared
-def _stale() -> QuerySet[Tournament, int]:
-    return Tournament.objects.filter(is_stale=True).order_by("pk").values_list("pk", flat=True)
+    return list(unfinished.filter(is_time | waits_in_vain | _has_found_players()).values_list("pk", flat=True))
 
 
 def _has_found_players() -> Q:
