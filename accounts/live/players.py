@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.live.handshake import Login
@@ -22,16 +22,18 @@ from config.db import threads
 from config.live.fragments import fragment, render_fragment
 from config.live.hub import Room
 from config.live.presence import presence
+from duels.models import Rating
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
 _MOST_READ_AT_ONCE = 20
 MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for one that was lost
 
-# These two run whenever a page opens or a notice arrives. Built with the ORM, they add a tenth to a duel's CPU time.
+# These run whenever a page opens or a notice arrives. Built with the ORM, they add nearly a tenth to the CPU time
+# that the server spends on a duel.
 _COUNT_UNREAD = """
     SELECT player_id, COUNT(*), MAX(id) FROM accounts_notice
-    WHERE player_id IN ({players}) AND NOT read GROUP BY player_id
+    WHERE player_id IN ({ids}) AND NOT read GROUP BY player_id
 """
 _LATEST_UNREAD = """
     SELECT notice.*, rating.mu,
@@ -40,6 +42,7 @@ _LATEST_UNREAD = """
     WHERE player_id = %s AND NOT read AND notice.id > %s AND notice.id <= %s
     ORDER BY notice.id DESC LIMIT %s
 """
+_ACTORS = "SELECT * FROM accounts_user WHERE id IN ({ids})"
 
 
 class Unread(NamedTuple):
@@ -142,7 +145,7 @@ class PlayerRoom(Room[OpenPage]):
     async def _announce(self, notices: list[Notice]) -> None:
         if not notices:
             return
-        strength = round(vars(notices[-1])["mu"])  # whatever changes it comes with a notice
+        strength = Rating(mu=vars(notices[-1])["mu"]).strength  # whatever changes it comes with a notice
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
             await _tell(socket, notices, notices[-MAX_TOASTS:])
@@ -180,17 +183,24 @@ def _ended(logins: set[Login]) -> set[Login]:
 
 
 def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
-    placeholders = ", ".join(["%s"] * len(player_ids))
     with connection.cursor() as cursor:
-        cursor.execute(_COUNT_UNREAD.format(players=placeholders), list(player_ids))
+        cursor.execute(_COUNT_UNREAD.format(ids=_placeholders(player_ids)), list(player_ids))
         return {player_id: Unread(total, newest) for player_id, total, newest in cursor.fetchall()}
 
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
     """The latest of them, oldest first."""
     notices = list(Notice.objects.raw(_LATEST_UNREAD, [player_id, after, up_to, _MOST_READ_AT_ONCE]))[::-1]
-    prefetch_related_objects(notices, "actor")
+    # A toast names the actor, and is rendered on the event loop, where no query can be made.
+    if actor_ids := [notice.actor_id for notice in notices if notice.actor_id]:
+        actors = {each.pk: each for each in User.objects.raw(_ACTORS.format(ids=_placeholders(actor_ids)), actor_ids)}
+        for notice in notices:
+            notice.actor = actors.get(notice.actor_id or 0)
     return notices
+
+
+def _placeholders(ids: Collection[int]) -> str:
+    return ", ".join(["%s"] * len(ids))
 
 
 def _unread_about(player_id: int, lookups: dict[str, object]) -> list[Notice]:

@@ -137,12 +137,12 @@ def _update(before: Duel, changed: dict[str, Any]) -> bool:
     It is SQL because it runs for every move. Built with the ORM, it adds a quarter to the CPU time of a move.
     """
     assignments = ", ".join(f'"{column}" = %s' for column in changed)
-    sql = f"UPDATE {Duel._meta.db_table} SET {assignments}, version = version + 1 WHERE id = %s AND version = %s"
+    sql = f'UPDATE "{Duel._meta.db_table}" SET {assignments}, version = version + 1 WHERE id = %s AND version = %s'
     params = [_COLUMNS[column].get_db_prep_save(value, connection) for column, value in changed.items()]
     params += [before.pk, before.version]
     if not _is_plain_move(changed):
         # This change may set a deadline, which is right only if no outage is waiting to be given back.
-        sql += f" AND EXISTS (SELECT 1 FROM {Heartbeat._meta.db_table} WHERE last_alive BETWEEN %s AND %s)"
+        sql += f' AND EXISTS (SELECT 1 FROM "{Heartbeat._meta.db_table}" WHERE last_alive BETWEEN %s AND %s)'
         params += map(connection.ops.adapt_datetimefield_value, around_now())
     with connection.cursor() as cursor:
         cursor.execute(sql, params)

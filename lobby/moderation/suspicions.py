@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache
 from math import sqrt
 from statistics import median
 from typing import NamedTuple
@@ -93,10 +94,12 @@ def _latest_cards(player_id: int) -> list[Result]:
     return list(_rated().filter(player=player_id)[:LATEST_CARDS])
 
 
+@cache  # Callers only filter it further, so it never holds rows.
 def _rated() -> QuerySet[Result]:
     return _reviewed().filter(counts=True, strength_after__isnull=False)
 
 
+@cache
 def _reviewed() -> QuerySet[Result]:
     reviewed = Result.objects.filter(lost__isnull=False).order_by("-ended_at")
     return reviewed.only("duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares")

@@ -74,8 +74,8 @@ def test_when_the_duel_is_over_everything_is_public(ana, beto, client):
 
 
 @settings(max_examples=25)
-@given(seeds, randoms, st.booleans(), st.booleans())
-def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng, with_offers, is_blind):
+@given(seeds, randoms, st.booleans())
+def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng, is_blind):
     left, played = [random_play(Rules(), seed, rng, closing=0.02)[0] for _ in range(2)], [[], []]
     views, pages = {HOST: None, GUEST: None}, {HOST: {}, GUEST: {}}
     while any(left):
@@ -89,6 +89,6 @@ def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng
         for viewer in (HOST, GUEST):
             view = view_of(duel, viewer)
             assert not views[viewer] or view_after_moves(views[viewer], duel, viewer) == view
-            pages[viewer] |= fragments(view, "en", since=views[viewer], with_offers=with_offers)
+            pages[viewer] |= fragments(view, "en", since=views[viewer])
             views[viewer] = view
-            assert pages[viewer] == fragments(view, "en", with_offers=with_offers)
+            assert pages[viewer] == fragments(view, "en")

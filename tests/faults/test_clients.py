@@ -38,24 +38,19 @@ def test_a_client_that_never_reads_is_dropped(open_site):
         deaf.sendall(b"".join(protocol.data_to_send()))
 
     def ask_for_updates_and_read_none():
-        for number in range(100_000):
-            say(type="preview", joker=[turn["dice"][0], number % 6 + 1], seen=3)
+        for _ in range(100_000):
+            say(type="move", move="roll", seen=0)  # each repeat is answered with the turn
 
     with socket.socket() as deaf:
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
         deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)  # so that the kernel holds little for it
         deaf.connect(("127.0.0.1", server.port))
         deaf.sendall(b"".join(protocol.data_to_send()))
-        turn = {"moves": -1}
-        while turn["moves"] < 3:
+        while not protocol.events_received():
             received = deaf.recv(65536)
             assert received, "the server hung up"
             protocol.receive_data(received)
-            for event in protocol.events_received():
-                if hasattr(event, "opcode") and "turn" in (frame := json.loads(event.data)):
-                    turn = frame["turn"]
-                    if turn["moves"] < 3:
-                        say(type="move", move="roll", seen=turn["moves"])
+        assert protocol.handshake_exc is None
         with pytest.raises(ConnectionError):
             ask_for_updates_and_read_none()
     site.check_nothing_is_lost()

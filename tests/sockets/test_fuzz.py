@@ -13,10 +13,9 @@ from tests.support.sockets import at_table, session_of
 
 messages = st.fixed_dictionaries(
     {
-        "type": st.sampled_from(["move", "move", "preview", "react"]) | any_json,
+        "type": st.sampled_from(["move", "move", "react"]) | any_json,
         "move": st.just("roll") | move_like | any_json,
         "seen": st.integers(0, 3) | any_json,
-        "joker": st.lists(st.integers(0, 7) | st.booleans(), max_size=3) | any_json,
         "reaction": st.just("nice") | any_json,
     }
 )

@@ -14,6 +14,16 @@ from config.live.batches import Batch
 from config.live.hub import Event, Hub, Room
 
 
+@dataclass(frozen=True)
+class Started(Event):
+    room = "test"
+    round: int
+
+
+class Ended(Started):
+    pass
+
+
 def run(work):
     """In debug mode, asyncio refuses a call from another thread that would not wake the loop."""
     return asyncio.run(asyncio.wait_for(work, 10), debug=True)
@@ -39,12 +49,12 @@ def test_events_from_a_plain_thread_wake_the_loop_and_none_is_dropped():
         class Listener(Room):
             kind = "test"
 
-            async def receive(self, event, attachment):
-                heard.put_nowait(event["number"])
+            async def handle(self, event, attachment):
+                heard.put_nowait(event.round)
 
         hub.start(asyncio.get_running_loop(), lambda room, event: None)
         hub.join(Listener, "", object())
-        Thread(target=lambda: [hub.publish("test", "", {"number": number}) for number in range(500)]).start()
+        Thread(target=lambda: [hub.publish(Started(number), "", None) for number in range(500)]).start()
         return [await heard.get() for _ in range(500)]
 
     assert run(listen()) == list(range(500))
@@ -89,20 +99,10 @@ def test_stopping_does_not_wait_for_a_task_that_ignores_it():
     assert run(stop()) is False
 
 
-@dataclass(frozen=True)
-class Started(Event):
-    room = "test"
-    round: int
-
-
-class Ended(Started):
-    pass
-
-
-def test_a_room_gets_each_event_as_its_own_type_and_an_unnamed_one_as_the_first_that_fits(monkeypatch):
+def test_an_event_reaches_another_process_as_its_own_class(monkeypatch):
     async def listen():
-        hub, heard = Hub(), asyncio.Queue()
-        monkeypatch.setattr("config.live.hub.hub", hub)
+        here, there, heard = Hub(), Hub(), asyncio.Queue()
+        monkeypatch.setattr("config.live.hub.hub", here)
 
         class Listener(Room):
             kind, events = "test", [Started, Ended]
@@ -110,10 +110,11 @@ def test_a_room_gets_each_event_as_its_own_type_and_an_unnamed_one_as_the_first_
             async def handle(self, event, attachment):
                 heard.put_nowait(event)
 
-        hub.start(asyncio.get_running_loop(), lambda room, event: json.dumps(event))
-        hub.join(Listener, "", object())
+        here.start(asyncio.get_running_loop(), lambda room, fields: there.deliver(room, json.loads(json.dumps(fields))))
+        there.start(asyncio.get_running_loop(), lambda room, fields: None)
+        there.join(Listener, "", object())
         Ended(1).publish()
-        hub.publish("test", "", {"round": 2})
+        Started(2).publish()
         return [await heard.get(), await heard.get()]
 
     assert run(listen()) == [Ended(1), Started(2)]
