@@ -17,14 +17,12 @@ from accounts.sessions.pending_actions import ask_to_log_in
 from config.web.http import View, home, previous_page
 from config.web.refusals import Refusal
 
-_Finder = Callable[[HttpRequest], User | None]
-
 
 def viewer_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def player_page(view: View, find: _Finder = viewer_of) -> View:
+def player_page(view: View, find: Callable[[HttpRequest], User | None] = viewer_of) -> View:
     """The view gets the player after the request. Anybody else logs in first, and then comes back."""
 
     @wraps(view)
@@ -33,12 +31,12 @@ def player_page(view: View, find: _Finder = viewer_of) -> View:
         if player:
             return view(request, player, **kwargs)
         is_fragment = "HX-Request" in request.headers
-        return ask_to_log_in(request, _path_of(previous_page(request)) if is_fragment else request.get_full_path())
+        return ask_to_log_in(request, _previous_path(request) if is_fragment else request.get_full_path())
 
     return never_cache(wrapper)
 
 
-def player_action(view: View, find: _Finder = viewer_of) -> View:
+def player_action(view: View, find: Callable[[HttpRequest], User | None] = viewer_of) -> View:
     """Like `player_page`, for a button. A refusal is shown on the page where it was pressed."""
 
     @wraps(view)
@@ -48,7 +46,7 @@ def player_action(view: View, find: _Finder = viewer_of) -> View:
         player = find(request)
         if player is None:
             page_of = getattr(view, "page_after_login", None)
-            return ask_to_log_in(request, page_of(kwargs) if page_of else _path_of(previous_page(request)))
+            return ask_to_log_in(request, page_of(kwargs) if page_of else _previous_path(request))
         try:
             return view(request, player, **kwargs)
         except Refusal as refusal:
@@ -78,8 +76,8 @@ def player_or_visitor_action(view: View) -> View:
     return player_action(view, player_or_visitor)
 
 
-def _path_of(page: str) -> str:
-    return urlsplit(page)._replace(scheme="", netloc="").geturl()
+def _previous_path(request: HttpRequest) -> str:
+    return urlsplit(previous_page(request))._replace(scheme="", netloc="").geturl()
 
 
 def player_or_404(name: str) -> User:

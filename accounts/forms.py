@@ -1,6 +1,7 @@
 from typing import Any, ClassVar
 
 from allauth.account import forms as allauth
+from allauth.account.models import EmailAddress
 from allauth.mfa.base import forms as second_factor
 from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
@@ -15,7 +16,6 @@ from accounts.login.passwords import SHORTEST
 from accounts.middleware import time_zones
 from accounts.models import Topic, User
 from accounts.names import LONGEST_TYPED, fold
-from accounts.notices.mail.channel import verified_address
 from accounts.notices.mail.setup import mail_is_off
 from config.discovery import defined_in
 from config.web import limits
@@ -121,7 +121,7 @@ class PreferencesForm(forms.Form):
         self.offers_mail = not mail_is_off()
         if not self.offers_mail:
             del self.fields["wants_mail"]
-        elif not verified_address(player):
+        elif not EmailAddress.objects.get_verified(player):
             self.fields["wants_mail"].disabled = True
             self.fields["wants_mail"].help_text = _("This needs a verified e-mail address.")
         self._muted = player.muted

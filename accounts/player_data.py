@@ -9,8 +9,8 @@ from django.utils import timezone
 from accounts.models import Block, Delivery, Device, Follow, MailSubscription, Measure, Notice, SessionToTidy, User
 from accounts.notices.mail import subscriptions
 from accounts.notices.push import devices
-from accounts.players.data import PlayerData
-from accounts.sessions import tidying
+from accounts.players.data import PlayerData, names_of
+from accounts.sessions.tidying import tidy_sessions
 from config.db.paging import in_batches
 
 _ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "muted"]
@@ -71,5 +71,5 @@ PLAYER_DATA = [
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
     PlayerData(Measure, "measures", _export_measures, _erase_measures),
     # Erasing goes up this list, so sessions are searched while the measures still hold the former names.
-    PlayerData(SessionToTidy, erase=tidying.erase_from_sessions),
+    PlayerData(SessionToTidy, erase=lambda player: tidy_sessions(names_of(player))),
 ]

@@ -19,7 +19,6 @@ from accounts.models import Device, User
 from accounts.notices.mail.channel import drop_links
 from accounts.players import visitors
 from accounts.players.events import wake
-from accounts.sessions import cookies
 from accounts.sessions.tidying import drop_typed_names
 
 
@@ -36,45 +35,44 @@ def account_changed(instance: User, **kwargs: Any) -> None:
 
 
 @receiver(authenticator_added)
-def second_factor_added(request: HttpRequest, **kwargs: Any) -> None:
+def second_factor_added(request: HttpRequest, user: User, authenticator: Authenticator, **kwargs: Any) -> None:
     request.session[SET_UP_HERE] = True
-    if kwargs["authenticator"].type == Authenticator.Type.TOTP:
-        end_other_sessions(request, kwargs["user"])
-        void_pending_links(kwargs["user"])
+    if authenticator.type == Authenticator.Type.TOTP:
+        end_other_sessions(request, user)
+        void_pending_links(user)
 
 
 @receiver(user_logged_in)
-def _logged_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
+def logged_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
     visitors.hand_over(request, user)
 
 
 @receiver(allauth.authentication_step_completed)
-def _step_completed(request: HttpRequest, user: User, **kwargs: Any) -> None:
+def step_completed(request: HttpRequest, user: User, **kwargs: Any) -> None:
     drop_typed_names(get_authentication_records(request, user))
 
 
 @receiver(user_logged_out)
-def _logged_out(request: HttpRequest, **kwargs: Any) -> None:
-    cookies.note_logout(request)
+def logged_out(request: HttpRequest, **kwargs: Any) -> None:
+    request.has_logged_out = True  # type: ignore[attr-defined]  # for `accounts.sessions.cookies`
 
 
-@receiver(allauth.password_changed)
-def _password_changed(user: User, **kwargs: Any) -> None:
+@receiver([allauth.password_changed, allauth.password_reset])
+def password_changed(user: User, **kwargs: Any) -> None:
     void_pending_links(user)
 
 
 @receiver(allauth.password_reset)
-def _password_reset(user: User, **kwargs: Any) -> None:
+def password_reset(user: User, **kwargs: Any) -> None:
     AccountAdapter().lift_lock_out(user)
-    void_pending_links(user)
 
 
 @receiver(post_delete, sender=EmailAddress)
-def _address_gone(instance: EmailAddress, **kwargs: Any) -> None:
+def address_gone(instance: EmailAddress, **kwargs: Any) -> None:
     drop_links(instance.user_id, instance.email)
 
 
 @receiver(allauth.email_removed)
-def _address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
+def address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
     if email_address.verified:
         AccountAdapter().send_notification_mail("account/email/email_deleted", user, email=email_address.email)

@@ -16,9 +16,8 @@ urlpatterns = [
     path("accounts/reauthenticate/", open_to_the_shut_out(reauthentication.PasswordPrompt.as_view())),
     path("accounts/2fa/reauthenticate/", open_to_the_shut_out(reauthentication.CodePrompt.as_view())),
     path("accounts/logout/", open_to_the_shut_out(LogoutView.as_view())),
-    path(
-        "accounts/", include("allauth.urls")
-    ),  # The routes above take the place of some of these, and get their names.
+    # The routes above override some of allauth's. They need no names, because allauth's names give the same addresses.
+    path("accounts/", include("allauth.urls")),
     path("account/", account.account, name="account"),
     path("account/data/", data.start_download, name="my_data"),
     path("account/data.json", data.download, name="download_data"),

@@ -21,7 +21,7 @@ class Login(NamedTuple):
     player_id: int
     session_key: str
     password_hash: str
-    session_epoch: int = 0
+    session_epoch: int
 
 
 class Handshake:

@@ -59,9 +59,8 @@ class OpenPage(AsyncWebsocketConsumer):
         return "".join(self._take_unseen(fragments))
 
     def _take_unseen(self, fragments: Fragments) -> tuple[str, ...]:
-        shown = self._shown
-        changed = [html for name, html in fragments.items() if shown.get(name) != html]
-        shown.update(fragments)
+        changed = [html for name, html in fragments.items() if self._shown.get(name) != html]
+        self._shown.update(fragments)
         return tuple(changed)
 
     async def show(self, fragments: Fragments) -> None:

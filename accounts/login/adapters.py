@@ -25,7 +25,6 @@ from accounts.players.sanctions import sanctions_of, tell_why
 from config.db.transactions import retried_transaction
 
 LONGEST_ADDRESS = 254
-
 _MESSAGES_BY_MAIL_STATUS = {
     mail.MailStatus.SENT: (messages.INFO, _("We sent a link to %(email)s. Open it to verify the address.")),
     mail.MailStatus.WAITING: (
@@ -33,6 +32,7 @@ _MESSAGES_BY_MAIL_STATUS = {
         _("The link for %(email)s has not gone out yet: the mail server did not take it. We keep trying."),
     ),
     mail.MailStatus.REFUSED: (messages.ERROR, _("The mail server refused the link for %(email)s. Check the address.")),
+    mail.MailStatus.PRINTED: (messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")),
 }
 
 
@@ -146,8 +146,10 @@ class AccountAdapter(DefaultAccountAdapter):
         """Never to an unverified address, which may be a stranger's."""
         if template_prefix.endswith("email_deleted") and not email:
             return  # `accounts.receivers` tells the removed address itself
-        if address := email or mail.verified_address(user):
-            self.send_mail(template_prefix, address, {"user": user, **(context or {})})
+        if not email and (address := EmailAddress.objects.get_verified(user)):
+            email = address.email
+        if email:
+            self.send_mail(template_prefix, email, {"user": user, **(context or {})})
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         """The page says what really became of it."""
@@ -158,9 +160,7 @@ class AccountAdapter(DefaultAccountAdapter):
             messages.error(request, _("No link was sent: that address has had too many. Try again within the hour."))
         else:
             super().send_confirmation_mail(request, emailconfirmation, signup)
-            level, words = _MESSAGES_BY_MAIL_STATUS[mail.status_of(address.email, player=address.user)]
-            if mail.is_printed():
-                level, words = messages.WARNING, _("This site sends no mail. Ask whoever runs it for your link.")
+            level, words = _MESSAGES_BY_MAIL_STATUS[mail.status_of(address)]
             messages.add_message(request, level, words % {"email": address.email})
 
 

@@ -83,7 +83,8 @@ class AskForProof(MiddlewareMixin):
             return redirect_to_login(request.get_full_path())
         query = {"next": request.get_full_path()}
         if action := _action_of(request):
-            query["action"] = _keep(request.user.pk, action)
+            query["action"] = secrets.token_urlsafe(12)
+            _store(request.user.pk, _waiting(request.user.pk) | {query["action"]: action})
         return redirect(f"{get_adapter().get_reauthentication_methods(request.user)[0]['url']}?{urlencode(query)}")
 
 
@@ -103,7 +104,9 @@ class _Prompt(FormView):  # type: ignore[type-arg]
         self.request.session.pop(INTERRUPTED_REQUEST, None)
         to_the_next_page = super().form_valid(form)
         if self.action:
-            _take(self.request.user.pk, self.request.GET["action"])
+            others = _waiting(self.request.user.pk)
+            others.pop(self.request.GET["action"], None)
+            _store(self.request.user.pk, others)
             return self.action.carry_out(self.request)
         if "action" in self.request.GET:
             messages.warning(self.request, _("That page was out of date, so nothing was changed. Please try again."))
@@ -147,13 +150,5 @@ def _waiting(player_id: object) -> dict[str, Action]:
     return {key: action for key, action in stored.items() if time.time() - action.asked_at < SECONDS_TO_WAIT}
 
 
-def _keep(player_id: int, action: Action) -> str:
-    action_id = secrets.token_urlsafe(12)
-    latest = [*_waiting(player_id).items(), (action_id, action)][-_MOST_WAITING:]
-    cache.set(_cache_key(player_id), dict(latest), SECONDS_TO_WAIT)
-    return action_id
-
-
-def _take(player_id: object, action_id: str) -> None:
-    others = {key: action for key, action in _waiting(player_id).items() if key != action_id}
-    cache.set(_cache_key(player_id), others, SECONDS_TO_WAIT)
+def _store(player_id: object, actions: dict[str, Action]) -> None:
+    cache.set(_cache_key(player_id), dict(list(actions.items())[-_MOST_WAITING:]), SECONDS_TO_WAIT)

@@ -10,6 +10,3 @@ class MailSubscription(models.Model):
     address = models.OneToOneField(EmailAddress, models.CASCADE, related_name="subscription")
     token = models.UUIDField(unique=True, default=uuid4)  # in the link that unsubscribes
     paused_at = models.DateTimeField(null=True)  # when the address bounced
-
-    def __str__(self) -> str:
-        return f"mail subscription {self.pk}"

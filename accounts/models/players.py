@@ -123,9 +123,6 @@ class Block(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["blocker", "blocked"], name="blocked_once")]
 
-    def __str__(self) -> str:
-        return f"{self.blocker_id} blocks {self.blocked_id}"
-
 
 class Follow(models.Model):
     """Only the follower knows of it."""
@@ -135,6 +132,3 @@ class Follow(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["follower", "followed"], name="followed_once")]
-
-    def __str__(self) -> str:
-        return f"{self.follower_id} follows {self.followed_id}"

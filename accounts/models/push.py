@@ -9,9 +9,6 @@ class PushKey(models.Model):
 
     key = models.TextField()
 
-    def __str__(self) -> str:
-        return "the site's push key"
-
 
 class PushToken(models.Model):
     """The signed token that every process shows to one push service. Apple allows a new one only once an hour."""
@@ -20,18 +17,12 @@ class PushToken(models.Model):
     authorization = models.TextField()  # the whole header
     signed_at = models.DateTimeField()
 
-    def __str__(self) -> str:
-        return f"the token for {self.audience}"
-
 
 class DeadEndpoint(models.Model):
     """An endpoint that its push service has dropped. The browser may not know that, and offer it again."""
 
     digest = models.CharField(max_length=64, primary_key=True)  # It leads back to no player and no browser.
     noted_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    def __str__(self) -> str:
-        return "a dead endpoint"
 
 
 class Device(models.Model):
@@ -45,6 +36,3 @@ class Device(models.Model):
     secret = models.CharField(max_length=24)
     language = models.CharField(max_length=8)
     added_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"device {self.pk}"

@@ -1,7 +1,5 @@
 """Being shut out. A player is inactive exactly while a suspension or a ban is in force, or once deleted."""
 
-from typing import TypeVar
-
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,13 +12,12 @@ from accounts.models import Measure, User
 from accounts.players.locks import lock
 from accounts.signals import access_changed
 from config.db.transactions import retried_transaction
-
-_View = TypeVar("_View")
+from config.web.http import View
 
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
 
-def open_to_the_shut_out(view: _View) -> _View:
+def open_to_the_shut_out(view: View) -> View:
     """Lets a suspended or banned player use this view. Every other one only tells them why they are shut out."""
     view.is_open_to_the_shut_out = True  # type: ignore[attr-defined]
     return view

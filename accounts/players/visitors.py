@@ -66,27 +66,20 @@ def admit(request: HttpRequest) -> User:
         visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
         request.session.cycle_key()
         request.session[_KEY] = name
-    elif not _keep_longer(visitor):
-        return admit(request)
+    # A fresh `date_joined` keeps the visitor from being deleted during the duel that they are starting.
+    elif not User.objects.filter(pk=visitor.pk).update(date_joined=timezone.now()):
+        return admit(request)  # They were deleted just now.
     return visitor
 
 
-def _keep_longer(visitor: User) -> bool:
-    """So that they outlast the duel that they are starting. False if they were deleted just now."""
-    return User.objects.filter(pk=visitor.pk).update(date_joined=timezone.now()) > 0
-
-
 def hand_over(request: HttpRequest, player: User) -> None:
-    """The visitor's duels go to the account that they have just logged in to, unless it is suspended or banned."""
+    """Moves the visitor's duels to the account that they have just logged in to, unless it is suspended or banned."""
     visitor = visitor_of(request.session)
-    if visitor and player.is_active:
-        duels = HandOver(visitor, player)
-        visitor_logged_in.send(User, hand_over=duels)
-        _tell_of(request, duels)
     request.session.pop(_KEY, None)
-
-
-def _tell_of(request: HttpRequest, duels: HandOver) -> None:
+    if not (visitor and player.is_active):
+        return
+    duels = HandOver(visitor, player)
+    visitor_logged_in.send(User, hand_over=duels)
     if duels.left_behind:
         words = ngettext(
             "%(count)d unfinished duel was not moved to your account, which has too many already.",

@@ -12,8 +12,6 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from config.web.http import View, middleware
 
-Purpose = Callable[..., str]
-
 SECONDS_TO_WAIT = 3600
 _KEY = "press"
 _LONGEST = 1000  # no form of ours comes near, and a visitor must not be able to fill the sessions' table
@@ -26,7 +24,7 @@ class _PendingAction(TypedDict):
     at: float
 
 
-def resumes_after_login(purpose: Purpose) -> Callable[[View], View]:
+def resumes_after_login(purpose: Callable[..., str]) -> Callable[[View], View]:
     """Marks a button as one that waits. `purpose` gets the route's arguments, and words it for the login form."""
 
     def mark(view: View) -> View:

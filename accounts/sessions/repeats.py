@@ -54,9 +54,8 @@ def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if response.status_code == 302:
             later = _browser(request.COOKIES | {name: each.value for name, each in response.cookies.items()})
-            cache.set(
-                page, _Answer(asked, [browser, later], response["Location"], response.cookies), SECONDS_TO_REMEMBER
-            )
+            answer = _Answer(asked, [browser, later], response["Location"], response.cookies)
+            cache.set(page, answer, SECONDS_TO_REMEMBER)
         elif earlier:
             cache.delete(page)
         return response

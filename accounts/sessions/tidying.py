@@ -7,15 +7,15 @@ that short list and never the whole table.
 
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from copy import deepcopy
 from typing import Any
 from urllib.parse import unquote_plus
 
 from django.contrib.sessions.models import Session
 
-from accounts.models import SessionToTidy, User
-from accounts.players.data import names_of, without_names
+from accounts.models import SessionToTidy
+from accounts.players.data import without_names
 from accounts.sessions.pending_actions import SECONDS_TO_WAIT
 from accounts.sessions.store import WAITING_FOR_A_LOGIN, SessionStore, list_for_tidying
 from config.db.transactions import retried_transaction
@@ -31,12 +31,8 @@ def tidy_sessions(names: Collection[str] = ()) -> None:
     keys = SessionToTidy.objects.order_by("pk").values_list("pk", flat=True)
     last = ""
     while batch := list(keys.filter(pk__gt=last)[:_AT_ONCE]):
-        _tidy_batch(batch, lambda waiting: _mentions(waiting, names))
+        _tidy_batch(batch, names)
         last = batch[-1]
-
-
-def erase_from_sessions(player: User) -> None:
-    tidy_sessions(names_of(player))
 
 
 def drop_typed_names(records: list[dict[str, Any]]) -> None:
@@ -46,13 +42,13 @@ def drop_typed_names(records: list[dict[str, Any]]) -> None:
 
 
 @retried_transaction
-def _tidy_batch(keys: list[str], is_unwanted: Callable[[object], bool]) -> None:
+def _tidy_batch(keys: list[str], names: Collection[str]) -> None:
     # The keys leave the list before the sessions are read, so a press that is saved meanwhile lists its key again.
     SessionToTidy.objects.filter(pk__in=keys).delete()
     store, to_look_at_again = SessionStore(), []
     for key, stored in Session.objects.filter(pk__in=keys).values_list("pk", "session_data"):
         before = store.decode(stored)
-        after = _tidied(deepcopy(before), is_unwanted)
+        after = _tidied(deepcopy(before), names)
         unchanged_row = Session.objects.filter(pk=key, session_data=stored)
         was_overtaken = after != before and not unchanged_row.update(session_data=store.encode(after))
         if was_overtaken or after.keys() & WAITING_FOR_A_LOGIN:
@@ -60,12 +56,12 @@ def _tidy_batch(keys: list[str], is_unwanted: Callable[[object], bool]) -> None:
     list_for_tidying(to_look_at_again)
 
 
-def _tidied(session: dict[str, Any], is_unwanted: Callable[[object], bool]) -> dict[str, Any]:
+def _tidied(session: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
     drop_typed_names(session.get("account_authentication_methods", []))
     for key in _NO_LONGER_KEPT:
         session.pop(key, None)
     for key, since in WAITING_FOR_A_LOGIN.items():
-        if key in session and (time.time() - session[key][since] > SECONDS_TO_WAIT or is_unwanted(session[key])):
+        if key in session and (time.time() - session[key][since] > SECONDS_TO_WAIT or _mentions(session[key], names)):
             del session[key]
     return session
 

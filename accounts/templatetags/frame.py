@@ -8,12 +8,14 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
+from accounts.sessions.browser_history import is_private
 from accounts.sessions.pending_actions import describe_pending_action
 from config.web.addresses import Link
 from config.web.http import home
 
 register = template.Library()
 register.simple_tag(home)
+register.filter(is_private)
 
 
 @register.filter

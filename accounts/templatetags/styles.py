@@ -3,7 +3,6 @@
 import hashlib
 from base64 import b64encode
 from functools import cache
-from typing import NamedTuple
 
 from django import template
 from django.conf import settings
@@ -15,11 +14,6 @@ from django.utils.safestring import SafeString
 register = template.Library()
 
 _COOKIE = "styles"  # set by `later.js`
-
-
-class _Inlined(NamedTuple):
-    css: SafeString
-    digest: str
 
 
 @register.simple_tag(takes_context=True)
@@ -36,9 +30,10 @@ def styles_in_a_hurry(context: template.RequestContext, *names: str) -> SafeStri
 
 
 @cache
-def _inlined(addresses: tuple[str, ...]) -> _Inlined:
+def _inlined(addresses: tuple[str, ...]) -> tuple[SafeString, str]:
+    """The CSS of these files, and its SHA-256 digest."""
     css = ""
     for address in addresses:
         with staticfiles_storage.open(address.removeprefix(settings.STATIC_URL)) as file:
             css += file.read().decode().replace('url("../', f'url("{settings.STATIC_URL}')
-    return _Inlined(SafeString(css), b64encode(hashlib.sha256(css.encode()).digest()).decode())
+    return SafeString(css), b64encode(hashlib.sha256(css.encode()).digest()).decode()

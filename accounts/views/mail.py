@@ -32,9 +32,7 @@ class EmailView(allauth.EmailView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context: dict[str, Any] = super().get_context_data(**kwargs)  # type: ignore[no-untyped-call]
         if address := context["new_emailaddress"]:
-            context["mail_status"] = (
-                "printed" if mail.is_printed() else mail.status_of(address.email, player=address.user)
-            )
+            context["mail_status"] = mail.status_of(address)
         return context | {"mail_is_off": mail_is_off()}
 
 

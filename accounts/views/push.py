@@ -34,12 +34,8 @@ def subscription(request: HttpRequest) -> HttpResponse:
 def _state_of(request: HttpRequest) -> dict[str, str | None]:
     """The site's public key, and the endpoint to which this login's pushes go now, if there is one."""
     player = viewer_of(request)
-    own = (
-        (each for each in devices.logged_in(player) if each.session_key == request.session.session_key)
-        if player
-        else ()
-    )
-    state = {"key": keys.public_key(), "endpoint": next((device.endpoint for device in own), None)}
+    endpoints = {device.session_key: device.endpoint for device in devices.logged_in(player)} if player else {}
+    state = {"key": keys.public_key(), "endpoint": endpoints.get(request.session.session_key or "")}
     if player and "csrf" in request.GET:  # The service worker has no page to take the token from.
         state["csrf"] = get_token(request)
     return state

@@ -74,11 +74,7 @@ class MailStatus(StrEnum):
     SENT = "sent"
     WAITING = "waiting"
     REFUSED = "refused"
-
-
-def verified_address(player: User) -> str | None:
-    addresses = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary")
-    return addresses.values_list("email", flat=True).first()
+    PRINTED = "printed"
 
 
 def language_of(player: User) -> str:
@@ -95,9 +91,11 @@ def send_in_background(message: EmailMessage, player: User | None = None, kind: 
         send(subject=str(message.subject), body=str(message.body), **about)
 
 
-def status_of(address: str, **which: object) -> MailStatus:
-    """Of the latest such mail to this address."""
-    mail = Delivery.objects.filter(address=address, **which).order_by("pk").last()
+def status_of(address: EmailAddress) -> MailStatus:
+    """What became of the latest mail to this address."""
+    if is_printed():
+        return MailStatus.PRINTED
+    mail = Delivery.objects.filter(address=address.email, player=address.user_id).order_by("pk").last()
     return MailStatus.SENT if mail is None else MailStatus.WAITING if mail.due_at else MailStatus.REFUSED
 
 

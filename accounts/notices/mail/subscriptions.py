@@ -15,7 +15,7 @@ from config.db.transactions import retried_transaction
 
 def subscription_of(player: User) -> MailSubscription | None:
     """That of the player's verified address. The first mail to an address makes it."""
-    address = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary").first()
+    address = EmailAddress.objects.get_verified(player)
     return MailSubscription.objects.get_or_create(address=address)[0] if address else None
 
 

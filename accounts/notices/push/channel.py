@@ -39,10 +39,7 @@ class _Push(ChannelOfManyServers):
         if not (device and seconds_left > 0 and self.is_wanted_for(notice)):
             return lambda: None
         message = _message(notice, notice.player.language or device.language)
-        headers: dict[str, str | int | float] = {
-            "Authorization": keys.authorization_for(device.endpoint),
-            "Urgency": "high",
-        }
+        authorization = keys.authorization_for(device.endpoint)
 
         def send() -> None:
             with requests.Session() as session:
@@ -52,7 +49,7 @@ class _Push(ChannelOfManyServers):
                     message,
                     timeout=SECONDS_TO_ANSWER,
                     ttl=int(seconds_left),
-                    headers=headers,
+                    headers={"Authorization": authorization, "Urgency": "high"},
                     requests_session=session,
                 )
 
@@ -60,10 +57,9 @@ class _Push(ChannelOfManyServers):
 
     def judge(self, error: Exception) -> tuple[str, bool]:
         status = _status_of(error)
-        cause = f"{type(error).__name__} {status or ''}".strip()  # its own words may quote the address
-        return cause, isinstance(error, requests.TooManyRedirects | ValueError) or (
-            0 < status < 500 and status not in _TRY_LATER
-        )
+        cause = f"{type(error).__name__} {status or ''}".strip()  # The error's text may quote the secret endpoint.
+        is_refused = 0 < status < 500 and status not in _TRY_LATER
+        return cause, is_refused or isinstance(error, requests.TooManyRedirects | ValueError)
 
     def pause_asked_by(self, error: Exception) -> timedelta:
         if isinstance(error, WebPushException) and error.retry_after:
