@@ -1,4 +1,4 @@
-"""Views that need a player."""
+"""Decorators for views that need a player."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -23,7 +23,7 @@ def viewer_of(request: HttpRequest) -> User | None:
 
 
 def player_page(view: View, find: Callable[[HttpRequest], User | None] = viewer_of) -> View:
-    """The view gets the player after the request. Anybody else logs in first, and then comes back."""
+    """Passes the player as the view's second argument. Anybody else is sent to log in, and then comes back."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
@@ -37,11 +37,11 @@ def player_page(view: View, find: Callable[[HttpRequest], User | None] = viewer_
 
 
 def player_action(view: View, find: Callable[[HttpRequest], User | None] = viewer_of) -> View:
-    """Like `player_page`, for a button. A refusal is shown on the page where it was pressed."""
+    """Like `player_page`, for a button. A `Refusal` becomes a message on the page that has the button."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        if request.method != "POST":  # the address of a page that answered a button, opened again
+        if request.method != "POST":  # Somebody has opened the button's address, perhaps from their history.
             return redirect(home())
         player = find(request)
         if player is None:
@@ -57,7 +57,7 @@ def player_action(view: View, find: Callable[[HttpRequest], User | None] = viewe
 
 
 def returns_to(route: str, argument: str) -> Callable[[View], View]:
-    """Goes below `player_action`. Whoever has to log in first comes to this route then, and not to their last page."""
+    """Names the route to show after logging in, in place of the previous page. Put it below `player_action`."""
 
     def mark(view: View) -> View:
         view.page_after_login = lambda kwargs: reverse(route, args=[kwargs[argument]])  # type: ignore[attr-defined]
@@ -67,12 +67,12 @@ def returns_to(route: str, argument: str) -> Callable[[View], View]:
 
 
 def player_or_visitor_page(view: View) -> View:
-    """A `player_page` that a visitor with duels of their own may have too."""
+    """Like `player_page`, but also accepts a visitor who has played without an account."""
     return player_page(view, player_or_visitor)
 
 
 def player_or_visitor_action(view: View) -> View:
-    """A `player_action` that a visitor may take at their own seat."""
+    """Like `player_action`, but also accepts a visitor who has played without an account."""
     return player_action(view, player_or_visitor)
 
 

@@ -22,7 +22,7 @@ from config.web import limits
 
 
 class OwnLabels:
-    """django-allauth's fields, in the site's words."""
+    """Replaces the labels of django-allauth's fields with those in `labels`."""
 
     labels: ClassVar[dict[str, "str | Promise"]]
     fields: dict[str, forms.Field]
@@ -49,7 +49,7 @@ class ResetPasswordForm(OwnLabels, allauth.ResetPasswordForm):
     labels = AddEmailForm.labels
 
     def clean_email(self) -> str:
-        """Anybody can type a stranger's address into their own account."""
+        """Finds only accounts that have verified the address, because anybody can add a stranger's to their own."""
         address = super().clean_email()
         self.users = list(User.objects.filter(emailaddress__email=address, emailaddress__verified=True))
         return address
@@ -90,7 +90,7 @@ class SignupForm(OwnLabels, allauth.SignupForm):
 
 
 class SecondFactorSetUpForm(ActivateTOTPForm):
-    """Unbound, allauth's form draws a new key, and the one that is already in the player's app would be lost."""
+    """Keeps the secret key across reloads. Unbound, allauth's form would replace the one in the player's app."""
 
     def __init__(self, *args: Any, data: Any = None, **kwargs: Any) -> None:
         super().__init__(*args, data=data or {}, **kwargs)
@@ -98,7 +98,7 @@ class SecondFactorSetUpForm(ActivateTOTPForm):
 
 
 class CodeForm(second_factor.AuthenticateForm):
-    """The second factor, as a part of another form's page."""
+    """Asks for the second factor's code on a page that also has another form."""
 
     def __init__(self, player: User, data: QueryDict | None = None) -> None:
         super().__init__(data, user=player)
@@ -128,7 +128,7 @@ class PreferencesForm(forms.Form):
 
     @property
     def topics(self) -> list[tuple["str | Promise", list[tuple[str, bool]]]]:
-        """For each a box for push and one for mail, with its value and whether it is ticked."""
+        """Each topic's label, with a checkbox for push and one for mail, as (value, is ticked)."""
         channels = ("push", "mail") if self.offers_mail else ("push",)
         return [
             (topic.label, [(key, key not in self._muted) for key in map(topic.key, channels)])
@@ -136,7 +136,7 @@ class PreferencesForm(forms.Form):
         ]
 
     def clean(self) -> None:
-        """A choice that the form did not show stays as it is."""
+        """Turns the unticked checkboxes into `muted`. A choice that the form did not show stays as it is."""
         if isinstance(self.data, QueryDict) and "topics" in self.data:
             offered = [key for _label, boxes in self.topics for key, _is_on in boxes]
             unticked = [key for key in offered if key not in self.data.getlist("topics")]

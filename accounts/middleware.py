@@ -8,9 +8,9 @@ from django.urls import is_valid_path
 from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
-from accounts.login.second_factor import ask_if_not_shown
+from accounts.login.second_factor import require_code
 from accounts.models import User
-from accounts.players.sanctions import sanction_behind, tell_why
+from accounts.players.sanctions import sanction_of_session, sanction_page
 from config.web.http import View, middleware
 
 
@@ -21,10 +21,10 @@ def time_zones() -> frozenset[str]:
 
 @middleware
 def preferences(get_response: View, request: HttpRequest) -> HttpResponse:
-    """A player's own language and time zone come before the browser's."""
+    """Activates the player's language and time zone, which take precedence over the browser's."""
     player = viewer_of(request)
     if player and not player.browser_language and "Accept-Language" in request.headers:
-        # This happens once for an account. Mail and the previews of its pages have no browser to ask.
+        # The browser's language is saved once, because mail and link previews are made without a request from it.
         player.browser_language = request.LANGUAGE_CODE
         User.objects.filter(pk=player.pk).update(browser_language=player.browser_language)
     if player and player.language:
@@ -37,23 +37,23 @@ def preferences(get_response: View, request: HttpRequest) -> HttpResponse:
 
 @middleware
 def shut_out(get_response: View, request: HttpRequest) -> HttpResponse:
-    """Until a suspended or banned player logs out, every page says why. Only their own data stays within reach."""
-    sanction = sanction_behind(request)
+    """Shows a suspended or banned player the reason in place of every page that is not `open_to_sanctioned`."""
+    sanction = sanction_of_session(request)
     if sanction is None:
         return get_response(request)
     assert sanction.player
     request.user = sanction.player
     route = is_valid_path(request.path_info)
-    is_open = route and hasattr(route.func, "is_open_to_the_shut_out")
-    return preferences(get_response if is_open else partial(tell_why, sanction=sanction))(request)
+    is_open = route and hasattr(route.func, "is_open_to_sanctioned")
+    return preferences(get_response if is_open else partial(sanction_page, sanction=sanction))(request)
 
 
 @middleware
 def second_factor(get_response: View, request: HttpRequest) -> HttpResponse:
-    """Or the password alone would be enough to read the recovery codes, or to turn it off."""
+    """Requires a code for the second factor's own pages, so that a password alone cannot read or disable it."""
     player = viewer_of(request)
     if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
-        return redirect("mfa_index")  # allauth would answer the Back button with "Turn it off"
+        return redirect("mfa_index")  # After the Back button, allauth would offer to turn it off.
     if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
-        return ask_if_not_shown(request, player) or get_response(request)
+        return require_code(request, player) or get_response(request)
     return get_response(request)

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 MAX_LENGTH = 20
-LONGEST_TYPED = 100  # what is read of a name that is not allowed as it stands
+LONGEST_TYPED = 100  # Typed names are cut to this length before they are checked or turned into a suggestion.
 # Latin letters that Unicode does not split into a plain letter and an accent.
 _UNSPLIT = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "ß": "ss"})
 _LATIN = re.compile(rf"[A-Za-z0-9_\-\u00c0-\u021f\u1e00-\u1eff]{{3,{MAX_LENGTH}}}")
@@ -20,7 +20,7 @@ def fold(name: str) -> str:
 
 
 def nearest_allowed(name: str) -> str:
-    """`Abuela_Pili` for "Abuela Pili". It may be too short to be allowed."""
+    """Replaces or drops what a name may not contain: `Abuela_Pili` for "Abuela Pili". The result may be too short."""
     joined = "_".join(unicodedata.normalize("NFC", name).replace(".", " ").split())
     return "".join(letter for letter in joined if _is_allowed(letter * 3)).strip("_")[:MAX_LENGTH]
 

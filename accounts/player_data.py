@@ -14,7 +14,7 @@ from accounts.sessions.tidying import tidy_sessions
 from config.db.paging import in_batches
 
 _ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "muted"]
-_TOLD = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
+_KNOWN_TO_THE_PLAYER = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
 
 
 def _export_account(player: User) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def _export_inbox(player: User) -> Iterator[Any]:
 
 
 def _export_measures(player: User) -> list[Any]:
-    return list(player.measures.filter(kind__in=_TOLD).values("made_at", "kind", "reason", "until"))
+    return list(player.measures.filter(kind__in=_KNOWN_TO_THE_PLAYER).values("made_at", "kind", "reason", "until"))
 
 
 def _erase_measures(player: User) -> None:
@@ -35,7 +35,7 @@ def _erase_measures(player: User) -> None:
 
 
 def _erase_account(player: User) -> None:
-    """The empty row stays, so that opponents keep their history."""
+    """Blanks the player's row. The row itself stays, so that opponents keep their history."""
     player.groups.clear()
     player.user_permissions.clear()
     # No name that a person can choose begins with a tilde.
@@ -70,6 +70,6 @@ PLAYER_DATA = [
     PlayerData(Notice, "inbox", _export_inbox, lambda player: player.notices.all().delete()),
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
     PlayerData(Measure, "measures", _export_measures, _erase_measures),
-    # Erasing goes up this list, so sessions are searched while the measures still hold the former names.
+    # This list is erased in reverse, so sessions are searched while the measures still hold the former names.
     PlayerData(SessionToTidy, erase=lambda player: tidy_sessions(names_of(player))),
 ]

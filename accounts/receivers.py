@@ -1,4 +1,4 @@
-"""What Django and allauth do to accounts. They end sessions in many places, and the player's sockets must notice."""
+"""Reactions to the signals of Django and allauth, such as closing a player's sockets when their session ends."""
 
 from typing import Any
 
@@ -13,10 +13,10 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.login.adapters import AccountAdapter, void_pending_links
+from accounts.login.adapters import AccountAdapter, invalidate_verification_links
 from accounts.login.second_factor import SET_UP_HERE, end_other_sessions
 from accounts.models import Device, User
-from accounts.notices.mail.channel import drop_links
+from accounts.notices.mail.channel import drop_queued_links
 from accounts.players import visitors
 from accounts.players.events import wake
 from accounts.sessions.tidying import drop_typed_names
@@ -39,7 +39,7 @@ def second_factor_added(request: HttpRequest, user: User, authenticator: Authent
     request.session[SET_UP_HERE] = True
     if authenticator.type == Authenticator.Type.TOTP:
         end_other_sessions(request, user)
-        void_pending_links(user)
+        invalidate_verification_links(user)
 
 
 @receiver(user_logged_in)
@@ -59,7 +59,7 @@ def logged_out(request: HttpRequest, **kwargs: Any) -> None:
 
 @receiver([allauth.password_changed, allauth.password_reset])
 def password_changed(user: User, **kwargs: Any) -> None:
-    void_pending_links(user)
+    invalidate_verification_links(user)
 
 
 @receiver(allauth.password_reset)
@@ -69,7 +69,7 @@ def password_reset(user: User, **kwargs: Any) -> None:
 
 @receiver(post_delete, sender=EmailAddress)
 def address_gone(instance: EmailAddress, **kwargs: Any) -> None:
-    drop_links(instance.user_id, instance.email)
+    drop_queued_links(instance.user_id, instance.email)
 
 
 @receiver(allauth.email_removed)

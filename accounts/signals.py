@@ -2,9 +2,9 @@
 
 from django.dispatch import Signal
 
-# With `player`, who has been suspended, banned or let in again. It is sent inside that transaction.
+# Sent with `player`, inside the transaction that suspends, bans or readmits them.
 access_changed = Signal()
-# With `player`. It is sent after the commit, for work that needs transactions of its own.
+# Sent with `player` after their erasure has committed, for work that needs transactions of its own.
 account_erased = Signal()
-# With `hand_over`, an `accounts.players.visitors.HandOver`.
+# Sent with `hand_over`, an `accounts.players.visitors.HandOver`, when a visitor logs in or signs up.
 visitor_logged_in = Signal()

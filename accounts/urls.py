@@ -2,7 +2,7 @@ from allauth.account.views import LogoutView
 from django.urls import include, path, re_path
 
 from accounts.login import reauthentication
-from accounts.players.sanctions import open_to_the_shut_out
+from accounts.players.sanctions import open_to_sanctioned
 from accounts.views import account, data, following, home_screen, mail, push, unsubscribing
 
 urlpatterns = [
@@ -13,9 +13,9 @@ urlpatterns = [
     path("accounts/password/reset/", mail.ResetView.as_view()),
     path("accounts/password/reset/done/", mail.ResetSentView.as_view()),
     re_path(r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$", mail.NewPasswordView.as_view()),
-    path("accounts/reauthenticate/", open_to_the_shut_out(reauthentication.PasswordPrompt.as_view())),
-    path("accounts/2fa/reauthenticate/", open_to_the_shut_out(reauthentication.CodePrompt.as_view())),
-    path("accounts/logout/", open_to_the_shut_out(LogoutView.as_view())),
+    path("accounts/reauthenticate/", open_to_sanctioned(reauthentication.PasswordPrompt.as_view())),
+    path("accounts/2fa/reauthenticate/", open_to_sanctioned(reauthentication.CodePrompt.as_view())),
+    path("accounts/logout/", open_to_sanctioned(LogoutView.as_view())),
     # The routes above override some of allauth's. They need no names, because allauth's names give the same addresses.
     path("accounts/", include("allauth.urls")),
     path("account/", account.account, name="account"),

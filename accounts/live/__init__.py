@@ -1,1 +1,1 @@
-"""What every socket shares: who is behind it, the rooms that it is in, and how events reach it."""
+"""What every page's socket shares: the login check, the limits, and the player's notices."""

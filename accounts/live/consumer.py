@@ -1,4 +1,4 @@
-"""The socket of a page: it checks who is there, and reads their messages within limits."""
+"""The base consumer of every page's socket. It checks the login, and limits the size and rate of messages."""
 
 import json
 import logging
@@ -35,25 +35,25 @@ def malformed() -> Refusal:
 
 
 class PageConsumer(OpenPage):
-    """Events come through the hub, so a socket has no channel of its own."""
+    """Subclasses override `enter` and `handle`. Events come through the hub, and not through a channel layer."""
 
-    seats_visitors = False  # whether a visitor's id stands in `player_id`. They are never online, and get no notices
+    seats_visitors = False  # If true, `player_id` may be a visitor's. Visitors are never online and get no notices.
 
     def __init__(self) -> None:
         super().__init__()
         self._rooms: list[Room[Any]] = []
         self._player_room: PlayerRoom | None = None
-        self._address: str | None = None  # once it counts against the limits
+        self._address: str | None = None  # set once the socket counts against this address's limit
         self._allowance = Allowance()
 
     async def enter(self) -> None:
-        """Join the page's rooms, and only then send its state, so that nothing falls in between."""
+        """Joins the page's rooms and then sends its state. In that order, no change in between is missed."""
 
     async def handle(self, message: Message) -> None:
         raise malformed()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels' own loop would make a task, and visit its database thread, for every message."""
+        """Replaces Channels' loop, which creates a task and uses its database thread for every message."""
         self.scope, self.base_send = scope, send
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
@@ -72,15 +72,15 @@ class PageConsumer(OpenPage):
         self.language, self.is_in_view = handshake.language, not handshake.is_hidden
         await self.accept()
         try:
-            await self._let_in(handshake)
+            await self._admit(handshake)
         except db.Error:
             await self.close(CLOSE_TRY_LATER)
 
-    async def _let_in(self, handshake: Handshake) -> None:
+    async def _admit(self, handshake: Handshake) -> None:
         if handshake.session_key:
             self.login = await threads.reads.run(handshake.log_in)
             self.player_id = self.login.player_id if self.login else None
-        if handshake.page_was_for not in (None, str(self.player_id)):  # the session ended while it was offline
+        if handshake.page_was_for not in (None, str(self.player_id)):  # The session ended while it was offline.
             await self.close(CLOSE_SESSION_ENDED)
             return
         if self.seats_visitors and handshake.session_key and not self.login:
@@ -102,7 +102,7 @@ class PageConsumer(OpenPage):
         return room
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self._cut_off:
+        if self._is_closed:
             return
         if not self._allowance.spend():
             await self.refuse(Refusal("too_fast", _("Too many messages at once. Reconnecting…")))
@@ -112,11 +112,11 @@ class PageConsumer(OpenPage):
         try:
             message = _parse(text_data)
             if message["type"] == "view":
-                await self._note_view(message.get("hidden"))
+                await self._handle_view(message.get("hidden"))
             elif message["type"] == "shown":
-                self._note_shown(message.get("notices"))
+                self._handle_shown(message.get("notices"))
             elif message["type"] == "read":
-                await self._note_read(message.get("up_to"))
+                await self._handle_read(message.get("up_to"))
             elif message["type"] == "ping":
                 await self.send_json({"type": "pong", "now": int(time.time() * 1000)})
             else:
@@ -129,7 +129,7 @@ class PageConsumer(OpenPage):
         traffic.messages += 1
         traffic.seconds_handling += time.monotonic() - started
 
-    async def _note_view(self, is_hidden: object) -> None:
+    async def _handle_view(self, is_hidden: object) -> None:
         if not isinstance(is_hidden, bool):
             raise malformed()
         was_in_view, self.is_in_view = self.is_in_view, not is_hidden
@@ -138,23 +138,23 @@ class PageConsumer(OpenPage):
             if self._player_room:
                 await self._player_room.welcome(self)
         elif is_hidden and self.unconfirmed and self._player_room:
-            self.unconfirmed.clear()  # It is asked again when it comes back into view.
+            self.unconfirmed.clear()  # The page is asked again when it comes back into view.
             await self._player_room.show_count(self)
 
-    def _note_shown(self, notice_ids: object) -> None:
-        """The page's answer to "confirm". It counts only for the notices that this socket was asked about."""
+    def _handle_shown(self, notice_ids: object) -> None:
+        """Handles the page's answer to "confirm". Notices that this socket was not asked about are ignored."""
         if not (isinstance(notice_ids, list) and all(map(_is_an_id, notice_ids))):
             raise malformed()
         notices = [self.unconfirmed.pop(each) for each in notice_ids if each in self.unconfirmed]
         if notices and self._player_room:
-            hub.spawn(self._player_room.note_shown(self, notices))  # The player's next move must not wait for it.
+            hub.spawn(self._player_room.record_shown(self, notices))  # The player's next move must not wait for it.
 
-    async def _note_read(self, up_to: Any) -> None:
-        """The inbox is in view, and lists the notices up to this one."""
+    async def _handle_read(self, up_to: Any) -> None:
+        """Handles the page's report that it shows the inbox, with the notices up to the id `up_to`."""
         if not _is_an_id(up_to):
             raise malformed()
         if self._player_room and self.is_in_view:
-            await self._player_room.note_read(up_to)
+            await self._player_room.record_read(up_to)
 
 
 def _is_an_id(value: object) -> bool:

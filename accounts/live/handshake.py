@@ -1,4 +1,4 @@
-"""What a socket's opening request says."""
+"""Reads the origin, session and language from a socket's opening request."""
 
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from config.web.limits import network_of
 
 
 class Login(NamedTuple):
-    """What a socket was let in with."""
+    """The state of a login when its socket opened. The socket is closed once any of this has changed."""
 
     player_id: int
     session_key: str
@@ -44,7 +44,7 @@ class Handshake:
         return is_our_host and origin in (f"http://{host}", f"https://{host}")
 
     def log_in(self) -> Login | None:
-        """Channels' own middleware would open a database connection for this, on the one thread that it has."""
+        """Reads the session's login. Channels' AuthMiddleware would do so on its single database thread."""
         request: Any = SimpleNamespace(session=SessionStore(self.session_key))
         user = auth.get_user(request)
         if not isinstance(user, User):

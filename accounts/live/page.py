@@ -1,4 +1,4 @@
-"""An open page, as rooms see it: who is there, and how to send it what has changed."""
+"""The part of a socket that rooms use: who has the page open, and how to send it what has changed."""
 
 import json
 from contextlib import suppress
@@ -18,8 +18,8 @@ from config.web.refusals import Refusal
 Message = dict[str, Any]
 
 
-@lru_cache(maxsize=64)  # a crowd gets the same frame
-def _update_of(changed: tuple[str, ...]) -> str:
+@lru_cache(maxsize=64)  # All the spectators of a duel get the same frame.
+def _update_frame(changed: tuple[str, ...]) -> str:
     return json.dumps({"type": "update", "html": "".join(changed)})
 
 
@@ -32,22 +32,22 @@ class OpenPage(AsyncWebsocketConsumer):
         self.is_in_view = True
         self.unconfirmed: dict[int, Notice] = {}  # by id, the notices that the page was asked to confirm
         self._shown: Fragments = {}
-        self._cut_off = False
+        self._is_closed = False
 
     def already_shows(self, notice: Notice) -> bool:
-        """Whether the page tells this news by itself, so that it needs no toast, and is read once it is confirmed."""
+        """Whether the page itself shows this news. The notice then gets no toast, and is read once confirmed."""
         return False
 
     def notice_lookups(self) -> dict[str, object]:
-        """A filter that finds the notices which `already_shows` may accept, in an inbox too full to read whole."""
+        """Filter arguments for the notices that `already_shows` may accept, used if too many are unread to load."""
         return {}
 
     async def hear_news(self) -> None:
-        """Something has happened to the player, so what the page loads by htmx may have changed."""
+        """Tells the page that something has happened to its player, so that it reloads its htmx parts."""
         await self.send_json({"type": "news"})
 
     async def come_into_view(self) -> None:
-        """The player may have done something in another tab."""
+        """Called when the tab becomes visible again. The player may have done something in another tab."""
 
     async def refuse(self, refusal: Refusal) -> None:
         with translation.override(self.language):
@@ -55,7 +55,7 @@ class OpenPage(AsyncWebsocketConsumer):
         await self.send_json(frame)
 
     def unseen(self, fragments: Fragments) -> str:
-        """The HTML of those fragments that this page does not have yet, which it is about to be sent."""
+        """Returns the HTML of the fragments that the page lacks, and records them as sent. The caller sends it."""
         return "".join(self._take_unseen(fragments))
 
     def _take_unseen(self, fragments: Fragments) -> tuple[str, ...]:
@@ -65,17 +65,17 @@ class OpenPage(AsyncWebsocketConsumer):
 
     async def show(self, fragments: Fragments) -> None:
         if changed := self._take_unseen(fragments):
-            await self._send_text(_update_of(changed))
+            await self._send_text(_update_frame(changed))
 
     async def send_json(self, frame: Message) -> None:
         await self._send_text(json.dumps(frame))
 
     async def _send_text(self, text: str) -> None:
-        if not self._cut_off:
-            with suppress(Disconnected):  # a page that is closing must not cut short the sending to others
+        if not self._is_closed:
+            with suppress(Disconnected):  # One closing page must not stop a broadcast to the others.
                 await self.send(text)
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
-        if not self._cut_off:
-            self._cut_off = True
+        if not self._is_closed:
+            self._is_closed = True
             await super().close(code, reason)

@@ -22,12 +22,11 @@ from config.db import threads
 from config.live.fragments import fragment, render_fragment
 from config.live.hub import Room
 from config.live.presence import presence
-from duels.models import Rating
 
 CLOSE_SESSION_ENDED = 4401
 MAX_TOASTS = 3
 _MOST_READ_AT_ONCE = 20
-MOST_CHECKED_AT_ONCE = 200  # events bring the news; the check only makes up for one that was lost
+MOST_CHECKED_AT_ONCE = 200  # rooms in one periodic check, which only makes up for lost events
 
 # These run whenever a page opens or a notice arrives. Built with the ORM, they add nearly a tenth to the CPU time
 # that the server spends on a duel.
@@ -65,18 +64,18 @@ class PlayerRoom(Room[OpenPage]):
         presence.depart(self.player_id)
 
     async def welcome(self, socket: OpenPage) -> None:
-        """The page has come, or has come into view."""
+        """Sends the unread count and any waiting toasts to a page that has connected or come into view."""
         await self._check_inboxes([self])
         if socket.is_in_view and self._unread and self._unread.total:
             unread = await threads.reads.run(_unread_between, self.player_id, 0, self._unread.newest)
             toasts = [each for each in unread if each.is_urgent or _is_in_the_outbox(each)][-MAX_TOASTS:]
             if self._unread.total > len(unread) and (lookups := socket.notice_lookups()):
                 unread = await threads.reads.run(_unread_about, self.player_id, lookups)
-            await _tell(socket, unread, toasts)
+            await _send_notices(socket, unread, toasts)
         await self.show_count(socket)
 
-    async def note_shown(self, socket: OpenPage, notices: list[Notice]) -> None:
-        """The page has confirmed them, so they need not be sent. Those that it tells by itself are also read."""
+    async def record_shown(self, socket: OpenPage, notices: list[Notice]) -> None:
+        """Withdraws the mail and pushes of confirmed notices, and marks as read those that the page itself shows."""
         read = [notice for notice in notices if socket.already_shows(notice)]
         unsent = [notice.pk for notice in notices if _is_in_the_outbox(notice)]
         await threads.jobs.run(_mark_seen, [notice.pk for notice in read], unsent)
@@ -86,9 +85,9 @@ class PlayerRoom(Room[OpenPage]):
             await self._check_inboxes([self])
         await self.show_count(socket)
 
-    async def note_read(self, up_to: int) -> None:
-        """A page has shown the inbox, with the notices up to this one."""
-        # Asking first keeps a page that repeats itself off the thread that runs the clocks.
+    async def record_read(self, up_to: int) -> None:
+        """Marks the notices up to the id `up_to` as read, because a page has shown them in the inbox."""
+        # Reading first means that a repeated message costs nothing on the thread that also runs the duels' clocks.
         if latest := await threads.reads.run(_unread_between, self.player_id, 0, up_to):
             await threads.jobs.run(_read_inbox, self.player_id, up_to)
             PlayerChanged("inbox", [notice.pk for notice in latest if notice.is_urgent]).publish(self.player_id)
@@ -120,7 +119,7 @@ class PlayerRoom(Room[OpenPage]):
     @classmethod
     async def _check_sessions(cls, rooms: list[Self]) -> None:
         logins = {socket: socket.login for room in rooms for socket in room.sockets if socket.login}
-        ended = await threads.reads.run(_ended, set(logins.values()))
+        ended = await threads.reads.run(_ended_logins, set(logins.values()))
         for socket, login in logins.items():
             if login in ended:
                 await socket.close(CLOSE_SESSION_ENDED)
@@ -145,19 +144,19 @@ class PlayerRoom(Room[OpenPage]):
     async def _announce(self, notices: list[Notice]) -> None:
         if not notices:
             return
-        strength = Rating(mu=vars(notices[-1])["mu"]).strength  # whatever changes it comes with a notice
+        strength = round(vars(notices[-1])["mu"])  # Every change of strength comes with a notice.
         for socket in list(self.sockets):
             await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
-            await _tell(socket, notices, notices[-MAX_TOASTS:])
+            await _send_notices(socket, notices, notices[-MAX_TOASTS:])
 
     async def show_count(self, socket: OpenPage) -> None:
-        """It leaves out what this page is about to read, or the number would flash up at the end of every duel."""
+        """Sends the unread count, less what this page is about to read. Otherwise it would flash after each duel."""
         about_to_be_read = sum(map(socket.already_shows, socket.unconfirmed.values()))
         unread = max(0, self._unread.total - about_to_be_read) if self._unread else 0
         await socket.show({"inbox": fragment("accounts/inbox_link.html", socket.language, unread=unread)})
 
 
-async def _tell(socket: OpenPage, notices: list[Notice], toasts: list[Notice]) -> None:
+async def _send_notices(socket: OpenPage, notices: list[Notice], toasts: list[Notice]) -> None:
     """Sends the toasts, and asks the page to confirm every notice for which its answer would change something."""
     for notice in toasts:
         if not socket.already_shows(notice):
@@ -170,7 +169,7 @@ async def _tell(socket: OpenPage, notices: list[Notice], toasts: list[Notice]) -
         await socket.send_json({"type": "confirm", "notices": list(asked)})
 
 
-def _ended(logins: set[Login]) -> set[Login]:
+def _ended_logins(logins: set[Login]) -> set[Login]:
     sessions = Session.objects.filter(pk__in=[each.session_key for each in logins], expire_date__gt=timezone.now())
     players = User.objects.filter(pk__in=[each.player_id for each in logins], is_active=True)
     keys = set(sessions.values_list("pk", flat=True))
@@ -189,7 +188,7 @@ def _unread(player_ids: Collection[int]) -> dict[int, Unread]:
 
 
 def _unread_between(player_id: int, after: int, up_to: int) -> list[Notice]:
-    """The latest of them, oldest first."""
+    """The latest unread notices whose ids are in this range, oldest first."""
     notices = list(Notice.objects.raw(_LATEST_UNREAD, [player_id, after, up_to, _MOST_READ_AT_ONCE]))[::-1]
     # A toast names the actor, and is rendered on the event loop, where no query can be made.
     if actor_ids := [notice.actor_id for notice in notices if notice.actor_id]:
@@ -210,7 +209,7 @@ def _unread_about(player_id: int, lookups: dict[str, object]) -> list[Notice]:
 
 
 def _is_in_the_outbox(notice: Notice) -> bool:
-    """Whether a push or a mail of it was waiting when the notice was read from the database."""
+    """Whether the notice had a push or a mail waiting when it was loaded."""
     return bool(vars(notice)["is_in_the_outbox"])
 
 

@@ -1,4 +1,4 @@
-"""What django-allauth is taught: names that ignore case and accents, who may log in, and how mail leaves."""
+"""The adapters for django-allauth: names that ignore case and accents, who may log in, and how mail is sent."""
 
 import secrets
 from typing import Any
@@ -21,7 +21,7 @@ from accounts.models import User
 from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, validate_name
 from accounts.notices.mail import channel as mail
 from accounts.notices.mail.setup import mail_is_off
-from accounts.players.sanctions import sanctions_of, tell_why
+from accounts.players.sanctions import sanction_page, sanctions_of
 from config.db.transactions import retried_transaction
 
 LONGEST_ADDRESS = 254
@@ -40,14 +40,14 @@ def _owner_of(name: str) -> User | None:
     return User.objects.named(name).first() or User.objects.formerly_named(name).first()
 
 
-def _meant_at_login(typed: str) -> User | None:
-    """Sign-up turns "Ana Maria" into `Ana_Maria`, so both log in. "Bot Ana" never means a bot, which cannot log in."""
+def _player_for_login(typed: str) -> User | None:
+    """Finds the account for a typed name. "Ana Maria" finds `Ana_Maria`, and "Bot Ana" never finds a bot."""
     owner = _owner_of(typed)
     return owner if owner and not owner.is_bot else _owner_of(as_at_sign_up(typed))
 
 
 def free_name_like(wanted: str) -> str:
-    """A name that is allowed and not taken, or nothing."""
+    """Suggests a similar name that is allowed and not taken, or returns ""."""
     base = nearest_allowed(wanted)
     endings = ["", *map(str, range(2, 6)), str(secrets.randbelow(900) + 100)] if base else []
     alike = (base[: MAX_LENGTH - len(ending)] + ending for ending in endings)
@@ -55,8 +55,8 @@ def free_name_like(wanted: str) -> str:
 
 
 @retried_transaction
-def void_pending_links(player: User) -> None:
-    """An intruder may have added their own address and kept its link. A link names the row, so that gets a new id."""
+def invalidate_verification_links(player: User) -> None:
+    """Gives each unverified address a new id, which breaks its link. An intruder may have added their own."""
     for address in EmailAddress.objects.filter(user=player, verified=False):
         address.delete()
         address.save(force_insert=True)
@@ -85,24 +85,24 @@ class AccountAdapter(DefaultAccountAdapter):
         return email
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
-        """Nobody logs in by address, so any can go. allauth would keep a verified one while another is pending."""
+        """Any address can go, since nobody logs in by it. allauth would keep a verified one while one is pending."""
         return True
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
         user.set_password(password)
-        user.save(update_fields=["password"])  # hashing is slow, and the whole row would undo a ban made meanwhile
+        user.save(update_fields=["password"])  # Saving the whole row could undo a ban made during the slow hashing.
 
     def is_safe_url(self, url: str) -> bool:
         try:
             return super().is_safe_url(url)
-        except ValueError:  # it is no address at all
+        except ValueError:  # The URL cannot be parsed.
             return False
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
 
     def get_reauthentication_methods(self, user: AbstractBaseUser | AnonymousUser) -> list[dict[str, Any]]:
-        """With a second factor, only its code is proof."""
+        """A player who has a second factor must give its code. Their password is not enough."""
         methods = super().get_reauthentication_methods(user)
         return [method for method in methods if method["id"] == "mfa_reauthenticate"] or methods
 
@@ -117,18 +117,18 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def respond_user_inactive(self, request: HttpRequest, user: AbstractBaseUser) -> HttpResponse:
         sanction = sanctions_of(user.pk).first()
-        return tell_why(request, sanction) if sanction else super().respond_user_inactive(request, user)
+        return sanction_page(request, sanction) if sanction else super().respond_user_inactive(request, user)
 
     def lift_lock_out(self, player: User) -> None:
         self._delete_login_attempts_cached_email(self.request, username=player.username)
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        """Wrong passwords count against the account, under any of its names. Its own browsers count apart."""
+        """Counts wrong passwords per account, under any of its names, but separately for its `known_browsers`."""
         name = credentials.get("username", "")
-        owner = _meant_at_login(name)
+        owner = _player_for_login(name)
         if owner is None:
             return f"nobody:{fold(as_at_sign_up(name))}"
-        return f"player:{owner.pk}:{known_browsers.era_of(request, owner.pk)}"
+        return f"player:{owner.pk}:{known_browsers.password_tag_of(request, owner.pk)}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if not mail_is_off():
@@ -136,23 +136,23 @@ class AccountAdapter(DefaultAccountAdapter):
             mail.send_in_background(message, context.get("user"), template_prefix)
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
-        """It is only stored. Waiting for the mail server here would show that an account has the address."""
+        """Only queues the mail. Waiting for the mail server would reveal that an account has the address."""
         message = self.render_mail(mail.RESET_LINK, email, context)
         mail.send_in_background(message, user, mail.RESET_LINK, at_once=False)
 
     def send_notification_mail(
         self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None
     ) -> None:
-        """Never to an unverified address, which may be a stranger's."""
+        """Never writes to an unverified address, which may be a stranger's."""
         if template_prefix.endswith("email_deleted") and not email:
-            return  # `accounts.receivers` tells the removed address itself
+            return  # `accounts.receivers` sends this mail, to the address that was removed.
         if not email and (address := EmailAddress.objects.get_verified(user)):
             email = address.email
         if email:
             self.send_mail(template_prefix, email, {"user": user, **(context or {})})
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
-        """The page says what really became of it."""
+        """Sends the link if the rate limits allow it, and tells the player whether the mail really went out."""
         address = emailconfirmation.email_address
         if not ratelimit.consume(request, action="link_again", key=str(address.pk)):
             messages.error(request, _("No new link was sent. You can ask for one every 3 minutes."))
@@ -172,7 +172,7 @@ class SecondFactorAdapter(DefaultMFAAdapter):
 
 class NameBackend(AuthenticationBackend):
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
-        return self._check_password(_meant_at_login(username), password)
+        return self._check_password(_player_for_login(username), password)
 
     def get_user(self, user_id: int) -> User | None:
         return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()

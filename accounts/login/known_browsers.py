@@ -1,6 +1,7 @@
-"""A browser remembers who has logged in on it, so that a stranger's wrong passwords cannot lock them out of it.
+"""A cookie lists who has logged in on a browser, so that a stranger's wrong passwords cannot lock them out there.
 
-It also remembers the era: the password under which that was. A former intruder's browser stays in an old one.
+Each entry has a tag that changes with the password. A former intruder's browser keeps an old tag, so its wrong
+passwords are counted separately from the owner's.
 """
 
 from datetime import timedelta
@@ -19,9 +20,9 @@ MOST_PLAYERS = 20
 KEPT_FOR = timedelta(days=400)  # the longest that browsers allow
 
 
-def era_of(request: HttpRequest, player_id: int) -> str:
-    """Empty if the player has never logged in on this browser."""
-    return _eras(request).get(str(player_id), "")
+def password_tag_of(request: HttpRequest, player_id: int) -> str:
+    """The tag from the player's last login on this browser, or "" if they have never logged in on it."""
+    return _password_tags(request).get(str(player_id), "")
 
 
 @middleware
@@ -29,13 +30,13 @@ def remember(get_response: View, request: HttpRequest) -> HttpResponse:
     before = viewer_of(request)
     response = get_response(request)
     if player := viewer_of(request) or before:  # they may just have logged in, or out
-        era = salted_hmac("era", player.get_session_auth_hash()).hexdigest()[:8]
-        if era != era_of(request, player.pk):
-            eras = urlencode(list((_eras(request) | {str(player.pk): era}).items())[-MOST_PLAYERS:])
+        tag = salted_hmac("era", player.get_session_auth_hash()).hexdigest()[:8]
+        if tag != password_tag_of(request, player.pk):
+            tags = urlencode(list((_password_tags(request) | {str(player.pk): tag}).items())[-MOST_PLAYERS:])
             secure = settings.SESSION_COOKIE_SECURE
-            response.set_signed_cookie(COOKIE, eras, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax")
+            response.set_signed_cookie(COOKIE, tags, max_age=KEPT_FOR, secure=secure, httponly=True, samesite="Lax")
     return response
 
 
-def _eras(request: HttpRequest) -> dict[str, str]:
+def _password_tags(request: HttpRequest) -> dict[str, str]:
     return dict(parse_qsl(request.get_signed_cookie(COOKIE, default="")))

@@ -1,7 +1,7 @@
-"""The prompt for the password or the code. It says what will follow, and then does exactly that.
+"""The prompt for the password or the code. It says which action will follow, and then runs exactly that one.
 
-allauth keeps one interrupted request for the whole session and resumes it unseen, so a second tab or an earlier user
-of the browser decides what the password confirms. Here each one has an id, which is in the address of its own prompt.
+allauth keeps one interrupted request for the whole session and resumes it without showing it, so a second tab or an
+earlier user of the browser could decide what the password confirms. Here each action has an id in its prompt's URL.
 """
 
 import secrets
@@ -34,7 +34,7 @@ from accounts.sessions.tidying import INTERRUPTED_REQUEST
 SECONDS_TO_WAIT = 15 * 60
 _MOST_WAITING = 5
 
-# What can be resumed, by its route and the button that was pressed. Any other form only leads back to its page.
+# What can be resumed, by route and button name. Any other form only leads back to its page.
 _ACTIONS = {
     ("account_email", "action_add"): _(
         "Next, a link goes to %(email)s. Whoever opens it makes that your address, and can then reset your password."
@@ -55,7 +55,7 @@ _PAGES = {
 
 
 class Action(NamedTuple):
-    """All that is kept of an interrupted form, so no field that the prompt leaves out can have an effect."""
+    """An interrupted form. Nothing else of it is kept, so a field that the prompt does not show has no effect."""
 
     route: str
     button: str
@@ -74,7 +74,7 @@ class Action(NamedTuple):
 
 
 class AskForProof(MiddlewareMixin):
-    """It must come after allauth's middleware in the settings, so that it gets the exception first."""
+    """Redirects to the prompt. It must follow allauth's middleware in the settings, to get the exception first."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, ReauthenticationRequired):
@@ -100,7 +100,7 @@ class _Prompt(FormView):  # type: ignore[type-arg]
         return super().get_context_data(**kwargs) | {"purpose": purpose, "action_url": self.request.get_full_path()}
 
     def form_valid(self, form: Form) -> HttpResponse:
-        # allauth would resume a request that an earlier version left in the session.
+        # Otherwise allauth would resume a request that an earlier version of Duelo stored in the session.
         self.request.session.pop(INTERRUPTED_REQUEST, None)
         to_the_next_page = super().form_valid(form)
         if self.action:
@@ -126,22 +126,22 @@ def forget_waiting_actions(player_id: int) -> None:
 
 
 def _action_of(request: HttpRequest) -> Action | None:
-    pressed = _route_of(request.path) if request.method == "POST" else None
+    posted_to = _route_of(request.path) if request.method == "POST" else None
     for route, button in _ACTIONS:
-        if route == pressed and (not button or button in request.POST):
+        if route == posted_to and (not button or button in request.POST):
             email = request.POST.get("email", "").strip().lower() if button else ""
             return Action(route, button, email, time.time())
     return None
 
 
 def _route_of(page: str) -> str:
-    """Some of allauth's routes are served by a nameless route of ours, so the name is found by the address."""
+    """Finds a route's name by its path. `resolve` cannot, because our overrides of allauth's routes have no names."""
     routes = {*_PAGES, *(route for route, _button in _ACTIONS)}
     return next((route for route in routes if reverse(route) == urlsplit(page).path), "")
 
 
 def _cache_key(player_id: object) -> str:
-    """Actions wait in the cache and not in the session, whose row would keep the address for months."""
+    """Actions wait in the cache, because the session's row would keep their e-mail address for months."""
     return f"waiting-actions:{player_id}"
 
 

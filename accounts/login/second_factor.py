@@ -1,4 +1,4 @@
-"""django-allauth asks for the second factor at login only, so it is here that earlier sessions are dealt with."""
+"""Handles sessions that began before the second factor was set up. allauth asks for a code only at login."""
 
 from allauth.account.authentication import get_authentication_records
 from allauth.mfa.utils import is_mfa_enabled
@@ -17,8 +17,8 @@ def end_other_sessions(request: HttpRequest, player: User) -> None:
     update_session_auth_hash(request, player)
 
 
-def ask_if_not_shown(request: HttpRequest, player: User) -> HttpResponse | None:
-    """A session that an earlier version left open may never have shown it."""
+def require_code(request: HttpRequest, player: User) -> HttpResponse | None:
+    """Redirects to the prompt if this session never gave a code. One stored by an earlier version may not have."""
     if request.session.get(SET_UP_HERE) or not is_mfa_enabled(player):
         return None
     if any(record["method"] == "mfa" for record in get_authentication_records(request, player)):

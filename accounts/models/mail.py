@@ -5,7 +5,7 @@ from django.db import models
 
 
 class MailSubscription(models.Model):
-    """What notice mail keeps about one address. It goes with the address, so a new address starts afresh."""
+    """The state of mailed notices for one address. It is deleted with the address, so a new one starts afresh."""
 
     address = models.OneToOneField(EmailAddress, models.CASCADE, related_name="subscription")
     token = models.UUIDField(unique=True, default=uuid4)  # in the link that unsubscribes

@@ -13,7 +13,7 @@ LONGEST_TITLE = 60  # of a tournament, which the audit trail must be able to hol
 
 
 class Measure(models.Model):
-    """The audit trail: who did what to whom, and why. Undoing is an entry of its own."""
+    """One entry in the audit trail: which moderator did what to whom, and why. An undo is an entry of its own."""
 
     class Kind(models.TextChoices):
         WARN = "warn", _("Warn")
@@ -52,6 +52,7 @@ class Measure(models.Model):
 
     @property
     def standing(self) -> str:
+        """Says in words whether the measure is in force. It is "" for the kinds that cannot be undone."""
         if self.kind in (self.Kind.CLOSE, self.Kind.RETITLE, self.Kind.CANCEL, self.Kind.DISMISS, self.Kind.UNDO):
             return ""
         return gettext("in force") if self.in_force else gettext("no longer in force")

@@ -22,11 +22,11 @@ class Topic(NamedTuple):
 
 
 class NoticeKind(str):
-    """The name under which notices are stored, with their text and buttons. An app defines its own in `notices.py`."""
+    """A kind of notice: its stored name, its text and its buttons. An app defines its own in `notices.py`."""
 
-    buttons = ""  # A template, which gets the `notice`, and in the inbox `why_not`.
-    lapses_into = ""  # What a question turns into once it cannot be answered.
-    topic: Topic | None = None  # With one, it also goes by push and by mail.
+    buttons = ""  # A template's name. It gets `notice`, and in the inbox also `why_not`.
+    lapses_into = ""  # The kind that a question becomes once it cannot be answered.
+    topic: Topic | None = None  # Only a notice with a topic is also sent by push and by mail.
 
     def __new__(cls, name: str, *args: Any, **kwargs: Any) -> Self:
         return super().__new__(cls, name)
@@ -48,7 +48,7 @@ class NoticeKind(str):
         return ""
 
     def outdated_at(self, notice: "Notice") -> datetime | None:
-        """From when it would be wrong to send it."""
+        """The time after which the notice must not be mailed or pushed, if there is one."""
         return None
 
     def is_urgent(self, notice: "Notice") -> bool:
@@ -56,12 +56,12 @@ class NoticeKind(str):
         return False
 
     def thread_of(self, notice: "Notice") -> str:
-        """A page in view that has this as `data-follows` goes to the notice's address at once."""
+        """A key such as "tournament-7". A visible page with it in `data-follows` opens the notice's address."""
         return ""
 
     @classmethod
     def refusals_for(cls, notices: list["Notice"], player: User) -> dict["Notice", Refusal | None]:
-        """What would refuse the buttons of an inbox's notices of this class."""
+        """For the inbox's notices of this class, the refusal that a click on their buttons would get now."""
         return {}
 
 

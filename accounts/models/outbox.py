@@ -10,12 +10,12 @@ class Delivery(models.Model):
 
     channel = models.CharField(max_length=16, default="mail")
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    # A notice is put into words when it is sent, so one that was taken back is never sent.
+    # A notice's text is rendered only when it is sent, so one that was retracted is never sent.
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="+")
-    # No foreign key, or logging out could collide with the move that brings a notice.
+    # This is no foreign key, because a logout that deletes the device could then make a move's notice fail.
     device_id = models.BigIntegerField(null=True)
     kind = models.CharField(max_length=64, blank=True)
-    address = models.EmailField(blank=True)  # for a push, its service
+    address = models.EmailField(blank=True)  # for a push, the domain of the push service
     subject = models.TextField(blank=True)
     body = models.TextField(blank=True)
     made_at = models.DateTimeField(default=timezone.now)

@@ -16,7 +16,7 @@ from accounts import names
 
 
 def muted_at_first() -> list[str]:
-    """That somebody has sat down is seldom still news when a mail is read."""
+    """By default no mail says that an opponent has sat down, because that is seldom still news when it is read."""
     return ["mail:seated"]
 
 
@@ -30,7 +30,7 @@ class UserManager(auth.UserManager["User"]):
         return self.registered().filter(name_key=names.fold(name)) if name.isprintable() else self.none()
 
     def named_like(self, start: str, among: Collection[int] = ()) -> models.QuerySet["User"]:
-        """The first hundred whose name begins so, and any such `among` these, in order. "Pip" also finds Bot Pip."""
+        """The first hundred players whose name begins with `start`, and any in `among`. "Pip" also finds Bot Pip."""
         key = names.fold(start.strip())
         if not (key and key.isprintable()):
             return self.none()
@@ -39,16 +39,16 @@ class UserManager(auth.UserManager["User"]):
         return self.registered().filter(pk__in=found).order_by("name_key")
 
     def ids_beginning(self, key: str) -> list[int]:
-        """The first hundred with such a `name_key`, and no visitor. LIKE alone would read every name."""
+        """The first hundred ids whose `name_key` begins with `key`. The range lets the query use the index."""
         alike = self.filter(name_key__startswith=key, name_key__gte=key, is_visitor=False)
-        if connection.vendor == "sqlite":  # PostgreSQL's order may be a language's, in which this is no upper bound
+        if connection.vendor == "sqlite":  # Under PostgreSQL's collations, this may be no upper bound.
             alike = alike.filter(name_key__lt=key + chr(sys.maxunicode))
         return list(alike.order_by("name_key").values_list("pk", flat=True)[:100])
 
     def formerly_named(self, name: str) -> models.QuerySet["User"]:
         """Whoever lost this name to a moderator. They can still log in with it, and nobody else can take it."""
         key = names.fold(name)
-        if not (key and key.isprintable()):  # Measures that are no renaming have an empty key.
+        if not (key and key.isprintable()):  # An empty key would match every measure that is not a renaming.
             return self.none()
         return self.filter(measures__old_name_key=key, measures__in_force=True)
 
@@ -94,7 +94,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = names.fold(self.username)
-        # One transaction with the receivers of `post_save`, so that a new player never lacks a rating.
+        # The receivers of `post_save` run in the same transaction, so that a new player never lacks a rating.
         with transaction.atomic():
             super().save(*args, **kwargs)
 
@@ -113,11 +113,12 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
 
 class Block(models.Model):
-    """Either player's block keeps both from new tables, invitations and rematches together."""
+    """Keeps two players from new tables, invitations and rematches together, whichever of them made it."""
 
     blocker = models.ForeignKey(User, models.CASCADE, related_name="blocks")
     blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
-    # The ids of the duels in which the blocker had already rolled. Or blocking everybody would void a bad card.
+    # The block does not cover these duels, in which the blocker had already rolled. Otherwise they could dodge a bad
+    # card by blocking every opponent.
     spared_tables = models.JSONField(default=list)
 
     class Meta:
@@ -125,7 +126,7 @@ class Block(models.Model):
 
 
 class Follow(models.Model):
-    """Only the follower knows of it."""
+    """One player follows another. Only the follower can see that."""
 
     follower = models.ForeignKey(User, models.CASCADE, related_name="follows", db_index=False)
     followed = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -21,7 +21,7 @@ class PushToken(models.Model):
 class DeadEndpoint(models.Model):
     """An endpoint that its push service has dropped. The browser may not know that, and offer it again."""
 
-    digest = models.CharField(max_length=64, primary_key=True)  # It leads back to no player and no browser.
+    digest = models.CharField(max_length=64, primary_key=True)  # A hash identifies no player or browser.
     noted_at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
@@ -29,8 +29,8 @@ class Device(models.Model):
     """A browser's subscription to pushes. It belongs to one login, and ends with it."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="devices")
-    session_key = models.CharField(max_length=40, unique=True)  # no foreign key: nothing may keep a logout from working
-    auth_hash = models.CharField(max_length=64)  # A new password ends other sessions, but leaves their rows.
+    session_key = models.CharField(max_length=40, unique=True)  # A foreign key could make a logout fail.
+    auth_hash = models.CharField(max_length=64)  # shows whether a new password has ended the session
     endpoint = models.CharField(max_length=2000, unique=True)
     public_key = models.CharField(max_length=88)
     secret = models.CharField(max_length=24)

@@ -1,4 +1,4 @@
-"""The inbox."""
+"""Adds notices to a player's inbox, queues their mail and pushes, and takes them back."""
 
 from datetime import timedelta
 from functools import cache
@@ -35,7 +35,7 @@ def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str 
 
 
 def retract(player_id: int, kind: str, duel_id: str) -> None:
-    """Take back a question that needs no answer any more, even if it has lapsed."""
+    """Deletes a notice whose question needs no answer any more, even if it has lapsed."""
     kinds = [kind, NoticeKind.named(kind).lapses_into]
     questions = Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id)
     notice_ids = list(questions.values_list("pk", flat=True))
@@ -44,7 +44,7 @@ def retract(player_id: int, kind: str, duel_id: str) -> None:
 
 
 def lapse(kind: NoticeKind, duel_id: str) -> None:
-    """Everybody's question of this kind about the duel can no longer be answered."""
+    """Turns every notice of this kind about the duel into `kind.lapses_into`, since it cannot be answered now."""
     for player_id, notice_id in Notice.objects.filter(kind=kind.name, duel_id=duel_id).values_list("player", "pk"):
         Delivery.objects.filter(notice=notice_id).delete()
         Notice.objects.filter(pk=notice_id).update(kind=kind.lapses_into)
@@ -52,7 +52,7 @@ def lapse(kind: NoticeKind, duel_id: str) -> None:
 
 
 def with_refusals(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:
-    """Each notice with what would refuse its buttons."""
+    """Pairs each notice with the refusal that a click on its buttons would get, if any."""
     found: dict[Notice, Refusal | None] = {}
     for alike in {type(notice.declaration) for notice in notices}:
         found |= alike.refusals_for([notice for notice in notices if type(notice.declaration) is alike], player)

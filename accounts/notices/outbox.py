@@ -1,6 +1,6 @@
 """The outbox. A message that leaves the site is stored first, and tried until its server takes or refuses it.
 
-The talk with that server runs on a thread that nothing joins, so no move, page or stop waits for one that hangs.
+Each attempt runs on a daemon thread, so that no move, request or shutdown waits for a server that hangs.
 """
 
 import logging
@@ -25,34 +25,34 @@ logger = logging.getLogger(__name__)
 AT_ONCE = 4
 AT_ONCE_TO_EACH_SERVER = 16
 SECONDS_TO_WAIT = 1.5
-LONGEST_ATTEMPT = timedelta(minutes=2)  # after this, whoever claimed a delivery is taken to have died
+LONGEST_ATTEMPT = timedelta(minutes=2)  # After this, the process that claimed a delivery is presumed dead.
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
 TRIED_FOR = timedelta(days=3)  # as long as a link lasts
 KEPT_FOR = timedelta(days=7)
 
-_Talk = Future[Exception | None]
+_Attempt = Future[Exception | None]  # Its result is the error, or None if the message was sent.
 
 
 class Channel:
-    """A way out of the site. A subclass implements the first three methods."""
+    """A way to deliver messages: mail or push. A subclass implements the three methods that raise here."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._overdue: set[_Talk] = set()
+        self._overdue: set[_Attempt] = set()
 
     def is_wanted_for(self, notice: Notice) -> bool:
         raise NotImplementedError
 
     def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
-        """Returns what sends it, which may block and raise, but not query. `site` stands before every link."""
+        """Returns a function that sends the delivery. It may block and raise, but not query. `site` begins links."""
         raise NotImplementedError
 
-    def judge(self, error: Exception) -> tuple[str, bool]:
-        """The cause for the log, and whether the refusal is final."""
+    def classify_error(self, error: Exception) -> tuple[str, bool]:
+        """Returns the cause for the log, and whether the refusal is final."""
         raise NotImplementedError
 
     def targets_of(self, player: User) -> list[dict[str, object]]:
-        """The fields of each delivery that one notice takes."""
+        """The extra fields of each `Delivery` that one notice to this player needs."""
         return [{}]
 
     def pause_asked_by(self, error: Exception) -> timedelta:
@@ -65,22 +65,23 @@ class Channel:
         Delivery.objects.create(channel=self.name, **fields)
 
     def send_now(self, **fields: object) -> None:
-        """The short wait lets a page tell what became of it.
+        """Sends at once and waits briefly, so that the page can say whether the message went out.
 
-        While the server is known to hang, it is left to `send_due`: pages that wait would hold up everybody's log-in.
+        While the server is known to hang, the message is only queued. Requests that waited for it would delay all
+        logins.
         """
         if self._overdue:
             self.send_later(**fields)
         else:
             claimed = {"attempts": 1, "due_at": timezone.now() + LONGEST_ATTEMPT}
-            self._attempt([Delivery.objects.create(channel=self.name, **fields, **claimed)], "")
+            self._send_batch([Delivery.objects.create(channel=self.name, **fields, **claimed)], "")
 
     def send_due(self, site: str) -> None:
-        """Returns within a few seconds, and at the first sign of trouble. The next call goes on."""
+        """Sends what is due. It returns after a few seconds or the first failure, and the next call continues."""
         stop_at = time.monotonic() + 1
         while time.monotonic() < stop_at and self._has_any_due():
             claimed = [delivery for delivery in self._due()[:AT_ONCE] if _claim(delivery)]
-            if not (claimed and self._attempt(claimed, site)):
+            if not (claimed and self._send_batch(claimed, site)):
                 return
 
     def _has_any_due(self) -> bool:
@@ -91,31 +92,31 @@ class Channel:
         due = _without_inherited(self.backlog().filter(due_at__lte=timezone.now()))
         return due.select_related("notice__player", "notice__actor").order_by("due_at")
 
-    def _attempt(self, deliveries: list[Delivery], site: str) -> bool:
-        """Whether the server took them all in time. One that is still under way notes its own outcome later."""
-        talks = {_start(self.prepare(delivery, site)): delivery for delivery in deliveries}
-        done, late = wait(talks, SECONDS_TO_WAIT)
-        for talk in done:
-            self._note(talks[talk], talk.result())
+    def _send_batch(self, deliveries: list[Delivery], site: str) -> bool:
+        """Returns whether the server took them all in time. A late attempt records its outcome when it ends."""
+        attempts = {_start(self.prepare(delivery, site)): delivery for delivery in deliveries}
+        done, late = wait(attempts, SECONDS_TO_WAIT)
+        for attempt in done:
+            self._record_outcome(attempts[attempt], attempt.result())
         self._overdue.update(late)
-        for talk in late:
-            talk.add_done_callback(partial(self._note_late, talks[talk]))
-        return not (late or any(talk.result() for talk in done))
+        for attempt in late:
+            attempt.add_done_callback(partial(self._record_late_outcome, attempts[attempt]))
+        return not (late or any(attempt.result() for attempt in done))
 
-    def _note_late(self, delivery: Delivery, talk: _Talk) -> None:
-        self._overdue.discard(talk)
+    def _record_late_outcome(self, delivery: Delivery, attempt: _Attempt) -> None:
+        self._overdue.discard(attempt)
         try:
             with closing(db.connection):
-                self._note(delivery, talk.result())
+                self._record_outcome(delivery, attempt.result())
         except db.Error as error:
             logger.error("The outcome of %s was not saved, so it will be tried again: %s", delivery, error)
 
-    def _note(self, delivery: Delivery, error: Exception | None) -> None:
+    def _record_outcome(self, delivery: Delivery, error: Exception | None) -> None:
         this, now = Delivery.objects.filter(pk=delivery.pk), timezone.now()
         if error is None:
             this.delete()
             return
-        cause, is_final = self.judge(error)
+        cause, is_final = self.classify_error(error)
         if is_final or now - delivery.made_at >= TRIED_FOR:
             this.update(due_at=None, body="")
             logger.error("A %s was not sent, and is given up: %s", self.name, cause)
@@ -127,22 +128,22 @@ class Channel:
 
 
 class ChannelOfManyServers(Channel):
-    """A delivery's `address` names its server. Nothing waits for any, and one that hangs fills only its own share."""
+    """A channel where each delivery's `address` names its server. One that hangs delays only its own messages."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._under_way: dict[_Talk, Delivery] = {}
+        self._under_way: dict[_Attempt, Delivery] = {}
 
     def send_due(self, site: str) -> None:
-        """What is still under way after a second is noted by a later call."""
+        """Sends what is due for one second. A later call records the attempts that are still under way."""
         if not (self._under_way or self._has_any_due()):
             return
         stop_at = time.monotonic() + 1
         while (seconds_left := stop_at - time.monotonic()) > 0:
-            for talk in [talk for talk in self._under_way if talk.done()]:
-                self._note(self._under_way.pop(talk), talk.result())
-            talks_with = Counter(delivery.address for delivery in self._under_way.values())
-            full = [server for server, talks in talks_with.items() if talks >= AT_ONCE_TO_EACH_SERVER]
+            for attempt in [attempt for attempt in self._under_way if attempt.done()]:
+                self._record_outcome(self._under_way.pop(attempt), attempt.result())
+            per_server = Counter(delivery.address for delivery in self._under_way.values())
+            full = [server for server, count in per_server.items() if count >= AT_ONCE_TO_EACH_SERVER]
             if delivery := self._due().exclude(address__in=full).first():
                 if _claim(delivery):
                     self._under_way[_start(self.prepare(delivery, site))] = delivery
@@ -160,23 +161,23 @@ def _claim(delivery: Delivery) -> bool:
     return bool(untouched.update(attempts=delivery.attempts, due_at=timezone.now() + LONGEST_ATTEMPT))
 
 
-def _start(send: Callable[[], object]) -> _Talk:
-    talk: _Talk = Future()
+def _start(send: Callable[[], object]) -> _Attempt:
+    attempt: _Attempt = Future()
 
     def run() -> None:
         try:
             send()
         except Exception as error:
-            talk.set_result(error)
+            attempt.set_result(error)
         else:
-            talk.set_result(None)
+            attempt.set_result(None)
 
     threading.Thread(target=run, name="outbox", daemon=True).start()
-    return talk
+    return attempt
 
 
 def _without_inherited(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
-    """Mail that somebody asks the copy for, such as a link to reset a password, is not inherited."""
+    """On a copy of a site, leaves out what is meant for the original's players, except mail that they ask for."""
     copied_at = copies.copied_at()
     if copied_at is None:
         return deliveries

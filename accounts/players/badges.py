@@ -8,12 +8,12 @@ from accounts.models import User
 
 
 def face_of_bot(name: str) -> str:
-    """Its picture among the static files, without the file's ending."""
+    """The static path of the bot's picture, without the file extension."""
     return f"img/bots/{name.split()[-1].lower()}"
 
 
 class Badge(NamedTuple):
-    """How a player is shown. A plain value, so that a fragment made from it can be kept."""
+    """How a player is shown. It is a plain value, so that a fragment rendered from it can be cached."""
 
     username: str | None  # None for a visitor, and once the account is deleted
     strength: int

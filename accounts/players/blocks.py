@@ -11,7 +11,7 @@ class Apart(NamedTuple):
     """What blocks mean for one player."""
 
     players: frozenset[int] = frozenset()  # those whom they block or who block them
-    spared_tables: frozenset[str] = frozenset()  # tables of those players at which they may sit all the same
+    spared_tables: frozenset[str] = frozenset()  # those players' tables at which this one may still sit
 
 
 def blocks_of(player_ids: Collection[int]) -> dict[int, Apart]:

@@ -1,4 +1,4 @@
-"""All that the site keeps about a player. Each app lists its share in `player_data.py`."""
+"""Downloads and erases all that the site keeps about a player. Each app lists its models in `player_data.py`."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -20,13 +20,13 @@ _PIECES_AT_ONCE = 20
 
 
 class PlayerData(NamedTuple):
-    """What becomes of a model that refers to players."""
+    """How a model that refers to players is downloaded and erased."""
 
     model: type[Model]
     key: str = ""  # in the download
-    export: Callable[[User], object] | None = None  # an iterator, for what grows with every duel
+    export: Callable[[User], object] | None = None  # It returns an iterator if the data grows with every duel.
     erase: Callable[[User], object] | None = None
-    neither_because: str = ""
+    neither_because: str = ""  # the reason, if the model is neither exported nor erased
 
 
 def every_apps_data() -> list[PlayerData]:
@@ -38,10 +38,10 @@ def export(player: User) -> dict[str, Any]:
 
 
 def export_as_json(player_id: int, language: str) -> Iterator[str]:
-    """The same in small pieces, so that a long history is never in memory at once."""
+    """Yields the player's data as JSON in small pieces, so that a long history is never in memory at once."""
     pieces = _json_of(User.objects.get(pk=player_id))
     while True:
-        with translation.override(language):  # not across a yield: another player's download may run in between
+        with translation.override(language):  # It ends before the yield, when another download may run.
             piece = "".join(islice(pieces, _PIECES_AT_ONCE))
         if not piece:
             return

@@ -13,5 +13,5 @@ class PlayerChanged(Event):
 
 
 def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
-    """Have the player's open pages look at it again, and take down the toasts of the `outdated` notices."""
+    """After the commit, has the player's open pages recheck `about`, and remove the `outdated` notices' toasts."""
     PlayerChanged(about, outdated).publish_on_commit(player_id)

@@ -18,7 +18,7 @@ MOST_FOLLOWED = 300
 
 @retried_transaction
 def follow(player: User, other: User) -> None:
-    player, other = lock(player.pk, other.pk)  # as a block does, so that none can slip in between
+    player, other = lock(player.pk, other.pk)  # Blocking takes the same locks, so it cannot come in between.
     if player.follows.filter(followed=other).exists():
         return
     if not (player.is_active and may_follow(player, other)):

@@ -2,7 +2,7 @@ from accounts.models import User
 
 
 def lock(*player_ids: int) -> list[User]:
-    """The players as they are now. Until the commit nobody else can seat or sanction them, so that limits hold."""
+    """Locks and reloads these players. Until the commit nobody else can seat or sanction them, so limits hold."""
     players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
     found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
     return [found[player_id] for player_id in player_ids]

@@ -1,4 +1,4 @@
-"""Being shut out. A player is inactive exactly while a suspension or a ban is in force, or once deleted."""
+"""Suspensions and bans. A player is inactive exactly while one is in force, or once their account is deleted."""
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -17,14 +17,14 @@ from config.web.http import View
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
 
-def open_to_the_shut_out(view: View) -> View:
-    """Lets a suspended or banned player use this view. Every other one only tells them why they are shut out."""
-    view.is_open_to_the_shut_out = True  # type: ignore[attr-defined]
+def open_to_sanctioned(view: View) -> View:
+    """Lets a suspended or banned player use this view. Every other view shows them `sanction_page`."""
+    view.is_open_to_sanctioned = True  # type: ignore[attr-defined]
     return view
 
 
 def sanctions_of(player_id: int) -> QuerySet[Measure]:
-    """Those in force, the longest first."""
+    """The player's suspensions and bans that are in force, the longest first."""
     measures = Measure.objects.filter(player=player_id, in_force=True, kind__in=SHUTTING_OUT)
     return measures.order_by(F("until").desc(nulls_first=True))
 
@@ -57,13 +57,13 @@ def end_served_suspensions() -> None:
 
 @retried_transaction
 def _lift(measure_id: int, player_id: int) -> None:
-    lock(player_id)  # the player first, as an undo does
+    lock(player_id)  # An undo also locks the player before the measure, so the two cannot deadlock.
     Measure.objects.filter(pk=measure_id).update(in_force=False)
     update_access(player_id)
 
 
-def sanction_behind(request: HttpRequest) -> Measure | None:
-    """To Django, the session of a player who is shut out is a visitor's, and it does not check it."""
+def sanction_of_session(request: HttpRequest) -> Measure | None:
+    """The sanction on the session's player. Django treats them as anonymous, so the session is verified here."""
     player_id = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
     sanction = sanctions_of(player_id).select_related("player__rating").first() if player_id else None
     player: User | None = sanction.player if sanction else None
@@ -72,7 +72,7 @@ def sanction_behind(request: HttpRequest) -> Measure | None:
     return None
 
 
-def tell_why(request: HttpRequest, sanction: Measure) -> HttpResponse:
+def sanction_page(request: HttpRequest, sanction: Measure) -> HttpResponse:
     response = render(request, "accounts/shut_out.html", {"sanction": sanction}, status=403)
     add_never_cache_headers(response)
     return response

@@ -1,7 +1,7 @@
-"""Somebody who plays bots without an account.
+"""Visitors, who play bots without an account.
 
-A visitor has a player's row, for duels to refer to, but is never logged in: only the session names them. So whatever
-needs an account refuses them without knowing of them, and the pages that they may use ask `player_or_visitor`.
+A visitor has a `User` row for duels to refer to, but is never logged in: only the session names them. So every view
+that needs an account refuses them with no extra code, and the views that they may use call `player_or_visitor`.
 """
 
 import secrets
@@ -28,7 +28,7 @@ _KEY = "visitor"
 
 @dataclass
 class HandOver:
-    """A visitor has logged in to an account, new or old. Whoever moves their duels counts them here."""
+    """The move of a visitor's duels to the account that they logged in to. The receiver fills in the counts."""
 
     visitor: User
     player: User
@@ -56,7 +56,7 @@ def player_or_visitor_id(request: HttpRequest) -> int | None:
 
 
 def admit(request: HttpRequest) -> User:
-    """For one more duel. The visitor is made if need be, so this is never for a GET."""
+    """Returns the visitor for a new duel, if the limits allow one. It may create a row, so never call it in a GET."""
     address, visitor = limits.network_of(request.META["REMOTE_ADDR"]), visitor_of(request.session)
     if not ((visitor or limits.VISITORS.allows(address)) and limits.VISITORS_DUELS.allows(address)):
         raise Refusal("too_many_visitors", _("Many have played without an account from here. Create one to go on."))

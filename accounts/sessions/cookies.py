@@ -1,4 +1,4 @@
-"""Logging in replaces two cookies. A request that set out before may be answered after, and must not undo that."""
+"""Logging in replaces the session and CSRF cookies. A late response to an earlier request must not undo that."""
 
 from hashlib import sha256
 
@@ -14,7 +14,7 @@ _SECONDS_LATE = 30
 
 @middleware
 def spare_newer_ones(get_response: View, request: HttpRequest) -> HttpResponse:
-    """Django sends the session's cookie with any change to it, and the CSRF token with whatever renders that."""
+    """Removes those cookies from a response if they could overwrite the ones that a login has just set."""
     response = get_response(request)
     session, token = (response.cookies.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME))
     # Before its first session, a browser is known by its CSRF cookie.

@@ -1,7 +1,7 @@
-"""A form that is sent twice is carried out once, and the repeat gets the first one's answer.
+"""A form that is sent twice is handled once, and the repeat gets the first response.
 
-Each rendering of a page masks its CSRF token afresh, so the token names one copy of one page. A repeat is the same
-request as the last from that copy. Only redirects are kept: a form that was refused changed nothing.
+Django masks the CSRF token anew for each rendering, so the token identifies one copy of one page. A repeat is a request
+equal to the last one from that copy. Only redirects are remembered, because a refused form changed nothing.
 """
 
 import time
@@ -27,25 +27,25 @@ SECONDS_TO_WAIT = 15
 
 class _Answer(NamedTuple):
     request: str
-    browsers: list[tuple[str, ...]]  # who may have it again: the sender, with or without the answer's cookies
+    browsers: list[tuple[str, ...]]  # who may get it again: the sender, with or without the response's cookies
     location: str
     cookies: SimpleCookie
 
 
 def repeatable(view: View) -> View:
-    """For a view that tells a double click from a second wish by itself."""
+    """Exempts a view that can itself tell a double click from a deliberate second request."""
     view.is_repeatable = True  # type: ignore[attr-defined]
     return view
 
 
 @middleware
 def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
-    """It stands outside sessions and the CSRF check: logging in changes both cookies under the second click."""
+    """This must come before the session and CSRF middleware, because a login changes both cookies between clicks."""
     if not _is_guarded(request):
         return get_response(request)
     page = f"form:{_digest(request.POST['csrfmiddlewaretoken'])}"
     asked, browser = _digest([request.get_full_path(), list(request.POST.lists())]), _browser(request.COOKIES)
-    with _in_turn(page):
+    with _locked(page):
         earlier: _Answer | None = cache.get(page)
         if earlier and earlier.request == asked and browser in earlier.browsers:
             again = HttpResponseRedirect(earlier.location)
@@ -62,18 +62,18 @@ def answer_once(get_response: View, request: HttpRequest) -> HttpResponse:
 
 
 def _is_guarded(request: HttpRequest) -> bool:
-    """A script that sends the cookie's bare token, and no page's, means each request that it makes."""
+    """Whether to check for a repeat. A script that sends the cookie's unmasked token means every request."""
     if request.method == "POST" and len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH:
-        with suppress(Resolver404, db.Error):  # the view will say so
+        with suppress(Resolver404, db.Error):  # The view will report these errors.
             return not (getattr(resolve(request.path_info).func, "is_repeatable", False) and _has_a_session(request))
     return False
 
 
 def _has_a_session(request: HttpRequest) -> bool:
-    """Without one, no view can tell who is asking again. Its cookie can outlive it."""
+    """Whether the cookie names a live session. Without one, a `repeatable` view cannot recognise a repeat."""
     session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     if session.session_key:
-        session.load()  # which drops a key that is unknown or has expired
+        session.load()  # This clears a key that is unknown or has expired.
     return bool(session.session_key)
 
 
@@ -86,7 +86,7 @@ def _digest(value: object) -> str:
 
 
 @contextmanager
-def _in_turn(page: str) -> Iterator[None]:
+def _locked(page: str) -> Iterator[None]:
     # The key expires, so a process that dies holds nobody up for longer.
     while not cache.add(f"{page}:busy", True, SECONDS_TO_WAIT):
         time.sleep(0.02)

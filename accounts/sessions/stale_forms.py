@@ -15,7 +15,7 @@ _PAGE_WAS_FOR = "page_was_for"  # The script adds this field: the id of the play
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Nothing is done. A form from one of the site's own pages is offered again, with what was typed."""
+    """The CSRF_FAILURE_VIEW. A form from one of the site's own pages is offered again, with what was typed."""
     if request.method != "POST" or not _is_from_our_page(request):
         return render(request, "403_csrf.html", status=403)
     if any("password" in name or name == "code" for name in request.POST):

@@ -1,10 +1,10 @@
-"""The site's SESSION_ENGINE: Django's own, for which a cookie that cannot be a key is no session."""
+"""The site's SESSION_ENGINE: Django's database engine, which here ignores malformed keys and supports `tidying`."""
 
 from django.contrib.sessions.backends import db
 
 from accounts.models import SessionToTidy
 
-# The keys of a waiting press and of a login that lacks its code, each with the field that says since when it waits.
+# The session keys of a pending action and of a login that still needs its code, each with its timestamp's field.
 WAITING_FOR_A_LOGIN = {"press": "at", "account_login": "initiated_at"}
 
 

@@ -7,8 +7,8 @@ register = template.Library()
 
 
 @register.filter
-def next_step_toward(viewer: object, subject: User | None) -> str:
-    """The route of the one button that makes sense, if any does."""
+def follow_route(viewer: object, subject: User | None) -> str:
+    """The route for the viewer's button: "follow", "unfollow", or "" if there is no button."""
     if not (subject and isinstance(viewer, User)):
         return ""
     if viewer.follows.filter(followed=subject).exists():

@@ -1,4 +1,4 @@
-"""Tags of every template: links that bring the reader back afterwards."""
+"""Tags and filters that every template has without `{% load %}`, mostly for links to and from the login page."""
 
 from urllib.parse import quote
 
@@ -25,7 +25,7 @@ def link_for_others(request: HttpRequest) -> str:
 
 @register.filter
 def this_page(request: HttpRequest) -> str:
-    """A form that came back with errors has its destination in a field, and not in its address."""
+    """The page's URL. For a form that came back with errors, `next` is taken from the posted fields."""
     if request.method == "POST" and (page := request.POST.get("next")):
         return f"{request.path}?{urlencode({'next': page})}"
     return request.get_full_path()
@@ -34,7 +34,7 @@ def this_page(request: HttpRequest) -> str:
 @register.filter
 def login_link(request: HttpRequest) -> str:
     page = request.get_full_path()
-    if page.startswith("/accounts/"):  # they are on their way already
+    if page.startswith("/accounts/"):  # This is a login page itself, so its destination is passed on.
         page = _next(request) or ""
     elif page == home():
         page = ""
@@ -43,7 +43,7 @@ def login_link(request: HttpRequest) -> str:
 
 @register.filter
 def login_mark(request: HttpRequest) -> str:
-    """It changes with the session, to which a subscription to pushes belongs."""
+    """A digest that changes with the session. A push subscription belongs to one session, so the script needs it."""
     key = request.session.session_key if request and request.user.is_active else None
     return salted_hmac("login mark", key).hexdigest()[:8] if key else ""
 

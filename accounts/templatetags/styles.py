@@ -1,4 +1,4 @@
-"""Styles for a page that must paint at once: inside it, until the browser says that it has their files."""
+"""Puts a page's CSS inline, so that it paints at once, until a cookie says that the browser has cached the files."""
 
 import hashlib
 from base64 import b64encode

@@ -1,0 +1,1 @@
+"""The account pages, the inbox, and what browsers need for pushes and the home screen."""

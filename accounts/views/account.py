@@ -22,12 +22,12 @@ from accounts.names import LONGEST_TYPED, as_at_sign_up, fold
 from accounts.notices import inbox as notices
 from accounts.players import following
 from accounts.players.badges import Badge
-from accounts.players.sanctions import open_to_the_shut_out
+from accounts.players.sanctions import open_to_sanctioned
 from config.web.http import MOST_SUGGESTIONS
 
 
 class _SaysWhoIsLoggedIn(View):
-    """allauth ignores this form when another tab has logged in meanwhile, perhaps to a relative's account."""
+    """Warns if another tab has logged in to a different account meanwhile. allauth silently ignores the form then."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         player, typed = viewer_of(request), request.POST.get("login") or request.POST.get("username")
@@ -52,7 +52,7 @@ class SignupView(_SaysWhoIsLoggedIn, allauth.SignupView):
 
 @require_safe
 def check_name(request: HttpRequest) -> HttpResponse:
-    """For the sign-up form, while it is being filled in."""
+    """Tells the sign-up form whether a name is free, while it is being typed."""
     name = request.GET.get("username", "").strip()[:LONGEST_TYPED]
     try:
         context: dict[str, object] = {"is_free": name and get_adapter().clean_username(name)}
@@ -62,7 +62,7 @@ def check_name(request: HttpRequest) -> HttpResponse:
     return render(request, "account/name_check.html", context)
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @require_POST
 def set_language(request: HttpRequest) -> HttpResponse:
     player, language = viewer_of(request), request.POST.get("language")
@@ -75,7 +75,7 @@ def set_language(request: HttpRequest) -> HttpResponse:
 def account(request: HttpRequest, player: User) -> HttpResponse:
     form = PreferencesForm(player, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        request.COOKIES.pop(settings.LANGUAGE_COOKIE_NAME, None)  # or it would outvote the browser
+        request.COOKIES.pop(settings.LANGUAGE_COOKIE_NAME, None)  # Otherwise it would override Accept-Language.
         of_browser = translation.get_language_from_request(request)
         User.objects.filter(pk=player.pk).update(browser_language=of_browser, **form.cleaned_data)
         with translation.override(form.cleaned_data["language"] or of_browser):
@@ -101,7 +101,7 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
 
 @player_page
 def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
-    """Before anything is typed, those whom the player follows."""
+    """Suggests players to invite. Before anything is typed, these are the ones whom the player follows."""
     typed = request.GET.get("invite", "").strip()
     followed = following.followed_by(player)
     found = User.objects.named_like(typed, followed) if typed else User.objects.filter(pk__in=followed)
@@ -111,6 +111,6 @@ def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
 
 @require_safe
 def every_name(request: HttpRequest) -> HttpResponse:
-    """Of anybody who may have been an opponent, bots included."""
+    """Suggests names for a search by opponent, so bots and inactive players are included."""
     found = User.objects.named_like(request.GET.get("opponent", ""))
     return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})

@@ -14,22 +14,22 @@ from accounts.forms import CodeForm, DeletionForm
 from accounts.login.reauthentication import forget_waiting_actions
 from accounts.models import User
 from accounts.players.data import erase, export_as_json
-from accounts.players.sanctions import open_to_the_shut_out
+from accounts.players.sanctions import open_to_sanctioned
 from accounts.signals import account_erased
 from config.server.background import background
 from config.web import limits
 from config.web.http import home, streamed
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @player_page
 @reauthentication_required
 def start_download(request: HttpRequest, player: User) -> HttpResponse:
-    """A page for the browser to stay on. Sent straight to the file, it would go on showing the password form."""
+    """A page that starts the download. After a redirect to the file, the password form would stay on screen."""
     return render(request, "accounts/download.html")
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @player_page
 @reauthentication_required
 def download(request: HttpRequest, player: User) -> HttpResponseBase:
@@ -45,21 +45,21 @@ def download(request: HttpRequest, player: User) -> HttpResponseBase:
     return streamed(pieces, "application/json", attachment)
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @player_page
 def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = DeletionForm(player, data)
-    is_proven, code_form = form.is_valid(), None
+    is_confirmed, code_form = form.is_valid(), None
     if is_mfa_enabled(player):
-        code_form = CodeForm(player, data if is_proven else None)  # checking a code uses it up
-        is_proven = code_form.is_valid()
-    if not is_proven:
+        code_form = CodeForm(player, data if is_confirmed else None)  # checking a code uses it up
+        is_confirmed = code_form.is_valid()
+    if not is_confirmed:
         return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
     erase(player)
     forget_waiting_actions(player.pk)
     account_erased.send(User, player=player)
     auth.logout(request)
-    with translation.override(translation.get_language_from_request(request)):  # the account's own is gone
+    with translation.override(translation.get_language_from_request(request)):  # The account's language is gone.
         messages.success(request, _("Your account is deleted. Thank you for playing."))
     return redirect(home())

@@ -14,7 +14,7 @@ from config.web.http import previous_page
 @require_safe
 @never_cache
 def button(request: HttpRequest, name: str) -> HttpResponse:
-    """A result loads it by htmx. Its player may have been renamed or deleted since."""
+    """The Follow button that a duel's result loads by htmx. The player may have been renamed or deleted since."""
     return render(request, "accounts/follow.html", {"subject": User.objects.named(name).first(), "is_opponent": True})
 
 

@@ -12,13 +12,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.players.sanctions import open_to_the_shut_out
+from accounts.players.sanctions import open_to_sanctioned
 from config.web.http import home
 
 FELT = "#0d3526"
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
@@ -38,10 +38,10 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(about, content_type="application/manifest+json")
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """At the root, since a worker reaches only what lies below it. Browsers install it again when this text changes."""
+    """Served at the root, since a worker controls only paths below its own. Browsers reinstall it when it changes."""
     language = _language_asked(request)
     version = hashlib.sha256(_offline_page(language).encode()).hexdigest()[:12]
     about = {"offlinePage": f"{reverse('offline')}?language={language}&v={version}", "icon": static("img/icon-192.png")}
@@ -49,17 +49,17 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(script, "text/javascript", headers={"Cache-Control": "no-cache"})
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
-    """It needs no other file, and is the same for everybody."""
+    """The page that the service worker caches. It needs no other file, and is the same for everybody."""
     page = _offline_page(_language_asked(request))
     request.META["inline_style"], request.META["inline_script"] = _hash_of("style", page), _hash_of("script", page)
     return HttpResponse(page)
 
 
 def _offline_page(language: str) -> str:
-    """The service worker shows it only in place of a GET."""
+    """Renders the page as the answer to a GET, since the service worker shows it for no other method."""
     return render_to_string("offline.html", {"languages": [language], "method": "GET"})
 
 

@@ -18,8 +18,8 @@ SECONDS_FOR_A_RESET = 0.3  # far longer than it takes to find an account and sto
 class EmailView(allauth.EmailView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         offered = {"action_remove"} if mail_is_off() else {"action_add", "action_send", "action_remove"}
-        pressed = {name for name in request.POST if name.startswith("action_")}
-        if len(pressed) != 1 or not pressed <= offered:
+        clicked = {name for name in request.POST if name.startswith("action_")}
+        if len(clicked) != 1 or not clicked <= offered:
             return redirect("account_email")
         return super().post(request, *args, **kwargs)
 
@@ -38,7 +38,7 @@ class EmailView(allauth.EmailView):
 
 class _StaysLoggedIn:
     def logout(self) -> None:
-        """allauth logs out whoever opens another player's link. The link says whose it is, so that is not needed."""
+        """Does nothing. allauth would log out whoever opens another player's link, but our page says whose it is."""
 
 
 class ConfirmEmailView(_StaysLoggedIn, allauth.ConfirmEmailView):

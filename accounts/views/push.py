@@ -1,4 +1,4 @@
-"""What `push.js` and `worker.js` ask of the server."""
+"""The endpoints that `push.js` and `worker.js` call."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token

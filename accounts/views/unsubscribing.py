@@ -9,10 +9,10 @@ from django.views.decorators.http import require_http_methods
 from accounts.decorators import player_action
 from accounts.models import User
 from accounts.notices.mail import subscriptions
-from accounts.players.sanctions import open_to_the_shut_out
+from accounts.players.sanctions import open_to_sanctioned
 
 
-@open_to_the_shut_out
+@open_to_sanctioned
 @csrf_exempt
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache

@@ -1,1 +1,1 @@
-"""How notices by mail stop: the player unsubscribes, or the address bounces. See docs/running/mail-and-push.md."""
+"""Sending mail, and stopping it when a player unsubscribes or an address bounces. See docs/running/mail-and-push.md."""

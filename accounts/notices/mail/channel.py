@@ -41,7 +41,7 @@ class _Mail(Channel):
         subscription = subscriptions.subscription_of(notice.player) if self.is_wanted_for(notice) else None
         if subscription is None or subscription.paused_at:
             return lambda: None
-        delivery.address = subscription.address.email  # It is not saved: `_note` needs it if this attempt bounces.
+        delivery.address = subscription.address.email  # not saved, but `_record_outcome` needs it after a bounce
         unsubscribe = site + subscriptions.path_to_unsubscribe(subscription)
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
         with translation.override(language_of(notice.player)):
@@ -50,12 +50,12 @@ class _Mail(Channel):
             body = render_to_string("accounts/notice_mail.txt", context)
         return EmailMessage(subject, body, to=[delivery.address], headers=headers).send
 
-    def judge(self, error: Exception) -> tuple[str, bool]:
+    def classify_error(self, error: Exception) -> tuple[str, bool]:
         code, _words = reply_in(error)  # The server's words stay out of the log, because they may quote the address.
         return f"{type(error).__name__} {code or ''}".strip(), verdict_on(error) is not Verdict.TRY_AGAIN
 
-    def _note(self, delivery: Delivery, error: Exception | None) -> None:
-        super()._note(delivery, error)
+    def _record_outcome(self, delivery: Delivery, error: Exception | None) -> None:
+        super()._record_outcome(delivery, error)
         if error and delivery.notice and verdict_on(error) is Verdict.ADDRESS_BOUNCED:
             subscriptions.pause(delivery.notice.player_id, delivery.address)
 
@@ -82,7 +82,7 @@ def language_of(player: User) -> str:
 
 
 def send_in_background(message: EmailMessage, player: User | None = None, kind: str = "", at_once: bool = True) -> None:
-    """It replaces an undelivered mail of its kind. Without `at_once`, it is only stored, for the outbox to send."""
+    """Sends a mail in place of any undelivered one of its kind. Without `at_once`, it is only queued."""
     for address in message.recipients():
         about = {"player": player, "address": address, "kind": kind}
         if kind:
@@ -99,11 +99,11 @@ def status_of(address: EmailAddress) -> MailStatus:
     return MailStatus.SENT if mail is None else MailStatus.WAITING if mail.due_at else MailStatus.REFUSED
 
 
-def drop_links(player_id: int, address: str) -> None:
-    """They no longer work. A warning to that address still goes."""
+def drop_queued_links(player_id: int, address: str) -> None:
+    """Deletes unsent mail whose link to a removed address no longer works. Security warnings are still sent."""
     Delivery.objects.filter(player=player_id, address=address, kind__in=_LINKS).delete()
 
 
 def is_printed() -> bool:
-    """Whether the site has neither a mail server nor a public URL."""
+    """Whether mail is printed to the console, as on a site with neither a mail server nor a public URL."""
     return settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend"

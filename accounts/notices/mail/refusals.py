@@ -18,7 +18,7 @@ _WORDS_ABOUT_A_FULL_MAILBOX = re.compile(r"quota|\bfull\b")
 
 
 class Verdict(Enum):
-    TRY_AGAIN = auto()  # The trouble will pass, or the operator can mend it.
+    TRY_AGAIN = auto()  # The trouble will pass, or the operator can fix it.
     MAIL_REFUSED = auto()  # This mail will never be taken, but the next one may be.
     ADDRESS_BOUNCED = auto()
 

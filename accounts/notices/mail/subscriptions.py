@@ -14,7 +14,7 @@ from config.db.transactions import retried_transaction
 
 
 def subscription_of(player: User) -> MailSubscription | None:
-    """That of the player's verified address. The first mail to an address makes it."""
+    """The subscription of the player's verified address. It is created for the first mail to that address."""
     address = EmailAddress.objects.get_verified(player)
     return MailSubscription.objects.get_or_create(address=address)[0] if address else None
 
@@ -30,18 +30,18 @@ def owner_of(token: str) -> User | None:
 
 
 def unsubscribe(player: User) -> None:
-    """Mail that is already waiting stays unsent too, because the outbox asks again before each attempt."""
+    """Turns off mailed notices. Queued ones stay unsent too, because the outbox checks before each attempt."""
     player.wants_mail = False
     User.objects.filter(pk=player.pk).update(wants_mail=False)
 
 
 @retried_transaction
 def pause(player_id: int, address: str) -> None:
-    """It does nothing if the player has changed their address since the mail left."""
+    """Stops mailed notices after a bounce, unless the player has changed their address since the mail left."""
     lock(player_id)
     bounced = MailSubscription.objects.filter(address__user=player_id, address__email=address, paused_at=None)
     if bounced.update(paused_at=timezone.now()):
-        Notice.objects.create(player_id=player_id, kind=PAUSED)  # `notify` imports this module, to send mail.
+        Notice.objects.create(player_id=player_id, kind=PAUSED)  # Using `notify` would be a circular import.
         wake(player_id)
 
 
@@ -50,6 +50,6 @@ def resume(player: User) -> None:
 
 
 def export_pauses(player: User) -> list[dict[str, object]]:
-    """Without the token, which is a secret."""
+    """The paused addresses for the player's download. The token is a secret, and is left out."""
     paused = MailSubscription.objects.filter(address__user=player, paused_at__isnull=False).select_related("address")
     return [{"email": each.address.email, "paused_at": each.paused_at} for each in paused]

@@ -43,7 +43,7 @@ class _Push(ChannelOfManyServers):
 
         def send() -> None:
             with requests.Session() as session:
-                session.max_redirects = 0  # or a service could send the server anywhere
+                session.max_redirects = 0  # Otherwise a service could make this server post to any address.
                 webpush(
                     {"endpoint": device.endpoint, "keys": {"p256dh": device.public_key, "auth": device.secret}},
                     message,
@@ -55,7 +55,7 @@ class _Push(ChannelOfManyServers):
 
         return send
 
-    def judge(self, error: Exception) -> tuple[str, bool]:
+    def classify_error(self, error: Exception) -> tuple[str, bool]:
         status = _status_of(error)
         cause = f"{type(error).__name__} {status or ''}".strip()  # The error's text may quote the secret endpoint.
         is_refused = 0 < status < 500 and status not in _TRY_LATER
@@ -67,18 +67,18 @@ class _Push(ChannelOfManyServers):
                 return timedelta(seconds=Retry().parse_retry_after(error.retry_after))
         return timedelta()
 
-    def _note(self, delivery: Delivery, error: Exception | None) -> None:
+    def _record_outcome(self, delivery: Delivery, error: Exception | None) -> None:
         if error and _status_of(error) in _GONE:
             devices.drop_as_dead(delivery.device_id or 0)
             error = None
-        super()._note(delivery, error)
+        super()._record_outcome(delivery, error)
 
 
 PUSH = _Push("push")
 
 
 def _message(notice: Notice, language: str) -> str:
-    """For `worker.js`. A later notice about the same page takes the earlier one's place."""
+    """The payload for `worker.js`. A later push with the same address replaces the earlier one on the device."""
     with translation.override(language):
         return json.dumps({"text": str(notice), "address": notice.address or reverse("inbox"), "language": language})
 

@@ -25,12 +25,12 @@ _SECRET_BYTES = 16
 
 
 def is_push_service(endpoint: str) -> bool:
-    """The browser names the address that the server is to post to. All of it must match, since parsers disagree."""
+    """Whether the server may post to this URL from a browser. The whole URL is matched, since parsers disagree."""
     return re.fullmatch(rf"(?:{settings.PUSH_SERVICES})/[\w\-.~%:/?=&+]+", endpoint, re.ASCII) is not None
 
 
 def service_of(endpoint: str) -> str:
-    """A service may have any number of hosts."""
+    """The push service's domain without subdomains, because one service may have any number of hosts."""
     return ".".join(urlsplit(endpoint).netloc.split(".")[-2:])
 
 
@@ -61,7 +61,7 @@ class SubscriptionForm(forms.Form):
 
 @retried_transaction
 def subscribe(player: User, session_key: str, language: str, endpoint: str, p256dh: str, auth: str) -> None:
-    """A browser has one subscription, so whoever had this one before loses it."""
+    """Saves the browser's subscription. A browser has only one, so any earlier login on it loses its pushes."""
     lock(player.pk)
     this: dict[str, Any] = {"player": player, "session_key": session_key, "endpoint": endpoint}
     Device.objects.filter(Q(session_key=session_key) | Q(endpoint=endpoint)).exclude(**this).delete()
@@ -73,7 +73,7 @@ def subscribe(player: User, session_key: str, language: str, endpoint: str, p256
 
 @retried_transaction
 def drop_as_dead(device_id: int) -> None:
-    """The endpoint is remembered, so that a browser which offers it again can be told to get a new one."""
+    """Deletes the device but remembers its endpoint, so that a browser which offers it again is told to renew it."""
     if device := Device.objects.filter(pk=device_id).first():
         DeadEndpoint.objects.get_or_create(pk=_digest(device.endpoint))
         device.delete()
@@ -88,6 +88,7 @@ def _digest(endpoint: str) -> str:
 
 
 def logged_in(player: User) -> list[Device]:
+    """The player's devices whose session is still valid."""
     devices = Device.objects.filter(player=player.pk) if player.is_active else []
     return [each for each in devices if each.auth_hash == player.get_session_auth_hash() and _has_a_session(each)]
 
@@ -97,5 +98,5 @@ def _has_a_session(device: Device) -> bool:
 
 
 def export_devices(player: User) -> list[dict[str, object]]:
-    """Without their addresses and keys, which are secrets."""
+    """The devices for the player's download. Their endpoints and keys are secrets, and are left out."""
     return [{"added_at": each.added_at, "service": service_of(each.endpoint)} for each in player.devices.all()]

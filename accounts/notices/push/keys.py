@@ -17,9 +17,9 @@ TOKEN_VALID_FOR = timedelta(hours=12)
 
 
 def signer() -> Vapid:
-    """The first process to need the key makes it. It is read each time, since a restore may bring another."""
+    """Loads the site's key, and creates it on first use. It is not cached, since a restore may bring another."""
     vapid: Vapid = Vapid.from_pem(PushKey.objects.get_or_create(pk=1, defaults={"key": _new_key})[0].key.encode())
-    vapid.conf["no-strict"] = True  # or it refuses a contact at a host with no dot in its name
+    vapid.conf["no-strict"] = True  # Otherwise py_vapid refuses a contact address whose host has no dot.
     return vapid
 
 
@@ -28,7 +28,7 @@ def public_key() -> str:
 
 
 def authorization_for(endpoint: str) -> str:
-    """The token is kept in the database, so that neither a second process nor a restart signs another."""
+    """The Authorization header for a push. It is stored, so that other processes and restarts use the same one."""
     parts, now = urlsplit(endpoint), timezone.now()
     audience = f"{parts.scheme}://{parts.netloc}"
 
