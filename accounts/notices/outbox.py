@@ -67,8 +67,7 @@ class Channel:
     def send_now(self, **fields: object) -> None:
         """Sends at once and waits briefly, so that the page can say whether the message went out.
 
-        While the server is known to hang, the message is only queued. Requests that waited for it would delay all
-        logins.
+        While the server is known to hang, the message is only queued, because waiting requests would delay logins.
         """
         if self._overdue:
             self.send_later(**fields)

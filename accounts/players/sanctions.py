@@ -1,5 +1,7 @@
 """Suspensions and bans. A player is inactive exactly while one is in force, or once their account is deleted."""
 
+from typing import TypeVar
+
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,12 +14,13 @@ from accounts.models import Measure, User
 from accounts.players.locks import lock
 from accounts.signals import access_changed
 from config.db.transactions import retried_transaction
-from config.web.http import View
+
+_View = TypeVar("_View")
 
 SHUTTING_OUT = (Measure.Kind.SUSPEND, Measure.Kind.BAN)
 
 
-def open_to_sanctioned(view: View) -> View:
+def open_to_sanctioned(view: _View) -> _View:
     """Lets a suspended or banned player use this view. Every other view shows them `sanction_page`."""
     view.is_open_to_sanctioned = True  # type: ignore[attr-defined]
     return view
