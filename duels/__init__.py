@@ -1,0 +1,1 @@
+"""One duel, from its seed to its result."""

@@ -15,28 +15,30 @@ from duels.models.terms import Clock, Terms
 
 
 class DiceAccess(IntEnum):
-    """What a viewer may know of dice that other duels share. It never takes away what their own seat shows them."""
+    """What a viewer may see of a duel whose dice other duels share. A player always sees their own card."""
 
     NONE = 0
-    CARDS = 1  # and their reviews
-    SEED = 2  # and the record, once the duel is over
+    CARDS = 1  # the cards and their reviews
+    SEED = 2  # also the seed and the record, once the duel is over
 
 
 @dataclass(frozen=True)
 class Kind:
+    """The defaults describe a duel between two people. A subclass or an instance overrides what differs."""
+
     name: str
-    is_listed: bool = True  # in the lobby, where it also counts toward the limit on cards
-    is_rated: bool = True  # if its terms ask for that
-    is_counted: bool = True  # in its players' statistics and histories
-    is_open: bool = False  # to whoever wants its free seat, and to a rematch
+    is_listed: bool = True  # The lobby lists it, and it counts toward the limit on unfinished cards.
+    is_rated: bool = True  # It can be rated, if its terms ask for that.
+    is_counted: bool = True  # It appears in its players' statistics and histories.
+    is_open: bool = False  # Anybody may take its free seat, and its players may ask for a rematch.
 
     label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
     # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
     is_solo: ClassVar[bool] = False
-    # The seats are these two players' alone. The duel is kept even if nobody rolls, and its app says why it is void.
+    # Nobody else can take the seats. If nobody rolls, the duel is kept as void, and its app sends the notices.
     is_reserved: ClassVar[bool] = False
-    is_practice: ClassVar[bool] = False  # it counts for nothing at all, and nobody is told or reminded of it
-    is_checked: ClassVar[bool] = False  # the checks for cheating read its cards, although it is not rated
+    is_practice: ClassVar[bool] = False  # It counts for nothing, and sends no result notices or reminders.
+    is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, although it is not rated.
     tag: ClassVar["str | Promise"] = ""  # shown before the terms
     result_template: ClassVar[str] = "duels/table/result.html"
     exits_template: ClassVar[str] = "duels/table/exits.html"
@@ -45,11 +47,11 @@ class Kind:
         return replace(wanted, rated=wanted.rated and self.is_rated)
 
     def first_roll_within(self, terms: Terms) -> timedelta | None:
-        """From sitting down, whatever the opponent does. Without one, the usual idle time holds."""
+        """A fixed time for the first roll, counted from sitting down. With None, the usual idle limit applies."""
         return None
 
     def miss_first_roll(self, seat: Seat) -> bool:
-        """The player has left, or has not rolled in time. Returns whether the table waits for another, or ends."""
+        """Handle a player who left or ran out of time before rolling. Returns whether the table stays open."""
         return False
 
     @property
@@ -57,21 +59,21 @@ class Kind:
         return type(self).dice_access is not Kind.dice_access
 
     def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
-        """For a kind whose dice other duels share. It may query."""
+        """Only a kind whose dice other duels share overrides this. It may query the database."""
         return DiceAccess.SEED
 
     def sealed_duels_of(self, player_id: int) -> Collection[str]:
-        """For the checks for cheating: the ids of the player's duels of this kind whose dice are still secret."""
+        """The ids of the player's duels of this kind whose dice are still secret. The checks for cheating use it."""
         return ()
 
     def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
-        """For the fairness page: a duel that was dealt the dice of one of this kind's own pages."""
+        """Given a link to one of this kind's own pages, the id of a duel with its dice, for the fairness page."""
         return None
 
 
 class _OpenTable(Kind):
     def miss_first_roll(self, seat: Seat) -> bool:
-        """Whoever remains is the host."""
+        """Free the guest's seat. If it was the host who left, the guest becomes the host."""
         duel, remaining = seat.duel, seat.other
         if seat.side is Side.GUEST:
             duel.barred = [*duel.barred, seat.player_id]
@@ -90,7 +92,7 @@ class AgainstABot(Kind):
         return replace(super().terms(wanted), max_strength=None, clock=Clock.LONG.value)
 
     def miss_first_roll(self, seat: Seat) -> bool:
-        """A bot hosts no table, and its card goes with it."""
+        """Clear both seats and discard the bot's card, because a bot cannot host a table."""
         for each in seat.duel.seats:
             each.clear()
         return False
@@ -102,7 +104,7 @@ OF_A_VISITOR = AgainstABot("visitor", is_listed=False, is_rated=False, is_counte
 
 
 def all_kinds() -> dict[str, Kind]:
-    """Those of every app, by name."""
+    """The kinds of every app, by name."""
     return defined_in("kinds", Kind)
 
 

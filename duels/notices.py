@@ -18,7 +18,7 @@ class AboutADuel(NoticeKind):
 
 
 class ShownAtTheTable(AboutADuel):
-    """The duel's own page tells this news, so there it needs no toast, and counts as read."""
+    """A notice whose news the duel's page shows anyway. On that page it gets no toast, and counts as read."""
 
 
 class _Void(ShownAtTheTable):

@@ -14,21 +14,15 @@ from duels.selectors.viewing import record_json
 
 
 def export_duels(player: User) -> Iterator[dict[str, Any]]:
+    """Each duel's record. For a duel that is still secret or is damaged, only the player's own moves."""
     duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
     for duel in in_batches(duels):
         record = None
         with passing_over_damage(duel.pk):
             record = record_json(duel, player.pk)
-        if duel.seat_of(player.pk):  # or they have left it since the download began
-            yield record or _own_side(duel, player)
-
-
-def _own_side(duel: Duel, player: User) -> dict[str, Any]:
-    """Of a duel that is not revealed, or is damaged: no seed, and nothing of the other card."""
-    seat = duel.seat_of(player.pk)
-    assert seat
-    moves = seat.notation.split(SEPARATOR) if seat.started else []
-    return {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}
+        if seat := duel.seat_of(player.pk):  # The player may have left it since the download began.
+            moves = seat.notation.split(SEPARATOR) if seat.started else []
+            yield record or {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}
 
 
 def _export_rating_changes(player: User) -> Iterator[Any]:
@@ -37,12 +31,12 @@ def _export_rating_changes(player: User) -> Iterator[Any]:
 
 
 PLAYER_DATA = [
-    # The rating is locked before the player's row is renamed. An ending duel takes them in that order too.
+    # Rating comes first: a duel that ends locks it before the player's row, and the same order avoids a deadlock.
     PlayerData(
         Rating,
         "rating",
         lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma},
-        lambda player: leaderboard.look_again_at(player.pk),
+        lambda player: leaderboard.mark_for_recount(player.pk),
     ),
     PlayerData(RatingChange, "rating_changes", _export_rating_changes),
     PlayerData(Duel, "duels", export_duels),

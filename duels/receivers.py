@@ -14,13 +14,13 @@ from duels.services import names, outages, visitors
 
 @receiver(post_save, sender=User)
 def give_a_new_player_a_rating(instance: User, created: bool, raw: bool, **kwargs: Any) -> None:
-    if created and not raw:  # A fixture brings its own.
+    if created and not raw:  # A fixture has its own rating rows.
         Rating.objects.create(player=instance)
 
 
 @receiver(access_changed)
 def update_the_leaderboard(player: User, **kwargs: Any) -> None:
-    leaderboard.look_again_at(player.pk)
+    leaderboard.mark_for_recount(player.pk)
 
 
 @receiver(account_erased)

@@ -1,4 +1,3 @@
-import secrets
 from datetime import datetime, timedelta
 from typing import Generic, Self, TypeVar
 
@@ -6,6 +5,7 @@ from django.db import models
 from django.db.models.base import ModelState
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -18,11 +18,10 @@ from duels.rules.moves import Move, parse_move
 _T = TypeVar("_T")
 
 VOID_AFTER = timedelta(days=7)
-_ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 
 def new_duel_id() -> str:
-    return "".join(secrets.choice(_ID_LETTERS) for _ in range(10))
+    return get_random_string(10, "abcdefghijkmnpqrstuvwxyz23456789")
 
 
 def new_seed_hex() -> str:
@@ -38,7 +37,7 @@ class Status(models.TextChoices):
 
 
 class Closing(models.TextChoices):
-    """Why a card was closed early. The record does not say, so the row does."""
+    """Why a card was closed early. It has its own column because the stored move is just `close`."""
 
     GAVE_UP = "gave_up", _("gave up")
     TIME = "time", _("ran out of time")
@@ -48,7 +47,7 @@ LIVE = (Status.WAITING, Status.PLAYING)
 
 
 class Duel(models.Model):
-    """A table with its two seats. Whoever updates the row raises `version`: see `duels.services.changes`."""
+    """A table with its two seats. Every update must increase `version`: see `duels.services.changes`."""
 
     id = models.CharField(primary_key=True, max_length=12, default=new_duel_id, editable=False)
     version = models.PositiveIntegerField(default=0)
@@ -80,12 +79,13 @@ class Duel(models.Model):
     guest_closing = models.CharField(max_length=8, choices=Closing, default="", editable=False)
     guest_reminded = models.PositiveSmallIntegerField(null=True, editable=False)
 
-    barred = models.JSONField(default=list)  # the ids of those who left, and cannot come back
-    # The ids of those who were blocked when a player rolled here. Unblocking would let only the good cards count.
+    barred = models.JSONField(default=list)  # the ids of players who left or lost a seat here, and may not return
+    # The ids of players who were blocked when somebody rolled here. They stay shut out after an unblock.
+    # Otherwise a host could block everybody, roll, and unblock them only if the card is good.
     closed_to = models.JSONField(default=list)
     invited = models.BooleanField(default=False)  # whether an invitation is pending
-    void_at = models.DateTimeField(null=True)  # while a seat is free
-    wait_left = models.DurationField(default=VOID_AFTER)  # while both are taken
+    void_at = models.DateTimeField(null=True)  # when the table stops waiting; set only while a seat is free
+    wait_left = models.DurationField(default=VOID_AFTER)  # the waiting time that resumes if a player leaves
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     paired_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(_("ended"), null=True)
@@ -115,7 +115,7 @@ class Duel(models.Model):
         return self.id
 
     def __copy__(self) -> Self:
-        """Every move makes one, and the usual way goes through pickling's protocol."""
+        """A faster `copy()`. Every move copies the duel, and the default goes through the slow pickle protocol."""
         twin, state = object.__new__(type(self)), ModelState()
         vars(state).update(vars(self._state), fields_cache=self._state.fields_cache.copy())
         vars(twin).update(vars(self), _state=state)
@@ -157,6 +157,8 @@ class Duel(models.Model):
 
 
 class _Column(Generic[_T]):
+    """An attribute of a `Seat` that stands for the duel's `host<suffix>` or `guest<suffix>` column."""
+
     def __init__(self, suffix: str) -> None:
         self._names = {side: side + suffix for side in Side}
 
@@ -174,11 +176,11 @@ class Seat:
     player = _Column[User | None]("")
     player_id = _Column[int | None]("_id")
     notation = _Column[str]("_moves")
-    # Before the first roll, when the player is unseated; after it, when the card closes.
+    # When the player loses the seat if they have not rolled, or when their card closes if they have.
     deadline = _Column[datetime | None]("_deadline")
     done_at = _Column[datetime | None]("_done_at")
     closing = _Column[str]("_closing")
-    reminded = _Column[int | None]("_reminded")  # the hours of the last reminder of this deadline
+    reminded = _Column[int | None]("_reminded")  # how many hours before this deadline the last reminder was due
 
     def __init__(self, duel: Duel, side: Side) -> None:
         self.duel = duel
@@ -218,7 +220,7 @@ class Seat:
         self.closing, self.reminded = "", None
 
     def add(self, move: Move) -> None:
-        """Raises `IllegalMove`, and then the seat is as it was."""
+        """Append a move if `Card.play` accepts it. Otherwise raise `IllegalMove` and leave the seat unchanged."""
         notation = f"{self.notation}{SEPARATOR}{move}" if self.notation else str(move)
         card_of(self.duel.seed, self.duel.bonus_from, self.duel.jokers, notation)
         self.notation = notation

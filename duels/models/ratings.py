@@ -1,4 +1,4 @@
-"""A player's strength, and the ledger of its changes. The tables keep the names that released backups have."""
+"""A player's strength, and the ledger of its changes. The tables are named `accounts_*`, as in existing backups."""
 
 from django.db import models
 from django.utils import timezone
@@ -8,7 +8,7 @@ from accounts.models import User
 NEW_MU = 1500.0
 NEW_SIGMA = 250.0
 
-
+# The ratings that the leaderboard's job has to recount.
 _HAS_MOVED = (
     models.Q(counted_mu=None) | models.Q(counted_mu__lt=models.F("mu")) | models.Q(counted_mu__gt=models.F("mu"))
 )
@@ -16,7 +16,7 @@ NEEDS_COUNTING = (models.Q(provisional=False) & _HAS_MOVED) | models.Q(provision
 
 
 class Rating(models.Model):
-    """A row of its own, so that saving a user can never write back a stale strength."""
+    """A player's OpenSkill rating. It is not part of `User`, so that saving a user cannot write back a stale one."""
 
     player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="rating")
     mu = models.FloatField(default=NEW_MU)
@@ -24,7 +24,7 @@ class Rating(models.Model):
     duels = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
     rated_since = models.DateTimeField(null=True)  # when they first sat at a rated table
-    # Where `duels.ratings.leaderboard` has counted them, and their mu when it last looked.
+    # The band in which the leaderboard counts this player, and their mu at the last recount.
     band = models.IntegerField(null=True, editable=False)
     counted_mu = models.FloatField(null=True, editable=False)
 
@@ -37,25 +37,19 @@ class Rating(models.Model):
             models.Index(fields=["player"], condition=NEEDS_COUNTING, name="uncounted"),
         ]
 
-    def __str__(self) -> str:
-        return str(self.strength)
-
     @property
     def strength(self) -> int:
         return round(self.mu)
 
 
 class Band(models.Model):
-    """How many ranked players are of about one strength."""
+    """The number of ranked players in one narrow range of strength. See `duels.ratings.leaderboard`."""
 
     number = models.IntegerField(primary_key=True)
     players = models.IntegerField(default=0)
 
     class Meta:
         db_table = "accounts_band"
-
-    def __str__(self) -> str:
-        return f"{self.number}: {self.players}"
 
 
 class RatingChange(models.Model):
@@ -69,13 +63,10 @@ class RatingChange(models.Model):
     mu_before = models.FloatField()
     mu_after = models.FloatField()
     sigma_after = models.FloatField()
-    toward_place = models.BooleanField(default=True)  # false for a win over a card that was hardly played
+    toward_place = models.BooleanField(default=True)  # whether it counts toward ending provisional status
     is_start = models.BooleanField(default=False)  # a starting strength, from a card of an unrated duel
     made_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "accounts_ratingchange"
         constraints = [models.UniqueConstraint(fields=["player", "duel_id", "entry"], name="rated_once")]
-
-    def __str__(self) -> str:
-        return f"{self.duel_id}: {self.mu_after - self.mu_before:+.0f}"

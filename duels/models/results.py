@@ -1,4 +1,4 @@
-"""What is kept of a duel that is over, beside its moves."""
+"""The results of duels that are over, and each player's totals."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -30,13 +30,13 @@ class Result(models.Model):
     # Both null unless the duel was rated.
     strength_before = models.IntegerField(null=True)
     strength_after = models.IntegerField(null=True)
-    # From the review, a moment after the result.
+    # The points lost by decisions, and the luck. Both are null until the card has been reviewed.
     lost = models.FloatField(null=True)
     luck = models.FloatField(null=True)
     # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
     gamble_luck = models.FloatField(default=0)
     gamble_squares = models.FloatField(default=0)
-    review_put_off_until = models.DateTimeField(null=True)  # while a process has claimed it, or if it is damaged
+    review_put_off_until = models.DateTimeField(null=True)  # set when a process claims it, or the duel is damaged
 
     class Meta:
         indexes = [
@@ -45,9 +45,6 @@ class Result(models.Model):
             models.Index(fields=["id"], condition=models.Q(lost=None), name="unreviewed"),
         ]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_result")]
-
-    def __str__(self) -> str:
-        return f"{self.duel_id}: {self.outcome}"
 
     @property
     def annulled(self) -> bool:
@@ -71,9 +68,6 @@ class Tally(models.Model):
     best = models.PositiveSmallIntegerField(default=0)
     bonuses = models.PositiveIntegerField(default=0)
     yatzys = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"+{self.wins} ={self.draws} -{self.losses}"
 
     @property
     def duels(self) -> int:

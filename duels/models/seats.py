@@ -16,7 +16,7 @@ class Side(StrEnum):
 
 @lru_cache(maxsize=16_384)
 def card_of(seed: str, bonus_from: int, jokers: int, notation: str) -> Card:
-    # Built on the card one move earlier, which in live play is still in the cache.
+    """The card after these moves. It builds on the card one move earlier, which in live play is still cached."""
     if not notation:
         return Card(Rules(bonus_from, jokers))
     earlier, _, last = notation.rpartition(SEPARATOR)

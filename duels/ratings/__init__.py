@@ -1,0 +1,1 @@
+"""Strengths, the leaderboard and statistics. Only `ledger` changes a rating."""

@@ -1,6 +1,6 @@
-"""The leaderboard. Ranked players are counted by bands of strength, so a place costs the same in any crowd.
+"""The leaderboard. It stores how many players each narrow band of strength holds, so finding a place is cheap.
 
-A job moves players between the bands. Until it has, readers correct for those whose rating has changed.
+A job recounts the players whose rating has changed. Until it has run, queries correct the stored counts for them.
 """
 
 from collections import Counter
@@ -17,7 +17,7 @@ from config.db.transactions import retried_transaction, take_turns
 from duels.models import NEEDS_COUNTING, Band, Rating
 
 PAGE_SIZE = 50
-_WIDTH = 0.5  # of a band, in points of strength
+_WIDTH = 0.5  # a band's width, in points of strength
 _BATCH = 500
 _BAND = Cast(Floor(F("mu") / _WIDTH), IntegerField())
 _RANKED = Q(provisional=False, player__is_active=True)
@@ -40,10 +40,11 @@ def page(number: int) -> Page[Rating]:
 
 
 def page_among(player_ids: Collection[int], number: int) -> Page[Rating]:
-    """With their places on the whole leaderboard."""
-    # Sorted here, or SQLite would walk the whole leaderboard to find these few.
-    circle = Rating.objects.filter(pk__in=player_ids).select_related("player")
-    found = sorted((each for each in circle if _is_ranked(each)), key=lambda each: (-each.mu, each.pk))
+    """A page of only these players, each with their place on the whole leaderboard."""
+    # This filters and sorts in Python. Otherwise SQLite would scan the whole leaderboard to find these few.
+    ratings = Rating.objects.filter(pk__in=player_ids).select_related("player")
+    found = [each for each in ratings if each.player.is_active and not each.provisional]
+    found.sort(key=lambda each: (-each.mu, each.pk))
     offset = (number - 1) * PAGE_SIZE
     shown, bands = found[offset : offset + PAGE_SIZE], _players_by_band()
     top = (Floor(OuterRef("mu") / _WIDTH) + 1) * _WIDTH
@@ -57,7 +58,7 @@ def page_among(player_ids: Collection[int], number: int) -> Page[Rating]:
 
 
 def with_places(page: Page[Rating]) -> list[tuple[int, Badge, int]]:
-    """Place, player and number of rated duels."""
+    """Each row's place, player and number of rated duels."""
     return [
         (vars(each).get("place", position), Badge.of(each.player), each.duels)
         for position, each in enumerate(page.items, page.offset + 1)
@@ -72,8 +73,8 @@ def place_of(player: User) -> int | None:
     return _above(band, _players_by_band()) + _ahead_in_band(rating.mu, rating.pk, (band + 1) * _WIDTH).count() + 1
 
 
-def look_again_at(player_id: int) -> None:
-    """They have been shut out, let in again or deleted."""
+def mark_for_recount(player_id: int) -> None:
+    """Have the job recount a player who has been suspended, banned, let in again or deleted."""
     Rating.objects.filter(pk=player_id).update(counted_mu=None)
 
 
@@ -82,23 +83,24 @@ def backlog() -> QuerySet[Rating]:
 
 
 def update_bands() -> bool:
-    """A job. Returns whether more may be waiting."""
+    """The job that recounts changed ratings. Returns whether more may be waiting."""
     waiting = list(backlog().order_by("pk").values_list("pk", flat=True)[:_BATCH])  # ordered, so that its index is used
-    return bool(waiting) and _count(waiting) == _BATCH
+    return bool(waiting) and _recount(waiting) == _BATCH
 
 
 def findings() -> Iterator[str]:
-    """For `audit`."""
-    afresh = Counter(_band_of(rating) for rating in Rating.objects.filter(_RANKED).only("mu").iterator())
-    if (counted := _players_by_band()) != afresh:
-        wrong = min(band for band in {*counted, *afresh} if counted[band] != afresh[band])
-        yield f"leaderboard: {counted[wrong]} players are counted at strength {wrong * _WIDTH:g}, not {afresh[wrong]}"
+    """For `manage.py audit`: compares the stored counts with a full count."""
+    actual = Counter(_band_of(rating) for rating in Rating.objects.filter(_RANKED).only("mu").iterator())
+    if (counted := _players_by_band()) != actual:
+        wrong = min(band for band in {*counted, *actual} if counted[band] != actual[band])
+        yield f"leaderboard: {counted[wrong]} players are counted at strength {wrong * _WIDTH:g}, not {actual[wrong]}"
 
 
 @retried_transaction
-def _count(player_ids: list[int]) -> int:
+def _recount(player_ids: list[int]) -> int:
+    """Move these players from the bands that count them to their current ones. Returns how many it handled."""
     take_turns("leaderboard")
-    # It waits for no rating, so it cannot deadlock. Players are read after the lock; a later ban marks the row anew.
+    # Skipping locked rows rules out a deadlock. Players are read after the lock, and a later ban marks the row again.
     locked = backlog().filter(pk__in=player_ids).select_for_update(no_key=True, skip_locked=True)
     ratings = Rating.objects.filter(pk__in=list(locked.values_list("pk", flat=True)))
     shifts = Counter(dict(_by_band(ratings.filter(_RANKED), _BAND)))
@@ -113,7 +115,7 @@ def _count(player_ids: list[int]) -> int:
 
 
 def _players_by_band() -> Counter[int]:
-    """The bands and their corrections are read in one query, so that all three parts are of one moment."""
+    """The stored counts, corrected for the backlog. It is one query, so that all its parts see the same data."""
     changed = Rating.objects.filter(pk__in=backlog().values("pk"))
     arrivals, departures = _by_band(changed.filter(_RANKED), _BAND), _by_band(changed.exclude(band=None), F("band"), -1)
     players: Counter[int] = Counter()
@@ -123,12 +125,8 @@ def _players_by_band() -> Counter[int]:
 
 
 def _by_band(ratings: QuerySet[Rating], band: Combinable, each: int = 1) -> QuerySet[Rating, tuple[int, int]]:
-    return (
-        ratings.annotate(number=band)
-        .values("number")
-        .annotate(players=Sum(Value(each)))
-        .values_list("number", "players")
-    )
+    groups = ratings.annotate(number=band).values("number")
+    return groups.annotate(players=Sum(Value(each))).values_list("number", "players")
 
 
 def _band_of(rating: Rating) -> int:
@@ -140,12 +138,9 @@ def _above(band: int, players: Counter[int]) -> int:
 
 
 def _ahead_in_band(mu: object, player_id: object, top: object) -> QuerySet[Rating]:
+    """The ranked players ahead of this one in a band that ends at `top`. The arguments may be expressions."""
     upwards = Rating.objects.filter(Q(mu__gt=mu) | Q(pk__lt=player_id), provisional=False, mu__gte=mu, mu__lt=top)
     return upwards.exclude(player__in=User.objects.filter(is_active=False))  # a join would read each one's account
-
-
-def _is_ranked(rating: Rating) -> bool:
-    return rating.player.is_active and not rating.provisional
 
 
 def _listed() -> QuerySet[Rating]:

@@ -1,4 +1,4 @@
-"""The only code that changes a rating."""
+"""The only code that changes a rating. Each change is a new `RatingChange` row, which `_add_entry` applies."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -13,7 +13,7 @@ from duels.models import NEW_MU, NEW_SIGMA, Rating, RatingChange
 
 DUELS_TO_RANK = 10
 OPPONENTS_TO_RANK = 3
-START_SIGMA = 200.0
+START_SIGMA = 200.0  # replaces NEW_SIGMA once the player has a starting strength
 
 _MODEL = PlackettLuce(mu=NEW_MU, sigma=NEW_SIGMA, beta=125, tau=10)
 
@@ -31,52 +31,55 @@ def rate(before: Sequence[tuple[float, float]], totals: Sequence[int]) -> list[t
 
 
 @transaction.atomic
-def rate_duel(duel_id: str, totals: dict[int, int], unearned: Collection[int] = ()) -> dict[int, RatingChange]:
-    """Apply a result, given as each player's total by their id. It brings the `unearned` no nearer to a place."""
+def rate_duel(duel_id: str, totals: dict[int, int], walkover_winners: Collection[int] = ()) -> dict[int, RatingChange]:
+    """Change both players' ratings after a duel. `totals` and the returned changes are keyed by player id.
+
+    A walkover, which is a win over an abandoned card, changes the rating but does not help to end provisional status.
+    """
     ratings = _locked(totals)
     after = rate([(each.mu, each.sigma) for each in ratings], [totals[each.pk] for each in ratings])
-    return {
-        rating.pk: _enter(rating, opponent.pk, duel_id, 0, mu, sigma, rating.pk not in unearned)
-        for rating, opponent, (mu, sigma) in zip(ratings, ratings[::-1], after, strict=True)
-    }
+    changes = {}
+    for rating, opponent, (mu, sigma) in zip(ratings, ratings[::-1], after, strict=True):
+        change = RatingChange(opponent_id=opponent.pk, duel_id=duel_id, mu_after=mu, sigma_after=sigma)
+        change.toward_place = rating.pk not in walkover_winners
+        changes[rating.pk] = _add_entry(rating, change)
+    return changes
 
 
 @transaction.atomic
 def reverse_duel(duel_id: str) -> None:
-    """Take back the latest entries for a duel: the first call annuls it, and a second undoes that."""
+    """Reverse each player's latest entry for a duel. The first call annuls the duel, and a second undoes that."""
     entries = RatingChange.objects.filter(duel_id=duel_id).order_by("entry")
     for rating in _locked(entries.values_list("player", flat=True)):
         last = entries.filter(player=rating.pk).reverse()[0]
-        if last.is_start:  # It is only locked here, in the order of all ratings, for `set_start`.
+        if last.is_start:  # `set_start` reverses such an entry. Its rating is locked here to keep the order of locks.
             continue
         mu = rating.mu - (last.mu_after - last.mu_before)
         sigma = _sigma_after_toggling(rating.pk, duel_id)
-        _enter(rating, last.opponent_id, duel_id, last.entry + 1, mu, sigma, last.toward_place)
+        change = RatingChange(opponent_id=last.opponent_id, duel_id=duel_id, mu_after=mu, sigma_after=sigma)
+        change.entry, change.toward_place = last.entry + 1, last.toward_place
+        _add_entry(rating, change)
 
 
 @transaction.atomic
 def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -> RatingChange:
-    """Put `strength` in place of the one that the player started from. What they have won or lost since then stands.
+    """Replace the player's starting strength, and keep what they have won or lost since.
 
     The first call for a duel counts its card, a second takes it back, and so on.
     """
     (rating,) = _locked([player_id])
     starts = list(RatingChange.objects.filter(player=player_id, is_start=True))
-    so_far = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
-    change = RatingChange.objects.create(
-        player_id=player_id,
+    old_start = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
+    change = RatingChange(
         opponent_id=opponent_id,
         duel_id=duel_id,
         entry=sum(each.duel_id == duel_id for each in starts),
-        mu_before=rating.mu,
-        mu_after=rating.mu - so_far + strength,
+        mu_after=rating.mu - old_start + strength,
         sigma_after=_sigma_after_toggling(player_id, duel_id, is_start=True),
         toward_place=False,
         is_start=True,
     )
-    rating.mu, rating.sigma = change.mu_after, change.sigma_after
-    rating.save()
-    return change
+    return _add_entry(rating, change)
 
 
 def note_rated_seats(players: Iterable[User], now: datetime) -> None:
@@ -85,19 +88,23 @@ def note_rated_seats(players: Iterable[User], now: datetime) -> None:
 
 
 def forget_rated_seat(player_id: int, taken_at: datetime) -> None:
-    """If that was their first."""
+    """Clear `rated_since` if it was set by the seat taken at this time."""
     Rating.objects.filter(pk=player_id, rated_since=taken_at).update(rated_since=None)
 
 
 def missing_for_a_place(player_id: int) -> Missing:
+    """How many more rated duels and different opponents the player needs to stop being provisional."""
     entries = RatingChange.objects.filter(player_id=player_id, toward_place=True).values_list("opponent_id", "duel_id")
-    # A duel that stands has an odd number of entries.
+    # Annulling a duel and undoing that each add an entry, so a duel that counts has an odd number of them.
     opponents = [opponent for (opponent, _), count in Counter(entries).items() if count % 2]
     return Missing(max(0, DUELS_TO_RANK - len(opponents)), max(0, OPPONENTS_TO_RANK - len(set(opponents))))
 
 
 def _sigma_after_toggling(player_id: int, duel_id: str, is_start: bool = False) -> float:
-    """Each result added some certainty (1 / sigma²). This adds up what stands after one more entry for this duel."""
+    """The player's sigma once this duel is switched on or off, that is, counted or annulled.
+
+    Each result added some certainty (1 / sigma²). This adds it up again for the duels that will then count.
+    """
     ledger = RatingChange.objects.filter(player_id=player_id).order_by("pk")
     certainties, entries, before = {}, Counter([duel_id]), NEW_SIGMA
     starts = {duel_id} if is_start else set()
@@ -124,22 +131,14 @@ def _locked(player_ids: Iterable[int]) -> list[Rating]:
     return list(Rating.objects.select_for_update().filter(pk__in=set(player_ids)).order_by("pk"))
 
 
-def _enter(
-    rating: Rating, opponent_id: int, duel_id: str, entry: int, mu: float, sigma: float, toward_place: bool
-) -> RatingChange:
-    change = RatingChange.objects.create(
-        player_id=rating.pk,
-        opponent_id=opponent_id,
-        duel_id=duel_id,
-        entry=entry,
-        mu_before=rating.mu,
-        mu_after=mu,
-        sigma_after=sigma,
-        toward_place=toward_place,
-    )
-    rating.mu, rating.sigma = mu, sigma
-    rating.duels += -1 if entry % 2 else 1
-    if rating.provisional or entry:
-        rating.provisional = rating.duels < DUELS_TO_RANK or any(missing_for_a_place(rating.pk))
+def _add_entry(rating: Rating, change: RatingChange) -> RatingChange:
+    """Save a new entry in the ledger, and update the locked rating to match."""
+    change.player_id, change.mu_before = rating.pk, rating.mu
+    change.save()
+    rating.mu, rating.sigma = change.mu_after, change.sigma_after
+    if not change.is_start:
+        rating.duels += -1 if change.entry % 2 else 1
+        if rating.provisional or change.entry:
+            rating.provisional = rating.duels < DUELS_TO_RANK or any(missing_for_a_place(rating.pk))
     rating.save(update_fields=["mu", "sigma", "duels", "provisional"])
     return change

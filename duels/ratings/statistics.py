@@ -1,4 +1,4 @@
-"""A player's figures. They come from results that count, so never from an unfinished, void or annulled duel."""
+"""A player's statistics. They come from results that count, so never from an unfinished, void or annulled duel."""
 
 from datetime import datetime
 
@@ -58,6 +58,6 @@ def strengths_of(player: User) -> list[tuple[datetime, int]]:
 
 
 def points_lost_by(player: User) -> list[tuple[datetime, float]]:
-    """On each of their latest cards, oldest first."""
+    """The points that the player lost on each of their latest cards, oldest first."""
     latest = player.results.filter(counts=True).order_by("-ended_at").values_list("ended_at", "lost")[:CHART_LENGTH]
     return [(ended_at, lost) for ended_at, lost in reversed(list(latest)) if lost is not None]

@@ -22,9 +22,7 @@ from duels.solver.review import Review, review, review_all
 logger = logging.getLogger(__name__)
 
 BATCH = 40
-_FIGURES = ("lost", "luck", "gamble_luck", "gamble_squares")
-
-DAMAGED_PUT_OFF_FOR = timedelta(hours=1)  # so that such duels cannot fill every batch
+RETRY_DAMAGED_AFTER = timedelta(hours=1)  # so that damaged duels cannot fill every batch
 
 
 class ReviewedCard(NamedTuple):
@@ -37,14 +35,14 @@ def backlog() -> QuerySet[Result]:
     return Result.objects.filter(lost=None).exclude(outcome=Outcome.VOID)
 
 
-def reviews_of(duel: Duel, viewer_id: int | None = None) -> list[Review] | None:
-    """The host's and the guest's. Only for a viewer who may see both finished cards, so no hint can come from here."""
+def reviews_of(duel: Duel, viewer_id: int | None) -> list[Review] | None:
+    """The host's review and the guest's, or None unless the viewer may see both finished cards."""
     record = record_of(duel) if dice_access_of(duel, viewer_id) >= DiceAccess.CARDS else None
     return review(solution.values(), record) if record else None
 
 
 def review_of_card(duel: Duel, player_id: int) -> Review:
-    """Of a finished duel, for the site's own use."""
+    """The review of one card of a finished duel. It does not check who may see it."""
     record = record_of(duel)
     if record is None:
         raise ValueError("The duel is not finished.")
@@ -52,52 +50,48 @@ def review_of_card(duel: Duel, player_id: int) -> Review:
 
 
 def figures(card: Review) -> dict[str, float]:
-    """What a result keeps of its review."""
+    """The columns of a `Result` that come from its review."""
     gambles = [decision.luck for decision in card.decisions if not decision.is_best]
     squares = sum(luck**2 for luck in gambles)
-    return dict(zip(_FIGURES, (card.lost, card.luck, sum(gambles), squares), strict=True))
+    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
 
 
 def review_backlog() -> None:
-    """One batch, here and now."""
-    review_results(waiting(timezone.now()))
+    """Review one batch in this process, without waiting for the job."""
+    review_results(next_batch(timezone.now()))
 
 
-def not_put_off(now: datetime) -> QuerySet[Result]:
+def ready_for_review(now: datetime) -> QuerySet[Result]:
+    """The unreviewed results, except those that a process has claimed or has found damaged."""
     return backlog().filter(Q(review_put_off_until=None) | Q(review_put_off_until__lte=now)).order_by("pk")
 
 
-def waiting(now: datetime) -> list[int]:
-    return list(not_put_off(now).values_list("pk", flat=True)[:BATCH])
+def next_batch(now: datetime) -> list[int]:
+    return list(ready_for_review(now).values_list("pk", flat=True)[:BATCH])
 
 
 def review_results(result_ids: Sequence[int]) -> None:
-    """Should two processes review one result, only the first to save it goes on with it."""
-    due = list(backlog().filter(pk__in=result_ids).order_by("pk")) if result_ids else []
-    duels = with_players().filter(pk__in={result.duel_id for result in due}) if due else []
-    records = {duel: record for duel in duels if (record := _sound_record(duel))}
+    """Review and save these results. If two processes review the same one, only the first to save it reports it."""
+    results = {(result.duel_id, result.player_id): result for result in backlog().filter(pk__in=result_ids)}
+    duels = with_players().filter(pk__in={duel_id for duel_id, _ in results})
+    records = {duel: record for duel in duels if (record := _readable_record(duel))}
     if not records:
         return
     seats = [(duel, player_id) for duel in records for player_id in duel.player_ids]
     reviews = zip(seats, review_all(solution.values(), list(records.values())), strict=True)
-    results = {(result.duel_id, result.player_id): result for result in due}
-    cards = [
-        ReviewedCard(duel, result, card)
-        for (duel, player_id), card in reviews
-        if (result := results.get((duel.pk, player_id))) and _save(result, card)
-    ]
+    cards = []
+    for (duel, player_id), card in reviews:
+        result = results.get((duel.pk, player_id))
+        if result and Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None):
+            cards.append(ReviewedCard(duel, result, card))
     cards_reviewed.send(Duel, cards=cards)
 
 
-def _save(result: Result, card: Review) -> bool:
-    unreviewed = Result.objects.filter(pk=result.pk, lost=None)
-    return bool(unreviewed.update(**figures(card), review_put_off_until=None))
-
-
-def _sound_record(duel: Duel) -> Record | None:
+def _readable_record(duel: Duel) -> Record | None:
+    """The duel's record. If the duel is damaged, this logs it, postpones its review and returns None."""
     with suppress(ValueError):
         if record := record_of(duel):
             return record
-    duel.results.update(review_put_off_until=timezone.now() + DAMAGED_PUT_OFF_FOR)
+    duel.results.update(review_put_off_until=timezone.now() + RETRY_DAMAGED_AFTER)
     logger.error("Duel %s cannot be reviewed; `manage.py audit` says why", duel.pk)
     return None

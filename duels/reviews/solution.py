@@ -33,10 +33,10 @@ def path() -> Path:
 
 
 def values(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
-    """Waits a few seconds if the file is missing or damaged, so the event loop must not call this."""
-    if (solved := _at_hand()) is None:
+    """The solver's table. Building a missing or damaged one takes seconds, so the event loop must not call this."""
+    if (solved := _existing()) is None:
         with FileLock(path().with_suffix(".lock")):
-            if (solved := _at_hand()) is None:  # unless another process built it meanwhile
+            if (solved := _existing()) is None:  # Another process may have built it while this one waited.
                 solved = build(on_progress)
                 _save_or_keep(solved)
     return solved
@@ -54,13 +54,13 @@ def load() -> Values | None:
     return _map(path(), status.st_ino, status.st_size, status.st_mtime_ns)
 
 
-def _at_hand() -> Values | None:
+def _existing() -> Values | None:
     return _unsaved.get(path()) if (saved := load()) is None else saved
 
 
 @lru_cache(maxsize=1)
 def _map(file: Path, *version: int) -> Values | None:
-    """Checks each version of the file once."""
+    """Verify the file and map it into memory. `version` is only a cache key, so that a changed file is read again."""
     with file.open("rb") as opened:
         if os.fstat(opened.fileno()).st_size > _VALUE_BYTES:
             mapped = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))

@@ -1,4 +1,4 @@
-"""One player's card. A card and a move give a new card or an `IllegalMove`."""
+"""One player's card, and the rules that a move must obey. `Card.play` is where a move is checked against them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Card:
 
     rules: Rules
     rounds: tuple[Round, ...] = ()
-    throws: tuple[Throw, ...] = ()  # those of the round in play
+    throws: tuple[Throw, ...] = ()  # the throws of the current round
     closed: bool = False
 
     @property
@@ -108,7 +108,7 @@ class Card:
         return sum(self.points.values()) + self.bonus
 
     def dice_with(self, joker: Joker | None) -> Dice:
-        """The dice that would be scored, with one of them turned if a joker is played."""
+        """The dice that would be scored, with one of them turned if a joker is played. It checks the joker's rules."""
         if not self.throws:
             raise IllegalMove(Foul.NOT_ROLLED)
         if joker is None:
@@ -124,6 +124,7 @@ class Card:
         return turned(self.dice, joker)
 
     def play(self, move: Move, seed: bytes) -> "Card":
+        """The card after this move. Raises `IllegalMove` if the move breaks a rule."""
         if self.done:
             raise IllegalMove(Foul.CARD_DONE)
         match move:
@@ -144,16 +145,17 @@ class Card:
         before = self.dice
         dice = tuple([before[place] if kept[place] else next(fresh) for place in range(DICE)])
         rolled = Card(self.rules, self.rounds, (*self.throws, Throw(dice, kept)))
-        vars(rolled).update(vars(self), throws=rolled.throws)  # a roll fills no box, so the sums still hold
+        vars(rolled).update(vars(self), throws=rolled.throws)  # A roll fills no box, so cached sums carry over.
         return rolled
 
     def _places_of(self, keep: Dice) -> tuple[bool, ...]:
+        """For each of the five dice, whether it is kept. `keep` names only their faces."""
         if not keep:
             return (False,) * DICE
         if not self.throws:
             raise IllegalMove(Foul.NOT_ROLLED)
         last, wanted, kept = self.throws[-1], list(keep), [False] * DICE
-        # Of two like dice, the one that was kept before stays kept.
+        # Of two dice with the same face, the one that was kept before stays kept.
         for place in sorted(range(DICE), key=last.kept.__getitem__, reverse=True):
             if last.dice[place] in wanted:
                 wanted.remove(last.dice[place])

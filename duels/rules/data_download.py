@@ -42,7 +42,7 @@ def duels_in(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _items(tokens: Iterator[str]) -> Iterator[str]:
-    """Reads to the end of a list that has just been opened. It keeps only the start of an item that is too long."""
+    """The text of each item in a list whose `[` has just been read. An item that is too long is cut short."""
     depth, text = 0, ""
     for token in tokens:
         if depth == 0 and token in (",", "]"):

@@ -19,7 +19,7 @@ class Foul(Enum):
 
 
 class MoveError(ValueError):
-    """A move that was not made."""
+    """A move that is malformed or illegal."""
 
 
 class MalformedMove(MoveError):

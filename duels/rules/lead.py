@@ -1,4 +1,4 @@
-"""How a card stands: against the other, and on its way to the bonus."""
+"""A card's lead over the other card, and its progress toward the bonus."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from duels.rules.card import ROUNDS, Card
 from duels.rules.dice import DICE
 from duels.rules.scoring import UPPER_BOXES
 
-_PAR = 3  # of each face makes 63
+_PAR = 3  # Three dice of each face make 63 points.
 
 
 class Lead(NamedTuple):
@@ -23,7 +23,7 @@ class BonusRace(NamedTuple):
 
 
 def lead_of(card: Card, other: Card) -> Lead:
-    """Over the rounds that both have played. A closed card has struck the rest, and so has played them all."""
+    """The lead over the rounds that both have played. A closed card counts as having played every round."""
     rounds = min(ROUNDS if each.closed else len(each.rounds) for each in (card, other))
     total, other_total = (Card(each.rules, each.rounds[:rounds]).total for each in (card, other))
     return Lead(rounds, total - other_total)

@@ -43,7 +43,7 @@ Move = Roll | Score | Close
 _FACE_WORDS = {str(face): face for face in FACES}
 
 
-@lru_cache(maxsize=2048)  # more than there are moves
+@lru_cache(maxsize=2048)  # enough for every possible move
 def parse_move(text: str) -> Move:
     match text.split():
         case ["roll", *faces] if len(faces) <= DICE:

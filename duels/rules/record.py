@@ -16,7 +16,7 @@ from duels.rules.moves import Move, parse_move
 FORMAT = 1
 MAX_BYTES = 1_000_000
 
-# Editors on Windows save UTF-8 with a mark, UTF-16, or the Western code page.
+# Editors on Windows save UTF-8 with a byte order mark, UTF-16, or the Western code page.
 _ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ONE_A_LINE = "several records need one line each, as `jq -c` writes them"
 _WHY_NO_RECORD = {
@@ -84,12 +84,12 @@ def read_record(content: bytes) -> Record:
 
 
 def is_without_record(fields: dict[str, object]) -> bool:
-    """Whether these are only one player's moves, as their data has them for a duel whose seed is not revealed."""
+    """Whether this is what a data download has in place of a secret duel's record: one player's moves, and no seed."""
     return {"id", "status", "moves"} <= fields.keys() and not {"seed", "seats"} & fields.keys()
 
 
 def encoding_of(content: bytes) -> str:
-    # No reading is too garbled to be weighed: a name with many accents would otherwise rule out the right one.
+    # The threshold is off because a name with many accents looks garbled, and would rule out the right encoding.
     best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
     if best is None:
         raise BadRecord("not text in UTF-8, UTF-16 or Windows-1252")

@@ -15,27 +15,27 @@ from typing import NamedTuple
 from duels.rules.data_download import duels_in, is_a_download
 from duels.rules.record import MAX_BYTES, BadRecord, encoding_of, is_without_record
 
-# Any mark, and what follows up to the first accent, which a read could cut in half.
+# Any byte order mark, and the ASCII after it. It stops at the first accent, which `peek` could have cut in half.
 _OPENING = re.compile(rb"\A.{0,4}(?:[\0-\x7f]{2})*", re.DOTALL)
 
 
 class Entry(NamedTuple):
     place: str  # Such as "line 3" or "duel 3". It is empty if the record is the whole file.
-    content: bytes  # Of one that is too long, only enough to show that.
+    content: bytes  # A record that is too long is cut short, but stays over the limit.
 
 
 def entries(file: BufferedReader) -> Iterator[Entry]:
-    """What `read_record` should be given. However long the file is, only about one record is in memory."""
+    """Each record in the file, for `read_record`. However long the file is, only about one record is in memory."""
     encoding = encoding_of(_OPENING.findall(file.peek())[0])
-    return (Entry(place, _as_saved(text, encoding)) for place, text in _texts(_pieces(file, encoding)))
+    return (Entry(place, _original_bytes(text, encoding)) for place, text in _texts(_pieces(file, encoding)))
 
 
 def _texts(pieces: Iterator[str]) -> Iterable[tuple[str, str]]:
-    """Reads until a piece shows what sort of file this is. The lines before a whole record may be damaged."""
+    """The place and text of each record. It reads past damaged lines until a piece shows what sort of file this is."""
     opening, size = [], 0
     for piece in pieces:
         opening.append(piece)
-        if _is_whole(piece):
+        if _is_a_whole_record(piece):
             return _by_line(chain(opening, pieces))
         if is_a_download(piece):
             return ((f"duel {number}", text) for number, text in enumerate(duels_in(chain(opening, pieces)), 1))
@@ -46,7 +46,7 @@ def _texts(pieces: Iterator[str]) -> Iterable[tuple[str, str]]:
 
 
 def _pieces(file: BufferedReader, encoding: str) -> Iterator[str]:
-    """Each is a line, or a part of a line that is longer than any record."""
+    """The file line by line. A line that is longer than any record comes in several pieces."""
     text = TextIOWrapper(file, encoding, errors=_lossless(encoding))
     try:
         while piece := text.readline(MAX_BYTES + 1):
@@ -63,7 +63,7 @@ def _by_line(pieces: Iterator[str]) -> Iterator[tuple[str, str]]:
 
 
 def _lines(pieces: Iterator[str]) -> Iterator[str]:
-    """Of a line that is too long, only its first piece."""
+    """The first piece of each line. The rest of a line that is too long is skipped."""
     for line in pieces:
         rest = line
         while rest and not rest.endswith("\n"):
@@ -71,8 +71,8 @@ def _lines(pieces: Iterator[str]) -> Iterator[str]:
         yield line
 
 
-def _as_saved(text: str, encoding: str) -> bytes:
-    """The start of a file shows where its lines end, but not how the first accent, far below, is written."""
+def _original_bytes(text: str, encoding: str) -> bytes:
+    """The original bytes. The file's encoding was guessed from its start, so `read_record` detects it again."""
     return text.encode(encoding, errors=_lossless(encoding))
 
 
@@ -81,7 +81,7 @@ def _lossless(encoding: str) -> str:
     return "surrogatepass" if encoding.startswith("utf_16") else "surrogateescape"
 
 
-def _is_whole(line: str) -> bool:
+def _is_a_whole_record(line: str) -> bool:
     try:
         fields = ('"seats"' in line or '"moves"' in line) and json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):

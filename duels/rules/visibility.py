@@ -43,12 +43,12 @@ def as_far_as_scored(card: Card, other: Card) -> VisibleCard:
 
 
 def at_a_blind_table(card: Card) -> VisibleCard:
-    """What a spectator sees of `card` there, and an opponent whose own card is unfinished."""
+    """What spectators see of `card` at a blind table. The opponent sees the same until their own card is done."""
     return VisibleCard(Card(card.rules), _round_number(card), hidden_from=1, is_blind=True)
 
 
-def under_seal(rules: Rules) -> VisibleCard:
-    """Any card at all, to somebody who may yet be dealt its dice."""
+def fully_hidden(rules: Rules) -> VisibleCard:
+    """An empty card, shown in place of any card to a viewer who may still be dealt the same dice."""
     return VisibleCard(Card(rules), 0, hidden_from=1)
 
 

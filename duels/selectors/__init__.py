@@ -1,0 +1,1 @@
+"""Reads duels. `viewing` decides what each viewer may see of one."""

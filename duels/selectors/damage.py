@@ -1,4 +1,4 @@
-"""A duel whose seed or moves cannot be read concerns nobody but its own players."""
+"""Keeps one damaged duel, whose seed or moves cannot be read, from breaking a list or a job for everybody."""
 
 import logging
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def passing_over_damage(duel_id: str) -> Iterator[None]:
+    """Skip the rest of the `with` block if the duel cannot be read, and log that once."""
     try:
         yield
     except (ValueError, RecursionError):

@@ -40,16 +40,15 @@ def listed() -> Q:
 
 
 def on_record() -> Q:
-    """The results that histories show."""
-    apart = [kind.name for kind in all_kinds().values() if not kind.is_counted]
-    return ~Q(duel__kind__in=apart) if apart else Q()
+    """A filter for the results that histories show."""
+    return ~Q(duel__kind__in=[kind.name for kind in all_kinds().values() if not kind.is_counted])
 
 
-def has_its_players(duel: Duel) -> bool:
-    """Whether they and their ratings are at hand, as after `load`."""
+def has_players_loaded(duel: Duel) -> bool:
+    """Whether the players and their ratings can be read without a query, as after `load`."""
     seated = [seat for seat in duel.seats if seat.player_id]
-    return all(_is_read(duel, seat.side) and seat.player and _is_read(seat.player, "rating") for seat in seated)
+    return all(_is_cached(duel, seat.side) and seat.player and _is_cached(seat.player, "rating") for seat in seated)
 
 
-def _is_read(row: Model, relation: str) -> bool:
+def _is_cached(row: Model, relation: str) -> bool:
     return bool(getattr(type(row), relation).is_cached(row))

@@ -1,4 +1,4 @@
-"""(duel, viewer) -> what that viewer may see. Pages, frames, exports and the admin get a card only from here."""
+"""What a viewer may see of a duel. Pages, sockets, exports and the admin get a card only from here."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from accounts.models import User
 from accounts.players.badges import Badge
 from config.live.fragments import in_milliseconds
-from duels.kinds import OPEN_TABLE, DiceAccess, Kind, kind_of
+from duels.kinds import DiceAccess, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Status
 from duels.models.terms import Terms
 from duels.rules import visibility
@@ -15,8 +15,6 @@ from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import VisibleCard
 
-DELETED_NAME = "(deleted)"
-VISITORS_NAME = "(visitor)"
 _DECIDED = (Status.FINISHED, Status.VOID)
 
 
@@ -26,7 +24,7 @@ class SeatView:
     visible: VisibleCard
     deadline_ms: int | None  # since 1970, as browsers count
     result: Result | None
-    closing: str = ""  # public at once, like the round: it says nothing of the dice
+    closing: str = ""  # Why the card was closed. It is shown at once, because it says nothing of the dice.
 
     @property
     def card(self) -> Card:
@@ -47,8 +45,8 @@ class DuelView:
     other: SeatView
     own_moves: int | None  # None for a spectator
     own_last_move: str
-    kind: Kind = OPEN_TABLE
-    dice_access: DiceAccess = DiceAccess.SEED
+    kind: Kind
+    dice_access: DiceAccess
 
     @property
     def is_sealed(self) -> bool:
@@ -81,7 +79,7 @@ class DuelView:
 
 
 def dice_access_of(duel: Duel, viewer_id: int | None) -> DiceAccess:
-    """It queries only for a kind that shares its dice, and not for somebody who is playing."""
+    """What the viewer may see of shared dice. It makes no query for other kinds, or for a player in a live duel."""
     kind = kind_of(duel)
     if kind.shares_dice and duel.is_live and duel.seat_of(viewer_id):
         return DiceAccess.NONE
@@ -89,7 +87,7 @@ def dice_access_of(duel: Duel, viewer_id: int | None) -> DiceAccess:
 
 
 def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = None) -> DuelView:
-    """The event loop cannot query, so it brings the viewer's `dice_access_of` along."""
+    """The duel as this viewer may see it. The event loop cannot query, so callers there pass in `dice_access`."""
     dice_access = dice_access_of(duel, viewer_id) if dice_access is None else dice_access
     mine = duel.seat_of(viewer_id)
     own, other = (mine, mine.other) if mine else duel.seats
@@ -114,7 +112,7 @@ def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = 
 
 
 def view_after_moves(view: DuelView, duel: Duel, viewer_id: int | None) -> DuelView:
-    """`view_of` for a seated viewer, when nothing but moves has changed since `view`. Hidden ones leave it as it is."""
+    """A faster `view_of` for a player, if only moves have changed. It returns `view` itself if they are all hidden."""
     mine = duel.seat_of(viewer_id)
     assert mine
     visible_cards = _visible_cards(duel, view.dice_access, mine.card, mine.other.card, is_seated=True)
@@ -126,21 +124,22 @@ def view_after_moves(view: DuelView, duel: Duel, viewer_id: int | None) -> DuelV
 
 
 def _with_visible(seat: SeatView, visible: VisibleCard) -> SeatView:
-    return (
-        seat if visible == seat.visible else SeatView(seat.player, visible, seat.deadline_ms, seat.result, seat.closing)
-    )
+    if visible == seat.visible:
+        return seat
+    return SeatView(seat.player, visible, seat.deadline_ms, seat.result, seat.closing)
 
 
 def _seat_view(seat: Seat, visible: VisibleCard | None, results: dict[int, Result]) -> SeatView:
     badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
     if visible is None:
-        return SeatView(badge, visibility.under_seal(seat.duel.rules), None, result)
+        return SeatView(badge, visibility.fully_hidden(seat.duel.rules), None, result)
     return SeatView(badge, visible, in_milliseconds(seat.deadline), result, "" if visible.is_blind else seat.closing)
 
 
 def _visible_cards(
     duel: Duel, dice_access: DiceAccess, own: Card, other: Card, is_seated: bool
 ) -> tuple[VisibleCard, VisibleCard] | None:
+    """What the viewer may see of `own` and of `other`, or None if both are hidden completely."""
     if duel.status in _DECIDED and dice_access >= DiceAccess.CARDS:
         return visibility.in_full(own), visibility.in_full(other)
     if is_seated and duel.blind and not own.done:
@@ -157,16 +156,12 @@ def _visible_cards(
     return visibility.in_public(own, other), visibility.in_public(other, own)
 
 
-def public_record(duel: Duel, viewer_id: int | None) -> Record | None:
-    return record_of(duel) if dice_access_of(duel, viewer_id) is DiceAccess.SEED else None
-
-
 def record_of(duel: Duel) -> Record | None:
-    """The internal record of a finished duel, the host's seat first. Whatever shows it asks for `public_record`."""
+    """The record of a finished duel, the host's seat first. Check `dice_access_of` before showing it to anybody."""
     if duel.status != Status.FINISHED:
         return None
     rules, seed = duel.rules, duel.seed_bytes
-    # Played afresh: an export of many duels would push the live cards out of their cache.
+    # This avoids `seat.card`, because an export of many duels would push the live cards out of its cache.
     seats = (
         RecordedSeat(public_name(seat.player), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats
     )
@@ -174,7 +169,8 @@ def record_of(duel: Duel) -> Record | None:
 
 
 def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | None:
-    record = public_record(duel, viewer_id)
+    """The record for a download or the API, or None if there is none that this viewer may see."""
+    record = record_of(duel) if dice_access_of(duel, viewer_id) is DiceAccess.SEED else None
     if record is None or duel.ended_at is None:
         return None
     about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
@@ -183,7 +179,7 @@ def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | No
 
 
 def public_name(player: User | None) -> str:
-    """In records and the API, which have no language."""
+    """A player's name in records and the API, where it is not translated."""
     if player and player.is_visitor:
-        return VISITORS_NAME
-    return player.username if player and not player.deleted_at else DELETED_NAME
+        return "(visitor)"
+    return player.username if player and not player.deleted_at else "(deleted)"

@@ -1,1 +1,1 @@
-"""Everything that writes a duel. Each change goes check, rules, save, notify."""
+"""Everything that writes a duel. `play` checks a move, `changes` saves it, and `results` records the result."""

@@ -19,10 +19,10 @@ from duels.solver.bots import play_cards
 
 @dataclass(frozen=True)
 class Bot:
-    name: str  # with a space, which no person's name has
+    name: str  # It contains a space, so no person can register it.
     level: "str | Promise"
-    noise: float
-    average: int  # on the default rules
+    noise: float  # how far it misjudges a move: a standard deviation, in points
+    average: int  # its average total on the default rules
 
     @property
     def face(self) -> str:
@@ -33,7 +33,7 @@ class Bot:
         return User.objects.get_or_create(username=self.name, defaults=defaults)[0]
 
     def play(self, duel: Duel) -> list[Move]:
-        """Its whole card. The visibility rule then reveals it round by round."""
+        """The moves of the bot's whole card. They are stored at once, and revealed round by round."""
         return play_cards(solution.values(), duel.rules, [duel.seed_bytes], self.noise, Random())[0]
 
 
@@ -46,14 +46,14 @@ BOTS = {
 
 
 def next_after(key: str) -> str | None:
-    """The next stronger bot."""
+    """The key of the next stronger bot, if there is one."""
     keys = list(BOTS)
     return next(iter(keys[keys.index(key) + 1 :]), None)
 
 
 def beaten_by(player: User) -> set[str]:
     wins = Result.objects.filter(player=player, opponent=OuterRef("pk"), outcome=Outcome.WIN, duel__annulled=False)
-    wins = wins.filter(duel__kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name])  # on dice that nobody knew
+    wins = wins.filter(duel__kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name])  # no practice or daily duels
     beaten = User.objects.filter(Exists(wins), username__in=[bot.name for bot in BOTS.values()])
     return {key for bot in beaten if (key := key_of(bot))}
 

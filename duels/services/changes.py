@@ -15,7 +15,7 @@ from config.web.refusals import Refusal
 from duels import notices
 from duels.models import Duel, Status
 from duels.reviews.reviewer import reviewer
-from duels.selectors.duels import has_its_players, load
+from duels.selectors.duels import has_players_loaded, load
 from duels.services import results, transitions
 from duels.services.events import DuelChanged, TablesChanged
 from duels.services.outages import around_now, give_back_outage, service_time
@@ -23,15 +23,16 @@ from duels.signals import card_finished, duel_ended, seat_freed
 
 Edit = Callable[[Duel, datetime], None]
 
-
 _COLUMNS = {field.attname: field for field in Duel._meta.concrete_fields}
 _HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
 _SHOWN_IN_LISTS = {*_HAVE_CONSEQUENCES, "host_id"}
-_MOVES = {"host_moves", "guest_moves"}
 
 
 def change(duel: Duel, edit: Edit) -> Duel:
-    """Returns the duel as saved. `duel` may be out of date, and `edit` may run more than once."""
+    """Apply `edit` to a copy of the duel, save the copy and return it.
+
+    `duel` may be out of date. It is then reloaded and `edit` runs again, so `edit` must be safe to repeat.
+    """
     while True:
         now = timezone.now()
         if transitions.is_due(duel, now):
@@ -43,44 +44,45 @@ def change(duel: Duel, edit: Edit) -> Duel:
             current = load(duel.pk)
             if current.version == duel.version:
                 raise
-            duel = current  # it was refused on old news
+            duel = current  # The refusal was based on an outdated duel, so try again.
             continue
         if saved := _save(duel, draft):
             return saved
-        service_time()  # Either somebody was first, or an outage must be given back.
+        service_time()  # Either somebody else saved first, or there was an outage, which this gives back.
         duel = load(duel.pk)
 
 
 def settle(duel_id: str) -> Duel:
-    """Do whatever the duel's clocks have made due."""
+    """Close the cards, free the seats and end the waiting table whose deadlines have passed."""
     while True:
         now = timezone.now()
-        give_back_outage()  # first, or a card could close on time that nobody could use
+        give_back_outage()  # Otherwise a card could close because the server was down.
         duel = load(duel_id)
         draft = copy(duel)
         transitions.run_clocks(draft, now)
-        if saved := _save_settled(duel, draft):
+        if saved := _save_and_notify_unseated(duel, draft):
             return saved
 
 
 @retried_transaction
-def _save_settled(before: Duel, after: Duel) -> Duel | None:
+def _save_and_notify_unseated(before: Duel, after: Duel) -> Duel | None:
     if saved := _save(before, after):
-        for player_id in _gone_from(before, saved):
+        for player_id in _players_who_left(before, saved):
             notify(player_id, notices.UNSEATED, duel_id=saved.pk)
     return saved
 
 
-def _gone_from(before: Duel, after: Duel) -> list[int]:
+def _players_who_left(before: Duel, after: Duel) -> list[int]:
     return [player_id for player_id in before.player_ids if not after.seat_of(player_id)]
 
 
 def announce_tables(*player_ids: int) -> None:
-    """For whoever lists tables, and these players' own duels."""
+    """After the commit, update the live lists of tables, and the lists of these players' own duels."""
     TablesChanged(player_ids).publish_on_commit()
 
 
 def _save(before: Duel, after: Duel) -> Duel | None:
+    """Save the columns that differ. Returns None, having saved nothing, if `before` is out of date."""
     old, new = vars(before), vars(after)
     changed = {name: new[name] for name in _COLUMNS if new[name] != old[name]}
     if not changed:
@@ -96,14 +98,14 @@ def _save(before: Duel, after: Duel) -> Duel | None:
 
 @retried_transaction
 def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) -> Duel | None:
-    """The UPDATE is the claim: only one caller gets past it, and does the rest in the same transaction."""
+    """Save a change of status or a finished card. Only the caller whose UPDATE succeeds does the rest."""
     if not _update(before, changed):
         return None
     for seat in after.seats:
         if seat.done_at and (earlier := before.seat_of(seat.player_id)) and not earlier.done_at:
             card_finished.send(Duel, seat=seat)
     if before.is_live and not after.is_live:
-        results.conclude(after)
+        results.save_results(after)
         reviewer.note_the_end(after)
         duel_ended.send(Duel, duel=after)
         after = load(after.pk)
@@ -111,7 +113,7 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
     if (before.status, after.status) != (Status.PLAYING, Status.WAITING):
         return after
     assert after.host_id
-    notify(after.host_id, notices.LEFT, _gone_from(before, after)[0], after.pk)
+    notify(after.host_id, notices.LEFT, _players_who_left(before, after)[0], after.pk)
     seat_freed.send(Duel, duel=after)
     return load(after.pk)
 
@@ -120,15 +122,16 @@ def _announce(before: Duel, after: Duel, changed: dict[str, Any]) -> None:
     if _is_plain_move(changed):
         DuelChanged(after.version, changed).publish_on_commit(after.pk)
         return
-    # The event loop cannot query, so a room is handed only a duel that is ready to show. Any other it reads itself.
-    is_ready = before.is_live and has_its_players(after)
+    # The event loop cannot query, so the duel goes with the event only if it is fully loaded. Otherwise rooms load it.
+    is_ready = before.is_live and has_players_loaded(after)
     DuelChanged(after.version).publish_on_commit(after.pk, after if is_ready else None)
     if not _SHOWN_IN_LISTS.isdisjoint(changed):
         announce_tables(*before.player_ids, *after.player_ids)
 
 
 def _is_plain_move(changed: dict[str, Any]) -> bool:
-    return len(changed) == 1 and changed.keys() <= _MOVES
+    """Whether only one seat's moves have changed, as with most moves. Such a change sets no deadline."""
+    return len(changed) == 1 and changed.keys() <= {"host_moves", "guest_moves"}
 
 
 def _update(before: Duel, changed: dict[str, Any]) -> bool:

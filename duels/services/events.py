@@ -22,4 +22,4 @@ class Reacted(Event):
 @dataclass(frozen=True)
 class TablesChanged(Event):
     room = "tables"
-    players: Sequence[int]  # those whose own duels are among them
+    players: Sequence[int]  # the ids of the players whose own duels have changed

@@ -13,9 +13,10 @@ LIKELY_STILL_OPEN = timedelta(days=1)
 
 
 def show_new_name(player_id: int) -> None:
-    """After a rename or a deletion. A new version makes every room read its duel again, and so the names.
+    """Update open pages after a rename or a deletion. A higher version makes each room reload its duel.
 
-    Not inside the transaction that changes the name: a duel that is ending holds its row, and waits for the player's.
+    Call it outside the transaction that changes the name. Otherwise it could deadlock with a duel that is ending,
+    which locks its own row and then the player's.
     """
     duels = Duel.objects.filter(played_by([player_id])).exclude(ended_at__lt=timezone.now() - LIKELY_STILL_OPEN)
     concerned = {player_id}

@@ -1,4 +1,4 @@
-"""Time during which no server ran is given back to every clock, exactly once.
+"""Gives every clock back the time during which no server ran, exactly once. A gap in the heartbeat shows it.
 
 A jump of the system's clock looks the same, and may be backwards. Deadlines move with it, so nobody gains or loses.
 """
@@ -27,7 +27,7 @@ class Outage(NamedTuple):
     gap: timedelta  # negative if the system's clock went back
 
     def moved(self, deadline: str) -> Combinable:
-        """The new value of that column."""
+        """An expression for the value of this deadline column after the outage."""
         if self.gap > timedelta(0):
             return F(deadline) + self.gap
         # A deadline well before the last heartbeat was set after the jump, and moving it would close the card.
@@ -36,12 +36,12 @@ class Outage(NamedTuple):
 
 
 def service_time() -> datetime:
-    """The time to count a new deadline from. An outage is given back first, or it would be added to that too."""
+    """The current time, for a new deadline. It gives back any outage first, so that this is not added to it later."""
     return _beat_after(SHORTEST_OUTAGE)
 
 
 def around_now() -> tuple[datetime, datetime]:
-    """Without an outage, the last heartbeat is between these."""
+    """The range in which the last heartbeat lies, unless there has been an outage."""
     now = timezone.now()
     return now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE
 
@@ -52,9 +52,10 @@ def give_back_outage() -> None:
 
 
 def _beat_after(silence: timedelta) -> datetime:
+    """Update the heartbeat if it is at least this old, and return the current time."""
     heartbeat, _ = Heartbeat.objects.get_or_create(pk=1, defaults={"last_alive": timezone.now})
     last_alive = heartbeat.last_alive
-    now = timezone.now()  # Taken second, or another server's newer heartbeat could pass for a jump backwards.
+    now = timezone.now()  # Read after the heartbeat. Otherwise a newer heartbeat could look like a jump backwards.
     # Another host's clock may be a little ahead of this one.
     if not -SHORTEST_OUTAGE < now - last_alive < silence:
         _move_heartbeat(last_alive, now)

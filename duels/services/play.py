@@ -1,4 +1,4 @@
-"""What a seated player can do."""
+"""What a seated player can do: make a move, or leave. Every move from a page starts at `play`."""
 
 from datetime import datetime
 
@@ -15,7 +15,10 @@ from duels.services.changes import change
 
 
 def play(duel: Duel, player_id: int, move: Move, seen: int | None = None) -> Duel:
-    """Make a move. `seen` is how many of their own moves the player knew of, which makes a repeat harmless."""
+    """Save a move, or raise a `Refusal`. This checks the seat and the duel, and `Card.play` checks the rules.
+
+    `seen` is how many of the player's moves their page knew of. It keeps a move that is sent twice from counting twice.
+    """
 
     def edit(draft: Duel, now: datetime) -> None:
         seat = _seat(draft, player_id)
@@ -24,7 +27,7 @@ def play(duel: Duel, player_id: int, move: Move, seen: int | None = None) -> Due
         if not draft.is_live:
             raise refusals.duel_over()
         try:
-            transitions.make_move(seat, move, now)
+            transitions.make_move(seat, move, now)  # This calls `Card.play`, through `Seat.add`.
         except IllegalMove as error:
             raise refusals.foul(error) from None
         if isinstance(move, Close):
@@ -40,15 +43,16 @@ def leave(duel: Duel, player_id: int) -> Duel:
             raise refusals.duel_over()
         if seat.started:
             raise Refusal("seat_is_yours", _("The seat is yours from your first roll. You can give up instead."))
-        transitions.vacate(seat, now)
+        transitions.unseat(seat, now)
 
     return change(duel, edit)
 
 
 def withdraw(player_id: int) -> None:
-    """For a player who may play no more. A seat at which they have not rolled is freed.
+    """Take a suspended, banned or deleted player out of their live duels. A seat without a roll is freed.
 
-    Where they have, the duel is void. Only one who has deleted their account must still face a seated opponent.
+    Where they have rolled, the duel is void. But deleting an account must not be a way to dodge a loss, so a deleted
+    player's card is closed, and counts, if an opponent is seated.
     """
 
     def edit(draft: Duel, now: datetime) -> None:
@@ -58,7 +62,7 @@ def withdraw(player_id: int) -> None:
         if seat.started and not (seat.player.deleted_at and seat.other.player_id):
             transitions.call_off(draft, now)
         elif not seat.done_at:
-            transitions.give_way(seat, now)
+            transitions.close_or_unseat(seat, now)
 
     for duel in live_duels_of([player_id]).order_by("pk"):
         with passing_over_damage(duel.pk):

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from config.web.refusals import Refusal
 from duels.rules.errors import Foul, IllegalMove
 
-_FOULS = {
+_MESSAGES = {
     Foul.CARD_DONE: _("Your card is already done."),
     Foul.NOT_STARTED: _("You have not rolled yet, so you can simply leave the table."),
     Foul.NOT_ROLLED: _("Roll the dice first."),
@@ -27,7 +27,7 @@ class Stale(Refusal):
 
 
 def foul(error: IllegalMove) -> Refusal:
-    return Refusal(error.foul.name.lower(), _FOULS[error.foul])
+    return Refusal(error.foul.name.lower(), _MESSAGES[error.foul])
 
 
 def not_seated() -> Refusal:

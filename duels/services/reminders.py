@@ -17,7 +17,7 @@ from duels.selectors.duels import load
 from duels.services.changes import change
 from duels.services.outages import give_back_outage
 
-HOURS_BEFORE = (2, 24)  # Of those that are due, only the first is sent.
+HOURS_BEFORE = (2, 24)  # If both reminders are due, only the 2-hour one is sent.
 BATCH = 100
 
 
@@ -41,19 +41,19 @@ def _due(now: datetime) -> Q:
 
 @retried_transaction
 def _remind(duel_id: str) -> None:
-    """Saving the duel is the claim, so each reminder is sent once."""
-    to_tell: list[Side] = []
+    """Record the reminder on the duel before sending it, so that only one process sends it."""
+    to_remind: list[Side] = []
 
     def edit(draft: Duel, now: datetime) -> None:
-        to_tell.clear()
+        to_remind.clear()
         for seat in draft.seats:
             if (hours := _hours_due(seat, now)) and hours != seat.reminded:
                 seat.reminded = hours
-                to_tell.append(seat.side)
+                to_remind.append(seat.side)
 
     duel = change(load(duel_id), edit)
-    for side in to_tell:
-        _tell(Seat(duel, side))
+    for side in to_remind:
+        _send(Seat(duel, side))
 
 
 def _hours_due(seat: Seat, now: datetime) -> int | None:
@@ -61,11 +61,11 @@ def _hours_due(seat: Seat, now: datetime) -> int | None:
     return next((hours for hours in HOURS_BEFORE if deadline and deadline <= now + timedelta(hours=hours)), None)
 
 
-def _tell(seat: Seat) -> None:
-    """Before the first roll there is nothing to lose, unless a person is waiting."""
+def _send(seat: Seat) -> None:
+    """Send the reminder. A player who has not rolled gets one only if a human opponent is waiting."""
     opponent, is_reserved = seat.other.player, kind_of(seat.duel).is_reserved
     if is_reserved and not seat.started and seat.reminded == max(HOURS_BEFORE):
-        return  # It has only just begun, and they were told so.
+        return  # The duel has only just begun, and the player has had a notice of that.
     if seat.player_id and seat.deadline and (seat.started or (opponent and not opponent.is_bot)):
         left = int((seat.deadline - timezone.now()).total_seconds())
         details = {"hours": seat.reminded, "has_rolled": seat.started, "seconds_left": left, "is_reserved": is_reserved}

@@ -1,4 +1,4 @@
-"""The one place where a duel gets its result, whatever ended it."""
+"""The one place where a duel gets its result and its players are rated, whatever ended it."""
 
 from accounts.notices.inbox import notify
 from duels.kinds import kind_of
@@ -7,37 +7,38 @@ from duels.ratings.ledger import rate_duel
 from duels.ratings.statistics import add_to_tally
 from duels.rules.scoring import Box
 
-FIRST_EARNEST_ROUND = 7
+ABANDONED_BEFORE_ROUND = 7  # A card that is closed before it reaches this round counts as abandoned.
 
 
-def conclude(duel: Duel) -> None:
-    """Write the results and rating changes, inside the transaction that ends the duel."""
+def save_results(duel: Duel) -> None:
+    """Rate the players, write their results and notify them. It runs inside the transaction that ends the duel."""
     if duel.status == Status.GONE:
         return
     seats = {seat.player_id: seat for seat in duel.seats if seat.player_id}
     changes = {}
     if duel.status == Status.FINISHED and duel.rated:
-        unearned = [player_id for player_id, seat in seats.items() if _is_walkover(seat)]
-        changes = rate_duel(duel.pk, {player_id: seat.card.total for player_id, seat in seats.items()}, unearned)
-    # In id order, like the ratings, since each result locks its player's tally.
+        walkover_winners = [player_id for player_id, seat in seats.items() if _is_walkover(seat)]
+        totals = {player_id: seat.card.total for player_id, seat in seats.items()}
+        changes = rate_duel(duel.pk, totals, walkover_winners)
+    # Each result locks its player's tally. Going in id order keeps two duels that end together from deadlocking.
     for player_id in sorted(seats):
         result = result_of(seats[player_id], changes.get(player_id))
         result.save()
         if result.counts:
             add_to_tally(result)
-        totals = {"total": result.total, "opponent_total": result.opponent_total}
-        if not _is_told_otherwise(duel):
-            notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **totals)
+        if not _skips_the_notice(duel):
+            details = {"total": result.total, "opponent_total": result.opponent_total}
+            notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **details)
 
 
-def _is_told_otherwise(duel: Duel) -> bool:
-    """The moderator's own notice says more, or the kind's."""
+def _skips_the_notice(duel: Duel) -> bool:
+    """Practice duels have no result notice. In the other cases, the moderation or the kind's app sends its own."""
     kind = kind_of(duel)
     return duel.called_off or kind.is_solo or kind.is_practice or (kind.is_reserved and duel.status == Status.VOID)
 
 
 def _actor_for(seat: Seat) -> int | None:
-    """The opponent. The notice of a void duel names them only if it was their sanction that voided it."""
+    """The opponent to name in the notice. For a void duel, they are named only if their sanction voided it."""
     other = seat.other
     return None if seat.duel.status == Status.VOID and other.player and other.player.is_active else other.player_id
 
@@ -63,8 +64,9 @@ def result_of(seat: Seat, change: RatingChange | None) -> Result:
 
 
 def _is_walkover(seat: Seat) -> bool:
+    """Whether this seat won against a card that was abandoned early."""
     beaten = seat.other.card
-    return _outcome(seat) == Outcome.WIN and beaten.closed and len(beaten.rounds) + 1 < FIRST_EARNEST_ROUND
+    return _outcome(seat) == Outcome.WIN and beaten.closed and len(beaten.rounds) + 1 < ABANDONED_BEFORE_ROUND
 
 
 def _outcome(seat: Seat) -> Outcome:

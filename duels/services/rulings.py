@@ -29,7 +29,7 @@ def close_table(duel: Duel) -> Duel:
 
 @retried_transaction
 def set_annulled(duel: Duel, annulled: bool) -> Duel:
-    """Take a finished duel out of ratings and statistics, or put it back. Later duels stand."""
+    """Take a finished duel out of ratings and statistics, or put it back. Later duels are not rated again."""
 
     def edit(draft: Duel, now: datetime) -> None:
         if draft.status != Status.FINISHED:

@@ -1,4 +1,4 @@
-"""Ends what is overdue with nobody connected. Any number of processes may sweep at once."""
+"""The job that enforces deadlines even when nobody is connected. Any number of processes may run it at once."""
 
 import logging
 
@@ -18,7 +18,7 @@ BATCH = 200
 def overdue() -> QuerySet[Duel]:
     now = timezone.now()
     due = Q(host_deadline__lte=now) | Q(guest_deadline__lte=now) | Q(void_at__lte=now)
-    # Asked for by status, SQLite would read every live duel, and not just these.
+    # With `status__in=LIVE`, SQLite would use the status index and read every live duel.
     return Duel.objects.filter(due).exclude(status__in=[each for each in Status.values if each not in LIVE])
 
 

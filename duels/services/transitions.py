@@ -8,7 +8,7 @@ from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from accounts.models import User
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, kind_of
+from duels.kinds import AGAINST_A_BOT, Kind, kind_of
 from duels.models import Closing, Duel, Seat, Status
 from duels.models.seats import Side
 from duels.models.terms import Clock
@@ -16,7 +16,7 @@ from duels.rules.moves import Close, Move
 
 IDLE_LIMIT = timedelta(minutes=30)
 IDLE_LIMIT_WITH_INVITATION = timedelta(hours=24)
-# Losing the longer limit must not unseat a host on the spot.
+# When an invitation ends, the shorter limit applies again. This keeps it from unseating the host at once.
 GRACE_AFTER_INVITATION = timedelta(minutes=5)
 
 
@@ -33,9 +33,8 @@ def seat_guest(duel: Duel, player: User, now: datetime) -> None:
         _restart_idle_time(seat, now)
 
 
-def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime, kind: Kind | None = None) -> None:
-    """The bot plays its whole card at once."""
-    kind = kind or (OF_A_VISITOR if duel.host and duel.host.is_visitor else AGAINST_A_BOT)
+def seat_bot(duel: Duel, bot: User, moves: Sequence[Move], now: datetime, kind: Kind = AGAINST_A_BOT) -> None:
+    """Seat a bot as the guest, play its whole card at once, and give the duel the terms of `kind`."""
     terms = kind.terms(duel.terms)
     if duel.host_moves and duel.host_deadline:
         duel.host_deadline += timedelta(seconds=terms.clock - duel.clock)
@@ -56,6 +55,7 @@ def mark_invited(duel: Duel, invited: bool, now: datetime) -> None:
 
 
 def make_move(seat: Seat, move: Move, now: datetime) -> None:
+    """Add a move to the card. The first move starts its clock, and the last one ends the duel if both are done."""
     is_first = not seat.started
     seat.add(move)
     if is_first:
@@ -69,10 +69,10 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
             _end(seat.duel, Status.FINISHED, now)
 
 
-def vacate(seat: Seat, now: datetime) -> None:
-    """For a player who has not rolled."""
+def unseat(seat: Seat, now: datetime) -> None:
+    """Remove a player who has not rolled. The table then waits for another, or ends."""
     duel = seat.duel
-    # Nobody may sit down against a player who has gone.
+    # A table whose remaining player is suspended, banned or deleted must not wait for an opponent.
     if kind_of(duel).miss_first_roll(seat) and duel.host and duel.host.is_active:
         duel.status, duel.paired_at, duel.void_at = Status.WAITING, None, now + duel.wait_left
     else:
@@ -88,25 +88,27 @@ def run_clocks(duel: Duel, now: datetime) -> None:
         late = min(overdue, key=lambda seat: seat.deadline or now)  # In a tournament, it matters who was late first.
         if late.started:
             late.closing = Closing.TIME
-        give_way(late, now)
+        close_or_unseat(late, now)
     if duel.void_at and duel.void_at <= now:
         call_off(duel, now)
 
 
-def give_way(seat: Seat, now: datetime) -> None:
-    """A started card closes and counts; a player who has not rolled loses only the seat."""
+def close_or_unseat(seat: Seat, now: datetime) -> None:
+    """Close the player's card, which then counts as it is. A player who has not rolled only loses the seat."""
     if seat.started:
         make_move(seat, Close(), now)
     else:
-        vacate(seat, now)
+        unseat(seat, now)
 
 
 def call_off(duel: Duel, now: datetime) -> None:
+    """End the duel without a winner. It is void, or just withdrawn if nobody has rolled and it is not reserved."""
     is_kept = duel.host_moves or duel.guest_moves or kind_of(duel).is_reserved
     _end(duel, Status.VOID if is_kept else Status.GONE, now)
 
 
 def _restart_idle_time(seat: Seat, now: datetime) -> None:
+    """Set the deadline for a player's first roll. Usually there is none while the opponent's clock runs."""
     if not seat.player_id or seat.started:
         return
     if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):

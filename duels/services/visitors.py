@@ -23,7 +23,7 @@ _BATCH = 200
 
 
 def hand_over(duels: HandOver) -> None:
-    """From then on they are ordinary duels against bots, and count as such. The newest get the free places first."""
+    """Move a visitor's duels to their account, newest first, where they count as ordinary duels against bots."""
     for duel_id in list(Duel.objects.filter(host=duels.visitor).order_by("-opened_at").values_list("pk", flat=True)):
         with passing_over_damage(duel_id):
             try:
@@ -41,12 +41,12 @@ def _hand_over(duel_id: str, visitor: User, player: User) -> bool:
     """Returns whether the duel has moved."""
 
     def edit(draft: Duel, now: datetime) -> None:
-        if draft.host_id == visitor.pk:  # or a clock has just freed the seat
+        if draft.host_id == visitor.pk:  # A deadline may just have freed the seat.
             draft.host, draft.kind = player, AGAINST_A_BOT.name
 
     player = lock(player.pk, visitor.pk)[0]
     duel = with_players().filter(pk=duel_id, host=visitor).first()
-    if duel is None or not player.is_active:  # Another login was first, or a moderator was.
+    if duel is None or not player.is_active:  # Another login has moved it, or the account was just shut out.
         return False
     unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=AGAINST_A_BOT.name)
     if duel.is_live and unfinished.count() >= MOST_UNFINISHED:
@@ -63,7 +63,7 @@ def _hand_over(duel_id: str, visitor: User, player: User) -> bool:
 
 
 def forget_old() -> None:
-    """Each duel has its own seven days, which are more than its clocks allow, so none is cut short."""
+    """Delete visitors' duels after `KEPT_FOR`, which is longer than one can last, and then idle visitors."""
     long_ago = timezone.now() - KEPT_FOR
     visitors = User.objects.filter(is_visitor=True)
     duels = Duel.objects.filter(host__in=visitors, kind=OF_A_VISITOR.name, opened_at__lt=long_ago)
@@ -83,4 +83,4 @@ def _delete_duels(duel_ids: list[str]) -> None:
 @retried_transaction
 def _delete_visitor(visitor_id: int, long_ago: datetime) -> None:
     for visitor in User.objects.select_for_update().filter(pk=visitor_id, date_joined__lt=long_ago):
-        visitor.delete()  # unless they have just come back
+        visitor.delete()  # The filter misses a visitor who has just come back, because that renews `date_joined`.

@@ -9,7 +9,7 @@ from duels.solver.outlook import Outlook, outlooks
 
 
 def choose(outlook: Outlook, card: Card, noise: float, rng: Random) -> Move:
-    """From the card and the dice on the table. The seed does not come here."""
+    """The bot's next move. It is not given the seed, so it cannot know the dice to come."""
     if not card.throws:
         return Roll()
     options = outlook.options(card)

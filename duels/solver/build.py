@@ -10,14 +10,14 @@ from duels.solver.lattice import Values
 from duels.solver.rounds import Rounds
 from duels.solver.states import SCORES, SHAPE, Indexes
 
-# States solved at once. Wider spends less on Python and more on cache misses.
+# How many states are solved at once. More means less Python overhead, but more CPU cache misses.
 WIDTH = 2000
 _UPPER = len(UPPER_BOXES)
 _UNREACHED = -1
 
 
 def build(on_progress: Callable[[int, int], object] = lambda steps, total: None) -> Values:
-    """The value of every state that a card can reach. `on_progress` gets those just solved, and the total."""
+    """The value of every state that a card can reach. `on_progress` gets the number just solved, and the total."""
     values = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])
     solved_as = _equal_needs()[masks % 2**_UPPER]

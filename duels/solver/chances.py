@@ -13,7 +13,7 @@ PATTERNS = (Box.THREE_OF_A_KIND, Box.FOUR_OF_A_KIND, Box.FULL_HOUSE, Box.SMALL_S
 
 
 def chance_of(box: Box, keep: Dice, rolls_left: int, with_joker: bool) -> float:
-    """`rolls_left` includes the roll that this keep is made for. A joker turns one die after the last roll."""
+    """The chance of making the box after keeping these dice. `rolls_left` includes the roll that comes next."""
     return float(_chances(with_joker)[rolls_left][ROW[keep], BOXES.index(box)])
 
 

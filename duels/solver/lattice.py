@@ -22,7 +22,7 @@ CHANCES: Values = np.array([len(set(permutations(dice))) / len(FACES) ** DICE fo
 
 
 def _runs(size: int, face: int) -> list[tuple[slice, slice]]:
-    """Adding one face takes long runs of neighbouring rows to neighbouring rows, so slices can replace a gather."""
+    """Pairs of slices: sets of this size, and the same sets with this face added. Slices beat indexing by row."""
     rows = range(LEVELS[size].start, LEVELS[size].stop)
     runs = []
     for shift, run in groupby(rows, key=lambda row: ROW[tuple(sorted((*SETS[row], face)))] - row):
@@ -53,7 +53,7 @@ class Lattice:
             level /= np.float32(len(FACES))  # multiplying by a rounded sixth would add up to a bias
 
     def choose(self, scoring: Values, smallest: int = 0) -> None:
-        """From the value of each keep, that of each roll: the best of its keeps, and of scoring it."""
+        """From the value of each keep, work out the value of each roll: the best of its keeps and of scoring it."""
         np.copyto(self.rolls, scoring)
         for size in range(smallest, DICE):
             for fewer, more in self._steps[size]:

@@ -25,7 +25,7 @@ def expected_total(table: Values, card: Card) -> float:
 
 
 def used_by(card: Card) -> int:
-    """Its filled boxes, as the tables' first index."""
+    """The card's filled boxes as a bit mask, which is the table's first index."""
     return sum(_BIT[box] for box in card.points)
 
 
@@ -41,7 +41,7 @@ class Outlook:
     keeps: dict[int, Values]  # by the rolls left before rolling
 
     def value(self, card: Card, move: Move) -> float:
-        """`card` is at some roll of this round, and `move` is legal for it."""
+        """The expected final score after `move`. `card` must be in this round, and the move must be legal."""
         match move:
             case Roll(keep):
                 return self.total + float(self.keeps[card.rolls_left][ROW[keep]])
@@ -51,7 +51,7 @@ class Outlook:
                 return self.total
 
     def options(self, card: Card) -> dict[Move, float]:
-        """The moves worth weighing. Scores come first, so that of equal moves the simplest is the best."""
+        """The value of each candidate move. Scores come first, so that the simplest of equal moves is chosen."""
         return dict(zip(candidates(card), self.values(card), strict=True))
 
     def best(self, card: Card) -> tuple[Move, float]:
@@ -60,7 +60,7 @@ class Outlook:
         return candidates(card)[values.index(most)], most
 
     def values(self, card: Card) -> list[float]:
-        """Of the `candidates`, in their order."""
+        """The values of `candidates(card)`, in the same order."""
         dice, filled = tuple(sorted(card.dice)), card.points
         values = [self._score(box, points, self.jokers) for box, points in scores(dice).items() if box not in filled]
         if card.rolls_left:
@@ -79,9 +79,9 @@ class Outlook:
 
 
 def outlooks(table: Values, cards: Sequence[Card]) -> list[Outlook]:
-    """For the round that each card is in or about to start. Many cost little more than one."""
+    """An outlook for the round that each card is in or about to start. Many cost little more than one."""
     used, needs = np.array([(used_by(card), card.bonus_needs) for card in cards]).T
-    rounds, wanted = Rounds(table, len(cards), keep_keeps=True), {card.jokers_left for card in cards}
+    rounds, wanted = Rounds(table, len(cards), store_keeps=True), {card.jokers_left for card in cards}
     keeps = {}
     for jokers in rounds.solve(used, needs, wanted):
         keeps[jokers] = dict(rounds.keeps)

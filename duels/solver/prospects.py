@@ -37,7 +37,7 @@ _ROLL_COUNT = len(SCORES)
 
 
 class _Links(NamedTuple):
-    """What is the same in every round."""
+    """Lookup tables that are the same in every round."""
 
     rolled: NDArray[np.float64]  # by (keep, roll): the chance of that roll
     keeps_of: Indexes  # by roll: its keeps, the largest first, and padded with the last
@@ -45,7 +45,7 @@ class _Links(NamedTuple):
 
 
 class Prospects:
-    """For the round that `card` is in. Unlike `outlooks`, it is made for one state, and remembers its choices."""
+    """Solves the round that `card` is in. Unlike `outlooks`, it takes one card, and remembers the best choices."""
 
     def __init__(self, table: Values, card: Card) -> None:
         used, needs, jokers = used_by(card), card.bonus_needs, card.jokers_left
@@ -64,7 +64,7 @@ class Prospects:
         links = _links()
         self._at_last_roll = _best_of(links.endings_of, self.to_come)
         last_keeps = np.einsum("kr,r->k", links.rolled, self.to_come[self._at_last_roll])
-        # After the second roll a choice is an ending, or a keep, which is numbered on from them.
+        # After the second roll a choice is an ending or a keep. The keeps are numbered after the endings.
         choices = np.hstack([links.endings_of[:, : len(BOXES)], len(ENDINGS) + links.keeps_of])
         worth_of_choice = np.concatenate([self.to_come, last_keeps])
         self._at_second_roll = _best_of(choices, worth_of_choice)
@@ -72,7 +72,7 @@ class Prospects:
         self.outlook = Outlook(table, used, needs, jokers, card.total, {1: last_keeps, 2: first_keeps})
 
     def odds(self, card: Card, move: Roll | Score) -> Odds:
-        """`card` is at some roll of this round, and `move` is legal for it."""
+        """The chance of each ending after `move`. `card` must be in this round, and the move must be legal."""
         odds = np.zeros(len(ENDINGS))
         if isinstance(move, Score):
             odds[PLACE[ending_of(card, move)]] = 1

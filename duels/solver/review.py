@@ -13,7 +13,7 @@ from duels.solver.prospects import Prospects
 
 # Smaller differences are rounding in the table.
 NEGLIGIBLE = 0.001
-# Two moves that are nearer than this are all but equal to a player.
+# Two moves whose values differ by less than this count as about equal.
 TOO_CLOSE = 0.1
 
 
@@ -21,13 +21,13 @@ TOO_CLOSE = 0.1
 class Decision:
     """A move that had alternatives: any but the roll that opens a round."""
 
-    number: int  # of the move on its card, from 1
-    card: Card  # before it
+    number: int  # the move's number on its card, from 1
+    card: Card  # the card before the move
     move: Move
     best: Move
     best_value: float
     lost: float
-    luck: float  # of the roll that it made, if any
+    luck: float  # the luck of the roll, if the move was one
 
     @property
     def round(self) -> int:
@@ -60,19 +60,19 @@ class Review:
 
 
 def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
-    """One decision by itself, at a small part of a review's cost. It knows no luck."""
+    """Grade one move, which is much cheaper than a review. The decision's luck is left at 0."""
     outlook = Prospects(table, card).outlook
     best, best_value = outlook.best(card)
     return Decision(number, card, move, best, best_value, max(0.0, best_value - outlook.value(card, move)), 0.0)
 
 
 def review(table: Values, record: Record) -> list[Review]:
-    """One for each seat."""
+    """A review of each seat's card."""
     return review_all(table, [record])
 
 
 def review_all(table: Values, records: Sequence[Record]) -> list[Review]:
-    """One for each seat of each record, in order. Together they cost less than apart."""
+    """A review of each seat of each record, in order. One call for many records is cheaper than one for each."""
     seats = [(record, seat) for record in records for seat in record.seats]
     histories = [_history(record, seat.moves) for record, seat in seats]
     rounds = [[card for card in cards if not (card.throws or card.done)] for cards in histories]

@@ -9,10 +9,10 @@ from duels.solver.states import SHAPE, Indexes, Scorer
 
 
 class Rounds:
-    def __init__(self, table: Values, width: int, keep_keeps: bool = False) -> None:
+    def __init__(self, table: Values, width: int, store_keeps: bool = False) -> None:
         self._scorer, self._lattice = Scorer(table, width), Lattice(width)
         self._scoring, self._with_joker = np.empty((2, *self._lattice.rolls.shape), np.float32)
-        self._keep_keeps = keep_keeps
+        self._store_keeps = store_keeps
         # By the rolls left before rolling: the value of each (keep, state).
         self.keeps: dict[int, Values] = {}
 
@@ -31,7 +31,7 @@ class Rounds:
                 np.copyto(lattice.rolls, self._scoring)
             for rolls_left in (1, 2):
                 lattice.average()
-                if self._keep_keeps:
+                if self._store_keeps:
                     self.keeps[rolls_left] = lattice.keeps.copy()
                 lattice.choose(self._scoring)
             yield jokers

@@ -17,7 +17,7 @@ SHAPE = (2 ** len(BOXES), max(BONUS_CHOICES) + 1, max(JOKER_CHOICES) + 1)
 SCORES: Indexes = np.array([[score(box, dice) for box in BOXES] for dice in SETS[ROLLS]])
 # Each box's different scores, and which of them every roll gets.
 _POINTS, _POINTS_OF_ROLL = zip(*(np.unique(column, return_inverse=True) for column in SCORES.T), strict=True)
-_OUT_OF_THE_QUESTION = np.float32(-1e6)
+_PENALTY = np.float32(-1e6)  # added to a filled box, so that it is never the best
 
 
 class _Group:
@@ -34,7 +34,7 @@ _GROUPS = [_Group(range(3)), _Group(range(3, 6)), _Group(range(6, len(BOXES)))]
 
 
 class Scorer:
-    """Values rolls for `width` states at a time. It reuses its memory: fresh pages cost more than the sums."""
+    """Scores every roll for `width` states at a time. It reuses its arrays, as allocating costs more than the sums."""
 
     def __init__(self, table: Values, width: int) -> None:
         self._table = table.reshape(-1, SHAPE[2])
@@ -47,7 +47,7 @@ class Scorer:
 
     def start_from(self, used: Indexes, needs: Indexes) -> None:
         for box, (points, gains, futures) in enumerate(zip(_POINTS, self._gains, self._futures, strict=True)):
-            if_used = np.where(used >> box & 1, _OUT_OF_THE_QUESTION, np.float32(0))
+            if_used = np.where(used >> box & 1, _PENALTY, np.float32(0))
             np.add(points.astype(np.float32)[:, None], if_used, out=gains)
             needs_after = needs[None, :]
             if box < len(UPPER_BOXES):
