@@ -1,4 +1,4 @@
-"""The lobby's socket. Changes are gathered, and sent to everyone in one batch."""
+"""The lobby's socket. Changes are collected for a moment, and then sent to all open lobbies in one batch."""
 
 import heapq
 import time
@@ -14,7 +14,7 @@ from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render
 from lobby.selectors import SharedContents, read_own_contents, read_shared_contents
 
 SECONDS_BETWEEN_BATCHES = 0.5
-REST_RATIO = 20  # a crowded lobby updates less often, and leaves the time to the duels
+REST_RATIO = 20  # Wait this many times as long as a batch took, so that a crowded lobby does not slow the duels.
 MOST_CHECKED_AT_ONCE = 200
 
 
@@ -27,10 +27,10 @@ class LobbyConsumer(PageConsumer):
     async def enter(self) -> None:
         self.viewer = Viewer(self.language)
         self.room = self.join(LobbyRoom)
-        self.room.read_again([self])
+        self.room.refresh_own_lists([self])
 
     async def hear_news(self) -> None:
-        self.room.read_again([self])
+        self.room.refresh_own_lists([self])
 
 
 class LobbyRoom(Room[LobbyConsumer]):
@@ -50,27 +50,29 @@ class LobbyRoom(Room[LobbyConsumer]):
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
+        """In case an event was lost, read the shared lists again, and the own lists that are the most out of date."""
         for room in rooms:
             if len(room._outdated_sockets) < MOST_CHECKED_AT_ONCE:
-                room.read_again(heapq.nsmallest(MOST_CHECKED_AT_ONCE, room.sockets, key=lambda each: each.read_at))
+                oldest = heapq.nsmallest(MOST_CHECKED_AT_ONCE, room.sockets, key=lambda each: each.read_at)
+                room.refresh_own_lists(oldest)
             room._refresh.ask()
 
-    def read_again(self, sockets: list[LobbyConsumer]) -> None:
+    def refresh_own_lists(self, sockets: list[LobbyConsumer]) -> None:
         self._outdated_sockets.update(sockets)
         self._refresh.ask()
 
     async def _send_changes(self) -> None:
         sockets, players = self._outdated_sockets, self._outdated_players
         self._outdated_sockets, self._outdated_players = set(), set()
-        # An invitation can end by what others do to its table.
+        # Invited players are always refreshed, because an invitation can end without an event that names them.
         outdated = [each for each in self.sockets if each in sockets or each.player_id in players or each.is_invited]
         languages = {each.language for each in self.sockets}
         shared, tournaments, own = await threads.lists.run(_read, languages, outdated)
-        everyone = outdated
+        recipients = outdated
         if not (self._lists and self._lists.shared == shared and self._tournaments == tournaments):
-            self._lists, self._tournaments, everyone = SharedLists(shared), tournaments, list(self.sockets)
-        async for socket in in_turns(everyone):
-            if socket.read_at:  # or it has only just come, and the next batch knows who it is
+            self._lists, self._tournaments, recipients = SharedLists(shared), tournaments, list(self.sockets)
+        async for socket in in_turns(recipients):
+            if socket.read_at:  # A socket that connected during this batch waits for the next one.
                 lists = self._lists.seen_by(socket.viewer) | {"tournaments": tournaments[socket.language]}
                 await socket.show(lists | own.get(socket, {}))
 
@@ -86,8 +88,8 @@ def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
     lists = {}
     for socket in sockets:
         if socket.player_id and (own := contents_of.get(socket.player_id)):
-            socket.viewer = Viewer.of(own, socket.player_id, socket.language)
+            socket.viewer = Viewer.of(own, socket.language)
             socket.is_invited = bool(own.invitations)
-            lists[socket] = render_own_lists(own, socket.player_id, socket.language)
+            lists[socket] = render_own_lists(own, socket.language)
         socket.read_at = time.monotonic()
     return lists

@@ -12,7 +12,7 @@ from lobby.forms import NewGameForm
 
 
 def seating_action(view: View) -> View:
-    """A `player_action` whose refusal may come with the offer of another table."""
+    """Like `player_action`, but a `TableOffer` refusal is answered with a page that offers the new table."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, player: User, **kwargs: Any) -> HttpResponse:

@@ -11,8 +11,8 @@ from duels.models.terms import Clock, Terms
 from duels.rules.card import BONUS_CHOICES
 
 
-def _choice(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceField:
-    """A row of radio buttons. Left out of a request, it takes its default."""
+def _radio_field(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceField:
+    """A row of radio buttons. If a request omits the field, `TermsForm.terms` uses the default."""
     return forms.TypedChoiceField(
         label=label,
         choices=choices,
@@ -24,7 +24,7 @@ def _choice(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceFie
 
 
 class InviteeField(forms.CharField):
-    """A player's name, with completion."""
+    """Takes a name, with autocompletion, and cleans it to that player."""
 
     def __init__(self, label: Any, required: bool) -> None:
         super().__init__(label=label, required=required, max_length=40, widget=NameInput("name_suggestions"))
@@ -38,7 +38,10 @@ class InviteeField(forms.CharField):
 
 
 class RequestKeyField(forms.SlugField):
-    """A malformed key is dropped. The field is hidden, so a player could neither see an error in it nor correct it."""
+    """An idempotency key, so that a form sent twice opens one table.
+
+    A malformed key is ignored, because a player could neither see nor correct an error in a hidden field.
+    """
 
     widget = forms.HiddenInput
 
@@ -61,10 +64,10 @@ class TermsForm(forms.Form):
         max_value=9999,
         widget=forms.NumberInput({"placeholder": _("No limit"), "inputmode": "numeric"}),
     )
-    rated = _choice(_("Kind of duel"), [(True, _("Rated")), (False, _("Casual"))], lambda text: text == "True")
-    clock = _choice(_("Time for each card"), Clock.choices)
-    bonus_from = _choice(_("Bonus from"), [(points, str(points)) for points in BONUS_CHOICES])
-    jokers = _choice(_("Jokers"), [(3, _("Three")), (0, _("None"))])
+    rated = _radio_field(_("Kind of duel"), [(True, _("Rated")), (False, _("Casual"))], lambda text: text == "True")
+    clock = _radio_field(_("Time for each card"), Clock.choices)
+    bonus_from = _radio_field(_("Bonus from"), [(points, str(points)) for points in BONUS_CHOICES])
+    jokers = _radio_field(_("Jokers"), [(3, _("Three")), (0, _("None"))])
     blind = forms.BooleanField(
         label=_("Blind"), required=False, help_text=_("You see the other card only once yours is finished.")
     )

@@ -17,7 +17,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         return self.filter(answer__in=[Answer.NONE, Answer.LAPSED])
 
     def pending(self) -> "InvitationQuerySet":
-        """An invitation also ends by itself when its table goes, or passes to another host."""
+        """The invitations that can be accepted: their table is still waiting, and still has the same host."""
         return self.filter(answer=Answer.NONE, duel__status=Status.WAITING, duel__host=models.F("host"))
 
 
@@ -34,24 +34,18 @@ class Invitation(models.Model):
         indexes = [models.Index(fields=["invitee", "answer"], name="invitations_to")]
         constraints = [models.UniqueConstraint(fields=["duel", "invitee"], name="invited_once")]
 
-    def __str__(self) -> str:
-        return f"{self.duel_id}: {self.answer}"
-
 
 class Rematch(models.Model):
-    """An offer, and once the other player has agreed, the new duel."""
+    """The offer of a rematch after `duel`. `next_duel` is set once the other player has accepted."""
 
     duel = models.OneToOneField(Duel, models.CASCADE, primary_key=True, related_name="+")
     offered_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     offered_to = models.ForeignKey(User, models.CASCADE, related_name="+")
     next_duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="+")
 
-    def __str__(self) -> str:
-        return f"{self.duel_id} > {self.next_duel_id}"
-
     @property
     def fell_through(self) -> bool:
-        """One of them left the new table, or it was called off."""
+        """Whether the rematch was accepted, but then a player left the new table or it was called off."""
         if self.next_duel is None:
             return False
         is_theirs = set(self.next_duel.player_ids) == {self.offered_by_id, self.offered_to_id}

@@ -15,5 +15,5 @@ def _export_invitations(player: User) -> list[dict[str, str]]:
 
 PLAYER_DATA = [
     PlayerData(Invitation, "invitations", _export_invitations),
-    PlayerData(Rematch, neither_because="It only links two duels. `depart` drops an open offer."),
+    PlayerData(Rematch, neither_because="It only links two duels. `departures` drops an open offer."),
 ]

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.players.badges import Badge
-from accounts.players.blocks import blocks_of
+from accounts.players.blocks import Apart, blocks_of
 from accounts.players.following import follows_of
 from config.live.presence import presence
 from duels.kinds import all_kinds
@@ -19,55 +19,51 @@ from duels.models import Duel, Rating, Result, Status
 from duels.models.terms import TERM_NAMES, Clock, Terms
 from duels.selectors.duels import listed, live_duels_of, on_record, with_players
 from lobby.admission.checks import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
-from lobby.admission.obstacles import OpenTable, Seeker, obstacle
+from lobby.admission.obstacles import Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
 from lobby.models import Invitation
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
 MAX_ONLINE = 30
 MAX_RESULTS = 3
-MAX_OWN_READ = 40  # more than are shown, and than the limits on cards and tables allow
-_MAX_VISITORS_RESULTS = 20
-_MOST_WEIGHED = 1000
+MAX_OWN_READ = 40  # enough for all the duels that are shown, and all that count toward a limit
+MAX_VISITORS_RESULTS = 20
+SAMPLE_SIZE = 1000  # of the players online, for `count_admitted`
 RESULTS_SHOWN_FOR = timedelta(days=7)
 # The tables at which quick play sits down. Either short clock and either bonus are close enough to the defaults.
 QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind, clock__in=[Clock.FAST, Clock.NORMAL])
 
 
 class SharedContents(NamedTuple):
-    """What is the same for everyone."""
+    """What the lobby shows to everyone."""
 
     tables: list[OpenTable]  # the oldest first
-    in_play: tuple[tuple[str, Badge, Badge, bool], ...]  # the last says whether the duel is blind
-    online: dict[int, Badge]  # the latest to arrive
+    in_play: tuple[tuple[str, Badge, Badge, bool], ...]  # the duel's id, host, guest, and whether it is blind
+    online: dict[int, Badge]  # by id, the players who came online most recently
     online_count: int
 
 
 class OwnContents(NamedTuple):
-    """What is one player's own."""
+    """What only one player's lobby shows. The defaults are for a visitor, who has only duels and results."""
 
-    strength: int
-    apart: frozenset[int]
-    duels: list[Duel]
-    invitations: list[Invitation]  # to the player
+    player_id: int
+    duels: list[Duel]  # unfinished
+    more_duels: int  # how many further unfinished duels were not read
     results: list[Result]
-    sent: Sequence[Invitation] = ()
-    spared_tables: frozenset[str] = frozenset()
+    strength: int | None = None
+    blocks: Apart = Apart()
+    invitations: Sequence[Invitation] = ()
+    sent_invitations: Sequence[Invitation] = ()
     followed_online: tuple[tuple[int, Badge], ...] = ()
-    more_duels: int = 0
 
-
-class VisitorsContents(NamedTuple):
-    """A visitor has no blocks or invitations, and no history to look in, so their lobby shows more results."""
-
-    duels: list[Duel]
-    results: list[Result]
-    more_duels: int = 0
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.player_id, self.strength, self.blocks, has_room_for_a_card(self.duels, self.player_id))
 
 
 class OthersWaiting(NamedTuple):
-    on_other_terms: int  # tables that the player could join
-    on_quick_terms: int  # likewise; they have a pending invitation, or were opened later
+    on_other_terms: int  # the tables that the player could join, but that quick play does not consider
+    on_quick_terms: int  # those that it does consider: they had a pending invitation, or were opened later
     any_closed: bool  # whether there is a table that the player cannot join
 
 
@@ -78,7 +74,7 @@ def read_shared_contents() -> SharedContents:
     in_play = with_players().filter(listed(), status=Status.PLAYING).exclude(host_moves="", guest_moves="")
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
     return SharedContents(
-        tables=with_pair_limits(open_tables()),
+        tables=annotate_pair_limits(open_tables()),
         in_play=tuple(
             (duel.pk, Badge.of(duel.host), Badge.of(duel.guest), duel.blind)
             for duel in latest
@@ -90,35 +86,35 @@ def read_shared_contents() -> SharedContents:
 
 
 def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:
-    """How many of the others online these terms admit, and how many there are. A crowd is judged by its latest."""
-    others = Rating.objects.filter(pk__in=presence.latest(_MOST_WEIGHED), player__is_active=True).exclude(pk=player_id)
-    verdicts = [terms.admits(round(mu)) for mu in others.values_list("mu", flat=True)]
-    online = len(verdicts) + max(0, presence.count() - _MOST_WEIGHED)
-    return round(sum(verdicts) * online / max(1, len(verdicts))), online
+    """How many other players online these terms admit, and how many are online. A large count is an estimate."""
+    others = Rating.objects.filter(pk__in=presence.latest(SAMPLE_SIZE), player__is_active=True).exclude(pk=player_id)
+    admitted = [terms.admits(round(mu)) for mu in others.values_list("mu", flat=True)]
+    online = len(admitted) + max(0, presence.count() - SAMPLE_SIZE)
+    return round(sum(admitted) * online / max(1, len(admitted))), online
 
 
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
-    apart, (duels, more) = blocks_of(player_ids), _unfinished_duels(player_ids)
+    blocks, (duels, more) = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
     followed = _followed_online(player_ids)
     return {
         pk: OwnContents(
-            strength=round(mu),
-            apart=apart[pk].players,
+            player_id=pk,
             duels=duels[pk],
-            invitations=received[pk],
-            results=results[pk],
-            sent=sent[pk],
-            spared_tables=apart[pk].spared_tables,
-            followed_online=followed.get(pk, ()),
             more_duels=more[pk],
+            results=results[pk],
+            strength=round(mu),
+            blocks=blocks[pk],
+            invitations=received[pk],
+            sent_invitations=sent[pk],
+            followed_online=followed.get(pk, ()),
         )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
     }
 
 
 def _followed_online(player_ids: Collection[int]) -> dict[int, tuple[tuple[int, Badge], ...]]:
-    """They need not be among the latest to arrive."""
+    """For each player, the players online whom they follow. `SharedContents.online` may be too short to have them."""
     follows = follows_of(player_ids)
     online = set(filter(presence.has, set().union(*follows.values())))
     players = User.objects.filter(pk__in=online, is_active=True).select_related("rating").order_by("name_key")
@@ -127,7 +123,11 @@ def _followed_online(player_ids: Collection[int]) -> dict[int, tuple[tuple[int, 
 
 
 def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]], Counter[int]]:
-    """Each player's, and how many more they have. Only those that can be shown, or that a limit counts, are read."""
+    """Each player's unfinished duels, and the number of those that were left out.
+
+    A player may have hundreds, so only `MAX_OWN_READ` are loaded: first the reserved ones, as in a tournament, and
+    those that count toward a limit, then the other listed ones.
+    """
     rows = live_duels_of(player_ids).order_by("opened_at")
     by_player = defaultdict(list)
     columns = "pk", "kind", "status", "host", "host_done_at", "guest", "guest_done_at"
@@ -147,7 +147,7 @@ def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]
 
 
 def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation]], dict[int, list[Invitation]]]:
-    """By whom they are for, and by whom they are from."""
+    """The pending invitations, grouped by invitee and grouped by host."""
     received, sent = defaultdict(list), defaultdict(list)
     pending = Invitation.objects.pending().filter(Q(invitee__in=player_ids) | Q(host__in=player_ids))
     for invitation in pending.select_related("duel__host__rating", "invitee").order_by("pk"):
@@ -165,20 +165,21 @@ def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
     return results
 
 
-def read_visitors_contents(visitor_id: int) -> VisitorsContents:
+def read_visitors_contents(visitor_id: int) -> OwnContents:
+    """A visitor has no page with their history, so their lobby shows more results."""
     results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
-    latest = results.order_by("-ended_at")[:_MAX_VISITORS_RESULTS]
+    latest = results.order_by("-ended_at")[:MAX_VISITORS_RESULTS]
     duels, more = _unfinished_duels([visitor_id])
-    return VisitorsContents(duels[visitor_id], list(latest), more[visitor_id])
+    return OwnContents(visitor_id, duels[visitor_id], more[visitor_id], list(latest))
 
 
 def waiting_duels() -> QuerySet[Duel]:
-    """Not those of a player who has just been shut out, which are about to be void."""
+    """The duels that wait for a guest. Those of a deactivated host are left out, since they are about to end."""
     return Duel.objects.filter(listed(), status=Status.WAITING, host__is_active=True, clock__in=Clock.values)
 
 
 def open_tables(*conditions: Q, **values: object) -> list[OpenTable]:
-    # Plain values: building a thousand model objects would take several times as long.
+    # This reads plain values, because building a thousand model objects would take several times as long.
     waiting = waiting_duels().filter(*conditions, **values).order_by("-opened_at")
     host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
     rows = waiting.values_list("pk", "host", "barred", "invited", "closed_to", *host, *TERM_NAMES)[:MAX_TABLES_READ]
@@ -196,10 +197,10 @@ def open_tables(*conditions: Q, **values: object) -> list[OpenTable]:
     ]
 
 
-def with_pair_limits(tables: list[OpenTable]) -> list[OpenTable]:
-    """Notes on a rated table who has reached the daily limit of rated duels with its host.
+def annotate_pair_limits(tables: list[OpenTable]) -> list[OpenTable]:
+    """Fill in `at_limit_with`: the players who have reached the daily limit of rated duels with a table's host.
 
-    That decides only whether a casual table of the same host comes first, so without one nothing is read.
+    It only serves to show them the host's casual table first, so hosts without a casual table are skipped.
     """
     rated, casual = ({table.host_id for table in tables if table.terms.rated is each} for each in (True, False))
     if not (hosts := rated & casual):
@@ -207,20 +208,21 @@ def with_pair_limits(tables: list[OpenTable]) -> list[OpenTable]:
     since, at_limit = timezone.now() - PAIR_LIMIT_PERIOD, defaultdict(list)
     # No index has `paired_at`. Going by results and live duels reads one day, however long a host's history is.
     ended = Duel.objects.filter(results__player__in=hosts, results__ended_at__gt=since)
-    some, others = (
+    ended_rows, live_rows = (
         duels.filter(rated=True, paired_at__gt=since).values_list("pk", "host", "guest")
         for duels in (ended, live_duels_of(hosts))
     )
-    pairs = Counter(pair for _, host, guest in some.union(others) for pair in ((host, guest), (guest, host)))
+    pairs = Counter(pair for _, host, guest in ended_rows.union(live_rows) for pair in ((host, guest), (guest, host)))
     for host_id, player_id in sorted(pair for pair, duels in pairs.items() if duels >= MAX_RATED_PER_PAIR):
         at_limit[host_id].append(player_id)
     return [each._replace(at_limit_with=tuple(at_limit[each.host_id])) if each.terms.rated else each for each in tables]
 
 
-def others_waiting(seeker: Seeker) -> OthersWaiting:
-    """The waiting tables of other players, as far as the lobby would show them to this one."""
+def others_waiting(candidate: Candidate) -> OthersWaiting:
+    """Count the waiting tables of other players. Tables that a block hides from the candidate do not count."""
     on_quick_terms, on_other_terms = (
-        Counter(obstacle(table, seeker) for table in open_tables(terms)) for terms in (QUICK_TERMS, ~QUICK_TERMS)
+        Counter(why_cannot_sit(table, candidate) for table in open_tables(terms))
+        for terms in (QUICK_TERMS, ~QUICK_TERMS)
     )
     obstacles = on_quick_terms + on_other_terms
     return OthersWaiting(on_other_terms[""], on_quick_terms[""], bool(obstacles.keys() - {"", "own", "blocked"}))

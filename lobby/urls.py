@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import blocks, bots, invitations, rematches, tables
+from lobby.views import blocks, bots, invitations, page, rematches, tables
 
 _at_a_table = [
     path("join/", tables.join, name="join"),
@@ -18,10 +18,10 @@ _at_a_table = [
 ]
 
 urlpatterns = [
-    path("", tables.lobby, name="lobby"),
-    path("tables/", tables.new_game, name="new_game"),
+    path("", page.lobby, name="lobby"),
+    path("tables/", page.new_game, name="new_game"),
     path("tables/all/", tables.every_table, name="every_table"),
-    path("tables/limit/", tables.limit, name="limit"),
+    path("tables/limit/", page.limit, name="limit"),
     path("tables/quick/", tables.play_now, name="quick_play"),
     path("bots/<slug:bot>/", bots.start, name="play_bot"),
     path("duels/<slug:duel_id>/", include(_at_a_table)),

@@ -1,4 +1,7 @@
-"""Who may do what in the lobby. A service calls a check, and a page asks it with `why_not` before it shows a button."""
+"""Who may do what in the lobby. Each check raises a `Refusal`.
+
+A service calls a check before it acts. A page runs the same check through `why_not` before it shows the button.
+"""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -15,7 +18,7 @@ from duels.kinds import AgainstABot, all_kinds, has_a_free_seat
 from duels.models import Duel, Status
 from duels.models.terms import Terms
 from duels.selectors.duels import listed, live_duels_of
-from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, OpenTable, Seeker, leaves_room, obstacle
+from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
 
 MAX_WAITING_TABLES = 10
 MAX_RATED_PER_PAIR = 10
@@ -24,18 +27,12 @@ MAX_BOT_DUELS = 20
 
 
 class TableOffer(Refusal):
-    """A refusal that comes with a way out: a new table with this opponent, on these terms."""
+    """A refusal that offers an alternative: a new table with `opponent`, on `terms`."""
 
     def __init__(self, code: str, message: "str | Promise", opponent: User, terms: Terms) -> None:
         super().__init__(code, message, name=opponent, limit=MAX_RATED_PER_PAIR)
         self.opponent = opponent
         self.terms = replace(terms, max_strength=None)
-
-
-class TooManyRated(TableOffer):
-    def __init__(self, opponent: User, terms: Terms) -> None:
-        message = _("You and %(name)s have sat down to %(limit)d rated duels in 24 hours, which is the limit.")
-        super().__init__("too_many_rated", message, opponent, replace(terms, rated=False))
 
 
 def table_gone() -> Refusal:
@@ -48,14 +45,14 @@ def check_may_open(player: User) -> None:
 
 
 def check_may_host(live_duels: list[Duel], player_id: int) -> None:
-    if not leaves_room(live_duels, player_id):
+    if not has_room_for_a_card(live_duels, player_id):
         raise _too_many_cards()
     if sum((duel.status, duel.host_id) == (Status.WAITING, player_id) for duel in live_duels) >= MAX_WAITING_TABLES:
         message = _("You already have %(limit)d tables waiting for an opponent.")
         raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
 
 
-def check_may_meet_a_bot(player: User) -> None:
+def check_bot_duel_limit(player: User) -> None:
     with_a_bot = [kind for kind in all_kinds().values() if isinstance(kind, AgainstABot)]
     kinds = [kind.name for kind in with_a_bot if kind.is_practice or not kind.is_solo]  # not the daily card
     if Duel.objects.filter(host=player, status=Status.PLAYING, kind__in=kinds).count() >= MAX_BOT_DUELS:
@@ -63,20 +60,17 @@ def check_may_meet_a_bot(player: User) -> None:
         raise Refusal("too_many_unfinished", message, limit=MAX_BOT_DUELS)
 
 
-def has_room(player: User) -> bool:
-    return leaves_room(duels_with_people(player), player.pk)
-
-
 def duels_with_people(*players: User) -> list[Duel]:
     return list(live_duels_of([player.pk for player in players]).filter(listed()))
 
 
-def as_seeker(player: User) -> Seeker:
-    return Seeker(player.pk, player.rating.strength, blocks_of([player.pk])[player.pk], has_room(player))
+def as_candidate(player: User) -> Candidate:
+    has_room = has_room_for_a_card(duels_with_people(player), player.pk)
+    return Candidate(player.pk, player.rating.strength, blocks_of([player.pk])[player.pk], has_room)
 
 
 def check_may_play(player: User) -> None:
-    if not player.is_active:  # they were removed while this request was on its way
+    if not player.is_active:  # The account was suspended, banned or deleted after this request began.
         raise Refusal("inactive", _("Your account cannot play."))
 
 
@@ -87,17 +81,17 @@ def _too_many_cards() -> Refusal:
 
 def check_may_sit(duel: Duel, player: User) -> None:
     check_may_play(player)
-    check_seat_suits(duel, as_seeker(player))
+    check_seat_is_open_to(duel, as_candidate(player))
     assert duel.host
     check_pair(player, duel.host, duel.terms)
 
 
-def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
+def check_seat_is_open_to(duel: Duel, candidate: Candidate) -> None:
     if duel.status in (Status.PLAYING, Status.FINISHED):
         raise Refusal("seat_taken", _("Somebody else took that seat first."))
     if not (has_a_free_seat(duel) and duel.host and duel.host.is_active):
         raise table_gone()
-    match obstacle(OpenTable.of(duel), seeker):
+    match why_cannot_sit(OpenTable.of(duel), candidate):
         case "closed":
             raise Refusal("closed", _("This table is not open to you."))
         case "blocked":
@@ -106,7 +100,7 @@ def check_seat_suits(duel: Duel, seeker: Seeker) -> None:
             raise Refusal("barred", _("You left that table, so you cannot return to it."))
         case "too_strong":
             message = _("That table admits a strength of up to %(limit)d, and yours is %(strength)d.")
-            raise Refusal("too_strong", message, limit=duel.max_strength, strength=seeker.strength)
+            raise Refusal("too_strong", message, limit=duel.max_strength, strength=candidate.strength)
         case "too_many_cards":
             raise _too_many_cards()
 
@@ -118,7 +112,7 @@ def check_host_is(duel: Duel, name_shown: str) -> None:
 
 
 def check_may_challenge(player: User, other: User) -> None:
-    """Whether they may open a table and invite the other, on some terms."""
+    """Check that the player may open a table and invite `other`. Checks that depend on the terms are left out."""
     check_available(player, other)
     check_may_open(player)
 
@@ -131,9 +125,9 @@ def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: 
 
 
 def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | None) -> None:
-    if not leaves_room(live_duels, player.pk):
+    if not has_room_for_a_card(live_duels, player.pk):
         raise _too_many_cards()
-    if opponent and not leaves_room(live_duels, opponent.pk):
+    if opponent and not has_room_for_a_card(live_duels, opponent.pk):
         raise Refusal("opponent_busy", _("%(name)s has too many unfinished cards just now."), name=opponent)
 
 
@@ -156,13 +150,7 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
 def check_available(player: User, other: User) -> None:
     if other.is_bot:
         raise Refusal("bot", _("A bot needs no invitation: choose it in the lobby."))
-    if not other.is_active:
-        raise _unavailable(other)
-    check_not_blocked(player, other)
-
-
-def check_not_blocked(player: User, other: User) -> None:
-    if other.pk in blocks_of([player.pk])[player.pk].players:
+    if not other.is_active or other.pk in blocks_of([player.pk])[player.pk].players:
         raise _unavailable(other)
 
 
@@ -171,10 +159,11 @@ def _unavailable(other: User) -> Refusal:
 
 
 def check_pair(player: User, other: User, terms: Terms) -> None:
-    """Two players cannot pass strength back and forth all day."""
+    """Limit the rated duels between two players, so that one cannot feed the other rating points all day."""
     if not terms.rated:
         return
     together = Q(host=player, guest=other) | Q(host=other, guest=player)
     recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - PAIR_LIMIT_PERIOD)
     if recent.count() >= MAX_RATED_PER_PAIR:
-        raise TooManyRated(other, terms)
+        message = _("You and %(name)s have sat down to %(limit)d rated duels in 24 hours, which is the limit.")
+        raise TableOffer("too_many_rated", message, other, replace(terms, rated=False))

@@ -1,4 +1,4 @@
-"""What keeps a player from a free seat. It works on plain values, so that lists and the seat itself ask alike."""
+"""Why a player cannot take a free seat. The lobby's lists and `checks` share these rules, which make no queries."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -13,14 +13,16 @@ MAX_UNFINISHED_CARDS = 10
 
 
 class OpenTable(NamedTuple):
+    """A waiting `Duel` as hashable values, so that the HTML rendered from it can be cached."""
+
     id: str
     host_id: int
     host: Badge
     terms: Terms
     barred: tuple[int, ...]
     invited: bool
-    closed_to: tuple[int, ...] = ()
-    at_limit_with: tuple[int, ...] = ()  # see `selectors.with_pair_limits`
+    closed_to: tuple[int, ...]
+    at_limit_with: tuple[int, ...] = ()  # see `selectors.annotate_pair_limits`
 
     @classmethod
     def of(cls, duel: Duel) -> Self:
@@ -29,31 +31,31 @@ class OpenTable(NamedTuple):
         return cls(duel.pk, duel.host.pk, host, duel.terms, barred, duel.invited, closed_to)
 
 
-class Seeker(NamedTuple):
-    """Somebody who looks for a seat. Nothing is known of a visitor."""
+class Candidate(NamedTuple):
+    """What decides whether a player may sit down. The defaults stand for somebody who is not logged in."""
 
     id: int | None = None
     strength: int | None = None
-    apart: Apart = Apart()
-    has_room: bool = True
+    blocks: Apart = Apart()
+    has_room: bool = True  # for another unfinished card
 
 
-def obstacle(table: OpenTable, seeker: Seeker) -> str:
-    """Empty if there is none."""
-    if table.host_id == seeker.id:
+def why_cannot_sit(table: OpenTable, candidate: Candidate) -> str:
+    """The obstacle as a code, such as "too_strong", or an empty string if the candidate may sit down."""
+    if table.host_id == candidate.id:
         return "own"
-    if table.host_id in seeker.apart.players and table.id not in seeker.apart.spared_tables:
+    if table.host_id in candidate.blocks.players and table.id not in candidate.blocks.spared_tables:
         return "blocked"
-    if seeker.id in table.closed_to:
+    if candidate.id in table.closed_to:
         return "closed"
-    if seeker.id in table.barred:
+    if candidate.id in table.barred:
         return "barred"
-    if seeker.strength is not None and not table.terms.admits(seeker.strength):
+    if candidate.strength is not None and not table.terms.admits(candidate.strength):
         return "too_strong"
-    return "" if seeker.has_room else "too_many_cards"
+    return "" if candidate.has_room else "too_many_cards"
 
 
-def leaves_room(live_duels: Iterable[Duel], player_id: int) -> bool:
-    """Whether the player may take on another card. Only listed kinds of duel count."""
+def has_room_for_a_card(live_duels: Iterable[Duel], player_id: int) -> bool:
+    """Whether the player is below the limit on unfinished cards. Only the duels that the lobby lists count."""
     seats = (duel.seat_of(player_id) for duel in live_duels if kind_of(duel).is_listed)
     return sum(1 for seat in seats if seat and not seat.done_at) < MAX_UNFINISHED_CARDS

@@ -1,4 +1,4 @@
-"""Which date it is for whom, and when one closes."""
+"""When a date begins and closes. It begins at midnight in each player's time zone, and closes for all at once."""
 
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -11,7 +11,7 @@ EARLIEST_ZONE = timezone(timedelta(hours=14))
 
 
 def closes_at(day: date) -> datetime:
-    """An hour after the date has ended everywhere."""
+    """A date closes an hour after it has ended in the last time zone."""
     return datetime.combine(day + ONE_DAY, time(13), UTC)
 
 
@@ -25,12 +25,12 @@ def first_open_date() -> date:
 
 
 def next_midnight() -> datetime:
-    """In the request's time zone. Where summer time skips midnight, this is the moment of the jump."""
+    """The next midnight in the request's time zone. Where summer time skips midnight, it is the moment of the jump."""
     return datetime.combine(localdate() + ONE_DAY, time.min, get_current_timezone())
 
 
 def parse(text: str) -> date | None:
-    """A date that has begun somewhere, written as YYYY-MM-DD."""
+    """Parse YYYY-MM-DD. Return None if the text is malformed, or the date is too old or has not begun anywhere."""
     with suppress(ValueError):
         day = date.fromisoformat(text)
         if day.isoformat() == text and FIRST_DATE <= day <= localdate(timezone=EARLIEST_ZONE):

@@ -11,13 +11,14 @@ from lobby.daily.models import Entry, State
 
 
 class History(NamedTuple):
-    states: dict[date, str]  # of their card, on each date on which they have one
-    duel_ids: dict[date, str]
+    states: dict[date, str]  # the `State` of each of the player's cards, by date
+    unfinished: list[tuple[date, str]]  # the date and duel id of each running card, the earliest first
 
     @classmethod
     def of(cls, player: User | None) -> "History":
         rows = list(Entry.objects.filter(player=player).values_list("day", "state", "duel")) if player else []
-        return cls({day: state for day, state, _ in rows}, {day: duel_id for day, _, duel_id in rows})
+        unfinished = sorted((day, duel_id) for day, state, duel_id in rows if state == State.RUNNING)
+        return cls({day: state for day, state, _ in rows}, unfinished)
 
     @property
     def latest_begun(self) -> date:
@@ -32,14 +33,10 @@ class History(NamedTuple):
         return [day for day in open_dates if day not in self.states]
 
     @property
-    def unfinished(self) -> list[date]:
-        return sorted(day for day, state in self.states.items() if state == State.RUNNING)
-
-    @property
     def streak(self) -> list[date]:
-        """The dates of its full cards, the latest first. It is the same in every time zone.
+        """The dates of the full cards in the current streak, the latest first. The time zone does not affect it.
 
-        A date that has not closed does not break it by being unplayed, and nor does a card that still runs.
+        The streak is not broken by an unplayed date that is still open, or by a card that is still running.
         """
         first_open, streak = first_open_date(), []
         day = max([first_open, *self.states])

@@ -11,12 +11,12 @@ def no_losses() -> list[int]:
 
 
 class Day(models.Model):
-    """A date that somebody has played. Whoever changes its ranking locks this row."""
+    """A date that somebody has played, with its dice. Lock this row before changing the date's ranking."""
 
     date = models.DateField(primary_key=True)
     seed = models.CharField(max_length=64, editable=False)
-    par_moves = models.TextField(editable=False)  # Bot Ada's
-    # The ranked cards with all 13 boxes, and the sums of their `lost_by_round`.
+    par_moves = models.TextField(editable=False)  # Bot Ada's card on this seed, whose total is the par
+    # The number of ranked cards with all 13 boxes played, and the sums of their `lost_by_round`.
     full_cards = models.PositiveIntegerField(default=0)
     lost_by_round = models.JSONField(default=no_losses)
 
@@ -45,11 +45,11 @@ class Entry(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     duel = models.OneToOneField(Duel, models.CASCADE, related_name="+")
     state = models.CharField(max_length=8, choices=State, default=State.RUNNING)
-    # Something has happened that `ranking.rank_backlog` has yet to see. It alone writes the fields below.
+    # Whether the fields below need updating. Other modules set this flag, and only `ranking` writes those fields.
     is_stale = models.BooleanField(default=False)
     is_ranked = models.BooleanField(default=False)
     total = models.PositiveSmallIntegerField(default=0)
-    # In hundredths of a point, so that cards which look equal are equal.
+    # The points lost against perfect play, in hundredths, so that cards which show the same figure tie.
     lost = models.PositiveIntegerField(default=0)
     lost_by_round = models.JSONField(default=list)  # up to the round in which the card ended
 
@@ -64,9 +64,6 @@ class Entry(models.Model):
             models.Index(fields=["day"], condition=models.Q(is_stale=True), name="daily_stale"),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.duel_id}"
-
     def get_absolute_url(self) -> str:
         return reverse("duel", args=[self.duel_id])
 
@@ -80,7 +77,10 @@ class Entry(models.Model):
 
 
 class Bin(models.Model):
-    """How many ranked cards of a date have one total. There are a few hundred at most, however many play."""
+    """One bin of a date's histogram: the number of ranked cards with this total.
+
+    A date has a few hundred bins at most, so places are quick to work out however many people play.
+    """
 
     day = models.ForeignKey(Day, models.CASCADE, related_name="bins", db_index=False)
     total = models.PositiveSmallIntegerField()
@@ -88,6 +88,3 @@ class Bin(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["day", "total"], name="one_daily_bin")]
-
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.cards} of {self.total}"

@@ -12,5 +12,5 @@ def _export_entries(player: User) -> list[dict[str, object]]:
     ]
 
 
-# An entry holds no name, and keeps its duel's dice secret. So a deleted player's entries stay, and leave the ranking.
-PLAYER_DATA = [PlayerData(Entry, "daily_cards", _export_entries, ranking.look_again_at_player)]
+# A deleted player's entries leave the ranking but are kept: they hold no name, and `seal` needs them to hide the dice.
+PLAYER_DATA = [PlayerData(Entry, "daily_cards", _export_entries, ranking.mark_player_stale)]

@@ -1,4 +1,4 @@
-"""What the daily duel's pages draw."""
+"""Prepares the daily duel's panel, charts, calendar and text for sharing."""
 
 from bisect import bisect
 from calendar import Calendar
@@ -19,7 +19,7 @@ from duels.rules.card import ROUNDS
 from lobby.daily import dates
 from lobby.daily.history import History
 from lobby.daily.models import Day, Entry, State
-from lobby.daily.selectors import DailyPlace, Spread, own_entry, spread_of, standing_of
+from lobby.daily.selectors import Histogram, Rank, entry_of, spread_of, standing_of
 
 POINTS_TO_A_BAR = 10
 FEWEST_BARS = 10
@@ -28,19 +28,13 @@ _SQUARES = "🟩🟨🟧🟥⬛"  # by grade; the last is for a round that was n
 
 
 class Bar(NamedTuple):
-    """In a box of 100 by 100, as strings, which no locale gives a decimal comma."""
+    """An SVG rectangle in a box of 100 by 100. The numbers are strings, so that templates do not localise them."""
 
     x: str
     y: str
     width: str
     height: str
     is_marked: bool
-
-
-class SpreadChart(NamedTuple):
-    bars: list[Bar]
-    most: int  # the cards in the highest bar
-    marks: list[int]
 
 
 class Square(NamedTuple):
@@ -53,14 +47,14 @@ class Square(NamedTuple):
 
 def today_for(request: HttpRequest) -> dict[str, Any]:
     player, today = viewer_of(request), localdate()
-    entry, spread = own_entry(player, today), spread_of(today)
-    return panel_of(History.of(player), today, entry, spread, standing_of(entry, spread))
+    entry, histogram = entry_of(player, today), spread_of(today)
+    return panel_of(History.of(player), today, entry, histogram, standing_of(entry, histogram))
 
 
 def panel_of(
-    history: History, today: date, entry: Entry | None, spread: Spread, standing: DailyPlace | None
+    history: History, today: date, entry: Entry | None, histogram: Histogram, rank: Rank | None
 ) -> dict[str, Any]:
-    """The panel that leads the lobby and the daily duel's page.
+    """The context for daily/today.html, the panel on today's duel in the lobby and on the daily duel's page.
 
     An earlier date that is still open gets a button only if a streak depends on it, so that most days have just one.
     """
@@ -69,11 +63,11 @@ def panel_of(
     return {
         "date": today,
         "entry": entry,
-        "cards": sum(spread.values()),
-        "standing": standing,
+        "cards": histogram.total(),
+        "rank": rank,
         "streak": len(streak),
         "ends_ms": in_milliseconds(dates.next_midnight()),
-        "unfinished": [(day, history.duel_ids[day]) for day in history.unfinished if day != today],
+        "unfinished": [(day, duel_id) for day, duel_id in history.unfinished if day != today],
         "needed_for_streak": [(day, dates.closes_at(day)) for day in needed],
         "also_open": [day for day in missed if day not in needed],
     }
@@ -84,9 +78,9 @@ def grades_of(entry: Entry) -> list[int]:
     return played + [len(_SQUARES) - 1] * (ROUNDS - len(played))
 
 
-def share_text(request: HttpRequest, entry: Entry, standing: DailyPlace) -> str:
-    """It names no face and no box, and so not the game either, which shares its name with one."""
-    figures = {"total": entry.total, "place": standing.place, "cards": standing.cards}
+def share_text(request: HttpRequest, entry: Entry, rank: Rank) -> str:
+    """The result as text to share. To give no dice away it names no face or box, and so avoids the word "Yatzy"."""
+    figures = {"total": entry.total, "place": rank.place, "cards": rank.cards}
     lines = [
         _("Duelo · Daily duel %(date)s") % {"date": entry.day_id.isoformat()},
         _("Total: %(total)d · Place: %(place)d of %(cards)d") % figures,
@@ -97,23 +91,23 @@ def share_text(request: HttpRequest, entry: Entry, standing: DailyPlace) -> str:
     return "\n".join(lines)
 
 
-def spread_chart(spread: Spread, own_total: int | None) -> SpreadChart | None:
-    if not spread:
+def histogram_chart(histogram: Histogram, own_total: int | None) -> dict[str, Any] | None:
+    if not histogram:
         return None
-    lowest, highest = min(spread) // POINTS_TO_A_BAR, max(spread) // POINTS_TO_A_BAR
+    lowest, highest = min(histogram) // POINTS_TO_A_BAR, max(histogram) // POINTS_TO_A_BAR
     count = max(FEWEST_BARS, highest - lowest + 1)
     count += count % 2  # so that the middle mark falls between two bars
     first = max(0, lowest - (count - (highest - lowest + 1)) // 2)
     cards = [0] * count
-    for total, alike in spread.items():
-        cards[total // POINTS_TO_A_BAR - first] += alike
+    for total, number in histogram.items():
+        cards[total // POINTS_TO_A_BAR - first] += number
     own = None if own_total is None else own_total // POINTS_TO_A_BAR - first
     marks = [(first + bars) * POINTS_TO_A_BAR for bars in (0, count // 2, count)]
-    return SpreadChart(_bars(cards, own), max(cards), marks)
+    return {"bars": _bars(cards, own), "most": max(cards), "marks": marks}
 
 
 def costliest_round(day: Day) -> dict[str, Any] | None:
-    """Among the cards that were played to the end, since giving up would outweigh every mistake."""
+    """The round in which players lost most. Only full cards count, since giving up would outweigh every mistake."""
     if not (most := max(day.lost_by_round)):
         return None
     index = day.lost_by_round.index(most)

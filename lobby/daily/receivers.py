@@ -11,14 +11,14 @@ from lobby.daily import ranking, services
 
 @receiver(duel_ended)
 def record_the_daily_card(duel: Duel, **kwargs: Any) -> None:
-    services.note_the_end(duel)
+    services.record_end(duel)
 
 
 @receiver(annulment_changed)
 def rank_the_card_again(duel: Duel, **kwargs: Any) -> None:
-    ranking.look_again_at_duel(duel)
+    ranking.mark_duel_stale(duel)
 
 
 @receiver(access_changed)
 def rank_the_player_again(player: User, **kwargs: Any) -> None:
-    ranking.look_again_at_player(player)
+    ranking.mark_player_stale(player)

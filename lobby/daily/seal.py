@@ -1,4 +1,4 @@
-"""Who may know what of a date's dice."""
+"""Keeps a date's dice secret. A date is "sealed" for as long as somebody can still play a ranked card on it."""
 
 from datetime import date
 
@@ -10,7 +10,7 @@ from lobby.daily.models import Entry, State
 
 
 def is_sealed(day: date) -> bool:
-    """A card can run past the closing, if an outage has been given back to it."""
+    """A closed date stays sealed while a card is running, which happens when an outage has extended its deadline."""
     return not has_closed(day) or Entry.objects.filter(day=day, state=State.RUNNING).exists()
 
 
@@ -20,7 +20,10 @@ def sealed_entries() -> QuerySet[Entry]:
 
 
 def access_to_dice_of(day: date, viewer_id: int | None) -> DiceAccess:
-    """Only a full card opens the others. Otherwise a spare account could roll once, give up, and see every round."""
+    """While a date is sealed, only a player who has played all 13 boxes may see the other cards.
+
+    Otherwise a spare account could roll once, give up, and see every round.
+    """
     if not is_sealed(day):
         return DiceAccess.SEED
     has_a_full_card = viewer_id and Entry.objects.filter(day=day, player=viewer_id, state=State.FULL).exists()

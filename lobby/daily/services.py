@@ -1,4 +1,4 @@
-"""Starting a card, and noting how it ended."""
+"""Starting a daily card or a practice, and recording how a card ended."""
 
 from datetime import date, datetime
 
@@ -17,20 +17,20 @@ from duels.rules.moves import parse_move
 from duels.services import transitions
 from duels.services.bots import BOTS
 from duels.services.seating import create
-from lobby.admission import checks as admission
+from lobby.admission.checks import check_bot_duel_limit, check_may_play
 from lobby.daily import notices
 from lobby.daily.dates import closes_at, has_closed
 from lobby.daily.history import History
 from lobby.daily.kinds import DAILY, PRACTICE
 from lobby.daily.models import Day, Entry, State
 from lobby.daily.seal import is_sealed
-from lobby.services.bots import spend_a_bot_duel
+from lobby.services.bots import throttle_bot_duels
 
 PAR = BOTS["ada"]
 
 
 def deal(on: date) -> Day:
-    """Of several processes that deal a date at once, the first to insert it wins, and the others read its seed."""
+    """Get the date's dice, creating them on first use. If several processes race, all use the first one's seed."""
     if day := Day.objects.filter(pk=on).first():
         return day
     dealt = Duel()
@@ -39,7 +39,7 @@ def deal(on: date) -> Day:
 
 
 def check_may_start(player: User, on: date) -> None:
-    """It lets a player who has a card on that date through, since `start` only leads them back to it."""
+    """Refuse a future or closed date. A player who already has a card on it passes, since `start` returns that card."""
     history = History.of(player)
     if on > history.latest_begun:
         raise Refusal("not_begun", _("Where you are, this date has not begun yet. You get these dice when it does."))
@@ -48,42 +48,42 @@ def check_may_start(player: User, on: date) -> None:
 
 
 def start(player: User, on: date) -> Entry:
-    """Or the card that they already have on that date."""
-    return _start(player, deal(on), PAR.player())  # outside the transaction: dealing may wait for the solver
+    """Start the player's card on that date, or return the one that they already have."""
+    return _start(player, deal(on), PAR.player())  # `deal` may wait for the solver, so it is not in the transaction.
 
 
 @retried_transaction
 def _start(player: User, day: Day, par: User) -> Entry:
     (player,) = lock(player.pk)
-    admission.check_may_play(player)
+    check_may_play(player)
     if earlier := Entry.objects.filter(day=day, player=player).first():
         return earlier
-    _check_has_not_ruled(player, day)
+    _check_has_not_moderated(player, day)
     return Entry.objects.create(day=day, player=player, duel=_seat(player, day, par, DAILY))
 
 
-def _check_has_not_ruled(player: User, day: Day) -> None:
-    """Otherwise a moderator could take the best cards out of a ranking first, and play afterwards."""
-    stands = Q(kind=Measure.Kind.CLOSE) | Q(kind=Measure.Kind.ANNUL, in_force=True)
-    if day.entries.filter(duel__in=Measure.objects.filter(stands, moderator=player).values("duel_id")).exists():
+def _check_has_not_moderated(player: User, day: Day) -> None:
+    """A moderator may not play a date on which they removed a card. Otherwise they could remove their rivals first."""
+    removals = Q(kind=Measure.Kind.CLOSE) | Q(kind=Measure.Kind.ANNUL, in_force=True)
+    if day.entries.filter(duel__in=Measure.objects.filter(removals, moderator=player).values("duel_id")).exists():
         raise Refusal("has_ruled", _("You closed or annulled a card of that date, so you cannot play it."))
 
 
 def practise(player: User, on: date) -> Duel:
     if is_sealed(on):
         raise Refusal("sealed", _("That date is still sealed, so it cannot be played as practice yet."))
-    spend_a_bot_duel(player)
+    throttle_bot_duels(player)
     return _practise(player, deal(on), PAR.player())
 
 
 @retried_transaction
 def _practise(player: User, day: Day, par: User) -> Duel:
     (player,) = lock(player.pk)
-    admission.check_may_play(player)
+    check_may_play(player)
     unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed)
     if earlier := unfinished.first():
         return earlier
-    admission.check_may_meet_a_bot(player)
+    check_bot_duel_limit(player)
     return _seat(player, day, par, PRACTICE)
 
 
@@ -96,12 +96,12 @@ def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:
     return create(Duel(seed=day.seed), player, seat_the_par)
 
 
-def note_the_end(duel: Duel) -> None:
-    """The review that a place needs is left to `ranking.rank_backlog`, so that no move waits for the solver."""
+def record_end(duel: Duel) -> None:
+    """Record how a daily card ended. Ranking it is left to `ranking.rank_backlog`, so no move waits for the solver."""
     if duel.kind != DAILY.name:
         return
     entry = Entry.objects.filter(duel=duel.pk)
-    if duel.status == Status.GONE:  # They have seen no die, and may start again.
+    if duel.status == Status.GONE:  # The player never rolled, so they may start again.
         entry.delete()
         return
     entry.update(state=_state_of(duel), is_stale=True)

@@ -41,31 +41,31 @@ from lobby.daily.seal import access_to_dice_of
 @never_cache
 def page(request: HttpRequest, day: str = "") -> HttpResponse:
     player, shown = viewer_of(request), _date_or_404(day) if day else localdate()
-    entry, spread = selectors.own_entry(player, shown), selectors.spread_of(shown)
-    standing, dice_access = selectors.standing_of(entry, spread), access_to_dice_of(shown, request.user.pk)
+    entry, histogram = selectors.entry_of(player, shown), selectors.spread_of(shown)
+    rank, dice_access = selectors.standing_of(entry, histogram), access_to_dice_of(shown, request.user.pk)
     is_narrowed = "followed" in request.GET
     if player and is_narrowed:
         listed, rows = selectors.rows_among({player.pk, *followed_by(player)}, shown, page_number(request))
     else:
-        listed, rows = selectors.page_of(shown, spread, page_number(request))
+        listed, rows = selectors.page_of(shown, histogram, page_number(request))
     dealt = Day.objects.filter(pk=shown).first()
     month = dates.parse(f"{request.GET.get('month')}-01") or shown
     history = History.of(player)
     title = format_lazy("{} {}", gettext_lazy("Daily duel"), shown.isoformat())
     context = {
         "date": shown,
-        "today": shown == localdate() and presenters.panel_of(history, shown, entry, spread, standing),
+        "today": shown == localdate() and presenters.panel_of(history, shown, entry, histogram, rank),
         "is_ahead": shown > history.latest_begun,
         "is_playable": shown in history.playable,
         "closes_at": dates.closes_at(shown),
         "entry": entry,
-        "standing": standing,
-        "share": entry and standing and presenters.share_text(request, entry, standing),
-        "cards": sum(spread.values()),
+        "rank": rank,
+        "share": entry and rank and presenters.share_text(request, entry, rank),
+        "cards": histogram.total(),
         "page": listed,
         "rows": rows,
         "is_narrowed": player and is_narrowed,
-        "spread": presenters.spread_chart(spread, entry.total if entry and standing else None),
+        "histogram": presenters.histogram_chart(histogram, entry.total if entry and rank else None),
         "sees_cards": dice_access >= DiceAccess.CARDS,
         "is_sealed": dice_access < DiceAccess.SEED,
         "costliest": dealt and dice_access >= DiceAccess.CARDS and presenters.costliest_round(dealt),
@@ -80,7 +80,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
 @require_safe
 @never_cache
 def panel(request: HttpRequest) -> HttpResponse:
-    """The lobby loads it again at midnight, and when the player's duels change."""
+    """The daily duel's panel in the lobby, which htmx reloads at midnight and when the player's duels change."""
     return render(request, "daily/in_lobby.html")
 
 
@@ -88,7 +88,7 @@ def panel(request: HttpRequest) -> HttpResponse:
 @resumes_after_login(lambda: _("Once you are in, you play the daily duel."))
 @player_action
 def play(request: HttpRequest, player: User) -> HttpResponse:
-    """The button names the date that it shows, so that a press just after midnight starts the card that was meant."""
+    """The button posts the date that it shows, so that a click just after midnight starts the card that was meant."""
     day = dates.parse(request.POST["date"]) if "date" in request.POST else localdate()
     if day is None:
         raise Refusal("no_such_date", _("That is not a date of the daily duel."))
@@ -106,16 +106,17 @@ def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
 @require_safe
 @never_cache
 def place(request: HttpRequest, duel_id: str) -> HttpResponse:
-    """The result asks for this, so that no move waits for the solver."""
-    duel, day = _dated_or_404(duel_id)
-    entry, spread = selectors.current(Entry.objects.filter(duel=duel).first()), selectors.spread_of(day)
-    if entry is None:
+    """A finished card's place. The result loads it with htmx, so that the last move does not wait for the solver."""
+    duel, day = _duel_and_date_or_404(duel_id)
+    entry, histogram = selectors.up_to_date(Entry.objects.filter(duel=duel).first()), selectors.spread_of(day)
+    if entry is None:  # The duel is a practice.
         total = view_of(duel, request.user.pk).own.card.total
-        return render(request, "daily/practised.html", {"date": day, "standing": selectors.would_stand(total, spread)})
-    standing = selectors.standing_of(entry, spread)
-    context: dict[str, Any] = {"entry": entry, "standing": standing}
-    if standing and entry.player_id == request.user.pk:
-        context["share"] = presenters.share_text(request, entry, standing)
+        would_be = selectors.hypothetical_rank(total, histogram)
+        return render(request, "daily/practised.html", {"date": day, "rank": would_be})
+    rank = selectors.standing_of(entry, histogram)
+    context: dict[str, Any] = {"entry": entry, "rank": rank}
+    if rank and entry.player_id == request.user.pk:
+        context["share"] = presenters.share_text(request, entry, rank)
         context["grades"] = presenters.grades_of(entry)
         context["streak"] = len(History.of(entry.player).streak)
     return render(request, "daily/place.html", context)
@@ -123,18 +124,18 @@ def place(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def ranking_of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
-    """A table does not know its date."""
-    day = _dated_or_404(duel_id)[1]
-    return redirect(
-        (reverse("daily") if day == localdate() else reverse("daily_date", args=[day.isoformat()])) + "#ranking"
-    )
+    """Redirect to the ranking of a duel's date. A table's page links here because it does not know that date."""
+    day = _duel_and_date_or_404(duel_id)[1]
+    address = reverse("daily") if day == localdate() else reverse("daily_date", args=[day.isoformat()])
+    return redirect(f"{address}#ranking")
 
 
 @require_safe
 @never_cache
 def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
+    """Compare another player's card with the viewer's own, round by round."""
     shown, player = _date_or_404(day), viewer_of(request)
-    theirs, mine = selectors.own_entry(player_or_404(name), shown), selectors.own_entry(player, shown)
+    theirs, mine = selectors.entry_of(player_or_404(name), shown), selectors.entry_of(player, shown)
     if not (theirs and theirs.is_finished):
         raise Http404
     if access_to_dice_of(shown, request.user.pk) is DiceAccess.NONE:
@@ -160,17 +161,17 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
 @endpoint(limits.API_REQUESTS, not_found="That is not a date that has begun, written as YYYY-MM-DD.")
 def api(request: HttpRequest, day: str) -> HttpResponse:
     shown = _date_or_404(day)
-    spread = selectors.spread_of(shown)
-    listed, rows = selectors.page_of(shown, spread, page_number(request))
+    histogram = selectors.spread_of(shown)
+    listed, rows = selectors.page_of(shown, histogram, page_number(request))
     entries = [
         {"place": place, "name": player.name, "total": entry.total, "lost": entry.points_lost}
         for place, player, entry in rows
     ]
-    about = {"date": shown, "closes_at": dates.closes_at(shown), "cards": sum(spread.values())}
+    about = {"date": shown, "closes_at": dates.closes_at(shown), "cards": histogram.total()}
     return JsonResponse(about | {"entries": entries, "next_page": listed.number + 1 if listed.has_next else None})
 
 
-def _dated_or_404(duel_id: str) -> tuple[Duel, date]:
+def _duel_and_date_or_404(duel_id: str) -> tuple[Duel, date]:
     duel = duel_or_404(duel_id)
     if day := selectors.date_of(duel):
         return duel, day

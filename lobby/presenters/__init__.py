@@ -1,0 +1,1 @@
+"""Renders the lobby's lists, and decides which of its buttons a page shows."""

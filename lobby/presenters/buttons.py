@@ -1,4 +1,4 @@
-"""Which of the lobby's buttons a page shows. Each asks the check that guards its action."""
+"""Which of the lobby's buttons a table's page shows. A button is shown only if its action would pass its check."""
 
 from typing import Any
 
@@ -10,37 +10,38 @@ from config.web.refusals import Refusal, why_not
 from duels.kinds import has_a_free_seat
 from duels.models import NEW_MU, Duel, Status
 from duels.selectors.duels import with_players
-from lobby.admission import checks as admission
+from lobby.admission.checks import TableOffer, as_candidate, check_may_sit
 from lobby.selectors import others_waiting
 
 
-def hindrance(refusal: Refusal | None) -> Refusal | None:
-    """A refusal that offers another table is worth the press."""
-    return None if isinstance(refusal, admission.TableOffer) else refusal
+def unless_table_offer(refusal: Refusal | None) -> Refusal | None:
+    """Ignore a `TableOffer`, so that the button stays: clicking it leads to the offer of another table."""
+    return None if isinstance(refusal, TableOffer) else refusal
 
 
-def seat_for(player: User | None, duel: Duel) -> dict[str, Any]:
-    """What somebody who is not seated at a table is offered there."""
+def free_seat_context(player: User | None, duel: Duel) -> dict[str, Any]:
+    """The context for the "Play" button or the invitation that a table shows to somebody who is not seated."""
     is_free = has_a_free_seat(duel) and not (player and duel.seat_of(player.pk))
-    offer: dict[str, Any] = {"duel_id": duel.pk, "is_free": is_free, "player": player}
+    context: dict[str, Any] = {"duel_id": duel.pk, "is_free": is_free, "player": player}
     if player:
         invitation = duel.invitations.unanswered().filter(invitee=player).select_related("host").first()
-        offer |= {"invitation": invitation, "is_invited": is_free and invitation and invitation.host == duel.host}
-        offer["why_not"] = hindrance(why_not(admission.check_may_sit, duel, player)) if is_free else None
-    return offer
+        context |= {"invitation": invitation, "is_invited": is_free and invitation and invitation.host == duel.host}
+        context["why_not"] = unless_table_offer(why_not(check_may_sit, duel, player)) if is_free else None
+    return context
 
 
-def who_else_waits(player: User, duel_id: str, is_waiting: bool) -> dict[str, Any]:
-    """What a table that quick play opened says of the other tables, for as long as it waits."""
-    return {"duel_id": duel_id, "others": others_waiting(admission.as_seeker(player)) if is_waiting else None}
+def others_waiting_context(player: User, duel_id: str, is_waiting: bool) -> dict[str, Any]:
+    """The context for the line about other waiting tables, on a table that quick play has opened."""
+    return {"duel_id": duel_id, "others": others_waiting(as_candidate(player)) if is_waiting else None}
 
 
 def host_shown(request: HttpRequest, duel_id: str) -> str:
-    """The field is named after its table, because all the buttons of a page share one form."""
+    """The host's name as the page showed it. The field has the duel's id because a page's buttons share one form."""
     return request.POST.get(f"host-of-{duel_id}", "")
 
 
-def sitting_down(duel_id: str) -> str:
+def explain_seat_after_login(duel_id: str) -> str:
+    """The login page's message for somebody who tried to sit down while logged out."""
     duel = with_players().filter(pk=duel_id, status=Status.WAITING).first()
     if duel is None:
         return _("That seat is no longer free.")

@@ -1,7 +1,7 @@
-"""The lobby's lists, as one viewer sees them."""
+"""Renders the `parts` of lobby/lobby.html, both for the page's view and for its socket."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from django.utils import translation
@@ -16,44 +16,36 @@ from duels.presenters.history import ResultRow
 from duels.selectors.damage import passing_over_damage
 from duels.selectors.viewing import DuelView, view_of
 from lobby.admission.checks import check_may_host
-from lobby.admission.obstacles import OpenTable, Seeker, leaves_room, obstacle
+from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
 from lobby.presenters.tiles import nearest, stacks_of
-from lobby.selectors import OwnContents, SharedContents, VisitorsContents
+from lobby.selectors import OwnContents, SharedContents
 
 MAX_TILES = 24
 MAX_INVITATIONS = 5
 MAX_OWN_DUELS = 30
-STRENGTH_STEP = 25  # viewers this near in strength are shown the same tables
-NOBODY: frozenset[int] = frozenset()
+STRENGTH_STEP = 25  # Strengths are rounded to this when picking the nearest tables, so that viewers share a list.
 
 
 class Viewer(NamedTuple):
+    """What the shared lists need to know about who is looking. The defaults are for somebody who is not logged in."""
+
     language: str
-    player_id: int | None = None
-    strength: int | None = None
-    apart: frozenset[int] = NOBODY
-    spared_tables: frozenset[str] = frozenset()
-    has_room: bool = True
-    may_host: bool = True
+    candidate: Candidate = Candidate()
+    may_invite: bool = False
     followed_online: tuple[tuple[int, Badge], ...] = ()
 
     @classmethod
-    def of(cls, own: OwnContents, player_id: int, language: str) -> "Viewer":
-        limits = leaves_room(own.duels, player_id), not why_not(check_may_host, own.duels, player_id)
-        return cls(language, player_id, own.strength, own.apart, own.spared_tables, *limits, own.followed_online)
-
-    @property
-    def as_seeker(self) -> Seeker:
-        return Seeker(self.player_id, self.strength, Apart(self.apart, self.spared_tables), self.has_room)
+    def of(cls, own: OwnContents, language: str) -> "Viewer":
+        return cls(language, own.candidate, not why_not(check_may_host, own.duels, own.player_id), own.followed_online)
 
 
 class SharedLists:
-    """Each different list is rendered once, for all the viewers who get it."""
+    """The lists that everyone sees. Each variant of a list is rendered once, and cached for the next viewer."""
 
     def __init__(self, shared: SharedContents) -> None:
         self.shared = shared
         self._hosts = {table.host_id for table in shared.tables}
-        self._concerned = self._hosts.union(
+        self._named_players = self._hosts.union(
             *(table.barred + table.closed_to + table.at_limit_with for table in shared.tables)
         )
         self._limits = sorted(
@@ -61,44 +53,44 @@ class SharedLists:
         )
         self._tables = cache(self._render_tables)
         self._online = cache(self._render_online)
-        self._in_play = cache(self._render_in_play)
+        self._in_play = cache(partial(render_fragment, "lobby/live/in_play.html", rows=shared.in_play))
 
     def seen_by(self, viewer: Viewer) -> Fragments:
-        """Only what makes a difference to a list goes into its key."""
-        language, player_id, strength, apart, *_ = viewer
+        """Whatever makes no difference to a list is left out of its arguments, so that more viewers share its HTML."""
+        language, (player_id, strength, blocks, has_room) = viewer.language, viewer.candidate
         near = round((strength or NEW_MU) / STRENGTH_STEP) * STRENGTH_STEP if len(self._hosts) > MAX_TILES else 0
-        blocked_hosts = apart & self._hosts
-        alike = Seeker(
-            id=player_id if player_id in self._concerned else None,
-            strength=None if strength is None else self._weakest_alike(strength),
-            apart=Apart(blocked_hosts, viewer.spared_tables) if blocked_hosts else Apart(),
-            has_room=viewer.has_room,
+        blocked_hosts = blocks.players & self._hosts
+        equivalent = Candidate(
+            id=player_id if player_id in self._named_players else None,
+            strength=None if strength is None else self._lowest_equivalent(strength),
+            blocks=Apart(blocked_hosts, blocks.spared_tables) if blocked_hosts else Apart(),
+            has_room=has_room,
         )
-        may_invite = player_id and viewer.may_host
-        out_of_reach = frozenset(self.shared.online.keys() & {player_id, *apart}) if may_invite else None
+        uninvitable = frozenset(self.shared.online.keys() & {player_id, *blocks.players}) if viewer.may_invite else None
         return {
-            "tables": self._tables(language, alike, near),
-            "online": self._online(language, out_of_reach, viewer.followed_online),
+            "tables": self._tables(language, equivalent, near),
+            "online": self._online(language, uninvitable, viewer.followed_online),
             "in_play": self._in_play(language),
         }
 
-    def _weakest_alike(self, strength: int) -> int:
-        """The lowest strength that the same tables shut out."""
+    def _lowest_equivalent(self, strength: int) -> int:
+        """The lowest strength that is admitted to exactly the same tables as this one."""
         passed = bisect_left(self._limits, strength)
         return self._limits[passed - 1] + 1 if passed else 0
 
-    def _render_tables(self, language: str, seeker: Seeker, near: int) -> SafeString:
-        stacks = stacks_of(self.shared.tables, seeker)
+    def _render_tables(self, language: str, candidate: Candidate, near: int) -> SafeString:
+        stacks = stacks_of(self.shared.tables, candidate)
         shown = nearest(stacks, MAX_TILES, near)
         more = sum(len(stack.tables) for stack in stacks) - sum(len(stack.tables) for stack in shown)
-        drawn = tuple(stack.drawn(language) for stack in shown)
+        rendered = tuple(stack.render(language) for stack in shown)
         return render_fragment(
-            "lobby/live/tables.html", language, stacks=drawn, more=more, is_visitor=seeker.strength is None
+            "lobby/live/tables.html", language, stacks=rendered, more=more, is_visitor=candidate.strength is None
         )
 
     def _render_online(
-        self, language: str, out_of_reach: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
+        self, language: str, uninvitable: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
     ) -> SafeString:
+        """`uninvitable` is None if the viewer can invite nobody. Followed players come first."""
         first = dict(followed)
         rows = tuple(
             fragment(
@@ -106,30 +98,28 @@ class SharedLists:
                 language,
                 player=badge,
                 is_followed=pk in first,
-                can_invite=out_of_reach is not None and pk not in out_of_reach,
+                can_invite=uninvitable is not None and pk not in uninvitable,
             )
             for pk, badge in (first | self.shared.online).items()
         )
         return render_fragment("lobby/live/online.html", language, rows=rows, count=self.shared.online_count)
 
-    def _render_in_play(self, language: str) -> SafeString:
-        return render_fragment("lobby/live/in_play.html", language, rows=self.shared.in_play)
-
 
 def render_tournaments(language: str) -> SafeString:
-    """Its template's tag reads the database, so this must not run on the event loop."""
+    """A template tag of the tournaments app makes the query, so this must not run on the event loop."""
     return render_fragment("lobby/live/tournaments.html", language, language_code=language)
 
 
-def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragments:
-    viewer = Viewer.of(own, player_id, language)
+def render_own_lists(own: OwnContents, language: str) -> Fragments:
+    """The parts of the lobby that are different for each player."""
+    candidate = own.candidate
     invited_to = [OpenTable.of(each.duel) for each in own.invitations[:MAX_INVITATIONS]]
-    pending = tuple((table, obstacle(table, viewer.as_seeker)) for table in invited_to)
+    pending = tuple((table, why_cannot_sit(table, candidate)) for table in invited_to)
     with translation.override(language):
-        why_not_host = str(why_not(check_may_host, own.duels, player_id) or "")
+        why_not_host = str(why_not(check_may_host, own.duels, own.player_id) or "")
     return {
-        "start": fragment("lobby/live/start.html", language, has_room=viewer.has_room, why_not_host=why_not_host),
-        "mine": _my_duels(own, player_id, language),
+        "start": fragment("lobby/live/start.html", language, has_room=candidate.has_room, why_not_host=why_not_host),
+        "my_duels": _my_duels(own, language),
         "invitations": fragment(
             "lobby/live/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
         ),
@@ -137,21 +127,14 @@ def render_own_lists(own: OwnContents, player_id: int, language: str) -> Fragmen
     }
 
 
-def render_visitors_lists(own: VisitorsContents, visitor_id: int, language: str) -> Fragments:
-    return {
-        "mine": _my_duels(own, visitor_id, language),
-        "results": fragment("lobby/live/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
-    }
-
-
-def _my_duels(own: OwnContents | VisitorsContents, player_id: int, language: str) -> SafeString:
-    views, sent = [], own.sent if isinstance(own, OwnContents) else ()
+def _my_duels(own: OwnContents, language: str) -> SafeString:
+    views = []
     for duel in own.duels:
         with passing_over_damage(duel.pk):
-            views.append(view_of(duel, player_id))
+            views.append(view_of(duel, own.player_id))
     rows, waiting = [], [view.id for view in views if not view.other.player]
     for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
-        invitees = ", ".join(each.invitee.username for each in sent if each.duel_id == view.id)
+        invitees = ", ".join(each.invitee.username for each in own.sent_invitations if each.duel_id == view.id)
         with passing_over_damage(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
     counts = {"more": len(views) - len(rows) + own.more_duels, "damaged": len(own.duels) - len(views)}
@@ -163,7 +146,7 @@ def _urgency(view: DuelView) -> tuple[bool, ...]:
 
 
 def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:
-    """`number` counts the player's waiting tables, in the order of opening."""
+    """`number` tells the player's waiting tables apart. It counts them in the order in which they were opened."""
     return fragment(
         "lobby/live/my_duel.html",
         language,

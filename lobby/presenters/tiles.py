@@ -9,11 +9,11 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from config.live.fragments import fragment
-from lobby.admission.obstacles import OpenTable, Seeker, obstacle
+from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
 
 
 class Stack(NamedTuple):
-    """One host's tables, the one on the tile first, each with what keeps the viewer from it."""
+    """One host's tables, each with its code from `why_cannot_sit`. The first is the one shown on the tile."""
 
     tables: list[tuple[OpenTable, str]]
 
@@ -21,7 +21,7 @@ class Stack(NamedTuple):
     def first(self) -> OpenTable:
         return self.tables[0][0]
 
-    def drawn(self, language: str) -> tuple[int, SafeString, tuple[SafeString, ...]]:
+    def render(self, language: str) -> tuple[int, SafeString, tuple[SafeString, ...]]:
         first, *others = (
             fragment("lobby/live/tile.html", language, table=table, obstacle=why, is_folded=number > 0)
             for number, (table, why) in enumerate(self.tables)
@@ -29,36 +29,36 @@ class Stack(NamedTuple):
         return self.first.host_id, first, tuple(others)
 
 
-def stacks_of(tables: Iterable[OpenTable], seeker: Seeker) -> list[Stack]:
-    """`tables` has the oldest first. A host keeps the place of their oldest, so that tiles do not jump about."""
+def stacks_of(tables: Iterable[OpenTable], candidate: Candidate) -> list[Stack]:
+    """Group tables, given oldest first, by host. Hosts are ordered by their oldest table, so that tiles stay put."""
     by_host = defaultdict(list)
     for table in tables:
-        if (why := obstacle(table, seeker)) != "blocked":
+        if (why := why_cannot_sit(table, candidate)) != "blocked":
             by_host[table.host_id].append((table, why))
-    return [Stack(_best_first(each, seeker)) for each in by_host.values()]
+    return [Stack(_best_first(each, candidate)) for each in by_host.values()]
 
 
-def _best_first(tables: list[tuple[OpenTable, str]], seeker: Seeker) -> list[tuple[OpenTable, str]]:
+def _best_first(tables: list[tuple[OpenTable, str]], candidate: Candidate) -> list[tuple[OpenTable, str]]:
     """The tables that admit the viewer come first, and among those the newest.
 
-    No limit applies to the host, and the strength of somebody who is logged out is unknown. So they see the highest
-    limit first.
+    The host and logged-out viewers see the highest strength limit first, because no limit applies to the host and a
+    logged-out viewer's strength is unknown.
     """
 
     def rank(entry: tuple[OpenTable, str]) -> float:
         table, why = entry
-        if why == "own" or seeker.strength is None:
+        if why == "own" or candidate.strength is None:
             return -math.inf if table.terms.max_strength is None else -table.terms.max_strength
         if why not in ("", "too_many_cards"):  # Too many unfinished cards bar every table alike.
             return 2
-        return seeker.id in table.at_limit_with  # "Play" would only offer a new, casual table.
+        return candidate.id in table.at_limit_with  # "Play" would only offer a new, casual table.
 
     newest_first = tables[::-1]
     return sorted(newest_first, key=rank)
 
 
 def nearest(stacks: list[Stack], count: int, strength: int) -> list[Stack]:
-    """The viewer's own first, then those with a seat for them, by strength. They keep their order."""
+    """Pick `count` stacks, keeping their order. Prefer the viewer's own, then joinable ones, then similar strength."""
 
     def distance(stack: Stack) -> tuple[bool, bool, int]:
         obstacles = [why for _, why in stack.tables]

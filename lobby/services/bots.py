@@ -1,4 +1,4 @@
-"""Duels against bots: unrated, on the long clock, and with a limit of their own."""
+"""Duels against bots. They are unrated, use the long clock, and have a limit of their own."""
 
 from copy import copy
 from dataclasses import asdict
@@ -22,34 +22,35 @@ from duels.services import transitions
 from duels.services.bots import Bot
 from duels.services.changes import change
 from duels.services.seating import create
-from lobby.admission import checks as admission
+from lobby.admission.checks import check_bot_duel_limit, check_may_play
 from lobby.services.tables import lapse_invitations
 
 
 def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
-    """On the default rules. A duel that they have not rolled in yet is used again, so a double click makes one."""
-    spend_a_bot_duel(player)
+    """Start a duel on the default rules. One that the player has not rolled in is reused, so a double click is safe."""
+    throttle_bot_duels(player)
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
     kind = COACHED if as_practice else OF_A_VISITOR if player.is_visitor else AGAINST_A_BOT
-    moves = bot.play(dealt)  # outside the transaction: it may wait for the solver
+    moves = bot.play(dealt)  # This may wait for the solver, so it stays outside the transaction.
     return _start(player, bot.player(), dealt, moves, kind)
 
 
 @retried_transaction
 def _start(player: User, opponent: User, dealt: Duel, moves: list[Move], kind: Kind) -> Duel:
     (player,) = lock(player.pk)
-    admission.check_may_play(player)
+    check_may_play(player)
     unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
     earlier = unplayed.filter(kind=kind.name, **asdict(dealt.terms)).first()
     if earlier:
         return earlier
-    admission.check_may_meet_a_bot(player)
+    check_bot_duel_limit(player)
     return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now, kind))
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:
+    """Give the free seat of a waiting table to a bot, which makes the duel unrated."""
     _check_may_hand_over(duel, host)
-    spend_a_bot_duel(host)
+    throttle_bot_duels(host)
     return _hand_over(duel, host, bot.player(), bot.play(duel))
 
 
@@ -60,10 +61,10 @@ def _hand_over(duel: Duel, host: User, opponent: User, moves: list[Move]) -> Due
         transitions.seat_bot(draft, opponent, moves, now)
 
     lock(host.pk)
-    admission.check_may_meet_a_bot(host)
+    check_bot_duel_limit(host)
     duel = change(load(duel.pk), edit)
     if not Duel.objects.filter(played_by([host.pk]), rated=True).exists():
-        forget_rated_seat(host.pk, duel.opened_at)  # This table has turned out to be against a bot.
+        forget_rated_seat(host.pk, duel.opened_at)  # Their only rated table is no longer rated.
     lapse_invitations(duel)
     return duel
 
@@ -75,6 +76,6 @@ def _check_may_hand_over(duel: Duel, host: User) -> None:
         raise Refusal("stays_rated", _("You have rolled, so this table stays rated and waits for a person."))
 
 
-def spend_a_bot_duel(player: User) -> None:
+def throttle_bot_duels(player: User) -> None:
     if not limits.BOT_DUELS.allows(player.pk):
         raise Refusal("too_many_bot_duels", _("You have started many duels against bots. Try again within the hour."))

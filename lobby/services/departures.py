@@ -1,4 +1,4 @@
-"""Parting: from one player by a block, or from everyone by deletion, suspension or a ban."""
+"""Blocking a player, and clearing up after a departure: an account that was deleted, suspended or banned."""
 
 from datetime import datetime
 
@@ -21,11 +21,15 @@ from lobby.services import invitations, rematches
 
 @retried_transaction
 def block(player: User, other: User) -> None:
+    """A block spares the tables where the blocker has already rolled.
+
+    Otherwise they could dodge a bad card by blocking every opponent.
+    """
     if player == other:
         raise Refusal("yourself", _("You cannot block yourself."))
     lock(player.pk, other.pk)
-    rolled_at = [duel.pk for duel in _rolled_at(player)]
-    Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": rolled_at})
+    spared = [duel.pk for duel in _duels_rolled_in(player)]
+    Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})
     following.part(player, other)
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
@@ -33,49 +37,52 @@ def block(player: User, other: User) -> None:
 
 
 def tables_spared_by(player: User, other: User) -> int:
-    """How many of the player's waiting tables stay open to one whom they block."""
+    """How many of the player's waiting tables stay open to `other`, although the player blocks them."""
     spared = player.blocks.filter(blocked=other).values_list("spared_tables", flat=True).first()
     return Duel.objects.filter(pk__in=spared or [], status=Status.WAITING).count()
 
 
 @retried_transaction
 def unblock(player: User, other: User) -> None:
-    """A rated table at which the player rolled under the block stays closed to the other."""
+    """Lift a block. A rated table where the player first rolled during the block stays closed to `other`.
+
+    Otherwise they could block everybody, play, and unblock only when the card is good.
+    """
 
     def close(draft: Duel, now: datetime) -> None:
         draft.closed_to = sorted({*draft.closed_to, other.pk})
 
     lock(player.pk)
     for lifted in player.blocks.filter(blocked=other):
-        for duel in _rolled_at(player):
+        for duel in _duels_rolled_in(player):
             if duel.rated and duel.pk not in lifted.spared_tables:
                 change(duel, close)
         lifted.delete()
     announce_tables(player.pk, other.pk)
 
 
-def _rolled_at(player: User) -> list[Duel]:
+def _duels_rolled_in(player: User) -> list[Duel]:
     duels = live_duels_of([player.pk]).order_by("pk")
     return [duel for duel in duels if (seat := duel.seat_of(player.pk)) and seat.started]
 
 
 def depart(player: User) -> None:
-    """For a player who is already shut out, in a committed transaction.
+    """Withdraw a deactivated player's offers, and take them off their tables. Call it after the deactivation commits.
 
-    Each step is a transaction of its own: holding one duel or player while waiting for the next could deadlock.
+    Each step is its own transaction, because holding one row's lock while waiting for the next could deadlock.
     """
     _drop_offers(Q(host=player) | Q(invitee=player), Q(offered_by=player) | Q(offered_to=player))
     play.withdraw(player.pk)
 
 
 def finish_departures() -> None:
-    """For those whose `depart` was cut short by a crash or an outage."""
+    """A job that finds deactivated players who are still seated, as after a crash or an outage, and removes them."""
     for side in Side:
         awaits_result = Q(
             **{f"{side}__deleted_at__isnull": False, f"{side}_done_at__isnull": False}, status=Status.PLAYING
         )
-        stayed = Duel.objects.filter(**{f"{side}__is_active": False}, status__in=LIVE).exclude(awaits_result)
-        for player in User.objects.filter(pk__in=stayed.values(side)):
+        still_seated = Duel.objects.filter(**{f"{side}__is_active": False}, status__in=LIVE).exclude(awaits_result)
+        for player in User.objects.filter(pk__in=still_seated.values(side)):
             depart(player)
 
 

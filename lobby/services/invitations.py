@@ -1,4 +1,4 @@
-"""An invitation points a player to a table. It neither hides nor reserves it."""
+"""Invitations. An invitation only points a player to a table: the table stays public, and anybody may sit down."""
 
 from datetime import datetime
 
@@ -17,7 +17,7 @@ from duels.selectors.duels import load
 from duels.services import transitions
 from duels.services.changes import announce_tables, change
 from lobby import notices
-from lobby.admission import checks as admission
+from lobby.admission.checks import TableOffer, check_available, check_may_invite, table_gone
 from lobby.models import Answer, Invitation
 from lobby.services.tables import join, open_table
 
@@ -26,21 +26,21 @@ from lobby.services.tables import join, open_table
 def invite(duel: Duel, host: User, invitee: User) -> None:
     host, invitee = lock(host.pk, invitee.pk)
     duel = load(duel.pk)
-    admission.check_may_invite(duel, host, invitee)
+    check_may_invite(duel, host, invitee)
     earlier = duel.invitations.filter(invitee=invitee, host=host).first()
     if earlier and earlier.answer == Answer.NONE:
         return
     if earlier and earlier.answer == Answer.DECLINED:
         raise Refusal("declined", _("%(name)s has already declined this table."), name=invitee)
-    spend_an_invitation(host)
+    throttle_invitations(host)
     Invitation.objects.update_or_create(duel=duel, invitee=invitee, defaults={"host": host, "answer": Answer.NONE})
-    _update_table(duel)
-    _ask(invitee.pk, duel)
+    _update_invited_flag(duel)
+    _send_notice(invitee.pk, duel)
 
 
 @retried_transaction
 def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: str = "") -> Duel:
-    """A refused invitation opens no table."""
+    """Open a table and send the invitation, if there is one. If the invitation is not allowed, no table is opened."""
     lock(host.pk, *([invitee.pk] if invitee else []))
     duel = open_table(host, terms, request_key)
     if invitee:
@@ -49,41 +49,41 @@ def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: 
 
 
 def renew(duel: Duel) -> None:
-    """The seat is free again, so the invitations that lapsed when it was taken hold once more."""
+    """Restore the invitations that lapsed when the seat was taken. Called when the seat is free again."""
     lapsed = duel.invitations.filter(answer=Answer.LAPSED, host=duel.host_id)
     if invitee_ids := list(lapsed.values_list("invitee", flat=True)):
         lapsed.update(answer=Answer.NONE)
-        _update_table(duel)
+        _update_invited_flag(duel)
         for invitee_id in invitee_ids:
-            _ask(invitee_id, duel)
+            _send_notice(invitee_id, duel)
 
 
-def _ask(invitee_id: int, duel: Duel) -> None:
+def _send_notice(invitee_id: int, duel: Duel) -> None:
     retract(invitee_id, notices.INVITED, duel.pk)
     notify(invitee_id, notices.INVITED, duel.host_id, duel.pk)
 
 
-def spend_an_invitation(player: User) -> None:
+def throttle_invitations(player: User) -> None:
     if not limits.INVITATIONS.allows(player.pk):
         raise Refusal("too_many_invitations", _("You have sent too many invitations. Try again within the hour."))
 
 
 def accept(duel: Duel, invitee: User, host_shown: str = "") -> Duel:
-    """Sit down. If that is no longer possible, the refusal offers a new table with whoever invited."""
+    """Seat the invitee. If the seat is gone, raise a `TableOffer` for a new table with the player who invited them."""
     invitation = _invitation_of(duel, invitee)
     if duel.is_live and duel.seat_of(invitee.pk):
         return duel
     try:
         if duel.status == Status.WAITING and duel.host_id != invitation.host_id:
-            raise admission.table_gone()
+            raise table_gone()
         return join(duel, invitee, host_shown)
     except Refusal as refusal:
         if refusal.code not in ("seat_taken", "table_gone"):
             raise
-    admission.check_available(invitee, invitation.host)
+    check_available(invitee, invitation.host)
     retract(invitee.pk, notices.INVITED, duel.pk)
     message = _("The seat that %(name)s invited you to is no longer free.")
-    raise admission.TableOffer("invitation_lapsed", message, invitation.host, duel.terms)
+    raise TableOffer("invitation_lapsed", message, invitation.host, duel.terms)
 
 
 @retried_transaction
@@ -94,7 +94,7 @@ def decline(duel: Duel, invitee: User) -> None:
         raise Refusal("seated", _("You have already sat down at that table."))
     if Invitation.objects.pending().filter(pk=invitation.pk).update(answer=Answer.DECLINED):
         notify(invitation.host_id, notices.DECLINED, invitee.pk, duel.pk)
-        _update_table(duel)
+        _update_invited_flag(duel)
     else:
         Invitation.objects.unanswered().filter(pk=invitation.pk).update(answer=Answer.DECLINED)
     retract(invitee.pk, notices.INVITED, duel.pk)
@@ -104,14 +104,14 @@ def decline(duel: Duel, invitee: User) -> None:
 def withdraw(invitation: Invitation) -> None:
     lock(invitation.host_id)
     Invitation.objects.filter(pk=invitation.pk).delete()
-    _update_table(invitation.duel)
+    _update_invited_flag(invitation.duel)
     retract(invitation.invitee_id, notices.INVITED, invitation.duel_id)
     wake(invitation.host_id)
 
 
 @retried_transaction
 def withdraw_from(duel: Duel, host: User, invitee_id: int) -> None:
-    """The host's own button. It says so if the invited player was quicker."""
+    """Withdraw an invitation at the host's request. It is refused if the invitee has already sat down."""
     lock(host.pk)
     duel = load(duel.pk)
     if duel.host_id == host.pk and duel.guest and duel.guest_id == invitee_id:
@@ -128,7 +128,7 @@ def _invitation_of(duel: Duel, invitee: User) -> Invitation:
     return invitation
 
 
-def _update_table(duel: Duel) -> None:
+def _update_invited_flag(duel: Duel) -> None:
     def edit(draft: Duel, now: datetime) -> None:
         transitions.mark_invited(draft, Invitation.objects.pending().filter(duel=draft).exists(), now)
 

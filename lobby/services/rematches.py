@@ -1,4 +1,4 @@
-"""Either player offers; when the other agrees, both are seated at a new table with new dice."""
+"""Rematches. Either player can offer one, and when the other accepts, both are seated at a new table with new dice."""
 
 from dataclasses import replace
 
@@ -14,27 +14,27 @@ from duels.kinds import kind_of
 from duels.models import Duel, Status
 from duels.services.seating import seat_both
 from lobby import notices
-from lobby.admission import checks as admission
+from lobby.admission.checks import check_may_rematch
 from lobby.models import Rematch
-from lobby.services.invitations import spend_an_invitation
+from lobby.services.invitations import throttle_invitations
 
 
 @retried_transaction
 def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
     """Offer a rematch, or accept the opponent's offer."""
     player, opponent = lock(player.pk, opponent_in(duel, player).pk)
-    rematch = standing(duel)
+    rematch = current_rematch(duel)
     if rematch and (rematch.next_duel_id or rematch.offered_by_id == player.pk):
         return rematch
     if accepting and not rematch:
         raise Refusal("no_offer", _("That offer was withdrawn."))
     terms = replace(duel.terms, max_strength=None)
-    admission.check_may_rematch(player, opponent, terms, is_accepting=rematch is not None)
+    check_may_rematch(player, opponent, terms, is_accepting=rematch is not None)
     if not kind_of(duel).is_open:
         raise Refusal("no_rematch", _("This kind of duel has no rematch."))
     if rematch is None:
-        Rematch.objects.filter(duel=duel).delete()  # one that fell through
-        spend_an_invitation(player)
+        Rematch.objects.filter(duel=duel).delete()  # There may be an earlier rematch that fell through.
+        throttle_invitations(player)
         notify(opponent.pk, notices.REMATCH_OFFERED, player.pk, duel.pk)
         return Rematch.objects.create(duel=duel, offered_by=player, offered_to=opponent)
     rematch.next_duel = seat_both(opponent, player, terms)
@@ -46,9 +46,9 @@ def agree(duel: Duel, player: User, accepting: bool = False) -> Rematch:
 
 @retried_transaction
 def cancel(duel: Duel, player: User, is_own_offer: bool | None = None) -> None:
-    """Withdraw one's own offer, or decline the opponent's. `is_own_offer` says which of the two the button promised."""
+    """Withdraw the player's own offer, or decline the opponent's. `is_own_offer` says which the page showed."""
     lock(player.pk, opponent_in(duel, player).pk)
-    rematch = standing(duel)
+    rematch = current_rematch(duel)
     if rematch is None:
         return
     if rematch.next_duel_id:
@@ -61,7 +61,7 @@ def cancel(duel: Duel, player: User, is_own_offer: bool | None = None) -> None:
         notify(rematch.offered_by_id, notices.REMATCH_DECLINED, player.pk, duel.pk)
 
 
-def standing(duel: Duel) -> Rematch | None:
+def current_rematch(duel: Duel) -> Rematch | None:
     rematch = Rematch.objects.filter(duel=duel).select_related("next_duel").first()
     return None if rematch is None or rematch.fell_through else rematch
 

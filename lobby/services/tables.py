@@ -16,7 +16,7 @@ from duels.services import transitions
 from duels.services.changes import change
 from duels.services.seating import create
 from lobby import notices
-from lobby.admission import checks as admission
+from lobby.admission.checks import check_host_is, check_may_open, check_may_sit, table_gone
 from lobby.models import Answer
 
 
@@ -27,7 +27,7 @@ def open_table(host: User, terms: Terms, request_key: str = "") -> Duel:
     key = f"{host.pk}:{request_key}:{zlib.crc32(repr(terms).encode()):x}" if request_key else None
     if key and (opened := Duel.objects.filter(request_key=key).first()):
         return opened
-    admission.check_may_open(host)
+    check_may_open(host)
     return create(Duel(request_key=key, **asdict(terms)), host)
 
 
@@ -38,13 +38,13 @@ def join(duel: Duel, player: User, host_shown: str = "") -> Duel:
     player = lock(player.pk, *filter(None, [host_id]))[0]
     duel = load(duel.pk)
     if duel.is_live and duel.seat_of(player.pk):
-        return duel  # a second click
+        return duel  # The player is already seated, as after a double click.
 
     def edit(draft: Duel, now: datetime) -> None:
-        admission.check_may_sit(draft, player)
+        check_may_sit(draft, player)
         if draft.host_id != host_id:
-            raise admission.table_gone()
-        admission.check_host_is(draft, host_shown)
+            raise table_gone()
+        check_host_is(draft, host_shown)
         transitions.seat_guest(draft, player, now)
 
     duel = change(duel, edit)
@@ -63,6 +63,6 @@ def _tell_the_host(duel: Duel, guest: User) -> None:
 
 
 def lapse_invitations(duel: Duel) -> None:
-    """The seat is taken, so those still invited are offered another table instead."""
+    """Mark the unanswered invitations as lapsed once the seat is taken. Their notices then offer a new table."""
     duel.invitations.filter(answer=Answer.NONE).update(answer=Answer.LAPSED)
     lapse(notices.INVITED, duel.pk)

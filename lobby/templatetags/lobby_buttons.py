@@ -9,7 +9,7 @@ from config.web.refusals import Refusal, why_not
 from duels.models import Status
 from duels.selectors.duels import load
 from duels.selectors.viewing import DuelView
-from lobby.admission import checks as admission
+from lobby.admission.checks import check_may_challenge
 from lobby.presenters import buttons
 
 register = template.Library()
@@ -17,14 +17,14 @@ register = template.Library()
 
 @register.inclusion_tag("lobby/table/invitation_banner.html")
 def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
-    return buttons.seat_for(viewer if viewer.is_authenticated else None, load(duel_id))
+    return buttons.free_seat_context(viewer if viewer.is_authenticated else None, load(duel_id))
 
 
 @register.inclusion_tag("lobby/table/others_waiting.html")
 def others_waiting(player: User, view: DuelView) -> dict[str, Any]:
-    return buttons.who_else_waits(player, view.id, view.status == Status.WAITING)
+    return buttons.others_waiting_context(player, view.id, view.status == Status.WAITING)
 
 
 @register.filter
 def why_not_challenge(player: User, other: User) -> Refusal | None:
-    return why_not(admission.check_may_challenge, player, other)
+    return why_not(check_may_challenge, player, other)

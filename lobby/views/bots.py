@@ -17,6 +17,7 @@ from lobby.services import bots
 @repeatable
 @resumes_after_login(lambda bot: _("Once you are in, you play %(name)s.") % {"name": _bot_or_404(bot).name})
 def start(request: HttpRequest, bot: str) -> HttpResponse:
+    """This does not use `player_action`, because a visitor may play a bot without an account."""
     opponent, player = _bot_or_404(bot), viewer_of(request)
     as_practice = "practice" in request.POST
     if request.method == "POST":
@@ -25,7 +26,7 @@ def start(request: HttpRequest, bot: str) -> HttpResponse:
                 return redirect(bots.start(player or visitors.admit(request), opponent, as_practice))
         except Refusal as refusal:
             messages.error(request, str(refusal))
-            if refusal.code == "too_many_unfinished":  # which an account would not mend
+            if refusal.code == "too_many_unfinished":  # Signing up would not help, so do not suggest it.
                 return redirect("lobby")
         if player is None:
             return ask_to_log_in(request, request.path, "account_signup")

@@ -1,4 +1,4 @@
-"""The table's page loads `panel` and `banner` by htmx."""
+"""Invitations. A table's page uses htmx to load `panel` for the host, and `banner` for somebody who is not seated."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,7 +14,7 @@ from lobby.admission.checks import TableOffer
 from lobby.decorators import seating_action
 from lobby.forms import InvitationForm, NewGameForm
 from lobby.models import Answer
-from lobby.presenters.buttons import host_shown, seat_for, sitting_down
+from lobby.presenters.buttons import explain_seat_after_login, free_seat_context, host_shown
 from lobby.services import invitations
 
 
@@ -25,7 +25,7 @@ def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 @player_page
 def banner(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    return render(request, "lobby/table/invitation_banner.html", seat_for(player, duel_or_404(duel_id)))
+    return render(request, "lobby/table/invitation_banner.html", free_seat_context(player, duel_or_404(duel_id)))
 
 
 @player_action
@@ -52,7 +52,7 @@ def withdraw(request: HttpRequest, player: User, duel_id: str, invitee_id: int) 
     return _panel(request, duel, player)
 
 
-@resumes_after_login(sitting_down)
+@resumes_after_login(explain_seat_after_login)
 @seating_action
 @returns_to("duel", "duel_id")
 def accept(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""The result loads `buttons` by htmx."""
+"""Rematches. A finished duel's result uses htmx to load `buttons`."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,7 +15,7 @@ from duels.selectors.duels import duel_or_404
 from duels.services.bots import BOTS, key_of, next_after
 from lobby.admission.checks import check_may_rematch
 from lobby.decorators import seating_action
-from lobby.presenters.buttons import hindrance
+from lobby.presenters.buttons import unless_table_offer
 from lobby.services import rematches
 
 
@@ -27,14 +27,17 @@ def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     if not (opponent and opponent.is_active and (kind_of(duel).is_open or opponent.is_bot)):
         return HttpResponse()
     if seat and (bot := key_of(opponent)):
-        step_up = next_after(bot) if seat.card.total > seat.other.card.total else None
-        context = {"key": step_up or bot, "bot": BOTS[step_up or bot], "is_next": bool(step_up), "player": player}
+        next_bot = next_after(bot) if seat.card.total > seat.other.card.total else None
+        context = {"key": next_bot or bot, "bot": BOTS[next_bot or bot], "is_next": bool(next_bot), "player": player}
         return render(request, "lobby/table/play_again.html", context | {"kind": kind_of(duel)})
-    rematch = rematches.standing(duel)
+    rematch = rematches.current_rematch(duel)
     if rematch and rematch.next_duel and "waiting" in request.GET and is_in_view(request):
         return HttpResponseClientRedirect(rematch.next_duel.get_absolute_url())
-    refusal = hindrance(why_not(check_may_rematch, player, opponent, duel.terms, is_accepting=rematch is not None))
+    refusal = unless_table_offer(
+        why_not(check_may_rematch, player, opponent, duel.terms, is_accepting=rematch is not None)
+    )
     context = {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "why_not": refusal}
+    # While it waits, the page adds "?waiting" to its polls, and so is redirected once the offer is accepted.
     context["is_waiting"] = rematch and (
         "waiting" in request.GET if rematch.next_duel else rematch.offered_by == player
     )

@@ -1,0 +1,1 @@
+"""The daily duel's part of the `audit`, `demo` and `status` commands."""

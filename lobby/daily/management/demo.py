@@ -1,4 +1,4 @@
-"""Made-up cards for the last dates."""
+"""Made-up daily cards for the last few dates."""
 
 from datetime import UTC, datetime, time, timedelta
 from random import Random
@@ -27,8 +27,8 @@ def fill(players: list[User], rng: Random) -> None:
         day = deal(now.date() - timedelta(days=days_ago))
         ended_at = min(now, datetime.combine(day.date, time(20), UTC))
         chosen = [player for player in players[:MOST_CARDS] if player == players[0] or rng.random() < 0.8]
-        ranking.settle([_card(day, player, par, ended_at, rng) for player in chosen])
-        review_backlog()  # One batch holds a date's results.
+        ranking.update_entries([_card(day, player, par, ended_at, rng) for player in chosen])
+        review_backlog()  # It reviews one batch, which is enough for one date's results.
 
 
 def _card(day: Day, player: User, par: User, ended_at: datetime, rng: Random) -> Entry:

@@ -1,4 +1,4 @@
-"""For the daily duel's parts of other apps' pages."""
+"""Tags that fetch the data for the daily duel's parts of other apps' pages."""
 
 from typing import Any
 
@@ -16,8 +16,8 @@ register.simple_tag(latest_cards_of, name="latest_daily_cards_of")
 
 @register.simple_tag
 def daily_record_of(player: User) -> dict[str, Any]:
-    """A player who is shut out is in no ranking, and shows no streak either."""
+    """A player's best place and streak, for their profile. A deactivated player shows neither."""
     if not player.is_active:
         return {}
     best, streak = best_place_of(player), len(History.of(player).streak)
-    return {"best": best, "among": best and sum(spread_of(best[1]).values()), "streak": streak}
+    return {"best": best, "among": best and spread_of(best[1]).total(), "streak": streak}

@@ -1,0 +1,99 @@
+"""The lobby's page and its "New game" dialog. templates/lobby/lobby.html has the layout."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.decorators import player_page, viewer_of
+from accounts.models import User
+from accounts.players import visitors
+from accounts.sessions.pending_actions import resumes_after_login
+from accounts.sessions.repeats import repeatable
+from config.web.refusals import Refusal
+from duels.coach.services.starting_strength import cards_left
+from duels.models.terms import Terms
+from duels.presenters import previews
+from duels.services.bots import BOTS, beaten_by
+from lobby.admission.checks import TableOffer
+from lobby.decorators import seating_action
+from lobby.forms import NewGameForm, TermsForm
+from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_tournaments
+from lobby.selectors import count_admitted, read_own_contents, read_shared_contents, read_visitors_contents
+from lobby.services import invitations
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    """In the address, "?new" opens the "New game" dialog, and "invite" fills in the name of an invitee."""
+    invitee = request.GET.get("invite", "")[:40]
+    return _render_lobby(request, NewGameForm.filled_in(Terms(), invitee) if viewer_of(request) else None)
+
+
+def _render_lobby(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
+    """Render the whole page. `lobby.consumers` then keeps its `parts` up to date."""
+    language, player = request.LANGUAGE_CODE, viewer_of(request)
+    visitor = None if player else visitors.visitor_of(request.session)  # has played a bot without an account
+
+    viewer, parts = Viewer(language), {"tournaments": render_tournaments(language)}
+    if player:
+        own = read_own_contents([player.pk])[player.pk]
+        viewer = Viewer.of(own, language)
+        parts |= render_own_lists(own, language)  # start, invitations, my_duels, results
+    elif visitor:
+        parts |= render_own_lists(read_visitors_contents(visitor.pk), language)
+    parts |= SharedLists(read_shared_contents()).seen_by(viewer)  # tables, online, in_play
+
+    # Newcomers get the first bot that they have not beaten as a highlighted button.
+    beaten = beaten_by(someone) if (someone := player or visitor) else set()
+    starting_cards = cards_left(player) if player else 0
+    is_newcomer = starting_cards > 0 if player else visitors.are_welcome()
+    context = {
+        "parts": parts,
+        # For lobby/new_game.html:
+        "form": form,
+        "show_form": form is not None and (form.is_bound or "new" in request.GET),
+        # For lobby/bots.html and its title:
+        "bots": BOTS,
+        "beaten": beaten,
+        "next_bot": next((key for key in BOTS if key not in beaten), None) if is_newcomer else None,
+        "cards_left": starting_cards,
+        # For lobby/welcome.html:
+        "visitors_are_welcome": visitors.are_welcome(),
+        "is_returning": visitor is not None,
+        # For the link preview in base.html:
+        "preview": previews.of_site(previews.language_for(request, None)),
+    }
+    return render(request, "lobby/lobby.html", context)
+
+
+@repeatable
+@resumes_after_login(lambda: _("Once you are in, your table opens."))
+@seating_action
+def new_game(request: HttpRequest, player: User) -> HttpResponse:
+    form = NewGameForm(request.POST)
+    if not form.is_valid():
+        return _render_lobby(request, form)
+    invitee = form.cleaned_data["invite"]
+    try:
+        duel = invitations.open_table_for(player, invitee, form.terms, form.cleaned_data["request_key"])
+    except TableOffer:  # `seating_action` shows it on a page of its own.
+        raise
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+        return _render_lobby(request, form)
+    if invitee:
+        messages.success(request, _("%(name)s is invited.") % {"name": invitee})
+    return redirect(duel)
+
+
+@require_safe
+@player_page
+def limit(request: HttpRequest, player: User) -> HttpResponse:
+    """Tell a host, as they type a maximum strength, how many of the players online it would admit."""
+    form = TermsForm({"max_strength": request.GET.get("max_strength")})
+    admitted, online = count_admitted(form.terms if form.is_valid() else Terms(), player.pk)
+    return render(request, "lobby/limit.html", {"is_known": form.is_valid(), "admitted": admitted, "online": online})
