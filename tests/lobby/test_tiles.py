@@ -9,6 +9,7 @@ from django.utils import timezone
 from duels.models import Duel
 from duels.services.play import leave
 from lobby.admission.checks import MAX_RATED_PER_PAIR
+from lobby.admission.obstacles import Candidate
 from lobby.presenters.lists import SharedLists, Viewer
 from lobby.selectors import read_shared_contents
 from lobby.services.departures import block, unblock
@@ -46,7 +47,7 @@ def test_the_host_and_somebody_logged_out_see_the_table_that_admits_most(ana):
 def test_viewers_whom_the_same_tables_admit_share_one_rendering(ana):
     wide, shut = table(ana, max_strength=1600), table(ana, max_strength=1)
     lists = SharedLists(read_shared_contents())
-    one, another = (lists.seen_by(Viewer("en", pk, strength))["tables"] for pk, strength in [(-1, 1300), (-2, 1600)])
+    one, another = (lists.seen_by(Viewer("en", each))["tables"] for each in [Candidate(-1, 1300), Candidate(-2, 1600)])
     assert (one is another, tables_in(one)) == (True, [wide.pk, shut.pk])
 
 

@@ -249,7 +249,7 @@ def test_an_outage_gives_back_the_first_roll_and_the_break_but_moves_no_appointm
 def test_the_limit_on_cards_does_not_apply_and_a_pair_past_its_daily_limit_plays_casually(ana, beto, monkeypatch):
     monkeypatch.setattr(admission, "MAX_RATED_PER_PAIR", 1)
     quick_win(ana, beto)
-    while admission.has_room(ana):
+    while admission.as_candidate(ana).has_room:
         moves(table(ana, make_player()), ana, "roll")
     assert [duel.rated for each in (started([ana, beto]), started(2)) for duel in duels_in_play(each)] == [False, True]
 
