@@ -1,1 +1,1 @@
-"""Why a move was a mistake, which ones a player keeps making, and how to get better."""
+"""The coach: explanations of mistakes, habits, training, practice duels, and a newcomer's starting strength."""

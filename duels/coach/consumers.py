@@ -1,4 +1,4 @@
-"""The socket of a position in training. It speaks as a table's does, so the page's scripts are the table's own."""
+"""The socket of the training page. It uses the same messages as a table, so the page reuses the table's scripts."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +14,7 @@ from duels.live.consumers import CLOSE_NO_SUCH_DUEL, read_move
 from duels.presenters.table import NOT_PLAYING
 from duels.rules.moves import Close, Roll, Score
 
-_thread = DatabaseThread("training")  # It may wait for the solver, and no duel may wait for it.
+_thread = DatabaseThread("training")  # Training may wait for the solver, which must not hold up any duel.
 
 
 class TrainingConsumer(PageConsumer):
@@ -40,7 +40,7 @@ class TrainingConsumer(PageConsumer):
             await self.send_json({"type": "update", "html": self.unseen(verdict), "turn": NOT_PLAYING})
 
     def _verdict(self, move: Roll | Score | None, puzzle_id: int, tries: int) -> Fragments:
-        """`tries` is how often it had been answered when the page was made."""
+        """Saves `move` as the answer. Returns the verdict if there are more answers than `tries`, the page's count."""
         puzzle = Puzzle.objects.get(pk=puzzle_id, player=self.player_id or 0, is_clear=True, tries__gte=tries)
         if move and not limits.ANSWERS.allows(self.player_id):
             why = _("You can answer %(times)d positions in a minute. Wait a moment, and answer again.")

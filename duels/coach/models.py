@@ -20,26 +20,23 @@ class Study(models.Model):
     class Meta:
         indexes = [models.Index(fields=["player", "-ended_at"], name="latest_studies")]
 
-    def __str__(self) -> str:
-        return f"study of result {self.pk}"
-
 
 class Puzzle(models.Model):
-    """A position in which its player, or else a bot, went wrong."""
+    """A training position: a card just before a mistake, made either by the player or by a bot."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
-    result = models.ForeignKey(Result, models.CASCADE, null=True, related_name="+", db_index=False)  # null for a bot's
-    number = models.PositiveSmallIntegerField(default=0)  # of the move on its card
+    result = models.ForeignKey(Result, models.CASCADE, null=True, related_name="+", db_index=False)  # null for a bot
+    number = models.PositiveSmallIntegerField(default=0)  # which move of the card it was
     position = models.JSONField()
     move = models.CharField(max_length=40)  # the mistake
     lost = models.FloatField()
     habit = models.CharField(max_length=16, choices=Habit)
     made_at = models.DateTimeField()
-    is_clear = models.BooleanField(default=True)  # Without one clearly best move it is only an example.
-    due_at = models.DateTimeField(null=True)  # null once it is learnt
-    streak = models.PositiveSmallIntegerField(default=0)  # of right answers
+    is_clear = models.BooleanField(default=True)  # If no move is clearly best, it is shown but not trained.
+    due_at = models.DateTimeField(null=True)  # when to show it next; null once it is learnt
+    streak = models.PositiveSmallIntegerField(default=0)  # right answers in a row
     tries = models.PositiveIntegerField(default=0)
-    answer = models.CharField(max_length=40, default="")  # the latest
+    answer = models.CharField(max_length=40, default="")  # the player's latest answer
 
     class Meta:
         indexes = [
@@ -48,26 +45,20 @@ class Puzzle(models.Model):
         ]
         constraints = [models.UniqueConstraint(fields=["result", "number"], name="one_puzzle")]
 
-    def __str__(self) -> str:
-        return f"puzzle {self.pk}"
-
     @cached_property
     def card(self) -> Card:
         return positions.from_json(self.position)
 
 
 class StartingCard(models.Model):
-    """A card that may set a starting strength. One without this row, such as any from before that rule, never does."""
+    """Marks a card that may set its player's starting strength. A card without such a row never does."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="+")
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="+", db_index=False)
-    is_due = models.BooleanField(default=False)  # from the end of its duel, until it has been looked at
-    is_entered = models.BooleanField(default=False)  # in the ledger
+    is_due = models.BooleanField(default=False)  # Its duel is over, and the job has yet to process it.
+    is_entered = models.BooleanField(default=False)  # It has set a strength in the rating ledger.
 
     class Meta:
-        db_table = "coach_trial"  # the name that released backups have
+        db_table = "coach_trial"  # the name under which existing backups have it
         indexes = [models.Index(fields=["id"], condition=models.Q(is_due=True), name="due_trials")]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_trial")]
-
-    def __str__(self) -> str:
-        return f"starting card in {self.duel_id}"

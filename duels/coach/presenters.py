@@ -26,30 +26,31 @@ _FEWEST_FOR_A_TREND = 6
 
 
 class HabitRow(NamedTuple):
-    """In points lost for each card."""
+    """One row of the habits page. Its figures are average points lost per card."""
 
     habit: Habit
     own: float
     peers: float | None
-    trend: float | None  # from the earlier half of the cards to the later
+    trend: float | None  # the change from the earlier half of the cards to the later half
 
 
 def habits_of(player: User) -> dict[str, Any]:
     dated = selectors.cards_of(player)
     if not dated:
         return {}
-    cards, peers = [lost for _at, lost in dated], selectors.peers_of(player)
+    cards = [lost for _at, lost in dated]
+    peer_count, peer_cards = selectors.peers_of(player)
     rows = [
         HabitRow(
             habit,
-            round(per_card(cards, habit), 1),  # as it is shown, so that the rows add up to their total
-            per_card(peers.cards, habit) if peers.cards else None,
+            round(per_card(cards, habit), 1),  # rounded here, so that the rows shown add up to the total
+            per_card(peer_cards, habit) if peer_cards else None,
             _trend(cards, habit),
         )
         for habit in Habit
     ]
     rows.sort(key=lambda row: (row.habit is Habit.OTHER, -row.own))
-    page: dict[str, Any] = {"rows": rows, "cards": len(cards), "peers": peers.players}
+    page: dict[str, Any] = {"rows": rows, "cards": len(cards), "peers": peer_count}
     page["total"] = sum(row.own for row in rows)
     page["longest"] = max(1.0, *(max(row.own, row.peers or 0) for row in rows))
     if (costliest := next((row for row in rows if row.own), None)) is None:
@@ -67,22 +68,21 @@ def habits_of(player: User) -> dict[str, Any]:
 
 
 def _trend(cards: Sequence[Lost], habit: Habit) -> float | None:
+    if len(cards) < _FEWEST_FOR_A_TREND:
+        return None
     half = len(cards) // 2
-    return (
-        round(per_card(cards[half:], habit) - per_card(cards[:half], habit), 1)
-        if len(cards) >= _FEWEST_FOR_A_TREND
-        else None
-    )
+    return round(per_card(cards[half:], habit) - per_card(cards[:half], habit), 1)
 
 
 def question(puzzle: Puzzle, language: str) -> Fragments:
     card = puzzle.card
     fragments = column("own", in_full(card), language, dice=card.dice, playable=True)
-    return fragments | headings("own", None, language, is_viewer=True) | _blank_column(card, language)
+    fragments |= column("other", in_full(Card(card.rules)), language)  # The opponent's column stays blank.
+    return fragments | headings("own", None, language, is_viewer=True) | headings("other", None, language)
 
 
 def verdict(puzzle: Puzzle, language: str) -> Fragments:
-    """On its latest answer."""
+    """The fragments that grade the player's latest answer to a position."""
     decision, card = _decision(puzzle, puzzle.answer), puzzle.card
     if isinstance(decision.move, Score):
         fragments = column("own", in_full(card.play(decision.move, bytes(SEED_BYTES))), language)
@@ -94,7 +94,7 @@ def verdict(puzzle: Puzzle, language: str) -> Fragments:
         "coach/verdict.html",
         language,
         decision=decision,
-        # A right answer is explained against the move that was made in its place.
+        # After a right answer, the page explains the original mistake instead.
         mistake=_decision(puzzle, puzzle.move) if decision.is_best else decision,
         in_a_duel=decision.is_best,
         by_a_bot=decision.is_best and not puzzle.result_id,
@@ -108,7 +108,3 @@ def verdict(puzzle: Puzzle, language: str) -> Fragments:
 
 def _decision(puzzle: Puzzle, move: str) -> Decision:
     return judge(solution.values(), puzzle.card, parse_move(move))
-
-
-def _blank_column(card: Card, language: str) -> Fragments:
-    return column("other", in_full(Card(card.rules)), language) | headings("other", None, language)

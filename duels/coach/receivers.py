@@ -18,12 +18,12 @@ def study_the_cards(cards: list[ReviewedCard], **kwargs: Any) -> None:
 
 @receiver(card_finished)
 def queue_a_starting_card(seat: Seat, **kwargs: Any) -> None:
-    starting_strength.note_the_card(seat)
+    starting_strength.queue_card(seat)
 
 
 @receiver(duel_ended)
 def mark_starting_cards_as_due(duel: Duel, **kwargs: Any) -> None:
-    starting_strength.note_the_end(duel)
+    starting_strength.handle_duel_end(duel)
 
 
 @receiver(annulment_changed)

@@ -42,11 +42,11 @@ class TableConsumer(PageConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self._quiet_until = 0.0
+        self._next_reaction_at = 0.0
         self._view: DuelView | None = None  # what the page shows
-        self._stage = 0  # the room's, when that view was made
+        self._stage = 0  # the room's `stage` when that view was made
         self._turn: Message | None = None
-        self._dice_accesses: dict[str, DiceAccess] = {}  # by the duel's status
+        self._access_by_status: dict[str, DiceAccess] = {}
 
     async def enter(self) -> None:
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
@@ -66,8 +66,8 @@ class TableConsumer(PageConsumer):
         return {"duel_id": self.room.key}
 
     async def come_into_view(self) -> None:
-        if self._dice_accesses:
-            self._dice_accesses.clear()
+        if self._access_by_status:
+            self._access_by_status.clear()
             await self.update()
 
     async def handle(self, message: Message) -> None:
@@ -84,7 +84,7 @@ class TableConsumer(PageConsumer):
         if self.player_id is None:
             raise refusals.not_seated()
         if self._view and self._view.own_moves is not None and seen < self._view.own_moves:
-            # A repeat costs no query, or a late server would be buried by its pages' resends.
+            # A repeated move is answered without a query. Otherwise resent moves would swamp a server that is slow.
             await self.update(repeat_turn=True)
             return
         try:
@@ -98,14 +98,14 @@ class TableConsumer(PageConsumer):
         seat = self.room.duel.seat_of(self.player_id)
         if not (seat and self.player_id):
             raise refusals.not_seated()
-        if time.monotonic() < self._quiet_until:
+        if time.monotonic() < self._next_reaction_at:
             raise Refusal("too_chatty", _("Wait a moment before another reaction."))
-        self._quiet_until = time.monotonic() + SECONDS_BETWEEN_REACTIONS
-        apart = await threads.reads.run(blocks_of, [self.player_id])
-        is_blocked = seat.other.player_id in apart[self.player_id].players
+        self._next_reaction_at = time.monotonic() + SECONDS_BETWEEN_REACTIONS
+        blocks = await threads.reads.run(blocks_of, [self.player_id])
+        is_blocked = seat.other.player_id in blocks[self.player_id].players
         Reacted(reaction, self.player_id, is_blocked).publish(self.room.key)
 
-    async def hear(self, sender_id: int, reaction: str) -> None:
+    async def show_reaction(self, sender_id: int, reaction: str) -> None:
         if self.room.duel and self.room.duel.seat_of(self.player_id):
             seat = "own" if sender_id == self.player_id else "other"
             await self.send_json({"type": "reaction", "seat": seat, "reaction": reaction})
@@ -114,21 +114,19 @@ class TableConsumer(PageConsumer):
         html = fragment("duels/table/spectators.html", self.language, count=self.room.spectators)
         await self.show({"spectators": html})
 
-    async def _insight(self) -> DiceAccess:
-        """It only ever grows, so one that was read earlier shows no more than it should."""
+    async def _dice_access(self) -> DiceAccess:
+        """What the viewer may see of shared dice. Access only ever grows, so a cached value never shows too much."""
         duel = self.room.duel
         assert duel
         if not kind_of(duel).shares_dice:
             return DiceAccess.SEED
-        if (dice_access := self._dice_accesses.get(duel.status)) is None:
-            dice_access = self._dice_accesses[duel.status] = await threads.reads.run(
-                dice_access_of, duel, self.player_id
-            )
-        return dice_access
+        if duel.status not in self._access_by_status:
+            self._access_by_status[duel.status] = await threads.reads.run(dice_access_of, duel, self.player_id)
+        return self._access_by_status[duel.status]
 
     async def update(self, repeat_turn: bool = False) -> None:
         """Send what has changed for this viewer. A hidden move changes nothing, so it sends nothing."""
-        dice_access = await self._insight()
+        dice_access = await self._dice_access()
         duel = self.room.duel
         assert duel
         if duel.seat_of(self.player_id):

@@ -1,7 +1,7 @@
 """Moves on their way from the sockets to the database.
 
-A lone move goes at once. Those that come close behind it go together, and share a thread hop and, on SQLite, a
-commit, which cost more than the move itself. Nobody is answered before that commit.
+A single move is saved at once. Moves that arrive just after it are saved as a batch, because the switch to a database
+thread and, on SQLite, the commit cost more than a move does. No player gets an answer before the commit.
 """
 
 import asyncio
@@ -34,7 +34,7 @@ class MoveQueue:
         self._batch = Batch(self._save_waiting, SECONDS_BETWEEN_BATCHES)
 
     async def play(self, request: Request) -> None:
-        """Returns after the commit, or raises why there was none. Pages hear of the move from their room."""
+        """Returns once the move is committed, or raises the reason why it was not. The room updates the pages."""
         answer: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = request
         self._batch.ask()
@@ -46,7 +46,7 @@ class MoveQueue:
             self._batch.ask()
         try:
             errors = await threads.moves.run(_save, list(waiting.values()))
-        except Exception as error:  # any that was saved all the same is a repeat when its page sends it again
+        except Exception as error:  # Pages send these moves again, and any that was saved counts as a repeat.
             errors = [error] * len(waiting)
         for answer, failure in zip(waiting, errors, strict=True):
             if answer.cancelled():
@@ -60,7 +60,7 @@ class MoveQueue:
 def _save(requests: list[Request]) -> list[Exception | None]:
     errors: list[Exception | None] = []
     saved: dict[DuelRoom, Duel] = {}  # the opponent's move may be in the same batch
-    # On PostgreSQL, two processes that each held several duels could deadlock.
+    # Only SQLite gets one transaction. On PostgreSQL, two processes that each locked several duels could deadlock.
     together = len(requests) > 1 and db.connection.vendor == "sqlite"
     with db.transaction.atomic() if together else nullcontext():
         for room, player_id, move, seen in requests:
@@ -70,7 +70,7 @@ def _save(requests: list[Request]) -> list[Exception | None]:
                 errors.append(None)
             except db.Error:
                 raise
-            except Exception as error:  # a refusal, or a damaged duel, concerns its own player only
+            except Exception as error:  # A refusal or a damaged duel must not fail the other moves.
                 errors.append(error)
     return errors
 

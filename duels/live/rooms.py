@@ -11,7 +11,7 @@ from config.live.batches import Batch, in_turns
 from config.live.fragments import Fragments
 from config.live.hub import Room
 from config.live.presence import presence
-from duels.kinds import DiceAccess, kind_of
+from duels.kinds import DiceAccess
 from duels.models import Duel
 from duels.presenters.table import table
 from duels.selectors.damage import passing_over_damage
@@ -20,24 +20,24 @@ from duels.selectors.viewing import view_of
 from duels.services.events import DuelChanged, Reacted
 
 
-class _Page(Protocol):
-    """What a room asks of each of its sockets."""
+class _Socket(Protocol):
+    """The part of `TableConsumer` that a room uses."""
 
     player_id: int | None
 
     async def update(self) -> None: ...
     async def show_spectators(self) -> None: ...
-    async def hear(self, sender_id: int, reaction: str) -> None: ...
+    async def show_reaction(self, sender_id: int, reaction: str) -> None: ...
 
 
-class DuelRoom(Room[_Page]):
+class DuelRoom(Room[_Socket]):
     kind, events = DuelChanged.room, [DuelChanged, Reacted]
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        # The last state read or saved. Moves start from it, and the UPDATE proves whether it was current.
+        # The latest known state. Moves start from it, and their conditional UPDATE detects if it was out of date.
         self.duel: Duel | None = None
-        self.stage = 0  # goes up with every change but a plain move
+        self.stage = 0  # counts every change other than a plain move
         self.spectators = 0
         self._for_spectators: dict[tuple[str, DiceAccess], Fragments] = {}
         self._spectators_update = Batch(self._update_spectators)
@@ -46,13 +46,13 @@ class DuelRoom(Room[_Page]):
         if isinstance(event, Reacted):
             for socket in list(self.sockets):
                 if socket.player_id == event.player or not event.is_blocked:
-                    await socket.hear(event.player, event.reaction)
+                    await socket.show_reaction(event.player, event.reaction)
         elif self.duel and event.moves and event.version == self.duel.version + 1:
-            draft = copy(self.duel)  # the next move: no need to read it, whichever process saved it
+            draft = copy(self.duel)  # The event carries the next move, so no query is needed.
             vars(draft).update(event.moves, version=event.version)
             await self._replace(draft, is_a_move=True)
         elif attachment:
-            await self._show(attachment)
+            await self._replace_if_newer(attachment)
         elif self._is_behind(event.version):
             await self.reload()
 
@@ -60,7 +60,7 @@ class DuelRoom(Room[_Page]):
     async def check(cls, rooms: list[Self]) -> None:
         current = Duel.objects.filter(pk__in=[room.key for room in rooms]).values_list("pk", "version")
         versions = await threads.reads.run(lambda: dict(current))
-        await asyncio.sleep(0.2)  # for the events of moves that were saved just now
+        await asyncio.sleep(0.2)  # Lets the events of moves that were just saved arrive first.
         for room in rooms:
             if room._is_behind(versions.get(room.key, -1)):
                 with passing_over_damage(room.key), suppress(Duel.DoesNotExist):
@@ -72,9 +72,9 @@ class DuelRoom(Room[_Page]):
         # A name or a strength can change without the duel changing.
         if self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel):
             await self._replace(duel)
-        await self._show(duel)
+        await self._replace_if_newer(duel)
 
-    async def _show(self, duel: Duel) -> None:
+    async def _replace_if_newer(self, duel: Duel) -> None:
         if self._is_behind(duel.version):
             await self._replace(duel)
 
@@ -101,17 +101,15 @@ class DuelRoom(Room[_Page]):
             self._spectators_update.ask()
 
     async def _update_spectators(self) -> None:
-        """In the background, so that no player waits for a crowd. A late spectator gets several moves in one."""
+        """Runs in the background, so that no player waits for a crowd. One update may then cover several moves."""
         assert self.duel
         seated = self.duel.player_ids
         async for socket in in_turns(each for each in self.sockets if each.player_id not in seated):
             await socket.update()
 
-    def for_spectators(self, language: str, dice_access: DiceAccess | None = None) -> Fragments:
-        """Rendered once for all who watch, and may see as much."""
+    def for_spectators(self, language: str, dice_access: DiceAccess) -> Fragments:
+        """The table's fragments, rendered once for all spectators who have the same language and access."""
         assert self.duel
-        if dice_access is None:
-            dice_access = DiceAccess.NONE if kind_of(self.duel).shares_dice else DiceAccess.SEED
         if (language, dice_access) not in self._for_spectators:
             self._for_spectators[language, dice_access] = table(view_of(self.duel, None, dice_access), language)
         return self._for_spectators[language, dice_access]

@@ -1,4 +1,4 @@
-"""Works everything out again from the moves, and lists what differs. No finding quotes a seed or a move."""
+"""Recomputes results and ratings from the moves, and lists what differs. No finding quotes a seed or a move."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,9 +34,8 @@ def findings(on_progress: Progress) -> Iterator[str]:
     duels = Duel.objects.order_by("pk").prefetch_related("results").iterator(BATCH)
     while batch := list(islice(duels, BATCH)):
         entries = defaultdict(list)
-        for entry in RatingChange.objects.filter(duel_id__in=[duel.pk for duel in batch], is_start=False).order_by(
-            "entry"
-        ):
+        changes = RatingChange.objects.filter(duel_id__in=[duel.pk for duel in batch], is_start=False)
+        for entry in changes.order_by("entry"):
             entries[entry.duel_id].append(entry)
         for duel in batch:
             yield from (f"duel {duel.pk}: {fault}" for fault in _check_duel(duel, entries[duel.pk], sigmas))

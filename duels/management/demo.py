@@ -28,15 +28,15 @@ from duels.solver.bots import play_cards
 from duels.solver.review import review
 
 NAMES = ["Alba", "Bruno", "Carmen", "Darío", "Elena", "Félix", "Gala", "Hugo", "Inés", "Julián", "Lucía", "Mateo"]
-NOISES = [5, 3.5, 2.5, 1.5]  # how well each quarter of the players chooses
-MOST_SEEDS = 100  # a large demo deals these again and again, since playing and reviewing are the slow part
+NOISES = [5, 3.5, 2.5, 1.5]  # one for each quarter of the players; more noise means worse choices
+MOST_SEEDS = 100  # A large demo reuses its seeds and cards, because playing and reviewing them is slow.
 SPAN = timedelta(days=90)
 BATCH = 1000
-THROWN_DUELS = 5  # the last ones, which are enough for the checks for cheating to notice
+THROWN_DUELS = 5  # The last duels are lost on purpose, so that the checks for cheating find something.
 THROWN: list[Move] = [Roll(), Close()]
 
 
-class Played(NamedTuple):
+class PlayedCard(NamedTuple):
     notation: str
     card: Card
     review: dict[str, float]
@@ -55,8 +55,8 @@ def fill_site(player_count: int, duel_count: int, on_progress: Progress) -> None
 def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress) -> list[User]:
     start = timezone.now() - SPAN
     ratings = _make_players(player_count, start)
-    fed, feeder = ratings[:2]  # one throws every duel to the other, which gives moderators something to do
-    deals: list[tuple[bytes, list[Played]]] = []
+    favoured, thrower = ratings[:2]  # The second always loses to the first on purpose, as a case for moderators.
+    deals: list[tuple[bytes, list[PlayedCard]]] = []
     opponents: dict[int, list[int]] = defaultdict(list)
     for first in range(0, duel_count, BATCH):
         duels: list[Duel] = []
@@ -66,10 +66,10 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
             if len(deals) < MOST_SEEDS:
                 deals.append(_deal(rng))
             seed, by_skill = deals[number % MOST_SEEDS]
-            pair = [fed, feeder] if number >= duel_count - THROWN_DUELS else rng.sample(ratings, 2)
+            pair = [favoured, thrower] if number >= duel_count - THROWN_DUELS else rng.sample(ratings, 2)
             cards = [by_skill[rating.pk % len(NOISES)] for rating in pair]
-            if fed in pair and feeder in pair:
-                cards[pair.index(feeder)] = by_skill[-1]
+            if favoured in pair and thrower in pair:
+                cards[pair.index(thrower)] = by_skill[-1]
             duel = _finished_duel(seed, pair, cards, start + SPAN * (number + 1) / duel_count)
             duels.append(duel)
             for seat, card, change in zip(duel.seats, cards, _rate(duel, pair, cards), strict=True):
@@ -93,7 +93,7 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
 
 
 def _make_players(count: int, joined: datetime) -> list[Rating]:
-    """Returns their ratings, unsaved."""
+    """Creates the players, and returns their ratings, which are not saved yet."""
     names = [f"Demo {NAMES[number % len(NAMES)]} {number // len(NAMES) or ''}".strip() for number in range(count)]
     players = [
         User(username=name, name_key=fold(name), password=make_password(None), date_joined=joined) for name in names
@@ -101,19 +101,19 @@ def _make_players(count: int, joined: datetime) -> list[Rating]:
     return [Rating(player=player) for player in User.objects.bulk_create(players, BATCH)]
 
 
-def _deal(rng: Random) -> tuple[bytes, list[Played]]:
-    """A seed, and a card on it for each level of skill, and last one that is thrown away."""
+def _deal(rng: Random) -> tuple[bytes, list[PlayedCard]]:
+    """A new seed with a card for each level of skill, followed by a card that is given up after one roll."""
     values, rules, seed = solution.values(), Rules(), rng.randbytes(32)
     plays = [play_cards(values, rules, [seed], noise, rng)[0] for noise in NOISES] + [THROWN]
     seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
     reviews = review(values, Record(rules, seed, seats))
     return seed, [
-        Played(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
+        PlayedCard(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
         for seat, each in zip(seats, reviews, strict=True)
     ]
 
 
-def _finished_duel(seed: bytes, pair: list[Rating], cards: list[Played], ended_at: datetime) -> Duel:
+def _finished_duel(seed: bytes, pair: list[Rating], cards: list[PlayedCard], ended_at: datetime) -> Duel:
     opened_at = ended_at - timedelta(minutes=6)
     duel = Duel(status=Status.FINISHED, seed=seed.hex(), opened_at=opened_at, paired_at=opened_at, ended_at=ended_at)
     for seat, rating, card in zip(duel.seats, pair, cards, strict=True):
@@ -121,7 +121,7 @@ def _finished_duel(seed: bytes, pair: list[Rating], cards: list[Played], ended_a
     return duel
 
 
-def _rate(duel: Duel, pair: list[Rating], cards: list[Played]) -> list[RatingChange]:
+def _rate(duel: Duel, pair: list[Rating], cards: list[PlayedCard]) -> list[RatingChange]:
     after = rate([(rating.mu, rating.sigma) for rating in pair], [played.card.total for played in cards])
     changes = []
     for rating, opponent, other, (mu, sigma) in zip(pair, pair[::-1], cards[::-1], after, strict=True):

@@ -1,4 +1,4 @@
-"""What the commands that read records share."""
+"""The base of `replay` and `review`, the commands that read records of duels from files."""
 
 import json
 import os
@@ -28,8 +28,8 @@ class RecordCommand(BaseCommand):
         return {"seats": [{"player": seat.player, "total": seat.card.total} for seat in record.seats]}
 
     def add_arguments(self, parser: CommandParser) -> None:
-        sorts = "a record.json, one record a line, or the download of a player's data"
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=sorts)
+        formats = "a record.json, one record a line, or the download of a player's data"
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=formats)
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each record")
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
@@ -39,7 +39,7 @@ class RecordCommand(BaseCommand):
                 for place, outcome in _read(path):
                     all_good &= isinstance(outcome, Record | NoRecord)
                     self._report(place, outcome, options["json"])
-        except BrokenPipeError:  # A reader such as `head` has had enough, and the flush on exit would fail too.
+        except BrokenPipeError:  # A reader such as `head` has quit. Without this, the flush on exit would fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             all_good = False
         if not all_good:
@@ -47,7 +47,7 @@ class RecordCommand(BaseCommand):
 
     def _report(self, place: str, outcome: Record | BadRecord, as_json: bool) -> None:
         if isinstance(outcome, BadRecord):
-            plain = str if isinstance(outcome, NoRecord) else None  # not in the red of an error
+            plain = str if isinstance(outcome, NoRecord) else None  # `str` keeps Django from printing it in red.
             self.stderr.write(printable(f"{place}: {outcome}"), style_func=plain)
         elif as_json:
             self.stdout.write(json.dumps(self.as_json(outcome)))
@@ -57,15 +57,15 @@ class RecordCommand(BaseCommand):
 
 
 def printable(text: str) -> str:
-    """A file's text must not be able to steer the terminal."""
+    """Replaces control characters, so that text from a file cannot send commands to the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def _read(path: Path) -> Iterator[tuple[str, Record | BadRecord]]:
-    """Each record of the file, or what is wrong with it, after the place where it stands."""
+    """Yields the location of each record in the file, with the record or with what is wrong with it."""
     try:
         with path.open("rb") as file:
-            # The API's list for a player without duels is empty. A .json file never is, unless it is damaged.
+            # The API sends an empty file for a player without duels. An empty .json file, however, is damaged.
             if path.suffix != ".json" and not file.peek():
                 raise NoRecord("nothing to check: the file is empty")
             for place, content in entries(file):

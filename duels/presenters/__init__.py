@@ -1,1 +1,1 @@
-"""From what a viewer may see to the fragments of their page."""
+"""Turns what a viewer may see of a duel into HTML fragments, sentences and pictures."""

@@ -1,34 +1,16 @@
 """The paper card: a column of cells for each seat."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
 from accounts.players.badges import Badge
 from config.live.fragments import Fragments, fragment, kept, render_fragment
-from duels.presenters.labels import BOX_NAMES, ROW_NAMES
+from duels.presenters.labels import ROW_NAMES
 from duels.rules.dice import Dice
 from duels.rules.lead import bonus_race
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
 from duels.rules.visibility import VisibleCard
-
-
-class Cell(NamedTuple):
-    seat: str
-    box: Box
-    state: str
-    points: int | None = None
-    playable: bool = False
-    joker: bool = False
-
-    @property
-    def name(self) -> str:
-        return str(BOX_NAMES[self.box])
-
-    @property
-    def filled(self) -> bool:
-        return self.state in ("scored", "struck")
 
 
 def column(
@@ -40,7 +22,7 @@ def column(
     playable: bool = False,
     boxes: Sequence[Box] = BOXES,
 ) -> Fragments:
-    """One seat's sums and its cells for `boxes`, with offers for `dice` if there are any."""
+    """One seat's bonus, total and cells for `boxes`. An open cell shows an offer: what `dice` would score there."""
     card = visible.card
     filled, offers = card.points, scores(dice) if dice else {}
     jokers = {played.box for played in card.rounds if played.joker}
@@ -61,14 +43,16 @@ def column(
 
 
 @kept
-def _cell(language: str, *values: Any) -> tuple[str, SafeString]:
-    """Its name and its HTML. There are only a few thousand different ones."""
-    cell = Cell(*values)
-    return f"{cell.seat}_{cell.box}", render_fragment("duels/card/cell.html", language, cell=cell)
+def _cell(
+    language: str, seat: str, box: Box, state: str, points: int | None, playable: bool, joker: bool
+) -> tuple[str, SafeString]:
+    """A cell's fragment name and its HTML. There are only a few thousand different cells, so all are cached."""
+    cell = {"seat": seat, "box": box, "state": state, "points": points, "playable": playable, "joker": joker}
+    return f"{seat}_{box}", render_fragment("duels/card/cell.html", language, **cell)
 
 
 def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool = False) -> Fragments:
-    """Each section has its own, since on a phone they stand side by side."""
+    """A seat's column headings. Each section of the card has one, because a phone shows the two side by side."""
     return {
         name: fragment("duels/card/heading.html", language, id=name, player=player, is_viewer=is_viewer)
         for name in (f"{seat}_heading", f"{seat}_lower_heading")
@@ -76,7 +60,7 @@ def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool 
 
 
 def sections(fragments: Fragments) -> dict[str, list[dict[str, object]]]:
-    """The cells in rows, for the first rendering of a page."""
+    """Arranges the cells in the rows of the card's upper and lower sections, for a full page load."""
 
     def row(box: Box, face: int | None) -> dict[str, object]:
         own, other = fragments[f"own_{box}"], fragments[f"other_{box}"]

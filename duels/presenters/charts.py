@@ -1,4 +1,4 @@
-"""Line charts, as numbers for `parts/chart.html`. They are strings, which no locale gives a decimal comma."""
+"""Line charts for `parts/chart.html`. Coordinates are strings, so that no locale gives them a decimal comma."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from django.utils.timezone import localtime
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[str]  # the points of a polyline each, in a box of 100 by 100
+    lines: list[str]  # each is the points of an SVG polyline, in a box of 100 by 100
     ticks: list[int]  # evenly spaced, from the top down
 
 
@@ -33,7 +33,7 @@ def chart(*series: Sequence[float]) -> Chart | None:
 
 
 def date_span(times: Sequence[datetime]) -> list[str]:
-    """The marks for the two ends of a chart: dates, with the hour if they are the same day."""
+    """The labels for the two ends of a chart: dates, with the time if both are on the same day."""
     ends = [localtime(at) for at in (*times[:1], *times[-1:])]
     is_one_day = len({at.date() for at in ends}) == 1
     return [date_format(at, "SHORT_DATETIME_FORMAT" if is_one_day else "SHORT_DATE_FORMAT") for at in ends]

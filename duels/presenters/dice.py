@@ -1,4 +1,4 @@
-"""A row of dice. There are too many different rows to keep, and a template would be the slowest part of a move."""
+"""A row of dice, as HTML. There are too many rows to cache, and a template would be the slowest part of a move."""
 
 from collections.abc import Sequence
 

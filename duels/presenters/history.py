@@ -6,7 +6,7 @@ from duels.models import Outcome, Result
 
 
 class ResultRow(NamedTuple):
-    """A line in a list of one player's past duels."""
+    """A row in a list of one player's past duels. It is a plain value, so that its HTML can be cached."""
 
     duel_id: str
     opponent: Badge | None

@@ -19,7 +19,7 @@ BOX_NAMES = {
     Box.CHANCE: pgettext_lazy("box", "Chance"),
 }
 
-# Spanish cards show just the face, which would be a riddle in a sentence.
+# On a Spanish card these rows show only the face's number, which would be unclear as a name in a sentence.
 ROW_NAMES = BOX_NAMES | {
     Box.ONES: pgettext_lazy("row of the card", "Ones"),
     Box.TWOS: pgettext_lazy("row of the card", "Twos"),

@@ -1,4 +1,4 @@
-"""Draws a preview. The dice on it are an ornament, and always the same."""
+"""Draws the picture of a link preview. Its dice are only decoration, and are always the same."""
 
 from functools import lru_cache
 from io import BytesIO
@@ -75,7 +75,7 @@ def _paste(canvas: Image.Image, part: Image.Image, centre: tuple[int, int]) -> N
 def _write(
     canvas: Image.Image, centre: tuple[int, int], text: str, size: int, colour: str, weight: int = 800, room: int = 1080
 ) -> None:
-    """Smaller, if that is what it takes to fit."""
+    """Draws centred text, in a smaller size if it would be wider than `room` pixels."""
     font = _font(size, weight)
     if (width := font.getlength(text)) > room:
         font = _font(int(size * room / width), weight)

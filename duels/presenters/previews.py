@@ -1,4 +1,4 @@
-"""What a link unfolds into in a chat. It is made from what a stranger may see, whoever asks."""
+"""The previews that chat apps show for a link. Whoever requests one, it shows only what a stranger may see."""
 
 import re
 import zlib
@@ -18,7 +18,7 @@ from accounts.players.badges import Badge
 from duels.models import Duel, Status, Tally
 from duels.selectors.viewing import DuelView, SeatView, view_of
 
-_CHATS = re.compile("TelegramBot|Twitterbot|facebookexternalhit|Slackbot|Discordbot|^WhatsApp/")
+_CHAT_USER_AGENTS = re.compile("TelegramBot|Twitterbot|facebookexternalhit|Slackbot|Discordbot|^WhatsApp/")
 _PLAYERS_COUNTED = 200
 
 
@@ -38,15 +38,15 @@ class Preview(NamedTuple):
 
     @property
     def picture(self) -> str:
-        """Chats keep a picture by its address, so that changes with what it shows."""
+        """The picture's URL. Chat apps cache pictures by URL, so it contains a checksum of what the picture shows."""
         return f"{self.path}?{urlencode({'language': self.language, 'v': str(zlib.crc32(repr(self).encode()))})}"
 
 
 def language_for(request: HttpRequest, owner: User | None) -> str:
     """The language of whoever shared the link, as far as it can be told. `owner` is the player whose page it is.
 
-    A link that the site offers names the language. For a bare address, an app that fetches the preview from the
-    sharer's own phone names it in its request. A chat's server names none, or always American English.
+    A link from the site's share button has a `language` parameter. Without that, Accept-Language helps if the
+    sharer's own phone fetches the preview. A chat's server sends no such header, or always American English.
     """
     if (named := request.GET.get("language", "")) in dict(settings.LANGUAGES):
         return named
@@ -54,12 +54,12 @@ def language_for(request: HttpRequest, owner: User | None) -> str:
         return request.LANGUAGE_CODE
     if owner and (language := language_of(owner)):
         return language
-    # A person's browser shows no preview, so their page does not pay for the query.
+    # A person's browser shows no preview, so the query is skipped for it.
     return _usual_language() if is_for_a_chat(request) else request.LANGUAGE_CODE
 
 
 def language_of(player: User | None) -> str:
-    """It is empty if it is not known, as for a bot."""
+    """The player's language, or an empty string if it is unknown, as it is for a bot."""
     language = (player.language or player.browser_language) if player else ""
     return language if language in dict(settings.LANGUAGES) else ""
 
@@ -71,7 +71,7 @@ def _usual_language() -> str:
 
 
 def is_for_a_chat(request: HttpRequest) -> bool:
-    return bool(_CHATS.search(request.headers.get("User-Agent", "")))
+    return bool(_CHAT_USER_AGENTS.search(request.headers.get("User-Agent", "")))
 
 
 def of_site(language: str, title: "str | Promise" = "", description: "str | Promise" = "") -> Preview:
@@ -88,9 +88,8 @@ def of_duel(duel: Duel, language: str) -> Preview:
         seats = [view.own] if view.kind.is_solo else [view.own, view.other]
         portraits = tuple(_portrait(view, seat) for seat in seats) if view.own.player else ()
         terms = [_("Rated") if view.terms.rated else _("Casual"), view.terms.clock_label]
-        description = " · ".join(
-            map(str, [_("Yatzy for two, with the same dice"), *([view.kind.label] if view.kind.label else terms)])
-        )
+        labels = [view.kind.label] if view.kind.label else terms
+        description = " · ".join(map(str, [_("Yatzy for two, with the same dice"), *labels]))
         return Preview(_title(view), description, portraits, reverse("duel_preview", args=[view.id]), language)
 
 
@@ -119,12 +118,8 @@ def _portrait(view: DuelView, seat: SeatView) -> Portrait:
     if seat.player is None:
         return Portrait(None, _("Empty seat"))
     if seat.result and view.status == Status.FINISHED and not view.annulled:
-        return Portrait(
-            seat.player,
-            seat.player.name,
-            str(seat.result.total),
-            seat.result.outcome == "win" and not view.kind.is_solo,
-        )
+        is_winner = seat.result.outcome == "win" and not view.kind.is_solo
+        return Portrait(seat.player, seat.player.name, str(seat.result.total), is_winner)
     return Portrait(seat.player, seat.player.name)
 
 

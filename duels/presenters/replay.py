@@ -43,7 +43,7 @@ def card_at(card: Card, step: Step) -> Card:
 
 
 def scene(view: DuelView, step: Step, reviews: Sequence[Review], language: str) -> Fragments:
-    """`reviews` is the own seat's and the other's; a void duel has none."""
+    """The fragments that show one step. `reviews` has the own seat's review first, and is empty for a void duel."""
     fragments = {"step": fragment("duels/replay/step.html", language, step=step)}
     for (name, seat), review in zip_longest((("own", view.own), ("other", view.other)), reviews):
         card = card_at(seat.card, step)
@@ -67,7 +67,7 @@ def _decision(name: str, review: Review | None, step: Step, language: str) -> Sa
 
 
 def step_of(decision: Decision) -> Step:
-    """A card that was closed between rounds shows that with the round that it had just scored."""
+    """The step that shows a decision. Closing a card between two rounds is shown with the earlier round."""
     return Step(decision.round, decision.roll) if decision.roll else Step(decision.round - 1, None)
 
 
@@ -91,7 +91,7 @@ def _hand(name: str, seat: SeatView, step: Step, language: str) -> SafeString:
 
 
 def pack(scenes: list[Fragments], steps: list[Step]) -> dict[str, Any]:
-    """For the browser: each different fragment once, and which of them each step shows."""
+    """The replay as data for the page's script: each distinct fragment once, and the ones that each step shows."""
     numbers: dict[str, int] = {}
     shown = [[numbers.setdefault(html, len(numbers)) for html in each.values()] for each in scenes]
     return {"fragments": list(numbers), "scenes": shown, "rounds": [step.round for step in steps]}

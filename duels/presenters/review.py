@@ -1,4 +1,4 @@
-"""A review in a casual player's words."""
+"""Puts a review into words that a casual player understands."""
 
 from typing import NamedTuple
 
@@ -24,31 +24,21 @@ class ReviewedSeat(NamedTuple):
 
     @property
     def figures(self) -> dict[str, float]:
-        """The points expected, by luck and lost, to one decimal. Luck takes the rounding, so they make the total."""
+        """Points expected, won by luck and lost. Luck absorbs the rounding, so that they add up to the total."""
         expected, lost = round(self.review.expectation, 1), round(self.review.lost, 1)
         return {"expected": expected, "luck": round(self.review.total - expected + lost, 1), "lost": lost}
 
 
 class Moment(NamedTuple):
+    """One of the costliest mistakes, which the review page lists."""
+
     seat: ReviewedSeat
     decision: Decision
 
     @property
-    def dice(self) -> list[tuple[int, bool]]:
-        return [(face, False) for face in self.decision.card.dice]
-
-    @property
     def round(self) -> int:
-        """A card that was closed between rounds ends with the round that it had scored."""
+        """Closing a card between two rounds counts as part of the earlier round."""
         return self.decision.round if self.decision.roll else self.decision.round - 1
-
-    @property
-    def played(self) -> str:
-        return describe(self.decision.card, self.decision.move)
-
-    @property
-    def best(self) -> str:
-        return describe(self.decision.card, self.decision.best)
 
 
 def describe(card: Card, move: Move) -> str:
@@ -72,12 +62,12 @@ def costliest(seats: list[ReviewedSeat]) -> list[Moment]:
 
 
 class Margin(NamedTuple):
-    """A duel's margin as skill plus luck, in whole points that add up."""
+    """The winner's lead in whole points. `skill` is the part that came from better choices, and the rest is luck."""
 
     winner: Side
     points: int
     skill: int
-    closing: int  # what the loser lost by a closed card
+    closing: int  # the points that the loser lost because their card was closed early
 
     @classmethod
     def of(cls, reviews: dict[Side, Review]) -> "Margin":
@@ -86,18 +76,14 @@ class Margin(NamedTuple):
         return cls(side, winner.total - loser.total, round(loser.lost - winner.lost), round(closing))
 
 
-def verdict(seats: list[ReviewedSeat]) -> str:
-    margin = Margin.of({each.side: each.review for each in seats})
-    winner, loser = sorted(seats, key=lambda each: each.side != margin.winner)
-    return verdict_on(margin, winner.seat, loser.seat)
-
-
 def against_the_par(player: ReviewedSeat, par: ReviewedSeat) -> str:
     words = _("A total of %(total)d, against a par of %(par)d. The choices cost %(lost)s against perfect play.")
     return words % {"total": player.review.total, "par": par.review.total, "lost": _points(round(player.review.lost))}
 
 
-def verdict_on(margin: Margin, winner: SeatView, loser: SeatView) -> str:
+def verdict(margin: Margin, seats: dict[Side, SeatView]) -> str:
+    """One sentence that says who won, and how much of the margin was skill and how much was luck."""
+    winner, loser = (seats[side] for side in sorted(seats, key=lambda side: side != margin.winner))
     assert winner.player
     assert loser.player
     luck = margin.points - margin.skill

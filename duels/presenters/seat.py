@@ -1,4 +1,4 @@
-"""What stands at one seat beside its column: the plaque, and the dice that others watch.
+"""One seat's fragments outside the card: its header, and its dice as other people see them.
 
 The fragments are small, so that nearly all of them are found in the cache.
 """
@@ -17,7 +17,8 @@ from duels.rules.card import ROUNDS
 from duels.selectors.viewing import DuelView, SeatView
 
 
-def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
+def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
+    """The player's name, progress and clock. `name` is "own" or "other"."""
     number = seat.visible.round_number
     progress = fragment(
         "duels/table/progress.html",
@@ -30,7 +31,7 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
         jokers=0 if seat.visible.done or seat.visible.is_blind else seat.card.jokers_left,
         invited=view.seated and view.invited,
         closing=seat.closing,
-        is_bot=bool(seat.player and seat.player.is_bot),  # its card is done from the start, which is no news
+        is_bot=bool(seat.player and seat.player.is_bot),  # A bot's card is always done, so the page does not say so.
         is_solo=view.kind.is_solo,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
@@ -43,24 +44,25 @@ def plaque(view: DuelView, name: str, seat: SeatView, language: str) -> Fragment
 
 
 def watched_dice(view: DuelView, name: str, seat: SeatView, language: str) -> Fragments:
-    caption, rows = _watched(view, name, seat, language)
+    caption, rows = _caption_and_rows(view, name, seat, language)
     throws = SafeString(f'<span id="{name}-throws" class="throws">{"".join(rows)}</span>')
     return {f"{name}_caption": caption, f"{name}_throws": throws}
 
 
-def _watched(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[SafeString, list[SafeString]]:
+def _caption_and_rows(view: DuelView, name: str, seat: SeatView, language: str) -> tuple[SafeString, list[SafeString]]:
     card, visible, player = seat.card, seat.visible, seat.player
 
     def caption(**values: Hashable) -> SafeString:
-        # The name goes in afterwards, so that all players share what is cached.
+        # The player's name is inserted afterwards, so that all players share the cached HTML.
         html = fragment("duels/table/caption.html", language, seat=name, name="{name}" if values else "", **values)
         return SafeString(html.replace("{name}", _name_of(player, language))) if player and values else html
 
     if player is None or view.is_sealed or (view.seated and name == "own"):
         return caption(), []
     if visible.is_blind:
-        is_told = view.is_live and (view.seated or name == "own")  # a spectator once, and not at both seats
-        return caption(is_blind=True, to_opponent=view.seated) if is_told else caption(), []
+        # A spectator sees this caption at only one of the two seats.
+        has_caption = view.is_live and (view.seated or name == "own")
+        return caption(is_blind=True, to_opponent=view.seated) if has_caption else caption(), []
     is_ahead = view.playing and visible.hidden_from
     is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):

@@ -10,7 +10,7 @@ from config.live.fragments import Fragments, fragment
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.labels import REACTIONS
-from duels.presenters.seat import plaque, watched_dice
+from duels.presenters.seat import seat_header, watched_dice
 from duels.rules.card import Card
 from duels.rules.dice import Dice
 from duels.rules.lead import lead_of
@@ -18,7 +18,7 @@ from duels.rules.scoring import BOXES, Box
 from duels.selectors.viewing import DuelView, SeatView
 
 NOT_PLAYING = {"playing": False}
-_POINTS_A_NOTCH = 3  # of the 20 by which the lead's bar can move each way
+_POINTS_PER_STEP = 3  # The bar that shows the lead has 20 steps on each side of its middle.
 
 
 class ResultLine(NamedTuple):
@@ -30,30 +30,27 @@ class ResultLine(NamedTuple):
     outcome: str
     strength: int | None
     change: int | None
-    closing: str = ""
+    closing: str
 
 
 def table(view: DuelView, language: str, since: DuelView | None = None) -> Fragments:
     """Every part of the page that can change.
 
-    `since` is a view that the page already shows. Most moves change one seat or none, and the rest is left out.
+    `since` is a view that the page already shows. Parts that have not changed since then are left out.
     While the viewer is playing, the browser works out their offers from the dice, so a roll changes no cell.
     """
     fragments = {}
-    if not (since and _setting(since) == _setting(view)):
+    if not (since and _shared_state(since) == _shared_state(view)):
         since, fragments = None, {"actions": _actions(view, language), "result": _result(view, language)}
-        fragments |= _company(view, language)
+        fragments |= _around_the_seats(view, language)
         fragments |= headings("own", view.own.player, language, is_viewer=view.seated)
         fragments |= headings("other", view.other.player, language)
     if not (since and _are_alike(since.own, view.own)):
         fragments["prompt"] = _prompt(view, language)
-        offered = _offered(view.own) if view.is_live and not view.playing else None
-        fragments |= _seat(view, "own", view.own, language, offered, since.own if since else None)
+        fragments |= _seat(view, "own", view.own, language, since.own if since else None)
     if not (since and _are_alike(since.other, view.other)):
-        # Offers in the other column would be a distraction from one's own.
-        offered = _offered(view.other) if view.is_live and not view.playing else None
-        fragments |= _seat(view, "other", view.other, language, offered, since.other if since else None)
-    if not (since and _scored(since) == _scored(view)):
+        fragments |= _seat(view, "other", view.other, language, since.other if since else None)
+    if not (since and _rounds_scored(since) == _rounds_scored(view)):
         fragments["lead"] = _lead(view, language)
     return fragments
 
@@ -62,17 +59,17 @@ def table_for_page_load(view: DuelView, language: str) -> Fragments:
     """The table with the player's own offers filled in, so that they show before the page's scripts have run."""
     fragments = table(view, language)
     if view.playing:
-        fragments |= column("own", view.own.visible, language, dice=_offered(view.own), playable=True)
+        fragments |= column("own", view.own.visible, language, dice=_dice_to_score(view.own), playable=True)
     return fragments
 
 
-def _scored(view: DuelView) -> tuple[object, ...]:
+def _rounds_scored(view: DuelView) -> tuple[object, ...]:
     own, other = view.own.card, view.other.card
     return len(own.rounds), own.closed, len(other.rounds), other.closed
 
 
-def _setting(view: DuelView) -> tuple[object, ...]:
-    """What bears on more than one seat's fragments."""
+def _shared_state(view: DuelView) -> tuple[object, ...]:
+    """The state that affects more than one seat. When it changes, the whole table is rendered again."""
     people = view.own.player, view.other.player
     stage = view.status, view.invited, view.annulled, view.playing, view.own.card.started
     return stage, view.terms, view.dice_access, people
@@ -82,35 +79,36 @@ def _are_alike(one: SeatView, other: SeatView) -> bool:
     return one is other or one == other
 
 
-def _offered(seat: SeatView) -> Dice:
+def _dice_to_score(seat: SeatView) -> Dice:
     return seat.card.dice if seat.card.throws and not seat.card.done else ()
 
 
-def _seat(
-    view: DuelView, name: str, seat: SeatView, language: str, offered: Dice | None, since: SeatView | None
-) -> Fragments:
-    """`offered` are the dice whose offers the column shows, or None if it never shows any."""
+def _seat(view: DuelView, name: str, seat: SeatView, language: str, since: SeatView | None) -> Fragments:
+    # A player's own offers come from the browser, and the opponent's would only distract them.
+    shows_offers = view.is_live and not view.playing
     is_mine = view.playing and name == "own"
-    has_only_rolled = since and _between_rolls(since) == _between_rolls(seat)
+    has_only_rolled = since and _state_without_rolls(since) == _state_without_rolls(seat)
     fragments: Fragments = {}
-    if offered is not None or not since or since.visible.hides_boxes != seat.visible.hides_boxes:
-        fragments |= column(name, seat.visible, language, dice=offered or (), playable=is_mine)
+    if shows_offers or not since or since.visible.hides_boxes != seat.visible.hides_boxes:
+        fragments |= column(
+            name, seat.visible, language, dice=_dice_to_score(seat) if shows_offers else (), playable=is_mine
+        )
     elif not has_only_rolled:
         fragments |= column(name, seat.visible, language, playable=is_mine, boxes=_changed_boxes(since.card, seat.card))
     if not has_only_rolled:
-        fragments |= plaque(view, name, seat, language)
+        fragments |= seat_header(view, name, seat, language)
     return fragments if is_mine and since else fragments | watched_dice(view, name, seat, language)
 
 
 def _changed_boxes(before: Card, now: Card) -> Sequence[Box]:
-    """A card does not only grow: practice takes moves back."""
+    """Usually these are the newly scored boxes. After a take-back in practice or a closed card, it may be any."""
     kept = len(before.rounds)
     has_grown = now.rounds[:kept] == before.rounds and now.closed == before.closed
     return [played.box for played in now.rounds[kept:]] if has_grown else BOXES
 
 
-def _between_rolls(seat: SeatView) -> tuple[object, ...]:
-    """All of a seat that stays the same through a round."""
+def _state_without_rolls(seat: SeatView) -> tuple[object, ...]:
+    """The state of a seat that a roll does not change."""
     visible, card = seat.visible, seat.card
     return (
         card.rounds,
@@ -145,7 +143,7 @@ def _lead(view: DuelView, language: str) -> SafeString:
     rounds, points = lead_of(view.own.card, view.other.card)
     if not (rounds and view.is_live):
         return fragment(template, language)
-    share = 20 + max(-19, min(19, round(points / _POINTS_A_NOTCH)))
+    share = 20 + max(-19, min(19, round(points / _POINTS_PER_STEP)))
     leader = None if view.seated else (view.own if points > 0 else view.other).player
     side = "own" if points > 0 else "other" if points else "level"
     lead = {"rounds": rounds, "points": abs(points), "side": side, "share": share}
@@ -153,7 +151,7 @@ def _lead(view: DuelView, language: str) -> SafeString:
 
 
 def _prompt(view: DuelView, language: str) -> SafeString:
-    # The prompts of a card in play are the same at every table, and so are rendered once.
+    # While a card is in play its prompt gets none of these values, so that all tables share the cached HTML.
     about = {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing, "kind": view.kind}
     step = _next_step(view)
     if step == "seat_free":
@@ -161,8 +159,8 @@ def _prompt(view: DuelView, language: str) -> SafeString:
     return fragment("duels/table/prompt.html", language, step=step, **({} if view.playing else about))
 
 
-def _company(view: DuelView, language: str) -> Fragments:
-    """What lies on the felt for finding an opponent, and for talking to one."""
+def _around_the_seats(view: DuelView, language: str) -> Fragments:
+    """The duel's terms, the buttons for finding an opponent, and the reactions."""
     is_waiting = view.seated and view.status == Status.WAITING
     reactions = tuple(REACTIONS) if _may_react(view) else ()
     return {
@@ -210,7 +208,6 @@ def _actions(view: DuelView, language: str) -> SafeString:
         seated=view.seated,
         playing=view.playing,
         against_bot=bool(view.other.player and view.other.player.is_bot) and (view.seated or not view.kind.is_solo),
-        bot_may_sit=view.bot_may_sit,
         may_react=_may_react(view),
         may_be_told=view.seated and view.is_live and not (view.other.player and view.other.player.is_bot),
         may_report=bool(view.other.player) and view.status != Status.GONE,
@@ -221,8 +218,8 @@ def _actions(view: DuelView, language: str) -> SafeString:
 def _result(view: DuelView, language: str) -> SafeString:
     if view.own.result is None:
         return fragment("duels/table/result.html", language)
-    hides_par = view.kind.is_solo and not view.has_replay  # it tells something of the dice
-    standings = tuple(
+    hides_par = view.kind.is_solo and not view.has_replay  # The par would reveal something about the dice.
+    lines = tuple(
         ResultLine(seat.player, end.total, seat.card.closed, end.outcome, end.strength_after, end.change, seat.closing)
         for seat in ([view.own] if hides_par else [view.own, view.other])
         if (end := seat.result)
@@ -234,9 +231,9 @@ def _result(view: DuelView, language: str) -> SafeString:
         seated=view.seated,
         annulled=view.annulled,
         called_off=view.called_off,
-        outcome="sealed" if hides_par and view.status == Status.FINISHED else standings[0].outcome,
-        winner=next((standing.player for standing in standings if standing.outcome == "win"), None),
-        standings=standings,
+        outcome="sealed" if hides_par and view.status == Status.FINISHED else lines[0].outcome,
+        winner=next((line.player for line in lines if line.outcome == "win"), None),
+        result_lines=lines,
         kind=view.kind,
         has_replay=view.has_replay,
         seed=view.seed,

@@ -1,0 +1,1 @@
+"""The pages of a duel, profiles, the leaderboard, the rules and the JSON API."""

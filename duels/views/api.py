@@ -11,14 +11,10 @@ from accounts.decorators import player_or_404
 from config.db.paging import page_number
 from config.server.background import background
 from config.web import limits
-from config.web.api import (
-    api_error,
-    endpoint,
-)
+from config.web.api import api_error, endpoint
 from config.web.http import streamed
 from duels.models import Duel, Outcome
-from duels.ratings import leaderboard as ranking
-from duels.ratings import statistics
+from duels.ratings import leaderboard, statistics
 from duels.selectors.duels import on_record
 from duels.selectors.viewing import record_json
 
@@ -41,18 +37,18 @@ def player(request: HttpRequest, name: str) -> HttpResponseBase:
         "bot": found.is_bot,
         "strength": None if found.is_bot else found.rating.strength,
         "provisional": found.rating.provisional,
-        "place": ranking.place_of(found),
+        "place": leaderboard.place_of(found),
         "joined": found.date_joined.date(),
     }
     return JsonResponse(about | {field: getattr(tally, field) for field in TALLY_FIELDS})
 
 
 @endpoint(limits.API_REQUESTS)
-def leaderboard(request: HttpRequest) -> HttpResponseBase:
-    page = ranking.page(page_number(request))
+def leaderboard_page(request: HttpRequest) -> HttpResponseBase:
+    page = leaderboard.page(page_number(request))
     players = [
         {"place": place, "name": badge.name, "strength": badge.strength, "rated_duels": count}
-        for place, badge, count in ranking.with_places(page)
+        for place, badge, count in leaderboard.with_places(page)
     ]
     return JsonResponse({"players": players, "next_page": page.number + 1 if page.has_next else None})
 

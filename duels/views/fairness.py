@@ -1,4 +1,4 @@
-"""The page on which a browser deals a finished duel again, and compares."""
+"""The fairness page, on which the browser deals a finished duel's dice again from its seed to check them."""
 
 import re
 
@@ -24,8 +24,8 @@ def fairness(request: HttpRequest) -> HttpResponse:
 
 def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
     found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
-    behind = (kind.duel_behind(id_or_link, viewer_id) for kind in all_kinds().values())
-    duel_id = found[1] if found else next(filter(None, behind), None)
+    candidates = (kind.duel_behind(id_or_link, viewer_id) for kind in all_kinds().values())
+    duel_id = found[1] if found else next(filter(None, candidates), None)
     try:
         return view_of(load(duel_id), viewer_id) if duel_id else None
     except Duel.DoesNotExist:

@@ -12,11 +12,12 @@ from duels.ratings import leaderboard, ledger
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
-    circle = {player.pk, *following.followed_by(player)} if player and "followed" in request.GET else None
-    shown = leaderboard.page_among(circle, page_number(request)) if circle else leaderboard.page(page_number(request))
-    newcomers = leaderboard.provisional().filter(pk__in=circle) if circle else leaderboard.provisional()
+    only_ids = {player.pk, *following.followed_by(player)} if player and "followed" in request.GET else None
+    number = page_number(request)
+    shown = leaderboard.page_among(only_ids, number) if only_ids else leaderboard.page(number)
+    newcomers = leaderboard.provisional().filter(pk__in=only_ids) if only_ids else leaderboard.provisional()
     context = {
-        "is_narrowed": bool(circle),
+        "is_narrowed": bool(only_ids),
         "page": shown,
         "rows": leaderboard.with_places(shown),
         "newcomers": [Badge.of(rating.player) for rating in newcomers[:20]],

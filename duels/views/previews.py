@@ -8,7 +8,7 @@ from duels.presenters.pictures import png_of
 from duels.ratings.statistics import tally_of
 from duels.selectors.duels import duel_or_404
 
-_KEPT_SECONDS = 300
+_CACHE_SECONDS = 300
 
 
 @require_safe
@@ -32,4 +32,4 @@ def _picture(request: HttpRequest, preview: previews.Preview) -> HttpResponse:
     if not limits.PREVIEWS.allows(limits.network_of(request.META["REMOTE_ADDR"])):
         why = f"The limit is {limits.PREVIEWS.times} pictures in {limits.PREVIEWS.seconds} seconds.\n"
         return HttpResponse(why, "text/plain", status=429, headers={"Retry-After": str(limits.PREVIEWS.seconds_left)})
-    return HttpResponse(png_of(preview), "image/png", headers={"Cache-Control": f"max-age={_KEPT_SECONDS}"})
+    return HttpResponse(png_of(preview), "image/png", headers={"Cache-Control": f"max-age={_CACHE_SECONDS}"})

@@ -12,13 +12,14 @@ from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
 from duels.presenters.replay import pack, scene, step_of, steps_of
-from duels.presenters.review import Margin, ReviewedSeat, against_the_par, costliest, verdict, verdict_on
+from duels.presenters.review import Margin, ReviewedSeat, against_the_par, costliest, verdict
 from duels.reviews.cards import reviews_of
 from duels.rules.card import ROUNDS
 from duels.selectors.duels import duel_or_404
-from duels.selectors.viewing import DuelView, view_of
+from duels.selectors.viewing import DuelView, SeatView, view_of
+from duels.solver.review import Review
 
-_MARGIN_KEPT_SECONDS = 600
+_CACHE_SECONDS = 600
 
 
 @require_safe
@@ -28,7 +29,8 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     if not view.has_replay:
         return redirect(duel)
     steps = list(steps_of(view))
-    seats = _reviewed_seats(duel, view, viewer_id)
+    by_side, reviews = _seats_by_side(duel, view, viewer_id), _reviews_by_side(duel, viewer_id)
+    seats = [ReviewedSeat(side, seat, reviews[side]) for side, seat in by_side.items()] if reviews else []
     scenes = [scene(view, step, [seat.review for seat in seats], request.LANGUAGE_CODE) for step in steps]
     start = next((index for index, step in enumerate(steps) if str(step.round) == request.GET.get("round")), 0)
     context = {
@@ -55,31 +57,32 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
-    """The result asks for this sentence, so that no move waits for the solver. All who watched ask at once."""
+    """The sentence under a duel's result. The page fetches it separately, so that no move waits for the solver.
+
+    Everybody who watched requests it at the same time, so the margin is cached.
+    """
     duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     view = view_of(duel, viewer_id)
     if not view.has_replay or view.status != Status.FINISHED:
         raise Http404
-    margin = cache.get_or_set(
-        f"margin:{duel.pk}",
-        lambda: Margin.of(dict(zip(Side, reviews_of(duel, viewer_id) or [], strict=True))),
-        _MARGIN_KEPT_SECONDS,
-    )
+    margin = cache.get_or_set(f"margin:{duel.pk}", lambda: Margin.of(_reviews_by_side(duel, viewer_id)), _CACHE_SECONDS)
     assert margin
-    own_side = (duel.seat_of(viewer_id) or duel.seats[0]).side
-    seats = (view.own, view.other) if own_side == margin.winner else (view.other, view.own)
-    return HttpResponse(escape(verdict_on(margin, *seats)))
+    return HttpResponse(escape(verdict(margin, _seats_by_side(duel, view, viewer_id))))
 
 
 def _headline(view: DuelView, seats: list[ReviewedSeat]) -> str:
     if view.annulled:
         return _("A moderator annulled this duel. It counts for nothing.")
-    return against_the_par(*seats) if view.kind.is_solo else verdict(seats)
+    if view.kind.is_solo:
+        return against_the_par(*seats)
+    return verdict(Margin.of({each.side: each.review for each in seats}), {each.side: each.seat for each in seats})
 
 
-def _reviewed_seats(duel: Duel, view: DuelView, viewer_id: int | None) -> list[ReviewedSeat]:
-    """The own seat first."""
-    reviews = dict(zip(Side, reviews_of(duel, viewer_id) or [], strict=False))
+def _seats_by_side(duel: Duel, view: DuelView, viewer_id: int | None) -> dict[Side, SeatView]:
+    """The viewer's own seat comes first. For a spectator, the host's does."""
     own = duel.seat_of(viewer_id) or duel.seats[0]
-    pairs = [(own.side, view.own), (own.other.side, view.other)]
-    return [ReviewedSeat(side, seat, reviews[side]) for side, seat in pairs if reviews]
+    return {own.side: view.own, own.other.side: view.other}
+
+
+def _reviews_by_side(duel: Duel, viewer_id: int | None) -> dict[Side, Review]:
+    return dict(zip(Side, reviews_of(duel, viewer_id) or [], strict=False))

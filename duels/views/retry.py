@@ -1,4 +1,4 @@
-"""Making one decision of a finished duel again."""
+"""The review's "Try again" dialog, in which a viewer makes one decision of a finished duel again."""
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -9,7 +9,6 @@ from accounts.players.visitors import player_or_visitor_id
 from config.web.limits import Limit, network_of
 from duels.kinds import DiceAccess
 from duels.models import Duel, Status
-from duels.presenters.review import describe
 from duels.reviews import solution
 from duels.rules.card import play_all
 from duels.rules.errors import IllegalMove, MalformedMove
@@ -27,15 +26,13 @@ RETRIES = Limit("retries", 120, 60)  # by player, or by address for someone who 
 def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpResponse:
     duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
     if not RETRIES.allows(viewer_id or network_of(request.META["REMOTE_ADDR"])):
-        return _too_many(request)
+        why = _("Too many attempts in a short time. Wait a while and try again.")
+        status = 200 if "HX-Request" in request.headers else 429  # htmx shows only successful responses.
+        return RETRIES.refusal_page(request, "duels/replay/retry_answer.html", status, error=why)
     decision = _decision_or_404(duel, viewer_id, side, number)
     card = decision.card
-    context = {
-        "duel": duel,
-        "decision": decision,
-        "scores": [(move, describe(card, move)) for move in candidates(card) if not isinstance(move, Roll)],
-        "best": describe(card, decision.best),
-    }
+    scores = [move for move in candidates(card) if not isinstance(move, Roll)]
+    context = {"duel": duel, "decision": decision, "scores": scores}
     if "move" not in request.GET:
         return render(request, "duels/replay/retry.html", context)
     try:
@@ -47,17 +44,8 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
         context["error"] = str(refusals.foul(error))
     else:
         tried = judge(solution.values(), card, move)
-        context |= {"answer": describe(card, move), "tried": tried, "grade": _grade(tried, decision)}
+        context |= {"tried": tried, "grade": _grade(tried, decision)}
     return render(request, "duels/replay/retry_answer.html", context)
-
-
-def _too_many(request: HttpRequest) -> HttpResponse:
-    error = _("Too many attempts in a short time. Wait a while and try again.")
-    # htmx shows only what comes with a successful status.
-    status = 200 if "HX-Request" in request.headers else 429
-    response = render(request, "duels/replay/retry_answer.html", {"error": error}, status=status)
-    response["Retry-After"] = str(RETRIES.seconds_left)
-    return response
 
 
 def _decision_or_404(duel: Duel, viewer_id: int | None, side: str, number: int) -> Decision:

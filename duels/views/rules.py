@@ -9,7 +9,7 @@ from duels.presenters.dice import dice_row
 from duels.presenters.labels import BOX_NAMES
 from duels.rules.scoring import Box, score
 
-# A picture is five faces; a star after one shows it as kept, or as the one that counts.
+# Dice are written as five digits. A star after a digit highlights that die, as kept or as one that scores.
 _EXAMPLES = [
     (Box.FOURS, "4*4*4*26", _("The first six boxes: the sum of the dice with that face.")),
     (Box.THREE_OF_A_KIND, "5*5*5*21", _("Three alike: the sum of all five dice.")),
@@ -22,19 +22,19 @@ _EXAMPLES = [
 ]
 
 
-def _dice(picture: str) -> list[tuple[int, bool]]:
-    return [(int(sign), after == "*") for sign, after in zip(picture, f"{picture[1:]} ", strict=True) if sign != "*"]
+def _dice(written: str) -> list[tuple[int, bool]]:
+    return [(int(sign), after == "*") for sign, after in zip(written, f"{written[1:]} ", strict=True) if sign != "*"]
 
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     boxes = [
-        (BOX_NAMES[box], dice_row(_dice(picture)), needs, score(box, tuple(face for face, _kept in _dice(picture))))
-        for box, picture, needs in _EXAMPLES
+        (BOX_NAMES[box], dice_row(_dice(written)), needs, score(box, tuple(face for face, _kept in _dice(written))))
+        for box, written, needs in _EXAMPLES
     ]
     context = {
         "boxes": boxes,
-        "rolls": [dice_row(_dice(picture)) for picture in ("52513", "5*65*54", "5*25*5*2")],
+        "rolls": [dice_row(_dice(written)) for written in ("52513", "5*65*54", "5*25*5*2")],
         "before_joker": dice_row(_dice("66266")),
         "after_joker": dice_row(_dice("66666"), turned=3),
     }

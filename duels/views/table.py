@@ -53,7 +53,7 @@ def record(request: HttpRequest, duel_id: str) -> HttpResponse:
 @returns_to("duel", "duel_id")
 def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    if duel.seat_of(player.pk):  # or they have left already
+    if duel.seat_of(player.pk):  # Otherwise they have already left.
         play.leave(duel, player.pk)
     return redirect(duel if kind_of(duel).is_reserved else home())
 

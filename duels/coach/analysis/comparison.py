@@ -1,7 +1,7 @@
-"""A move beside the best one, in exact figures. No Django.
+"""Compares a move with the best move, in exact figures. It does not use Django.
 
 A move's expected total has four parts: this round's points, what the bonus adds, the jokers that it spends, and the
-rest of the card. So what the best move gains in the four adds up to the points lost.
+rest of the card. The best move's gains in these four parts add up to the points lost.
 """
 
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ from duels.rules.scoring import BOXES, Box, score
 from duels.solver.chances import PATTERNS, chance_of
 from duels.solver.prospects import BOX_OF, JOKERS_OF, POINTS_OF, Odds, Prospects
 
-_LEAST_GAP = 0.025  # between two chances, so that they differ in whole per cent too
+_LEAST_GAP = 0.025  # Two chances must be this far apart, so that they still differ in whole per cent.
 _LONG_SHOT = 0.05  # A smaller chance is no reason to choose a keep.
-_FAIR_CHANCE = 0.2  # Nor is one under this, for a keep that scores less this round.
-_WORTH_NAMING = 0.25  # of the weight of the box that matters most
+_FAIR_CHANCE = 0.2  # This minimum applies instead if the best keep scores no more in this round.
+_WORTH_NAMING = 0.25  # A box is named only if it has this share of the most important box's weight.
 
 
 class Parts(NamedTuple):
@@ -39,8 +39,8 @@ class Chances(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
-    """One move, and perfect play to the end of the round."""
+class Forecast:
+    """What to expect from one move, if the rest of the round is played perfectly."""
 
     move: Roll | Score
     odds: Odds
@@ -57,16 +57,16 @@ class Line:
 
 class Comparison:
     def __init__(self, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None) -> None:
-        """Of several equally good moves, `best` is the one to be named."""
+        """If several moves are equally good, `best` says which of them to compare with."""
         self.card, self._prospects = card, prospects
         best_move = best or prospects.outlook.best(card)[0]
         assert isinstance(best_move, Roll | Score)
-        self.played, self.best = self._line(move), self._line(best_move)
+        self.played, self.best = self._forecast(move), self._forecast(best_move)
         self.lost = max(0.0, self.best.value - self.played.value)
 
     @cached_property
     def parts(self) -> Parts:
-        """What the best move gains in each."""
+        """What the best move gains over the played one, in each of the four parts."""
         played, best = self.played, self.best
         points, bonus = best.points - played.points, best.bonus - played.bonus
         jokers = played.joker_cost - best.joker_cost
@@ -79,15 +79,15 @@ class Comparison:
         return values[-1] - values[-2] if len(values) > 1 else 0.0
 
     def better_chances(self) -> Chances | None:
-        """For a box that the best keep plays for, and that it is likelier to get than the move that was made."""
+        """Finds a box that the best keep aims for, and is clearly likelier to get than the played move is."""
         if isinstance(self.best.move, Score):
             return None
         least = _LONG_SHOT if self.parts.points > 0 else _FAIR_CHANCE
         for box in self._boxes_played_for():
             needs_a_joker = self.best.ends_in(box, with_joker=True) > self.best.ends_in(box) / 3
-            # Both chances are on the same terms, and whoever stops before the third roll cannot use a joker.
+            # Both chances must allow a joker or neither, and a player who stops before the third roll cannot use one.
             with_joker = needs_a_joker and isinstance(self.played.move, Roll)
-            played, best = (self._chance(line.move, box, with_joker) for line in (self.played, self.best))
+            played, best = (self._chance(each.move, box, with_joker) for each in (self.played, self.best))
             if best >= max(played + _LEAST_GAP, least):
                 return Chances(box, played, best, with_joker)
         return None
@@ -98,11 +98,11 @@ class Comparison:
         return chance_of(box, move.keep, self.card.rolls_left, with_joker)
 
     def _boxes_played_for(self) -> list[Box]:
-        """The patterns that account for much of the best move's gain, the weightiest first."""
+        """The boxes that account for much of the best move's gain, the most important first."""
         played, best = self.played.odds, self.best.odds
         is_reached = (played > 0) | (best > 0)
         worth = self._prospects.to_come[is_reached]
-        # An ending counts by how far it is above a poor one: the worst in ten.
+        # Each way to end the round is weighted by how far it is above a poor ending, the tenth percentile.
         rising = worth.argsort()
         poor = worth[rising[((played + best) / 2)[is_reached][rising].cumsum().searchsorted(0.1)]]
         gains = (best - played)[is_reached] * np.maximum(worth - poor, 0) * (POINTS_OF[is_reached] > 0)
@@ -110,7 +110,7 @@ class Comparison:
         least = max(0.0, _WORTH_NAMING * max(weights.values()))
         return sorted((box for box in PATTERNS if weights[box] > least), key=lambda box: -weights[box])
 
-    def _line(self, move: Roll | Score) -> Line:
+    def _forecast(self, move: Roll | Score) -> Forecast:
         odds, outlook = self._prospects.odds(self.card, move), self._prospects.outlook
         means = (self._prospects.figures @ odds).tolist()
-        return Line(move, odds, outlook.value(self.card, move) - outlook.total, *means)
+        return Forecast(move, odds, outlook.value(self.card, move) - outlook.total, *means)

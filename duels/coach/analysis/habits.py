@@ -1,15 +1,15 @@
-"""The few kinds of mistake that a player can recognise, and which of them a move is."""
+"""Habits are the few kinds of mistake that a player can recognise. `habit_of` assigns a mistake to one."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from duels.coach.analysis.comparison import Comparison, Line
+from duels.coach.analysis.comparison import Comparison, Forecast
 from duels.rules.dice import DICE, Dice
 from duels.rules.moves import Roll, Score
 from duels.rules.scoring import Box
 
 _STRAIGHTS = (Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT)
-_CHASING = 0.1  # more chance of a straight than the best move takes
+_CHASING = 0.1  # A keep chases a straight if its chance of one is this much above the best move's.
 
 
 class Habit(models.TextChoices):
@@ -51,7 +51,7 @@ ADVICE = {
 
 
 def habit_of(comparison: Comparison) -> Habit:
-    """The first that fits."""
+    """Classifies a mistake. If several habits fit, the one that is tested first wins."""
     played, best, parts = comparison.played, comparison.best, comparison.parts
     is_for_the_bonus = parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.rest)
     if isinstance(played.move, Roll):
@@ -74,9 +74,9 @@ def habit_of(comparison: Comparison) -> Habit:
 
 
 def _is_a_run(keep: Dice) -> bool:
-    """Any loose keep makes a straight likelier, without being a try for one."""
+    """Whether the kept dice could be part of a straight. Other keeps can raise its chance too, but by accident."""
     return len(set(keep)) == len(keep) >= 2 and max(keep) - min(keep) < DICE
 
 
-def _chance_of_a_straight(line: Line) -> float:
-    return sum(map(line.ends_in, _STRAIGHTS))
+def _chance_of_a_straight(forecast: Forecast) -> float:
+    return sum(map(forecast.ends_in, _STRAIGHTS))

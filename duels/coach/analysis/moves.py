@@ -1,4 +1,4 @@
-"""Comparisons on the site's own table. The mistakes of one round share its prospects, which are most of the work."""
+"""Compares moves with the site's table of perfect play. A round's `Prospects` are slow to make, and are cached."""
 
 from functools import lru_cache
 
@@ -14,9 +14,9 @@ def compare(card: Card, move: Roll | Score, best: Roll | Score | None = None) ->
 
 
 def prospects_of(card: Card) -> Prospects:
-    return _from_the_start(Card(card.rules, card.rounds))
+    return _prospects_of_round(Card(card.rules, card.rounds))
 
 
 @lru_cache(maxsize=64)
-def _from_the_start(card: Card) -> Prospects:
+def _prospects_of_round(card: Card) -> Prospects:
     return Prospects(solution.values(), card)

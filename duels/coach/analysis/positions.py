@@ -1,4 +1,4 @@
-"""A card at one roll, as JSON. It has no seed, and so tells nothing of any other dice."""
+"""Stores a position, which is a card at one roll, as JSON. It has no seed, and so reveals no other dice."""
 
 from typing import Any
 

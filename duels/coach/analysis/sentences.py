@@ -17,7 +17,7 @@ from duels.presenters.labels import BOX_NAMES
 from duels.rules.moves import Close, Roll, Score
 from duels.solver.review import TOO_CLOSE, Decision
 
-_WORTH_NAMING = 0.25  # of the points lost
+_WORTH_NAMING = 0.25  # A gain is named only if it is at least this share of the points lost.
 
 
 class Explanation(NamedTuple):
@@ -26,20 +26,20 @@ class Explanation(NamedTuple):
 
 
 def explain(decision: Decision) -> Explanation:
-    """For a decision that loses points."""
+    """Says why a decision lost points. It must not be the best move."""
     lost = round(100 * decision.rounded_loss)
     if isinstance(decision.move, Close):
-        return Explanation(_closing(len(decision.card.open_boxes), lost))
+        return Explanation(_closing_sentence(len(decision.card.open_boxes), lost))
     if decision.rounded_loss < TOO_CLOSE:
         return Explanation(_("The two moves are all but equal."))
     assert not isinstance(decision.best, Close)
     comparison = compare(decision.card, decision.move, decision.best)
     if chances := comparison.better_chances():
-        return Explanation(f"{_chances(comparison, chances)} {_points(comparison, lost)}", (chances,))
-    return Explanation(_points(comparison, lost))
+        return Explanation(f"{_chances_sentence(comparison, chances)} {_points_sentence(comparison, lost)}", (chances,))
+    return Explanation(_points_sentence(comparison, lost))
 
 
-def _closing(boxes: int, lost: int) -> str:
+def _closing_sentence(boxes: int, lost: int) -> str:
     return ngettext(
         "Closing the card struck %(count)d open box, which was worth %(points)s on average.",
         "Closing the card struck %(count)d open boxes, which were worth %(points)s on average.",
@@ -47,7 +47,7 @@ def _closing(boxes: int, lost: int) -> str:
     ) % {"count": boxes, "points": _with_unit(lost)}
 
 
-def _chances(comparison: Comparison, chances: Chances) -> str:
+def _chances_sentence(comparison: Comparison, chances: Chances) -> str:
     if chances.with_joker:
         words = _(
             "going for “%(box)s” with a joker, you get it %(high)s of the time by %(best)s, and %(low)s by %(played)s."
@@ -60,35 +60,35 @@ def _chances(comparison: Comparison, chances: Chances) -> str:
     else:
         words = _("going for “%(box)s”, you get it %(high)s of the time by %(best)s, and %(low)s by %(played)s.")
     figures = {"high": _percent(chances.best), "low": _percent(chances.played)}
-    moves = {"best": _doing(comparison.best.move), "played": _doing(comparison.played.move)}
+    moves = {"best": _move_phrase(comparison.best.move), "played": _move_phrase(comparison.played.move)}
     return str(capfirst(words % {"box": BOX_NAMES[chances.box], **figures, **moves}))
 
 
-def _doing(move: Roll | Score) -> str:
+def _move_phrase(move: Roll | Score) -> str:
     if isinstance(move, Score):
         return _("stopping now")
     return _("keeping %(faces)s") % {"faces": " ".join(map(str, move.keep))} if move.keep else _("rolling all five")
 
 
-def _points(comparison: Comparison, lost: int) -> str:
+def _points_sentence(comparison: Comparison, lost: int) -> str:
     """`lost` and the figures are in hundredths of a point."""
     figures = _rounded(_named_parts(comparison), lost)
-    parts = sorted(zip(figures, _places(comparison), strict=True), key=lambda part: -abs(part[0]))
-    gains = _listed([(figure, place) for figure, place in parts if figure > 0])
-    if costs := _listed([(-figure, place) for figure, place in parts if figure < 0]):
+    parts = sorted(zip(figures, _part_labels(comparison), strict=True), key=lambda part: -abs(part[0]))
+    gains = _listed([(figure, label) for figure, label in parts if figure > 0])
+    if costs := _listed([(-figure, label) for figure, label in parts if figure < 0]):
         words = _("the best move gains %(gains)s, and gives up %(costs)s.") % {"gains": gains, "costs": costs}
     else:
         words = _("the best move gains %(gains)s.") % {"gains": gains}
-    is_certain = _are_boxes(comparison) and figures[0] == lost and not costs
+    is_certain = _both_score(comparison) and figures[0] == lost and not costs
     return str(capfirst(words)) if is_certain else _("On average, %(gains)s") % {"gains": words}
 
 
 def _named_parts(comparison: Comparison) -> Parts:
     """The bonus and the jokers count with the rest of the card, unless they matter enough to be named."""
     played, best, (points, bonus, jokers, _rest) = comparison.played, comparison.best, comparison.parts
-    # The words say that the best move is less likely to spend a joker, or likelier, so the gain has to be from that.
+    # The sentence credits this part to spending jokers more or less often, so it is named only if that is its cause.
     is_from_using_them = jokers * (played.joker_chance - best.joker_chance) > 0
-    if not (is_from_using_them and (_are_boxes(comparison) or _matters(comparison, jokers))):
+    if not (is_from_using_them and (_both_score(comparison) or _matters(comparison, jokers))):
         jokers = 0
     is_one_box = isinstance(played.move, Score) and isinstance(best.move, Score) and played.move.box is best.move.box
     if is_one_box or len(comparison.card.open_boxes) == 1:
@@ -99,13 +99,13 @@ def _named_parts(comparison: Comparison) -> Parts:
 
 
 def _matters(comparison: Comparison, part: float) -> bool:
-    """A gain is a reason for the best move. A cost is not, so only a large one is worth more words."""
+    """Whether a part is worth naming. A gain explains the best move, but a cost does not, so it must be larger."""
     least = _WORTH_NAMING * comparison.lost if part > 0 else max(map(abs, comparison.parts)) / 2
     return abs(part) >= max(least, TOO_CLOSE)
 
 
 def _rounded(parts: Parts, total: int) -> list[int]:
-    """In hundredths that add up to `total`. The parts that rounding has moved furthest make up the difference."""
+    """Rounds the parts to hundredths that add up to `total`, by adjusting those that rounding moved furthest."""
     figures = [round(100 * part) for part in parts]
     while missing := total - sum(figures):
         step = 1 if missing > 0 else -1
@@ -113,7 +113,7 @@ def _rounded(parts: Parts, total: int) -> list[int]:
     return figures
 
 
-def _places(comparison: Comparison) -> list[str]:
+def _part_labels(comparison: Comparison) -> list[str]:
     """The words for each of the `Parts`."""
     played, best, is_saving = comparison.played.move, comparison.best.move, comparison.parts.jokers > 0
     if isinstance(played, Score) and isinstance(best, Score):
@@ -126,13 +126,13 @@ def _places(comparison: Comparison) -> list[str]:
     return [_("this round"), _("on the bonus"), jokers, rest]
 
 
-def _are_boxes(comparison: Comparison) -> bool:
+def _both_score(comparison: Comparison) -> bool:
     return isinstance(comparison.played.move, Score) and isinstance(comparison.best.move, Score)
 
 
 def _listed(parts: list[tuple[int, str]]) -> str:
-    """Only the first figure has its unit."""
-    items = [f"{(_number if index else _with_unit)(figure)} {place}" for index, (figure, place) in enumerate(parts)]
+    """Joins the parts into one phrase, in which only the first figure is followed by "points"."""
+    items = [f"{(_number if index else _with_unit)(figure)} {label}" for index, (figure, label) in enumerate(parts)]
     return str(get_text_list(items, _("and")))
 
 

@@ -1,4 +1,4 @@
-"""Works every starting strength out again from the moves. No finding quotes a seed or a move."""
+"""Recomputes every starting strength from the moves. No finding quotes a seed or a move."""
 
 from collections.abc import Iterator
 from math import isclose
@@ -11,7 +11,7 @@ from duels.ratings.ledger import START_SIGMA
 from duels.reviews.cards import review_of_card
 from duels.selectors.duels import played_by, with_players
 
-_TOLERANCE = 0.05  # of a strength, for the tables' rounding
+_TOLERANCE = 0.05  # in points of strength, to allow for rounding in the solver's table
 
 
 def findings(on_progress: Progress) -> Iterator[str]:
@@ -34,28 +34,28 @@ def _check_player(player_id: int) -> Iterator[str]:
     if len(duels) > starting_strength.CARDS:
         yield f"the starting strength comes from {len(duels)} cards"
     yield from (
-        f"duel {duel.pk} cannot set a starting strength" for duel in duels.values() if not _counts(duel, player_id)
+        f"duel {duel.pk} cannot set a starting strength" for duel in duels.values() if not _may_count(duel, player_id)
     )
     lost = {duel.pk: review_of_card(duel, player_id).lost for duel in duels.values()}
-    standing: set[str] = set()
+    counted: set[str] = set()  # A duel's first entry counts its card, its second takes it back, and so on.
     strength, has_results = NEW_MU, False
     for entry in ledger:
         if not entry.is_start:
             has_results = True
             continue
-        standing ^= {entry.duel_id}
-        before, strength = strength, starting_strength.strength_from([lost[duel_id] for duel_id in standing])
-        is_sigma_right = has_results or isclose(entry.sigma_after, START_SIGMA if standing else NEW_SIGMA)
+        counted ^= {entry.duel_id}
+        before, strength = strength, starting_strength.strength_from([lost[duel_id] for duel_id in counted])
+        is_sigma_right = has_results or isclose(entry.sigma_after, START_SIGMA if counted else NEW_SIGMA)
         if has_results and entry.entry == 0:
             yield f"ledger entry {entry.pk} sets a starting strength after a rated duel"
         if not (is_sigma_right and isclose(entry.mu_after - entry.mu_before, strength - before, abs_tol=_TOLERANCE)):
             yield f"ledger entry {entry.pk} is not the starting strength that the cards give"
-    if standing != {duel.pk for duel in duels.values() if not duel.annulled}:
+    if counted != {duel.pk for duel in duels.values() if not duel.annulled}:
         yield "the starting strength does not follow which of its duels are annulled"
 
 
-def _counts(duel: Duel, player_id: int) -> bool:
-    """Daily cards and cards that lost 150 points pass, because the strengths that they once set still stand."""
+def _may_count(duel: Duel, player_id: int) -> bool:
+    """Daily cards and cards that lost 150 points pass, because stored strengths that came from them stay valid."""
     seat = duel.seat_of(player_id)
     if not (seat and starting_strength.is_a_starting_card(seat, Rating.objects.get(pk=player_id))):
         return False

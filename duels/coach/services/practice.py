@@ -1,4 +1,4 @@
-"""A duel against a bot with grades, hints and take-backs. It is the only unfinished duel that the solver speaks of."""
+"""Practice: a duel against a bot with grades, hints and take-backs. No other duel gets the solver's help in play."""
 
 from datetime import datetime
 
@@ -36,7 +36,10 @@ def hint(seat: Seat) -> Move | None:
 
 
 def take_back(duel: Duel, player_id: int, seen: int) -> Duel:
-    """The last decision, with the roll that opened the next round. `seen` makes a repeat harmless."""
+    """Undoes the last decision, and the roll that opened the next round if there was one.
+
+    `seen` is the number of moves that the page shows, so that a repeated request does not undo a second decision.
+    """
 
     def edit(draft: Duel, now: datetime) -> None:
         seat = coached_seat(draft, player_id)

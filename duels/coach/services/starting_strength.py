@@ -1,7 +1,7 @@
 """A newcomer's starting strength, from the points lost on their first cards.
 
-Cards queue for the three places in the order in which they are finished. A card is entered once its duel is over and
-has been reviewed. If it turns out not to count, it leaves the queue, and the cards behind it move up.
+Cards queue for the three places in the order in which they are finished. A card is entered in the rating ledger
+once its duel is over and reviewed. If it turns out not to count, it leaves the queue, and the cards behind it move up.
 """
 
 from collections.abc import Sequence
@@ -41,13 +41,13 @@ def is_a_starting_card(seat: Seat, rating: Rating) -> bool:
 
 
 def cards_left(player: User) -> int:
-    """That can still set their strength."""
+    """How many more cards can count toward the player's starting strength."""
     if player.rating.rated_since or player.rating.duels:
         return 0
     return max(0, CARDS - StartingCard.objects.filter(player=player).count())
 
 
-def note_the_card(seat: Seat) -> None:
+def queue_card(seat: Seat) -> None:
     player = seat.player
     if (
         player
@@ -59,26 +59,26 @@ def note_the_card(seat: Seat) -> None:
         StartingCard.objects.create(player=player, duel_id=seat.duel.pk)
 
 
-def note_the_end(duel: Duel) -> None:
-    """The strength is left to a job, so that no move waits for the solver. A void duel gives its places back."""
+def handle_duel_end(duel: Duel) -> None:
+    """Leaves the duel's cards to the job, so that no move waits for the solver. If it is void, they are dropped."""
     if duel.rated:
         return
-    starting_cards = StartingCard.objects.filter(duel=duel.pk)
+    cards = StartingCard.objects.filter(duel=duel.pk)
     if duel.status == Status.FINISHED:
-        starting_cards.update(is_due=True)
+        cards.update(is_due=True)
     else:
-        for starting_card in starting_cards:
-            _give_up_its_place(starting_card)
+        for card in cards:
+            _give_up_its_place(card)
 
 
 @retried_transaction
-def count_visitors_cards(duels: HandOver) -> None:
-    """They queue for the places that the account has left, if it has any."""
-    (player,) = lock(duels.player.pk)
-    brought = StartingCard.objects.filter(player=duels.visitor, duel__host=player)
+def count_visitors_cards(hand_over: HandOver) -> None:
+    """Moves a visitor's cards into the queue of the account that they logged in to, if it has places left."""
+    (player,) = lock(hand_over.player.pk)
+    brought = StartingCard.objects.filter(player=hand_over.visitor, duel__host=player)
     if cards_left(player):
         brought.update(player=player)
-        _look_again(player.pk)
+        _mark_as_due_again(player.pk)
     else:
         brought.delete()
 
@@ -91,60 +91,61 @@ def enter_due_cards() -> None:
     if not backlog().exists():  # This runs every second, and the query below takes far longer to build.
         return
     reviewed = Result.objects.filter(duel=OuterRef("duel"), player=OuterRef("player"), lost__isnull=False)
-    for starting_card in backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]:
-        _settle(starting_card)
+    for card in backlog().filter(Exists(reviewed)).order_by("pk")[:BATCH]:
+        _process(card)
 
 
 @retried_transaction
-def _settle(starting_card: StartingCard) -> None:
-    (player,) = lock(starting_card.player_id)
-    duel = Duel.objects.select_for_update(no_key=True).get(pk=starting_card.duel_id)  # against an annulment
-    rating = Rating.objects.select_for_update().get(pk=player.pk)  # against a rated result
-    if not backlog().filter(pk=starting_card.pk, player=player).update(is_due=False):
+def _process(card: StartingCard) -> None:
+    (player,) = lock(card.player_id)
+    # These locks keep the duel from being annulled, and a rated result from being saved, in the meantime.
+    duel = Duel.objects.select_for_update(no_key=True).get(pk=card.duel_id)
+    rating = Rating.objects.select_for_update().get(pk=player.pk)
+    if not backlog().filter(pk=card.pk, player=player).update(is_due=False):
         return  # Another process was first.
     seat, lost = duel.seat_of(player.pk), duel.results.get(player=player).lost or 0
-    starting_cards = StartingCard.objects.filter(player=player)
-    has_a_place = starting_cards.filter(Q(pk__lt=starting_card.pk) | Q(is_entered=True)).count() < CARDS
-    # An opponent who takes days can end this duel after the player's first rated one, which then stands.
+    cards = StartingCard.objects.filter(player=player)
+    has_a_place = cards.filter(Q(pk__lt=card.pk) | Q(is_entered=True)).count() < CARDS
+    # A slow opponent can make this duel end after the player's first rated duel. The card then does not count.
     is_too_late = player.rating_changes.filter(is_start=False).exists()
     is_barred = duel.annulled or player.is_visitor or player.deleted_at
     would_count = has_a_place and seat and is_a_starting_card(seat, rating) and not (is_too_late or is_barred)
-    if kind_of(duel).shares_dice:  # An earlier release queued daily cards too.
-        _give_up_its_place(starting_card)
+    if kind_of(duel).shares_dice:  # Data from older versions can have daily cards in the queue.
+        _give_up_its_place(card)
     elif lost >= TOO_MANY_LOST:
-        _give_up_its_place(starting_card)
+        _give_up_its_place(card)
         if would_count:
             notify(player.pk, notices.CARD_NOT_COUNTED, lost=round(lost), limit=TOO_MANY_LOST)
             announce_tables(player.pk)
     elif would_count:
-        starting_cards.filter(pk=starting_card.pk).update(is_entered=True)
-        strength, cards = round(_enter(duel, player.pk)), starting_cards.filter(is_entered=True).count()
+        cards.filter(pk=card.pk).update(is_entered=True)
+        strength, count = round(_enter(duel, player.pk)), cards.filter(is_entered=True).count()
         lost = min(round(lost), TOO_MANY_LOST - 1)  # 149.6 must not read as a loss that does not count.
-        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=cards, most=CARDS, lost=lost)
+        notify(player.pk, notices.STARTING_STRENGTH, strength=strength, cards=count, most=CARDS, lost=lost)
         announce_tables(player.pk)
 
 
-def _give_up_its_place(starting_card: StartingCard) -> None:
-    StartingCard.objects.filter(pk=starting_card.pk).delete()
-    _look_again(starting_card.player_id)
+def _give_up_its_place(card: StartingCard) -> None:
+    StartingCard.objects.filter(pk=card.pk).delete()
+    _mark_as_due_again(card.player_id)
 
 
-def _look_again(player_id: int) -> None:
-    """At the player's cards that have not been entered, although their duels are over."""
+def _mark_as_due_again(player_id: int) -> None:
+    """Has the job check the player's finished cards that were not entered, because a place may have become free."""
     StartingCard.objects.filter(player=player_id, duel__status=Status.FINISHED, is_entered=False).update(is_due=True)
 
 
 def follow_annulment(duel: Duel) -> None:
-    starting_cards = StartingCard.objects.filter(duel=duel.pk)
-    for starting_card in starting_cards.filter(is_entered=True):
-        _enter(duel, starting_card.player_id)
-    starting_cards.filter(is_entered=False).update(is_due=True)
+    cards = StartingCard.objects.filter(duel=duel.pk)
+    for card in cards.filter(is_entered=True):
+        _enter(duel, card.player_id)
+    cards.filter(is_entered=False).update(is_due=True)
 
 
 def _enter(duel: Duel, player_id: int) -> float:
-    """The caller has locked the rating."""
+    """Sets the starting strength from the cards that count, and returns the new rating. The caller has locked it."""
     (opponent_id,) = set(duel.player_ids) - {player_id}
-    standing = StartingCard.objects.filter(player=player_id, is_entered=True, duel__annulled=False).values("duel")
-    results = Result.objects.filter(player=player_id, duel__in=standing)
+    counted = StartingCard.objects.filter(player=player_id, is_entered=True, duel__annulled=False).values("duel")
+    results = Result.objects.filter(player=player_id, duel__in=counted)
     strength = strength_from([lost or 0 for lost in results.values_list("lost", flat=True)])
     return set_start(player_id, opponent_id, duel.pk, strength).mu_after

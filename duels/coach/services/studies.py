@@ -1,4 +1,7 @@
-"""Works finished cards into habits and training: new ones with their review, and older ones in the background."""
+"""Studying a finished card stores its points lost by habit, and saves its worst mistakes as training positions.
+
+A new card is studied together with its review. A job studies any that are left over.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -27,9 +30,9 @@ from duels.selectors.viewing import dice_access_of
 from duels.solver.prospects import Prospects
 from duels.solver.review import Review
 
-CLEAR_BY = 0.5  # points between the best move and the next
-LEAST_LOST = 1.0  # by a mistake that is worth drilling
-COSTLIEST = 3  # of a card are drilled, and the costliest of each habit
+CLEAR_BY = 0.5  # A position is trained only if its best move beats the next by this many points,
+LEAST_LOST = 1.0  # and if the mistake lost at least this many.
+COSTLIEST = 3  # This many of a card's costliest mistakes are saved, as well as the costliest of each habit.
 BATCH = 20
 _ON_DEMAND = 5
 _SECONDS_BETWEEN_PASSES = 600
@@ -38,24 +41,24 @@ _CURSOR = "studied_down_to"
 
 def backlog() -> QuerySet[Result]:
     people = Result.objects.filter(player__is_bot=False, player__is_visitor=False, player__deleted_at=None)
-    earnest = [kind.name for kind in all_kinds().values() if not kind.is_practice]
-    return people.filter(study=None, duel__kind__in=earnest).exclude(outcome=Outcome.VOID)
+    not_practice = [kind.name for kind in all_kinds().values() if not kind.is_practice]
+    return people.filter(study=None, duel__kind__in=not_practice).exclude(outcome=Outcome.VOID)
 
 
 def study_reviewed(card: ReviewedCard) -> None:
     seat = card.duel.seat_of(card.result.player_id)
     has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
-    if has_an_account and not kind_of(card.duel).is_practice and _is_open(card.duel, card.result):
+    if has_an_account and not kind_of(card.duel).is_practice and _may_see_review(card.duel, card.result):
         _study(card.result, card.review)
 
 
-def _is_open(duel: Duel, result: Result) -> bool:
+def _may_see_review(duel: Duel, result: Result) -> bool:
     """Training shows the best moves, so a card stays in the backlog while its review is sealed for its player."""
     return dice_access_of(duel, result.player_id) >= DiceAccess.CARDS
 
 
 def study_backlog() -> None:
-    """A job. It passes over all results, the latest first, and then rests."""
+    """A job that studies one batch, going from the latest result to the oldest. After a full pass it pauses."""
     below = cache.get(_CURSOR)
     if below == 0 or not cache.add("studying", True, timeout=30):
         return
@@ -70,7 +73,7 @@ def study_backlog() -> None:
 
 
 def study_latest(player: User) -> None:
-    """For a page of theirs, which may be opened before any job has run."""
+    """Studies the player's latest cards at once, because they may open a page before the job has reached them."""
     latest = player.results.order_by("-ended_at").values("pk")[:_ON_DEMAND]
     study(backlog().filter(pk__in=latest))
 
@@ -79,7 +82,7 @@ def study(results: Iterable[Result]) -> None:
     for result in results:
         with passing_over_damage(result.duel_id):
             duel = with_players().get(pk=result.duel_id)
-            if _is_open(duel, result):
+            if _may_see_review(duel, result):
                 _study(result, review_of_card(duel, result.player_id))
 
 
@@ -91,7 +94,7 @@ def _study(result: Result, review: Review) -> None:
     lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
     table = solution.values()
-    prospects: dict[int, Prospects] = {}  # by round; `moves.compare` for each mistake costs a quarter more
+    prospects: dict[int, Prospects] = {}  # by round. Using `moves.compare` instead would take a quarter longer.
     is_full = not isinstance(review.decisions[-1].move, Close)
     for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
         if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
@@ -129,10 +132,10 @@ def _save(study: Study, puzzles: list[Puzzle]) -> None:
     (player,) = lock(study.player_id)
     if not (player.deleted_at or Study.objects.filter(pk=study.pk).exists()):
         study.save(force_insert=True)
-        keep(player, puzzles)
+        save_puzzles(player, puzzles)
 
 
-def keep(player: User, puzzles: list[Puzzle]) -> None:
+def save_puzzles(player: User, puzzles: list[Puzzle]) -> None:
     """Saves new positions, and deletes older ones to make room. The caller has locked the player."""
     if not puzzles:
         return

@@ -1,7 +1,8 @@
-"""Which position comes next, and when one comes back."""
+"""Chooses the next training position, records answers, and schedules when a position is repeated."""
 
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import count
 from random import Random
 
 from django.db.models import QuerySet
@@ -30,10 +31,10 @@ from duels.services.bots import BOTS
 from duels.solver.bots import choose
 from duels.solver.review import judge
 
-# Until it comes back, by the right answers in a row. One more, and it is learnt.
+# How long until a position is repeated, after 0, 1 and 2 right answers in a row. After 3 it is learnt.
 INTERVALS = (timedelta(minutes=10), timedelta(days=2), timedelta(days=7))
-_BOT = BOTS["pip"]  # who makes every kind of mistake
-_MOST_CARDS = 30  # that it plays in search of one habit
+_BOT = BOTS["pip"]  # This bot makes every kind of mistake.
+_MOST_CARDS = 30  # If the bot shows the wanted habit on none of this many cards, any mistake will do.
 
 
 def due_for(player: User) -> QuerySet[Puzzle]:
@@ -41,7 +42,7 @@ def due_for(player: User) -> QuerySet[Puzzle]:
 
 
 def next_for(player: User, habit: Habit | None = None) -> Puzzle:
-    """First any that is due again, the missed ones before the others. Then new mistakes of their own, and a bot's."""
+    """Repeats come first, starting with wrong answers. Next come the player's new mistakes, and then a bot's."""
     due = due_for(player).filter(habit=habit) if habit else due_for(player)
     return (
         due.filter(tries__gt=0).order_by("streak", "due_at").first()
@@ -52,24 +53,24 @@ def next_for(player: User, habit: Habit | None = None) -> Puzzle:
 
 
 def mistake_in(player: User, duel_id: str, number: int) -> Puzzle | None:
-    """The position at one move of a finished card of theirs. It is made anew if it is no longer kept."""
+    """The position at one move of the player's finished card. It is created if it is not stored."""
     studies.study(studies.backlog().filter(player=player, duel=duel_id))
     if puzzle := Puzzle.objects.filter(player=player, result__duel=duel_id, number=number).first():
         return puzzle if puzzle.is_clear else None
     if (result := player.results.filter(duel=duel_id, study__isnull=False).first()) is None:
         return None
-    _spend_a_position(player)
+    _check_position_limit(player)
     decisions = review_of_card(with_players().get(pk=duel_id), player.pk).decisions
     mistake = next((each for each in decisions if each.number == number), None)
     if mistake is None or isinstance(mistake.move, Close):
         return None
     if not is_worth_drilling(comparison := compare(mistake.card, mistake.move)):
         return None
-    return _keep(puzzle_of(comparison, habit_of(comparison), player.pk, result.ended_at, result=result, number=number))
+    return _save(puzzle_of(comparison, habit_of(comparison), player.pk, result.ended_at, result=result, number=number))
 
 
 def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
-    """Returns it as saved. An answer that comes twice, or from two pages, counts once."""
+    """Records an answer and returns the updated puzzle. An answer that comes twice, or from two pages, counts once."""
     try:
         puzzle.card.play(move, bytes(SEED_BYTES))
     except IllegalMove as error:
@@ -78,7 +79,7 @@ def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
     changes: dict[str, object] = {"tries": tries_seen + 1, "answer": str(move)}
     if not judge(solution.values(), puzzle.card, move).is_best:
         changes |= {"streak": 0, "due_at": now + INTERVALS[0]}
-    elif puzzle.due_at and puzzle.due_at <= now:  # Ahead of its time, a right answer proves nothing.
+    elif puzzle.due_at and puzzle.due_at <= now:  # A right answer before the position is due does not count.
         streak = puzzle.streak + 1
         is_learnt = streak >= len(INTERVALS) or not (puzzle.result_id or puzzle.tries)
         changes |= {"streak": streak, "due_at": None if is_learnt else now + INTERVALS[streak]}
@@ -89,33 +90,31 @@ def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
 
 
 def _from_a_bot(player: User, wanted: Habit | None) -> Puzzle:
-    """On dice that are dealt for this alone, so no duel has them."""
-    _spend_a_position(player)
+    """Makes a position from a bot's mistake. The bot plays on a new seed, so no duel's dice are revealed."""
+    _check_position_limit(player)
     rng, now = Random(), timezone.now()
-    found: list[Comparison] = []
-    cards = 0
-    while not found:
-        cards += 1
+    for cards in count(1):
         mistakes = _mistakes_of_a_card(rng)
-        found = [each for each in mistakes if wanted in (None, habit_of(each)) or cards > _MOST_CARDS]
+        if found := [each for each in mistakes if wanted in (None, habit_of(each)) or cards > _MOST_CARDS]:
+            break
     mistake = rng.choice(found)
     Puzzle.objects.filter(player=player, result=None, due_at=None, made_at__lt=now - timedelta(days=1)).delete()
-    return _keep(puzzle_of(mistake, habit_of(mistake), player.pk, now))
+    return _save(puzzle_of(mistake, habit_of(mistake), player.pk, now))
 
 
-def _spend_a_position(player: User) -> None:
+def _check_position_limit(player: User) -> None:
     if not limits.NEW_POSITIONS.allows(player.pk):
         why = _("You can get %(times)d new positions in a minute. Wait a moment, and reload this page.")
         raise Refusal("too_many_positions", why, times=limits.NEW_POSITIONS.times)
 
 
 @retried_transaction
-def _keep(puzzle: Puzzle) -> Puzzle:
+def _save(puzzle: Puzzle) -> Puzzle:
     (player,) = lock(puzzle.player_id)
     # A double click asks for the same mistake twice.
     if puzzle.result_id and (made := Puzzle.objects.filter(result=puzzle.result_id, number=puzzle.number).first()):
         return made
-    studies.keep(player, [puzzle])
+    studies.save_puzzles(player, [puzzle])
     return puzzle
 
 

@@ -1,4 +1,4 @@
-"""The coach's parts of other apps' pages."""
+"""Filters with which the coach's templates add explanations and buttons to a duel's pages."""
 
 from django import template
 
@@ -6,24 +6,16 @@ from duels.coach.analysis.moves import compare
 from duels.coach.analysis.sentences import explain
 from duels.coach.kinds import COACHED
 from duels.coach.services.studies import is_worth_drilling
-from duels.presenters.review import describe
-from duels.rules.card import Card
 from duels.rules.moves import Close
 from duels.selectors.viewing import DuelView
 from duels.solver.review import Decision
 
 register = template.Library()
-register.filter(describe)
 
 
 @register.filter
 def why(mistake: Decision) -> str:
     return explain(mistake).text
-
-
-@register.filter
-def faces(card: Card) -> list[tuple[int, bool]]:
-    return [(face, False) for face in card.dice]
 
 
 @register.filter

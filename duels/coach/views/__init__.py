@@ -1,0 +1,1 @@
+"""The pages for training and habits, and the panel at a practice table."""

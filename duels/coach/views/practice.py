@@ -10,29 +10,28 @@ from accounts.decorators import player_action, player_page, returns_to
 from accounts.models import User
 from config.web.refusals import Refusal
 from duels.coach.services import limits, practice
-from duels.models import Duel, Seat
+from duels.models import Seat
 from duels.selectors.duels import duel_or_404
 
 
 @require_safe
 @player_page
 def panel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    seat = _seat_or_404(duel_or_404(duel_id), player)
+    seat = _seat_or_404(duel_id, player)
     if not limits.PRACTICE_PANELS.allows(player.pk):
-        return _too_many(request)
+        return limits.PRACTICE_PANELS.refusal_page(request, "coach/too_many.html")
     return _panel(request, seat, wants_hint="hint" in request.GET)
 
 
 @player_action
 @returns_to("duel", "duel_id")
 def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    duel = duel_or_404(duel_id)
-    _seat_or_404(duel, player)
+    duel = _seat_or_404(duel_id, player).duel
     if not limits.PRACTICE_PANELS.allows(player.pk):
-        return _too_many(request)
-    with suppress(Refusal, ValueError):  # The page was behind, and is now shown how things stand.
+        return limits.PRACTICE_PANELS.refusal_page(request, "coach/too_many.html")
+    with suppress(Refusal, ValueError):  # The page was out of date, and the new panel corrects it.
         practice.take_back(duel, player.pk, int(request.POST.get("seen", "")))
-    return _panel(request, _seat_or_404(duel_or_404(duel_id), player))
+    return _panel(request, _seat_or_404(duel_id, player))
 
 
 def _panel(request: HttpRequest, seat: Seat, wants_hint: bool = False) -> HttpResponse:
@@ -40,15 +39,8 @@ def _panel(request: HttpRequest, seat: Seat, wants_hint: bool = False) -> HttpRe
     return render(request, "coach/panel.html", context)
 
 
-def _too_many(request: HttpRequest) -> HttpResponse:
-    """It replaces the grade, which would otherwise stay beside a later move."""
-    response = render(request, "coach/too_many.html", status=429)
-    response["Retry-After"] = str(limits.PRACTICE_PANELS.seconds_left)
-    return response
-
-
-def _seat_or_404(duel: Duel, player: User) -> Seat:
+def _seat_or_404(duel_id: str, player: User) -> Seat:
     try:
-        return practice.coached_seat(duel, player.pk)
+        return practice.coached_seat(duel_or_404(duel_id), player.pk)
     except Refusal:
         raise Http404 from None

@@ -25,27 +25,27 @@ def next_position(request: HttpRequest, player: User) -> HttpResponse:
         raise Http404
     habit = Habit(wanted) if wanted else None
     if answered := _answered(player, request.GET.get("answered", "")):
-        return _at_the_table(request, answered, habit, tries=answered.tries - 1)
+        return _position_page(request, answered, habit, tries=answered.tries - 1)
     studies.study_latest(player)
     try:
         puzzle = training.next_for(player, habit)
     except Refusal as refusal:
-        return _too_many(request, refusal)
-    return _at_the_table(request, puzzle, habit, puzzle.tries)
+        return limits.NEW_POSITIONS.refusal_page(request, "429.html", why=str(refusal))
+    return _position_page(request, puzzle, habit, puzzle.tries)
 
 
 @require_safe
 @player_page
 def drill(request: HttpRequest, player: User, duel_id: str, number: int) -> HttpResponse:
-    """One mistake of the player's own, whether or not it is due."""
+    """Shows one of the player's own mistakes as a position to solve, whether or not it is due."""
     try:
         puzzle = training.mistake_in(player, duel_id, number)
     except Refusal as refusal:
-        return _too_many(request, refusal)
+        return limits.NEW_POSITIONS.refusal_page(request, "429.html", why=str(refusal))
     if puzzle is None:
         messages.error(request, _("That is not among your mistakes to drill, so here is another position."))
         return redirect("training")
-    return _at_the_table(request, puzzle, None, puzzle.tries)
+    return _position_page(request, puzzle, None, puzzle.tries)
 
 
 @require_safe
@@ -57,20 +57,14 @@ def habits(request: HttpRequest, player: User) -> HttpResponse:
 
 
 def _answered(player: User, puzzle_id: str) -> Puzzle | None:
-    """A graded page puts its position's id into its address, so that reloading it shows the verdict again."""
+    """After an answer, the page puts the position's id into its URL, so that a reload shows the verdict again."""
     if not re.fullmatch(r"[0-9]{1,18}", puzzle_id):
         return None
     return Puzzle.objects.filter(pk=puzzle_id, player=player, tries__gt=0).first()
 
 
-def _at_the_table(request: HttpRequest, puzzle: Puzzle, habit: Habit | None, tries: int) -> HttpResponse:
-    """The page as it is after `tries` answers. If there has been one more, its socket brings that verdict."""
+def _position_page(request: HttpRequest, puzzle: Puzzle, habit: Habit | None, tries: int) -> HttpResponse:
+    """The page as it was after `tries` answers. If there is a later answer, the socket sends its verdict."""
     parts = presenters.question(puzzle, request.LANGUAGE_CODE)
     context = {"puzzle": puzzle, "card": puzzle.card, "habit": habit, "parts": parts, "sections": sections(parts)}
     return render(request, "coach/training.html", context | {"tries": tries, "turn": turn_at(puzzle.card, tries)})
-
-
-def _too_many(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    response = render(request, "429.html", {"why": str(refusal)}, status=429)
-    response["Retry-After"] = str(limits.NEW_POSITIONS.seconds_left)
-    return response
