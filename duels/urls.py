@@ -20,5 +20,5 @@ urlpatterns = [
     path("preview.png", previews.site, name="site_preview"),
     path("api/players/<str:name>/", api.player),
     path("api/players/<str:name>/duels/", api.duels),
-    path("api/leaderboard/", api.leaderboard),
+    path("api/leaderboard/", api.leaderboard_page),
 ]

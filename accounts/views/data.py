@@ -35,9 +35,7 @@ def start_download(request: HttpRequest, player: User) -> HttpResponse:
 def download(request: HttpRequest, player: User) -> HttpResponseBase:
     if not limits.DOWNLOADS.allows(player.pk):
         why = _("You can download your data %(times)d times in an hour. Try again later.")
-        response = render(request, "429.html", {"why": why % {"times": limits.DOWNLOADS.times}}, status=429)
-        response["Retry-After"] = str(limits.DOWNLOADS.seconds_left)
-        return response
+        return limits.DOWNLOADS.refusal_page(request, "429.html", why=why % {"times": limits.DOWNLOADS.times})
     attachment = {"Content-Disposition": 'attachment; filename="duelo-data.json"'}
     if not background.is_in_use:  # under WSGI, or the test client
         return HttpResponse(export_as_json(player.pk, request.LANGUAGE_CODE), "application/json", headers=attachment)

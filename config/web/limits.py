@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ class Limit:
     @property
     def seconds_left(self) -> int:
         return self.seconds - int(time.time() % self.seconds)
+
+    def refusal_page(self, request: HttpRequest, template: str, status: int = 429, **context: str) -> HttpResponse:
+        """The response to a request that is over this limit, with a header that says when to try again."""
+        response = render(request, template, context, status=status)
+        response["Retry-After"] = str(self.seconds_left)
+        return response
 
 
 API_REQUESTS = Limit("api", 120, 60)

@@ -5,6 +5,7 @@ import re
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from duels.kinds import DiceAccess
 from duels.live.rooms import DuelRoom
 from duels.rules.scoring import scores
 from duels.selectors.duels import load
@@ -128,7 +129,7 @@ def test_a_table_is_rendered_once_for_all_its_spectators(duel, monkeypatch):
     room = DuelRoom(duel.pk)
     room.duel = duel
     for language in ["es", "en"] * 250:
-        room.for_spectators(language)
+        room.for_spectators(language, DiceAccess.SEED)
     assert renderings == ["es", "en"]
 
 
