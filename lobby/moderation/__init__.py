@@ -1,1 +1,1 @@
-"""Reports, the measures that moderators take, and the admin in which they work. They reach into every app."""
+"""Reports, the checks for cheating, the measures that moderators take, and the admin in which they work."""

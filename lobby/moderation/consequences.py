@@ -1,4 +1,4 @@
-"""What a measure would do to particular duels and tournaments, in sentences for its form."""
+"""The sentences in which a measure's form says what it would do to particular duels and tournaments."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,9 +17,9 @@ from lobby.daily.dates import has_closed
 from lobby.daily.models import Entry
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.rules.standings import NoPlace, best_play
-from lobby.tournaments.selectors.sheet import Sheet, read_sheet
-from lobby.tournaments.services import turns
-from lobby.tournaments.services.conflicts import joined_by, sidelines_a_rival
+from lobby.tournaments.selectors.sheet import TournamentState, read_sheet
+from lobby.tournaments.services.conflicts import joined_by, sanction_helps_moderator
+from lobby.tournaments.services.locks import lock_tournament
 
 Kind = Measure.Kind
 
@@ -40,8 +40,8 @@ def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
     return []
 
 
-def lock_those_concerned(moderator: User, target: Model) -> None:
-    """Until the commit, none of these players sits down or joins anything, and none of these tournaments moves on."""
+def lock_affected(moderator: User, target: Model) -> None:
+    """Locks the tournaments and players that the measure affects, so that its consequences cannot change."""
     if isinstance(target, Measure):
         target = target.player or load(target.duel_id)
     tournaments, player_ids = [], []
@@ -53,7 +53,7 @@ def lock_those_concerned(moderator: User, target: Model) -> None:
         theirs = joined_by(target), Tournament.objects.filter(organiser=target)
         tournaments, player_ids = [each for some in theirs for each in some.filter(status__in=UNFINISHED)], [target.pk]
     for tournament_id in sorted({each.pk for each in tournaments}):
-        turns.take(tournament_id)
+        lock_tournament(tournament_id)
     lock(moderator.pk, *player_ids)
 
 
@@ -61,13 +61,12 @@ def _of_leaving_duels(player: User) -> Iterator[str]:
     for duel in live_duels_of([player.pk]).order_by("opened_at", "pk"):
         seat = duel.seat_of(player.pk)
         assert seat
-        names = {"duel": duel.pk, "opponent": seat.other.player, "tournament": _tournament_of(duel)}
-        if names["tournament"]:
+        tournament = Tournament.objects.filter(pairings__duel=duel, cancelled=False).first()
+        names = {"duel": duel.pk, "opponent": seat.other.player, "tournament": tournament, "kind": kind_of(duel).label}
+        if tournament:
             yield _("Their duel against %(opponent)s in “%(tournament)s” is void, and they forfeit it.") % names
         elif kind_of(duel).is_solo:
-            yield _("Their unfinished card %(duel)s (%(kind)s) ends with no result.") % (
-                names | {"kind": kind_of(duel).label}
-            )
+            yield _("Their unfinished card %(duel)s (%(kind)s) ends with no result.") % names
         elif seat.started and seat.other.player:
             yield _("Their duel %(duel)s against %(opponent)s is void.") % names
         elif seat.other.player:
@@ -91,18 +90,18 @@ def _of_losing_organiser(kind: Kind, player: User) -> Iterator[str]:
 
 def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
     joined = joined_by(player) if kind == Kind.BAN else joined_by(player).filter(status__in=UNFINISHED)
-    for sheet in map(read_sheet, joined):
-        tournament, names = sheet.tournament, {"tournament": sheet.tournament}
-        after = replace(sheet, bans=sheet.bans | {player.pk: moderator.pk}) if kind == Kind.BAN else sheet
-        if tournament.has_rounds_to_pair and not sheet.entrants[player.pk].is_removed:
+    for state in map(read_sheet, joined):
+        tournament, names = state.tournament, {"tournament": state.tournament}
+        after = replace(state, bans=state.bans | {player.pk: moderator.pk}) if kind == Kind.BAN else state
+        if tournament.has_rounds_to_pair and not state.entrants[player.pk].is_removed:
             yield _("They are not paired in “%(tournament)s” while they are shut out.") % names
         if kind == Kind.BAN and tournament.status == Phase.RUNNING:
             yield _("They get no place and no prize in “%(tournament)s”.") % names
-        yield from _changes(sheet, after)
-        if sidelines_a_rival(sheet, moderator.pk, player.pk):
+        yield from _changes(state, after)
+        if sanction_helps_moderator(state, moderator.pk, player.pk):
             text = _("This would help you in “%(tournament)s”, so you give up your place there, even if it is undone.")
             yield text % names
-        elif _has_given_up(after, moderator) and not _has_given_up(sheet, moderator):
+        elif _has_given_up(after, moderator) and not _has_given_up(state, moderator):
             text = _(
                 "This would improve your own place in “%(tournament)s”, "
                 "so you have no place there while the ban stands."
@@ -110,8 +109,8 @@ def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
             yield text % names
 
 
-def _has_given_up(sheet: Sheet, moderator: User) -> bool:
-    standing = sheet.standing_of(moderator.pk)
+def _has_given_up(state: TournamentState, moderator: User) -> bool:
+    standing = state.standings_by_player.get(moderator.pk)
     return bool(standing and standing.no_place is NoPlace.GAVE_UP)
 
 
@@ -133,10 +132,9 @@ def _of_lifting(sanction: Measure) -> Iterator[str]:
         if sanction.kind == Kind.BAN and tournament.status == Phase.RUNNING:
             yield _("They can have a place in “%(tournament)s” again.") % names
         elif sanction.kind == Kind.BAN and tournament.has_final_places:
-            sheet = read_sheet(tournament)
-            yield from _changes(
-                sheet, replace(sheet, bans={pk: by for pk, by in sheet.bans.items() if pk != player.pk})
-            )
+            state = read_sheet(tournament)
+            other_bans = {pk: by for pk, by in state.bans.items() if pk != player.pk}
+            yield from _changes(state, replace(state, bans=other_bans))
 
 
 def _of_ruling(kind: Kind, duel: Duel) -> Iterator[str]:
@@ -173,14 +171,14 @@ def _of_cancelling(tournament: Tournament) -> str:
     return text % {"count": count}
 
 
-def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
-    """Only of final places and the prize. Those of a running tournament change with every result anyway."""
+def _changes(before: TournamentState, after: TournamentState) -> Iterator[str]:
+    """Describes changes to the final places and the prize. A running tournament has none worth listing."""
     tournament = before.tournament
     if not tournament.has_final_places:
         return
     moves = [
         f"{before.entrants[pk].player} ({_place(before, pk)} → {_place(after, pk)})"
-        for pk in (each.player_id for each in before.standings)
+        for pk in before.standings_by_player
         if before.places.get(pk) != after.places.get(pk)
     ]
     if moves:
@@ -192,14 +190,10 @@ def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
         yield text % {"tournament": tournament, "former": former, "new": new}
 
 
-def _place(sheet: Sheet, player_id: int) -> str:
-    return str(sheet.places.get(player_id) or _("no place"))
+def _place(state: TournamentState, player_id: int) -> str:
+    return str(state.places.get(player_id) or _("no place"))
 
 
-def _best_players(sheet: Sheet) -> str:
-    names = sorted(str(sheet.entrants[each.player_id].player) for each in best_play(sheet.standings))
+def _best_players(state: TournamentState) -> str:
+    names = sorted(str(state.entrants[each.player_id].player) for each in best_play(state.standings))
     return ", ".join(names) or _("nobody")
-
-
-def _tournament_of(duel: Duel) -> Tournament | None:
-    return Tournament.objects.filter(pairings__duel=duel, cancelled=False).first()

@@ -1,4 +1,4 @@
-"""The "Moderators" group, whose rights every migration resets."""
+"""The "Moderators" group. Every run of `migrate` resets its permissions."""
 
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
@@ -9,16 +9,16 @@ from accounts.models import User
 
 NAME = "Moderators"
 TAKE_MEASURES = "add_measure"
-RIGHTS = [TAKE_MEASURES, "view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
+VIEW_PERMISSIONS = ["view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
 
 
 def ensure_group() -> None:
-    if Group._meta.db_table not in connection.introspection.table_names():  # migrated only part of the way
+    if Group._meta.db_table not in connection.introspection.table_names():  # The database is only partly migrated.
         return
     for label in ("accounts", "duels", "tournaments", "moderation"):
         create_permissions(apps.get_app_config(label), verbosity=0)
     group, _ = Group.objects.get_or_create(name=NAME)
-    group.permissions.set(Permission.objects.filter(codename__in=RIGHTS))
+    group.permissions.set(Permission.objects.filter(codename__in=[TAKE_MEASURES, *VIEW_PERMISSIONS]))
 
 
 @transaction.atomic
@@ -28,6 +28,6 @@ def appoint(player: User) -> None:
 
 
 @transaction.atomic
-def relieve(player: User) -> None:
+def remove(player: User) -> None:
     player.groups.remove(Group.objects.get(name=NAME))
     User.objects.filter(pk=player.pk).update(is_staff=False)

@@ -1,4 +1,4 @@
-"""What a moderator can do. Each measure is one transaction with its audit entry, and tells those whom it concerns."""
+"""What a moderator can do. Each measure saves its audit entry and notifies the players in one transaction."""
 
 from datetime import timedelta
 from typing import Any
@@ -24,7 +24,7 @@ from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
 from lobby.services.departures import depart
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.services import rulings as tournaments
+from lobby.tournaments.services import moderating
 from lobby.tournaments.services.conflicts import give_up_places
 
 Kind = Measure.Kind
@@ -36,27 +36,28 @@ REPEAT_WITHIN = timedelta(minutes=1)
 def warn(moderator: User, reason: str, player: User) -> Measure:
     if earlier := _just_taken(Kind.WARN, moderator, reason, player):
         return earlier
-    measure = _on_player(Kind.WARN, moderator, reason, player)
+    measure = _record_on_player(Kind.WARN, moderator, reason, player)
     notify(player.pk, notices.WARNED, reason=reason)
     return measure
 
 
 @retried_transaction
 def shut_out(moderator: User, reason: str, player: User, duration: timedelta | None = None) -> Measure:
-    """A suspension, or with no duration a ban. Saving the player makes their sockets close."""
+    """Suspends the player or, without a duration, bans them. Saving the player closes their sockets."""
     kind, until = (Kind.SUSPEND, timezone.now() + duration) if duration else (Kind.BAN, None)
     earlier = _just_taken(kind, moderator, reason, player)
     if earlier and (not (until and earlier.until) or abs(until - earlier.until) < REPEAT_WITHIN):
         return earlier
-    measure = _on_player(kind, moderator, reason, player, until=until)
+    measure = _record_on_player(kind, moderator, reason, player, until=until)
     give_up_places(moderator, player)
     update_access(player.pk)
-    if kind == Kind.BAN:  # nothing more can follow from their other cases
-        flags = Suspicion.objects.waiting().filter(player=player, partner=None)
-        cases: list[Report | Suspicion] = [*Report.objects.waiting().filter(player=player, tournament_id=None), *flags]
+    if kind == Kind.BAN:  # A ban settles the player's other cases, since nothing worse can follow from them.
+        suspicions = Suspicion.objects.waiting().filter(player=player, partner=None)
+        reports = Report.objects.waiting().filter(player=player, tournament_id=None)
+        cases: list[Report | Suspicion] = [*reports, *suspicions]
         for case in cases:
             _settle(case, measure)
-    transaction.on_commit(lambda: depart(player), robust=True)  # if it fails, a job finishes it
+    transaction.on_commit(lambda: depart(player), robust=True)  # If this fails, a job finishes it.
     return measure
 
 
@@ -71,7 +72,7 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
         raise Refusal("bad_name", "%(why)s", why=error.messages[0]) from None
     (player,) = lock(player.pk)
     old = {"old_name": player.username, "old_name_key": player.name_key}
-    measure = _on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
+    measure = _record_on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
     _set_name(player, name)
     notify(player.pk, notices.RENAMED, name=name, reason=reason)
     return measure
@@ -81,31 +82,31 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
 def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
     lock(*duel.player_ids)
     duel = rulings.close_table(duel)
-    _tell_the_players(moderator, Kind.CLOSE, duel, notices.TABLE_CLOSED, reason)
+    _check_and_notify(moderator, Kind.CLOSE, duel, notices.TABLE_CLOSED, reason)
     return Measure.objects.create(kind=Kind.CLOSE, moderator=moderator, reason=reason, duel_id=duel.pk)
 
 
 @retried_transaction
 def annul(moderator: User, reason: str, duel: Duel) -> Measure:
-    _tell_the_players(moderator, Kind.ANNUL, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
+    _check_and_notify(moderator, Kind.ANNUL, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 
 
 @retried_transaction
 def rename_tournament(moderator: User, reason: str, tournament: Tournament, name: str) -> Measure:
-    former = tournaments.rename(tournament.pk, name, reason)
-    return _on_tournament(Kind.RETITLE, moderator, reason, tournament, old_name=former, new_name=name)
+    former = moderating.rename(tournament.pk, name, reason)
+    return _record_on_tournament(Kind.RETITLE, moderator, reason, tournament, old_name=former, new_name=name)
 
 
 @retried_transaction
 def cancel_tournament(moderator: User, reason: str, tournament: Tournament) -> Measure:
-    tournaments.cancel(tournament.pk, reason)
-    return _on_tournament(Kind.CANCEL, moderator, reason, tournament)
+    moderating.cancel(tournament.pk, reason)
+    return _record_on_tournament(Kind.CANCEL, moderator, reason, tournament)
 
 
 @retried_transaction
 def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
-    """Decide that a case calls for nothing."""
+    """Closes a case without acting on the player."""
     check_may_take(moderator, Kind.DISMISS, case)
     about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
     measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
@@ -115,7 +116,7 @@ def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
 
 
 def settle_case(case: Report | Suspicion, measure: Measure) -> None:
-    """The first measure that answers a case takes it off the queue. An undo answers none."""
+    """Takes the case off the queue after a measure from its page. An undo does not settle a case."""
     if measure.kind != Kind.UNDO and not why_not(check_may_take, measure.moderator, Kind.DISMISS, case):
         _settle(case, measure)
 
@@ -132,14 +133,14 @@ def _settle(case: Report | Suspicion, measure: Measure) -> bool:
 
 @retried_transaction
 def undo(moderator: User, reason: str, measure: Measure) -> Measure:
-    """Duels that a suspension or a ban voided stay void."""
+    """Reverses a measure. Duels that a suspension or a ban voided stay void."""
     player = lock(measure.player_id)[0] if measure.player_id else None
     check_may_take(moderator, Kind.UNDO, measure)
     if not Measure.objects.filter(pk=measure.pk, in_force=True).update(in_force=False):
         raise Refusal("not_in_force", _("There is nothing to undo."))
     if player is None:
         duel = rulings.set_annulled(load(measure.duel_id), False)
-        _tell_the_players(moderator, Kind.UNDO, duel, notices.DUEL_RESTORED, reason)
+        _check_and_notify(moderator, Kind.UNDO, duel, notices.DUEL_RESTORED, reason)
     elif measure.kind in SHUTTING_OUT:
         update_access(player.pk)
         if not sanctions_of(player.pk).exists():
@@ -155,26 +156,26 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
 
 
 def _just_taken(kind: Kind, moderator: User, reason: str, player: User) -> Measure | None:
-    """The same measure twice, as from two tabs or a script, is one."""
+    """The same measure, if it was taken a moment ago. A form sent twice, as from two tabs, then acts only once."""
     lock(player.pk)
     alike = player.measures.filter(kind=kind, moderator=moderator, reason=reason, in_force=True)
     return alike.filter(made_at__gt=timezone.now() - REPEAT_WITHIN).last()
 
 
-def _on_player(kind: Kind, moderator: User, reason: str, player: User, **fields: Any) -> Measure:
+def _record_on_player(kind: Kind, moderator: User, reason: str, player: User, **fields: Any) -> Measure:
     (player,) = lock(player.pk)
     check_may_take(moderator, kind, player)
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, player=player, in_force=True, **fields)
 
 
-def _on_tournament(kind: Kind, moderator: User, reason: str, tournament: Tournament, **names: str) -> Measure:
-    check_may_take(moderator, kind, tournament)  # A refusal rolls it all back.
+def _record_on_tournament(kind: Kind, moderator: User, reason: str, tournament: Tournament, **names: str) -> Measure:
+    check_may_take(moderator, kind, tournament)  # A refusal rolls back the caller's changes.
     about = {"player": tournament.organiser, "tournament_id": tournament.pk}
     return Measure.objects.create(kind=kind, moderator=moderator, reason=reason, **about, **names)
 
 
-def _tell_the_players(moderator: User, kind: Kind, duel: Duel, notice: str, reason: str) -> None:
-    # Checked on the duel as it was saved, since somebody may just have sat down. A refusal rolls it all back.
+def _check_and_notify(moderator: User, kind: Kind, duel: Duel, notice: str, reason: str) -> None:
+    # The check uses the duel as saved, since somebody may just have sat down. A refusal rolls back the ruling.
     check_may_take(moderator, kind, duel)
     for player_id in duel.player_ids:
         notify(player_id, notice, duel_id=duel.pk, reason=reason)

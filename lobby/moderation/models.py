@@ -1,4 +1,4 @@
-"""The cases that wait for a moderator. The tables keep the names that released backups have."""
+"""The cases that wait for a moderator. The tables keep their `accounts_` names, which older backups use."""
 
 from typing import Self, TypeVar
 
@@ -13,7 +13,7 @@ _Case = TypeVar("_Case", bound=models.Model)
 
 class CaseQuerySet(models.QuerySet[_Case]):
     def waiting(self) -> Self:
-        # A suspicion that version 0.1.0 dismissed names no measure, so its date decides.
+        # A suspicion dismissed in version 0.1.0 has no `handled_with`, so `dismissed_at` is checked instead.
         return self.filter(handled_with=None) if self.model is Report else self.filter(dismissed_at=None)
 
 
@@ -48,7 +48,7 @@ class Report(models.Model):
 
 
 class Suspicion(models.Model):
-    """A figure that is worth a moderator's look. Nothing follows from it by itself."""
+    """A statistic that suggests cheating. Nothing happens to the player unless a moderator acts."""
 
     class Kind(models.TextChoices):
         PERFECT = "perfect", _("Near-perfect play")
@@ -62,7 +62,7 @@ class Suspicion(models.Model):
     figure = models.FloatField()
     duels = models.PositiveSmallIntegerField()
     noted_at = models.DateTimeField(_("date"), default=timezone.now)
-    dismissed_at = models.DateTimeField(_("dealt with"), null=True)  # by any measure
+    dismissed_at = models.DateTimeField(_("dealt with"), null=True)  # set by any measure, not only Dismiss
     handled_with = models.ForeignKey(
         Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
     )

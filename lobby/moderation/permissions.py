@@ -1,6 +1,4 @@
-"""Which measures a moderator may take. A measure checks here, and a page asks the same before it shows the button."""
-
-from collections.abc import Iterable
+"""Which measures a moderator may take. Measures call these checks, and pages use them to decide on buttons."""
 
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
@@ -17,29 +15,18 @@ from lobby.tournaments.services.conflicts import has_joined_tournament_of
 
 Kind = Measure.Kind
 
-OUT_OF_REACH = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
-
-
-def may_act_on(moderator: User, player: User) -> bool:
-    return not (player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser))
-
-
-def check_may_act(moderator: User, players: Iterable[User | None]) -> None:
-    if not all(may_act_on(moderator, player) for player in players if player):
-        raise Refusal("out_of_reach", OUT_OF_REACH)
-
 
 def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
     if isinstance(target, Report | Suspicion):
-        _check_may_dismiss(moderator, target)
+        if any(player.is_superuser for player in accused_in(target)) and not moderator.is_superuser:
+            raise Refusal("out_of_reach", _("Only a superuser can dismiss a case about a superuser."))
     elif isinstance(target, Duel):
         _check_may_rule_on(moderator, kind, target)
     elif isinstance(target, Tournament):
-        check_may_act(moderator, [target.organiser])
+        _check_may_act_on(moderator, target.organiser)
         if kind == Kind.CANCEL and target.entrants.filter(player=moderator).exists():
-            raise Refusal(
-                "own_tournament", _("You have joined this tournament, so you cannot cancel it. A colleague can.")
-            )
+            message = _("You have joined this tournament, so you cannot cancel it. A colleague can.")
+            raise Refusal("own_tournament", message)
     elif isinstance(target, Measure):
         _check_may_undo(moderator, target)
     else:
@@ -48,15 +35,22 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
 
 
 def accused_in(case: Report | Suspicion) -> list[User]:
-    """A spectator's report names no player, and is about both. A bot is never accused."""
+    """The players whom a case is about. A spectator's report is about both players, and a bot is never accused."""
     if isinstance(case, Suspicion):
         return [player for player in (case.player, case.partner) if player]
     players = [case.player] if case.player else [seat.player for seat in load(case.duel_id).seats]
     return [player for player in players if player and not player.is_bot and player.pk != case.reporter_id]
 
 
+def _check_may_act_on(moderator: User, *players: User) -> None:
+    for player in players:
+        if player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser):
+            message = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
+            raise Refusal("out_of_reach", message)
+
+
 def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
-    check_may_act(moderator, [seat.player for seat in duel.seats])
+    _check_may_act_on(moderator, *(seat.player for seat in duel.seats if seat.player))
     if has_joined_tournament_of(moderator, duel):
         message = _("You have joined this duel's tournament, so you cannot rule on the duel. A colleague can.")
         raise Refusal("own_tournament", message)
@@ -68,7 +62,7 @@ def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
 
 
 def _is_a_rivals_daily_card(moderator: User, duel: Duel) -> bool:
-    """Only a finished card with a lower total than the moderator's own cannot be ahead of it."""
+    """Whether this daily card could rank ahead of the moderator's own. Only a finished, lower total cannot."""
     theirs = Entry.objects.filter(duel=duel).first()
     own = theirs and Entry.objects.filter(day=theirs.day_id, player=moderator).exclude(state=State.VOID).first()
     if not own:
@@ -80,23 +74,18 @@ def _is_a_rivals_daily_card(moderator: User, duel: Duel) -> bool:
     )
 
 
-def _check_may_dismiss(moderator: User, case: Report | Suspicion) -> None:
-    if any(player.is_superuser for player in accused_in(case)) and not moderator.is_superuser:
-        raise Refusal("out_of_reach", _("Only a superuser can dismiss a case about a superuser."))
-
-
 def _check_may_undo(moderator: User, measure: Measure) -> None:
     if measure.player is None:
         _check_may_rule_on(moderator, Kind.UNDO, load(measure.duel_id))
         return
-    check_may_act(moderator, [measure.player])
+    _check_may_act_on(moderator, measure.player)
     later_renames = measure.player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk)
     if measure.kind == Kind.RENAME and later_renames.exists():
         raise Refusal("renamed_since", _("This player was renamed again. Undo that first."))
 
 
 def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None:
-    check_may_act(moderator, [player])
+    _check_may_act_on(moderator, player)
     if player.is_bot or player.is_visitor or player.deleted_at:
         raise Refusal("nobody", _("Nobody is behind that account."))
     if kind not in SHUTTING_OUT:

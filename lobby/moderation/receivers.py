@@ -11,7 +11,7 @@ from lobby.moderation import group, suspicions
 
 @receiver(cards_reviewed)
 def check_for_cheating(cards: list[ReviewedCard], **kwargs: Any) -> None:
-    suspicions.look_over_reviewed(cards)
+    suspicions.check_reviewed_cards(cards)
 
 
 @receiver(post_migrate, sender=apps.get_app_config("moderation"))

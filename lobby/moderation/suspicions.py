@@ -1,4 +1,4 @@
-"""Figures that make an account worth a look. docs/running/moderation.md explains the thresholds."""
+"""The checks for cheating, which record a `Suspicion`. docs/running/moderation.md explains the thresholds."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -28,36 +28,36 @@ class Finding(NamedTuple):
 
 
 def near_perfect(cards: Sequence[Result]) -> Finding | None:
-    """By the median, which one card that was given up does not hide."""
+    """Finds a player who loses almost no points. It uses the median, so that one abandoned card cannot hide that."""
     losses = [card.lost or 0 for card in cards[:PERFECT_CARDS]]
     is_found = len(losses) == PERFECT_CARDS and median(losses) < PERFECT_BELOW
     return Finding(median(losses), len(losses)) if is_found else None
 
 
 def foresight(cards: Sequence[Result]) -> Finding | None:
-    """Whatever an honest player keeps, the roll's luck averages zero. This is how many deviations theirs is above."""
+    """Finds a player who seems to know the dice. The figure is their luck in standard deviations above zero."""
     spread = sqrt(sum(card.gamble_squares for card in cards))
     deviations = sum(card.gamble_luck for card in cards) / spread if spread else 0
     return Finding(deviations, len(cards)) if deviations >= FORESIGHT_FROM else None
 
 
 def feeding(lost_cards: Sequence[Result]) -> Finding | None:
-    """`lost_cards` are the losers' cards in a pair's duels."""
+    """Finds a pair in which the loser throws most duels away. `lost_cards` are the losers' cards in their duels."""
     thrown = sum((card.lost or 0) >= THROWN_FROM for card in lost_cards)
     return Finding(thrown, len(lost_cards)) if thrown >= max(THROWN_CARDS, len(lost_cards) / 2) else None
 
 
 def gifts(beaten_cards: Sequence[Result]) -> Finding | None:
-    """`beaten_cards` are those that one player has beaten. Gifts from a single account are the pair's sign."""
+    """Finds a player to whom several accounts throw duels. `beaten_cards` are the cards that the player has beaten."""
     givers = [card.player_id for card in beaten_cards if (card.lost or 0) >= THROWN_FROM]
     return feeding(beaten_cards) if len(set(givers)) > 1 else None
 
 
-def look_over_reviewed(cards: Sequence[ReviewedCard]) -> None:
+def check_reviewed_cards(cards: Sequence[ReviewedCard]) -> None:
     for duel in dict.fromkeys(card.duel for card in cards if card.duel.rated):
-        look_over(*duel.player_ids)
+        check_opponents(*duel.player_ids)
     for card in filter(_is_checked_although_unrated, cards):
-        _look_at_moves(card.result.player_id, _latest_cards(card.result.player_id))
+        _check_moves(card.result.player_id, _latest_cards(card.result.player_id))
 
 
 def _is_checked_although_unrated(card: ReviewedCard) -> bool:
@@ -65,29 +65,29 @@ def _is_checked_although_unrated(card: ReviewedCard) -> bool:
     return bool(kind_of(card.duel).is_checked and seat and seat.player and not seat.player.is_bot)
 
 
-def look_over(one_id: int, other_id: int) -> None:
-    """After the review of a rated duel between these two."""
+def check_opponents(one_id: int, other_id: int) -> None:
+    """Runs every check on two players, after the review of a rated duel between them."""
     lost_cards: list[Result] = []
     for player_id, opponent_id in ((one_id, other_id), (other_id, one_id)):
         cards = _latest_cards(player_id)
-        _look_at_moves(player_id, cards)
+        _check_moves(player_id, cards)
         if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
-            _note(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
+            _record(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
         lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
-    _note(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
+    _record(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
 
 
-def _look_at_moves(player_id: int, rated: Sequence[Result]) -> None:
-    """Rated and unrated cards are read together and also apart, or poor cards of one sort would hide the other."""
+def _check_moves(player_id: int, rated: Sequence[Result]) -> None:
+    """Checks rated and unrated cards both together and apart. Otherwise poor cards of one sort hide the other."""
     kinds = [kind for kind in all_kinds().values() if kind.is_checked]
     checked = _reviewed().filter(player=player_id, duel__kind__in=[kind.name for kind in kinds], duel__annulled=False)
     unrated = list(checked[:LATEST_CARDS])
     series = [sorted([*rated, *unrated], key=lambda card: card.ended_at, reverse=True), rated, unrated]
-    # Points lost are public at once. Luck says something about the dice, which a moderator may have yet to play.
+    # Luck on sealed dice is left out, since it says something about dice that a moderator may still play.
     sealed = {duel_id for kind in kinds for duel_id in kind.sealed_duels_of(player_id)} if unrated else set()
     unsealed = [[card for card in cards if card.duel_id not in sealed][:LATEST_CARDS] for cards in series]
-    _note(Suspicion.Kind.PERFECT, next(filter(None, map(near_perfect, series)), None), player_id)
-    _note(Suspicion.Kind.FORESIGHT, next(filter(None, map(foresight, unsealed)), None), player_id)
+    _record(Suspicion.Kind.PERFECT, next(filter(None, map(near_perfect, series)), None), player_id)
+    _record(Suspicion.Kind.FORESIGHT, next(filter(None, map(foresight, unsealed)), None), player_id)
 
 
 def _latest_cards(player_id: int) -> list[Result]:
@@ -105,12 +105,12 @@ def _reviewed() -> QuerySet[Result]:
     return reviewed.only("duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares")
 
 
-def _note(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:
-    """A note stays until a moderator dismisses it, and comes back if the figure still holds a month later."""
+def _record(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:
+    """A suspicion waits until a moderator deals with it, and reopens if the check still finds it a month later."""
     if finding:
         now = timezone.now()
-        noted, _ = Suspicion.objects.update_or_create(
+        suspicion, _ = Suspicion.objects.update_or_create(
             kind=kind, player_id=player_id, partner_id=partner_id, defaults=finding._asdict() | {"noted_at": now}
         )
-        settled_long_ago = Suspicion.objects.filter(pk=noted.pk, dismissed_at__lt=now - DISMISSED_FOR)
+        settled_long_ago = Suspicion.objects.filter(pk=suspicion.pk, dismissed_at__lt=now - DISMISSED_FOR)
         settled_long_ago.update(dismissed_at=None, handled_with=None)

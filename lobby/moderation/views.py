@@ -1,4 +1,4 @@
-"""Where a player reports another, a duel or a tournament."""
+"""The form in which a player reports another player, a duel or a tournament."""
 
 from django import forms
 from django.contrib import messages
@@ -16,6 +16,7 @@ from config.web.refusals import Refusal
 from duels.models import Duel
 from duels.selectors.duels import duel_or_404
 from lobby.moderation.models import Report
+from lobby.tournaments.models import Tournament
 from lobby.tournaments.selectors.lists import tournament_or_404
 
 
@@ -28,20 +29,20 @@ class ReportForm(forms.Form):
 
 @player_page
 def report_player(request: HttpRequest, player: User, name: str) -> HttpResponse:
-    subject = player_or_404(name)
-    return _report(request, player, subject, "", subject.get_absolute_url())
+    accused = player_or_404(name)
+    return _report(request, player, accused, accused)
 
 
 @player_page
 def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
-    if duel.host and duel.host.is_visitor:  # there is nobody to answer for it
+    if duel.host and duel.host.is_visitor:  # A visitor has no account to act on.
         raise Http404
-    return _report(request, player, _subject_of(duel, player), duel.pk, duel.get_absolute_url())
+    return _report(request, player, _accused_player(duel, player), duel)
 
 
-def _subject_of(duel: Duel, reporter: User) -> User | None:
-    """None stands for both players. A bot is never accused, and nor is whoever later sits down at a waiting table."""
+def _accused_player(duel: Duel, reporter: User) -> User | None:
+    """Whom the report accuses, or None for both players. Never a bot, or somebody who later joins a waiting table."""
     seat = duel.seat_of(reporter.pk)
     if duel.guest and duel.guest.is_bot:
         return duel.host
@@ -53,43 +54,38 @@ def _subject_of(duel: Duel, reporter: User) -> User | None:
 @player_page
 def report_tournament(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
     tournament = tournament_or_404(tournament_id)
-    return _report(request, player, tournament.organiser, "", tournament.get_absolute_url(), tournament.pk)
+    return _report(request, player, tournament.organiser, tournament)
 
 
-def _report(
-    request: HttpRequest,
-    reporter: User,
-    subject: User | None,
-    duel_id: str,
-    back: str,
-    tournament_id: int | None = None,
-) -> HttpResponse:
+def _report(request: HttpRequest, player: User, accused: User | None, about: User | Duel | Tournament) -> HttpResponse:
+    duel_id = about.pk if isinstance(about, Duel) else ""
+    tournament_id = about.pk if isinstance(about, Tournament) else None
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            file_report(reporter, subject, duel_id, **form.cleaned_data, tournament_id=tournament_id)
+            file_report(player, accused, duel_id, **form.cleaned_data, tournament_id=tournament_id)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
-            return redirect(back)
-    context = {"form": form, "subject": subject, "duel_id": duel_id, "tournament_id": tournament_id, "back": back}
+            return redirect(about)
+    context = {"form": form, "accused": accused, "duel_id": duel_id, "tournament_id": tournament_id, "about": about}
     return render(request, "moderation/report.html", context)
 
 
 @retried_transaction
 def file_report(
-    reporter: User, subject: User | None, duel_id: str, reason: str, details: str = "", tournament_id: int | None = None
+    reporter: User, accused: User | None, duel_id: str, reason: str, details: str = "", tournament_id: int | None = None
 ) -> Report:
-    """The same report twice, as from a double click, is one."""
-    if subject == reporter:
+    """Saves a report. Sending the same one again, as by a double click, returns the first."""
+    if accused == reporter:
         raise Refusal("yourself", _("You cannot report yourself."))
-    if subject and subject.is_bot:
+    if accused and accused.is_bot:
         raise Refusal("nobody", _("Nobody is behind that account."))
     lock(reporter.pk)
     fields = {
         "reporter": reporter,
-        "player": subject,
+        "player": accused,
         "duel_id": duel_id,
         "tournament_id": tournament_id,
         "reason": reason,

@@ -1,4 +1,4 @@
-"""The socket of a tournament's page, and of its projector view. A move sends no event: the room's check shows it."""
+"""The socket of a tournament's page and projector view. Moves send it no event, so the room polls for them."""
 
 import time
 from typing import Self
@@ -9,17 +9,17 @@ from config.db import threads
 from config.live.batches import Batch, in_turns
 from config.live.fragments import Fragments
 from config.live.hub import Room
-from duels.live.consumers import CLOSE_NO_SUCH_DUEL as CLOSE_NO_SUCH_PAGE
+from duels.live.consumers import CLOSE_NO_SUCH_DUEL
 from duels.models import Rating
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.notices import ShownOnItsPage
 from lobby.tournaments.presenters.page import Page, Viewer
 from lobby.tournaments.selectors.sheet import read_sheet
-from lobby.tournaments.services.events import TournamentChanged
+from lobby.tournaments.services.locks import TournamentChanged
 
 SECONDS_BETWEEN_BATCHES = 0.3
 SECONDS_BETWEEN_CHECKS_ONCE_SETTLED = 60
-REST_RATIO = 10  # a large tournament updates less often, and leaves the time to its duels
+REST_RATIO = 10  # A tournament that is slow to render is updated less often, which leaves time for its duels.
 
 
 class TournamentConsumer(PageConsumer):
@@ -55,17 +55,17 @@ class TournamentRoom(Room[TournamentConsumer]):
         sockets = list(self.sockets)
         pages = await threads.lists.run(self._render, sockets)
         async for socket in in_turns(sockets):
-            await (socket.show(pages[socket]) if pages else socket.close(CLOSE_NO_SUCH_PAGE))
+            await (socket.show(pages[socket]) if pages else socket.close(CLOSE_NO_SUCH_DUEL))
 
     def _render(self, sockets: list[TournamentConsumer]) -> dict[TournamentConsumer, Fragments]:
         tournament = Tournament.objects.select_related("organiser__rating").filter(pk=int(self.key)).first()
         if tournament is None:
             return {}
         page = Page(read_sheet(tournament))
-        self._unchecked_until = time.monotonic() + SECONDS_BETWEEN_CHECKS_ONCE_SETTLED if page.sheet.is_settled else 0
-        is_asked = tournament.terms.max_strength is not None and tournament.takes_players
-        ratings = Rating.objects.filter(pk__in=[each.player_id for each in sockets if each.player_id and is_asked])
-        strengths: dict[int | None, int] = {rating.pk: rating.strength for rating in ratings}
+        self._unchecked_until = time.monotonic() + SECONDS_BETWEEN_CHECKS_ONCE_SETTLED if page.state.is_settled else 0
+        needs_strength = tournament.terms.max_strength is not None and tournament.takes_players
+        player_ids = [each.player_id for each in sockets if each.player_id] if needs_strength else []
+        strengths: dict[int | None, int] = {each.pk: each.strength for each in Rating.objects.filter(pk__in=player_ids)}
         return {
             each: page.seen_by(Viewer(each.language, each.player_id, strengths.get(each.player_id))) for each in sockets
         }

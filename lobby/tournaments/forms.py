@@ -1,5 +1,4 @@
 import unicodedata
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,10 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models.measures import LONGEST_TITLE
-from duels.models.terms import Terms
 from lobby.forms import TermsForm
 from lobby.tournaments.models import MOST_ROUNDS
-from lobby.tournaments.rules.timing import SUGGESTED_ROUNDS, Length
+from lobby.tournaments.rules.timing import Length
 
 LATEST_START = timedelta(days=90)
 _JOINER = "\N{ZERO WIDTH JOINER}"  # part of many emoji
@@ -37,7 +35,7 @@ class NameField(forms.CharField):
 
 
 class PlanForm(TermsForm):
-    """As much as it takes to say how long a tournament will be."""
+    """The fields that decide how long a tournament takes."""
 
     rounds = forms.IntegerField(
         label=_("Rounds"), min_value=1, max_value=MOST_ROUNDS, widget=forms.NumberInput({"inputmode": "numeric"})
@@ -62,10 +60,6 @@ class TournamentForm(PlanForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["max_strength"].label = _("Maximum strength to join")
-
-    @classmethod
-    def filled_in(cls) -> "TournamentForm":
-        return cls(initial=asdict(Terms()) | {"rounds": SUGGESTED_ROUNDS[16]})
 
     def clean_starts_at(self) -> datetime | None:
         starts_at: datetime | None = self.cleaned_data["starts_at"]

@@ -18,7 +18,7 @@ class _InATournament(Kind):
     exits_template = "tournaments/table/exits.html"
 
     def terms(self, wanted: Terms) -> Terms:
-        """The maximum strength was asked on joining, and nobody is shut out for winning."""
+        """The maximum strength applies only on joining, so that a player whose strength rises can play on."""
         return replace(wanted, max_strength=None)
 
     def first_roll_within(self, terms: Terms) -> timedelta:
@@ -35,7 +35,10 @@ TOURNAMENT = _InATournament("tournament", is_listed=False)
 
 
 def forfeits_in(duel: Duel) -> list[int]:
-    """Those who did not roll, or whose sanction voided the duel. Ask as it ends: a sanction may be lifted."""
+    """The ids of the players who forfeited the duel, by not rolling or by being suspended or banned.
+
+    Call this as the duel ends, because the sanction may be lifted later.
+    """
     if duel.status != Status.VOID or duel.called_off:
         return []
     players = [seat.player for seat in duel.seats if seat.player]

@@ -24,23 +24,23 @@ UNFINISHED = (Phase.OPEN, Phase.RUNNING)
 class Tournament(models.Model):
     name = models.CharField(_("name"), max_length=LONGEST_TITLE)
     organiser = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("organiser"))
-    rounds = models.PositiveSmallIntegerField(_("rounds"))  # cut at the start, and by ending early
+    rounds = models.PositiveSmallIntegerField(_("rounds"))  # reduced for too few players, or by ending early
     chosen_terms = models.JSONField(default=dict)
     starts_at = models.DateTimeField(null=True)
 
     status = models.CharField(_("status"), max_length=8, choices=Phase, default=Phase.OPEN)
-    cancelled = models.BooleanField(_("cancelled"), default=False)  # by a moderator, or before its first round
-    round = models.PositiveSmallIntegerField(default=0)  # the last that was paired
-    # When the next round is to be paired, and None while one is in play. If it `is_short`, when it gives up.
+    cancelled = models.BooleanField(_("cancelled"), default=False)  # by a moderator, or ended before round 1
+    round = models.PositiveSmallIntegerField(default=0)  # the number of the latest round that was paired
+    # When to pair the next round or, if `is_short`, to stop waiting for players. None while a round is in play.
     due_at = models.DateTimeField(null=True)
-    is_short = models.BooleanField(default=False)  # a round was due, with fewer than two players for it
-    is_held = models.BooleanField(default=False)
+    is_short = models.BooleanField(default=False)  # A round is due, but has fewer than two players.
+    is_held = models.BooleanField(default=False)  # The next round waits for the organiser.
     ended_early = models.BooleanField(default=False)  # by the organiser, with rounds still to pair
-    called_off_by_ban = models.BooleanField(default=False)  # its organiser's ban, so undoing that brings it back
-    has_forced_forfeit = models.BooleanField(default=False)  # the organiser has made a removed player forfeit
-    # Somebody in it was shut out or let in again, and the job has yet to look at what follows.
+    called_off_by_ban = models.BooleanField(default=False)  # Undoing the organiser's ban reopens the tournament.
+    has_forced_forfeit = models.BooleanField(default=False)  # The organiser has made a removed player forfeit.
+    # A player or the organiser was shut out or let back in, and the job has yet to apply the consequences.
     is_stale = models.BooleanField(default=False)
-    draw = models.JSONField(default=list)  # players' ids, if it began as an all-play-all
+    draw = models.JSONField(default=list)  # the players' ids in drawn order, if it began as a round robin
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     ended_at = models.DateTimeField(_("ended"), null=True)
 
@@ -72,7 +72,7 @@ class Tournament(models.Model):
 
     @property
     def lacks_its_organiser(self) -> bool:
-        """It has not begun, and cannot while its organiser is shut out."""
+        """Whether the tournament cannot begin because its organiser is suspended, banned or deleted."""
         return self.status == Phase.OPEN and not self.organiser.is_active
 
     @property
@@ -93,7 +93,7 @@ class Tournament(models.Model):
         self.save(update_fields=list(values))
 
 
-HOLDS_A_PLACE = models.Q(player__is_active=True, is_removed=False)  # `Entrant.holds_a_place`, for a query
+TAKES_PART = models.Q(player__is_active=True, is_removed=False)  # `Entrant.takes_part` as a filter
 
 
 class Entrant(models.Model):
@@ -101,24 +101,19 @@ class Entrant(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+")
     is_paused = models.BooleanField(default=False)
     is_removed = models.BooleanField(default=False)
-    gave_up_place = models.BooleanField(
-        default=False
-    )  # by a ruling in mid-play: see `lobby.tournaments.services.conflicts`
+    gave_up_place = models.BooleanField(default=False)  # by a ruling that could favour them: see `services.conflicts`
     joined_at = models.DateTimeField(default=timezone.now)
-    place = models.PositiveSmallIntegerField(null=True)  # at the end, so that a profile need not count any standings
+    place = models.PositiveSmallIntegerField(null=True)  # the final place, stored for the player's profile
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entered_once")]
 
-    def __str__(self) -> str:
-        return f"{self.player_id} in {self.tournament_id}"
-
     @property
     def is_active(self) -> bool:
-        return self.holds_a_place and not self.is_paused
+        return self.takes_part and not self.is_paused
 
     @property
-    def holds_a_place(self) -> bool:
+    def takes_part(self) -> bool:
         return self.player.is_active and not self.is_removed
 
 
@@ -131,12 +126,13 @@ class Pairing(models.Model):
     host = models.ForeignKey(User, models.PROTECT, related_name="+")
     guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     duel = models.OneToOneField(Duel, models.PROTECT, null=True, related_name="+")
-    is_noted = models.BooleanField(default=False)  # the job has seen how the duel ended. An annulment takes it back
+    is_noted = models.BooleanField(default=False)  # The job has recorded the result. An annulment resets this.
     forfeits = models.JSONField(default=list)  # players' ids
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "round", "board"], name="paired_once")]
         indexes = [models.Index(fields=["tournament"], condition=models.Q(is_noted=False), name="pairings_to_note")]
 
-    def __str__(self) -> str:
-        return f"{self.tournament_id}: round {self.round}, board {self.board}"
+    @property
+    def player_ids(self) -> list[int]:
+        return [pk for pk in (self.host_id, self.guest_id) if pk]

@@ -1,4 +1,4 @@
-"""None holds a tournament's name, which a moderator may have to take away."""
+"""Notices about tournaments. None stores a tournament's name, because a moderator may have to change it."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ class AboutATournament(NoticeKind):
 
 
 class ShownOnItsPage(AboutATournament):
-    """The tournament's page tells this news, so there it needs no toast, and counts as read."""
+    """News that the tournament's page shows anyway. A player on that page gets no toast, and it counts as read."""
 
 
 class _Forfeit(ShownOnItsPage, ShownAtTheTable):

@@ -33,16 +33,16 @@ def _export_pairings(player: User) -> list[Any]:
 
 
 def _erase_name_from_titles(player: User) -> None:
-    """Their tournaments stay, since they hold others' results."""
+    """The tournaments that the player organised are kept, because they hold other players' results."""
     for pk, name in Tournament.objects.filter(organiser=player).values_list("pk", "name"):
         if (without := without_names_of(player, name)) != name:
-            # Unless a moderator has just renamed it.
+            # Filtering by the old name keeps a name that a moderator has just set.
             Tournament.objects.filter(pk=pk, name=name).update(name=without[:LONGEST_TITLE])
 
 
 PLAYER_DATA = [
     PlayerData(Tournament, "tournaments_organised", _export_organised, _erase_name_from_titles),
-    # These two hold no name, and other players' standings rest on them, so they stay.
+    # These rows are not erased: they hold no name, and other players' standings depend on them.
     PlayerData(Entrant, "tournaments", _export_entries),
     PlayerData(Pairing, "tournament_rounds", _export_pairings),
 ]

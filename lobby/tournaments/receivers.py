@@ -12,7 +12,7 @@ from lobby.tournaments.services import clock, rounds, sanctions
 
 @receiver(duel_ended)
 def record_forfeits(duel: Duel, **kwargs: Any) -> None:
-    rounds.keep_forfeits(duel)
+    rounds.record_forfeits(duel)
 
 
 @receiver(outage_given_back)
@@ -21,10 +21,10 @@ def give_tournaments_their_time_back(outage: Outage, **kwargs: Any) -> None:
 
 
 @receiver(annulment_changed)
-def count_places_again(duel: Duel, **kwargs: Any) -> None:
-    clock.look_again_at(duel)
+def recount_places(duel: Duel, **kwargs: Any) -> None:
+    clock.schedule_recount(duel)
 
 
 @receiver(access_changed)
 def apply_the_sanction(player: User, **kwargs: Any) -> None:
-    sanctions.note_access(player)
+    sanctions.mark_stale(player)

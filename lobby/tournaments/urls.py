@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from lobby.tournaments.views import actions, exports, pages
 
-_OF_ONE = [
+_TOURNAMENT_ROUTES = [
     path("", pages.page, name="tournament"),
     path("projector/", pages.projector, name="tournament_projector"),
     path("rounds/<int:number>/", pages.one_round, name="tournament_round"),
@@ -22,7 +22,7 @@ urlpatterns = [
     path("tournaments/", pages.every_tournament, name="tournaments"),
     path("tournaments/new/", actions.new, name="new_tournament"),
     path("tournaments/new/length/", actions.length, name="tournament_length"),
-    path("tournaments/<int:tournament_id>/", include(_OF_ONE)),
+    path("tournaments/<int:tournament_id>/", include(_TOURNAMENT_ROUTES)),
     path("duels/<slug:duel_id>/tournament/", pages.of_duel, name="tournament_of_duel"),
     path("duels/<slug:duel_id>/round/", pages.beside_result, name="round_of_duel"),
     path("api/tournaments/<int:tournament_id>/", exports.api),

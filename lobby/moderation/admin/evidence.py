@@ -1,30 +1,27 @@
 """What a moderator is shown beside a case."""
 
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from accounts.models import Measure, User
 from duels.models import Duel, Result
 from duels.ratings.statistics import history_of
 from duels.selectors.damage import passing_over_damage
 from duels.selectors.duels import load, played_by
-from duels.selectors.viewing import DuelView, view_of
+from duels.selectors.viewing import view_of
 from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.permissions import accused_in
+from lobby.tournaments.models import Tournament
 
 LATEST = 10
 
 
-class Dossier(NamedTuple):
+class PlayerEvidence(NamedTuple):
     player: User
-    reports: int | None  # not shown to the player themselves
+    reports: int | None  # None if the moderator is this player
     results: list[Result]
-    measures: list[Measure]
-
-
-class DuelFile(NamedTuple):
-    view: DuelView  # a spectator's
     measures: list[Measure]
 
 
@@ -38,36 +35,36 @@ def reports_about(player_ids: Collection[int]) -> QuerySet[Report]:
     return Report.objects.filter(about_players(player_ids)).exclude(player=None, reporter__in=player_ids)
 
 
-def measures_seen_by(moderator_id: int | None) -> QuerySet[Measure]:
-    """Not the dismissal of a case about themselves, which would give its reporter away."""
-    if moderator_id is None:
-        return Measure.objects.all()
+def measures_seen_by(moderator_id: int) -> QuerySet[Measure]:
+    """Newest first. A moderator does not see a case about them being dismissed, which would reveal its reporter."""
     as_partner = Suspicion.objects.filter(partner=moderator_id, handled_with=OuterRef("pk"))
-    return Measure.objects.exclude(
-        (about_players([moderator_id]) | Q(Exists(as_partner))) & Q(kind=Measure.Kind.DISMISS)
-    )
+    about_them = about_players([moderator_id]) | Q(Exists(as_partner))
+    return Measure.objects.exclude(about_them & Q(kind=Measure.Kind.DISMISS)).order_by("-pk")
 
 
-def reports_seen_by(moderator_id: int | None) -> QuerySet[Report]:
-    """Not those about themselves, which are for a colleague."""
-    return Report.objects.all() if moderator_id is None else Report.objects.exclude(about_players([moderator_id]))
+def reports_seen_by(moderator_id: int) -> QuerySet[Report]:
+    """A moderator does not see the reports about themselves, which a colleague handles."""
+    return Report.objects.exclude(about_players([moderator_id]))
 
 
-def dossiers(players: Iterable[User | None], moderator_id: int | None = None) -> list[Dossier]:
-    return [
-        Dossier(
-            player,
-            None if player.pk == moderator_id else (reports_about([player.pk]) & reports_seen_by(moderator_id)).count(),
-            list(history_of(player)[:LATEST]),
-            list(measures_seen_by(moderator_id).filter(player=player).order_by("-pk")[:LATEST]),
-        )
-        for player in players
-        if player and not player.is_visitor
-    ]
+def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
+    """The template context for the players and the duel that are shown under the row's own fields."""
+    players = []
+    if isinstance(row, Report | Suspicion):
+        players = accused_in(row)
+    elif isinstance(row, User | Tournament):
+        players = [row.organiser if isinstance(row, Tournament) else row]
+    context: dict[str, Any] = {"players": [_on_player(each, moderator_id) for each in players if not each.is_visitor]}
+    duel_id = row.pk if isinstance(row, Duel) else row.duel_id if isinstance(row, Report) else ""
+    if duel_id:
+        measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]
+        with passing_over_damage(duel_id):
+            context["duel"] = {"view": view_of(load(duel_id), None), "measures": measures}  # as a spectator sees it
+    return context
 
 
-def duel_file(duel_id: str, moderator_id: int | None = None) -> DuelFile | None:
-    measures = measures_seen_by(moderator_id).filter(duel_id=duel_id).order_by("-pk")[:LATEST]
-    with passing_over_damage(duel_id):
-        return DuelFile(view_of(load(duel_id), None), list(measures)) if duel_id else None
-    return None
+def _on_player(player: User, moderator_id: int) -> PlayerEvidence:
+    reports = reports_about([player.pk]) & reports_seen_by(moderator_id)
+    count = None if player.pk == moderator_id else reports.count()
+    measures = measures_seen_by(moderator_id).filter(player=player)
+    return PlayerEvidence(player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST]))

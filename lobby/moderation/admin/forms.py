@@ -19,7 +19,7 @@ from lobby.tournaments.forms import NameField
 
 class MeasureForm(forms.Form):
     effect: ClassVar["str | Promise"]
-    measure: ClassVar[Callable[..., Measure]]  # After the target, it gets any fields that follow the reason.
+    measure: ClassVar[Callable[..., Measure]]  # gets the moderator, the reason, the target and any further fields
     reason = Paragraphs(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
     def clean_reason(self) -> str:
@@ -63,7 +63,7 @@ class Rename(MeasureForm):
     name = forms.CharField(label=_("New name"), max_length=MAX_LENGTH)
 
     def clean_name(self) -> str:
-        """The measure checks whether the name is taken, because it can tell a second click from a clash."""
+        """Checks only the format. The measure checks if the name is taken, after ruling out a second click."""
         return str(get_adapter().clean_username(self.cleaned_data["name"], shallow=True))
 
 

@@ -1,7 +1,6 @@
-"""What all of the admin's lists and pages share: they only read, and a measure is a button that asks for a reason."""
+"""The base of every model's admin. Rows are read-only, and each measure is a button that leads to a form."""
 
 import hashlib
-from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin, messages
@@ -22,9 +21,10 @@ from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal, why_not
 from duels.models import Duel
 from lobby.moderation import measures
+from lobby.moderation.admin.buttons import Button, buttons_for
+from lobby.moderation.admin.evidence import about_players, evidence_for
 from lobby.moderation.admin.forms import FORMS, MeasureForm
-from lobby.moderation.admin.options import Option
-from lobby.moderation.consequences import consequences_of, lock_those_concerned
+from lobby.moderation.consequences import consequences_of, lock_affected
 from lobby.moderation.group import TAKE_MEASURES
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
@@ -36,7 +36,7 @@ FILTERS = "_changelist_filters"
 
 
 class BoundedPaginator(Paginator):  # type: ignore[type-arg]
-    """Counts no further than anybody pages, so that a long list is as quick as a short one."""
+    """Stops counting at `MOST_COUNTED` rows, so that a long list is as quick as a short one."""
 
     @cached_property
     def count(self) -> int:
@@ -61,32 +61,22 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     change_list_template = "admin/list.html"
     list_per_page = 50
     list_max_show_all = 0
+    ordering = ["-pk"]
     paginator = BoundedPaginator
-    search_fields = ["pk"]  # shows the box; `get_search_results` does the work
+    search_fields = ["pk"]  # This only makes Django show the search box. `get_search_results` does the search.
     search_help_text = _("The start of a player's name, or a duel's id.")
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     sortable_by = ()
     view_on_site = False
-    player_fields: tuple[str, ...] = ()
-    duel_field = ""
+    player_fields: tuple[str, ...] = ()  # searched by a player's name
+    duel_field = ""  # searched by a duel's id
     list_title: "str | Promise" = ""
-
-    def options(self, row: Any) -> Iterator[Option]:
-        raise NotImplementedError
-
-    def evidence(self, row: Any, moderator_id: int | None = None) -> dict[str, Any]:
-        """The `players` and the `duel` to show under the row's own fields."""
-        return {}
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
+    has_add_permission = has_delete_permission = has_change_permission
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would allow `?seed__startswith=`, which gives a secret away digit by digit.
@@ -97,11 +87,11 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         term = search_term.strip()
         if not (term and term.isprintable()):
             return queryset.none() if term else queryset, False
-        player_ids = _named_like(term)
+        player_ids = _players_starting_with(term)
         by_duel = Q((self.duel_field, term)) if self.duel_field else Q()
-        return queryset.filter(self.concerning(player_ids) | by_duel), False
+        return queryset.filter(self.search_filter(player_ids) | by_duel), False
 
-    def concerning(self, player_ids: list[int]) -> Q:
+    def search_filter(self, player_ids: list[int]) -> Q:
         return Q(*[(f"{field}__in", player_ids) for field in self.player_fields], _connector=Q.OR)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -111,12 +101,12 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         moderator, row = request.user, context["original"]
         assert isinstance(moderator, User)
-        context |= self.evidence(row, moderator.pk) | {"title": str(self.opts.verbose_name).capitalize()}
-        context |= _ways_back(request)
+        context |= evidence_for(row, moderator.pk) | {"title": str(self.opts.verbose_name).capitalize()}
+        context |= _back_queries(request)
         if moderator.has_perm(f"accounts.{TAKE_MEASURES}"):
-            refusals = {option: why_not(check_may_take, moderator, *option) for option in self.options(row)}
-            context["options"] = [option for option, refusal in refusals.items() if not refusal]
-            context["out_of_reach"] = list(dict.fromkeys(str(refusal) for refusal in refusals.values() if refusal))
+            refusals = {button: why_not(check_may_take, moderator, *button) for button in buttons_for(row)}
+            context["buttons"] = [button for button, refusal in refusals.items() if not refusal]
+            context["refusals"] = list(dict.fromkeys(str(refusal) for refusal in refusals.values() if refusal))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
@@ -133,30 +123,35 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         if row is None:
             raise Http404
-        option = next((each for each in self.options(row) if each.key == key), None)
-        ways = _ways_back(request)
-        to_the_case, to_the_list = f"../{ways['case_query']}", f"../../{ways['list_query']}"
+        button = next((each for each in buttons_for(row) if each.key == key), None)
+        queries = _back_queries(request)
+        to_the_case, to_the_list = f"../{queries['case_query']}", f"../../{queries['list_query']}"
         gone = _("That is no longer possible. This is how it stands.")
-        if (why := why_not(check_may_take, moderator, *option) if option else gone) or not option:
+        if (why := why_not(check_may_take, moderator, *button) if button else gone) or not button:
             messages.error(request, str(why))
             return redirect(to_the_case)
-        form = FORMS[option.kind](request.POST if request.method == "POST" else None)
+        form = FORMS[button.kind](request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
-                measure = _take(form, moderator, option, row, request.POST.get("shown"))
+                measure = _take(form, moderator, button, row, request.POST.get("shown"))
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
             else:
                 messages.success(request, format_html("{} {}", _("Done, and noted in the audit trail:"), link(measure)))
-                return redirect(to_the_list if option.kind == Measure.Kind.DISMISS else to_the_case)
-        context = _description(moderator, option) | {"form": form, "option": option}
-        context |= {"effect": form.effect_on(option.target), "back": to_the_case}
+                return redirect(to_the_list if button.kind == Measure.Kind.DISMISS else to_the_case)
+        context = _description(moderator, button) | {"form": form, "button": button}
+        context |= {"effect": form.effect_on(button.target), "back": to_the_case}
         return render(request, "admin/measure.html", self.admin_site.each_context(request) | context)
 
 
-class AboutAPlayer(ModerationAdmin):
+class LinkingAdmin(ModerationAdmin):
+    """For reports and measures, which refer to a player, a duel or a tournament."""
+
+    def search_filter(self, player_ids: list[int]) -> Q:
+        return super().search_filter(player_ids) | about_players(player_ids)
+
     @admin.display(description=_("player"))
-    def player_link(self, row: Report | Measure | Suspicion) -> str:
+    def player_link(self, row: Report | Measure) -> str:
         return link(row.player)
 
     @admin.display(description=_("duel"))
@@ -168,32 +163,32 @@ class AboutAPlayer(ModerationAdmin):
         return link(Tournament.objects.filter(pk=row.tournament_id or 0).first())
 
 
-def _description(moderator: User, option: Option) -> dict[str, Any]:
-    """What the form says about the target as it is now. `shown` is a digest of that, which the form sends back."""
-    target = type(option.target)._default_manager.filter(pk=option.target.pk).first() or option.target
-    title, consequences = f"{option.kind.label}: {target}", consequences_of(moderator, option.kind, target)
+def _description(moderator: User, button: Button) -> dict[str, Any]:
+    """What the form says about the target. The form sends back the digest `shown`, so that a change is noticed."""
+    target = type(button.target)._default_manager.filter(pk=button.target.pk).first() or button.target
+    title, consequences = f"{button.kind.label}: {target}", consequences_of(moderator, button.kind, target)
     shown = hashlib.sha256(ascii([title, consequences]).encode()).hexdigest()
     return {"title": title, "consequences": consequences, "shown": shown}
 
 
 @retried_transaction
-def _take(form: MeasureForm, moderator: User, option: Option, row: Model, shown: str | None) -> Measure:
-    lock_those_concerned(moderator, option.target)
-    if shown is not None and shown != _description(moderator, option)["shown"]:  # A script sends no digest.
+def _take(form: MeasureForm, moderator: User, button: Button, row: Model, shown: str | None) -> Measure:
+    lock_affected(moderator, button.target)
+    if shown is not None and shown != _description(moderator, button)["shown"]:  # A script sends no digest.
         raise Refusal("changed", _("Nothing was done, because the consequences have changed. Read them again."))
-    measure = form.take(moderator, option.target)
+    measure = form.take(moderator, button.target)
     if isinstance(row, Report | Suspicion):
         measures.settle_case(row, measure)
     return measure
 
 
-def _ways_back(request: HttpRequest) -> dict[str, str]:
-    """A list's link to a row carries its filters and search along, and the way back must have them too."""
+def _back_queries(request: HttpRequest) -> dict[str, str]:
+    """The query strings that keep a list's filters and search, for the links back to the case and to the list."""
     filters = request.GET.get(FILTERS, "")
     return {"case_query": filters and f"?{urlencode({FILTERS: filters})}", "list_query": filters and f"?{filters}"}
 
 
-def _named_like(start: str) -> list[int]:
-    """Also by a name that a moderator took away."""
+def _players_starting_with(start: str) -> list[int]:
+    """The ids of the players whose name starts with this text, or did so before a moderator renamed them."""
     renames = Measure.objects.filter(old_name_key__startswith=fold(start), kind=Measure.Kind.RENAME, in_force=True)
     return [*User.objects.ids_beginning(fold(start)), *renames.values_list("player", flat=True)[:MOST_NAMES]]

@@ -1,25 +1,19 @@
 """The cases that wait for a moderator: reports, and accounts worth a look."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Measure, User
+from accounts.models import User
 from accounts.names import fold
 from duels.models import Duel
 from duels.models.seats import Side
-from lobby.moderation.admin.evidence import about_players, dossiers, duel_file, reports_about, reports_seen_by
-from lobby.moderation.admin.options import Option, on_duel, on_player, on_tournament
-from lobby.moderation.admin.pages import AboutAPlayer
+from lobby.moderation.admin.evidence import reports_about, reports_seen_by
+from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin
 from lobby.moderation.models import Report, Suspicion
-from lobby.moderation.permissions import accused_in
-from lobby.tournaments.models import Tournament
-
-Kind = Measure.Kind
 
 _EXPLANATIONS = {
     Suspicion.Kind.PERFECT: _(
@@ -33,7 +27,7 @@ _EXPLANATIONS = {
 }
 
 
-class Queue(admin.SimpleListFilter):
+class StatusFilter(admin.SimpleListFilter):
     """Shows the open cases, unless asked for those that are done."""
 
     title = _("status")
@@ -51,8 +45,8 @@ class Queue(admin.SimpleListFilter):
         return queryset if self.value() == "all" else queryset.filter(**{f"{field}__isnull": not self.value()})
 
 
-class About(admin.SimpleListFilter):
-    """Appears only after the link on a player's evidence. A search would also find longer names."""
+class PlayerFilter(admin.SimpleListFilter):
+    """Filters by exact name, unlike the search. It appears only after following a link in a player's evidence."""
 
     title = _("player")
     parameter_name = "about"
@@ -62,7 +56,7 @@ class About(admin.SimpleListFilter):
         return [(name, name)] if name else []
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        name = self.value() or ""  # a deleted player's stand-in for a name works too
+        name = self.value() or ""  # This may also be the placeholder name of a deleted player.
         found = User.objects.filter(name_key=fold(name)) if name.isprintable() else User.objects.none()
         return self.narrow(queryset, list(found.values_list("pk", flat=True)))
 
@@ -70,9 +64,9 @@ class About(admin.SimpleListFilter):
         return queryset.filter(pk__in=reports_about(player_ids))
 
 
-class ReportAdmin(AboutAPlayer):
+class ReportAdmin(LinkingAdmin):
     list_display = ["__str__", "accused", "duel_link", "reporter", "made_at"]
-    list_filter = [About, Queue, "reason"]
+    list_filter = [PlayerFilter, StatusFilter, "reason"]
     list_select_related = ["player", "reporter"]
     fields = ["reason", "details", "reporter", "made_at", "handled_with"]
     player_fields, duel_field = ("player", "reporter"), "duel_id"
@@ -85,10 +79,7 @@ class ReportAdmin(AboutAPlayer):
             )
             for side in Side
         }
-        return reports_seen_by(request.user.pk).annotate(**seated)
-
-    def concerning(self, player_ids: list[int]) -> Q:
-        return super().concerning(player_ids) | about_players(player_ids)
+        return reports_seen_by(request.user.pk or 0).annotate(**seated)
 
     @admin.display(description=_("player"))
     def accused(self, row: Any) -> str:
@@ -99,27 +90,13 @@ class ReportAdmin(AboutAPlayer):
         return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
-        return ["-pk" if Queue.parameter_name in request.GET else "pk"]  # the longest wait first
-
-    def options(self, row: Report) -> Iterator[Option]:
-        duel = Duel.objects.filter(pk=row.duel_id).first()
-        for player in accused_in(row):
-            yield from on_player(player)
-        yield from on_duel(duel)
-        if row.tournament_id:
-            yield from on_tournament(Tournament.objects.filter(pk=row.tournament_id).first())
-        if row.handled_with_id is None:
-            yield Option(Kind.DISMISS, row)
-
-    def evidence(self, row: Report, moderator_id: int | None = None) -> dict[str, Any]:
-        return {"players": dossiers(accused_in(row), moderator_id), "duel": duel_file(row.duel_id, moderator_id)}
+        return ["-pk" if StatusFilter.parameter_name in request.GET else "pk"]  # Waiting reports come oldest first.
 
 
-class SuspicionAdmin(AboutAPlayer):
+class SuspicionAdmin(ModerationAdmin):
     list_display = ["__str__", "partner", "explanation", "noted_at"]
-    list_filter = [Queue, "kind"]
+    list_filter = [StatusFilter, "kind"]
     list_select_related = ["player", "partner"]
-    ordering = ["-pk"]
     fields = ["kind", "explanation", "noted_at", "dismissed_at", "handled_with"]
     player_fields = ("player", "partner")
 
@@ -129,11 +106,3 @@ class SuspicionAdmin(AboutAPlayer):
     @admin.display(description=_("details"))
     def explanation(self, row: Suspicion) -> str:
         return _EXPLANATIONS[Suspicion.Kind(row.kind)] % {"figure": row.figure, "duels": row.duels}
-
-    def options(self, row: Suspicion) -> Iterator[Option]:
-        yield from (*on_player(row.player), *on_player(row.partner))
-        if row.dismissed_at is None:
-            yield Option(Kind.DISMISS, row)
-
-    def evidence(self, row: Suspicion, moderator_id: int | None = None) -> dict[str, Any]:
-        return {"players": dossiers(accused_in(row), moderator_id)}

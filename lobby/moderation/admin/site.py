@@ -35,12 +35,15 @@ class ModerationSite(admin.AdminSite):
                 return redirect_to_login(request.get_full_path())
             if not self.has_permission(request):
                 raise PermissionDenied
-            return _ask_for_second_factor(request, request.user) or view(request, **kwargs)
+            if settings.REQUIRE_SECOND_FACTOR and not is_mfa_enabled(request.user):
+                messages.info(request, _("On this site, moderators need a second factor."))
+                return redirect("mfa_activate_totp")
+            return ask_if_not_shown(request, request.user) or view(request, **kwargs)
 
         return never_cache(guarded)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        """Without Django's login and password pages, which know neither rate limits nor a second factor."""
+        """Leaves out Django's login and password pages, which have neither rate limits nor a second factor."""
         return [
             path("", self.admin_view(self.index), name="index"),
             path("login/", self.admin_view(lambda request: redirect("admin:index")), name="login"),
@@ -52,7 +55,7 @@ class ModerationSite(admin.AdminSite):
         ]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        return []  # the header links to every list
+        return []  # The header already links to every list.
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         waiting = {
@@ -60,13 +63,6 @@ class ModerationSite(admin.AdminSite):
             "suspicions": self.get_model_admin(Suspicion).get_queryset(request).filter(dismissed_at=None).count(),
         }
         return super().index(request, waiting)
-
-
-def _ask_for_second_factor(request: HttpRequest, moderator: User) -> HttpResponse | None:
-    if settings.REQUIRE_SECOND_FACTOR and not is_mfa_enabled(moderator):
-        messages.info(request, _("On this site, moderators need a second factor."))
-        return redirect("mfa_activate_totp")
-    return ask_if_not_shown(request, moderator)
 
 
 site = ModerationSite()

@@ -6,12 +6,12 @@ from accounts.models import User
 from duels.kinds import OPEN_TABLE
 from duels.models import Duel
 from lobby.moderation.models import Report
-from lobby.moderation.suspicions import look_over
+from lobby.moderation.suspicions import check_opponents
 
 
 def fill(players: list[User], rng: Random) -> None:
     winner, loser, witness = players[0], players[1], players[-1]
     thrown = Duel.objects.filter(host=winner, guest=loser, kind=OPEN_TABLE.name).latest("ended_at")
-    look_over(winner.pk, loser.pk)
+    check_opponents(winner.pk, loser.pk)
     Report.objects.create(reporter=witness, duel_id=thrown.pk, reason=Report.Reason.FIXING)
     Report.objects.create(reporter=winner, player=witness, reason=Report.Reason.PESTERING)

@@ -1,0 +1,1 @@
+"""The tournaments' part of the `audit`, `demo` and `status` commands."""

@@ -25,7 +25,7 @@ def _check(tournament: Tournament) -> Iterator[str]:
     entrants = set(tournament.entrants.values_list("player", flat=True))
     if {each.round for each in pairings} != set(range(1, tournament.round + 1)) or tournament.round > tournament.rounds:
         yield "its pairings are not those of its rounds"
-    seats = Counter((each.round, pk) for each in pairings for pk in (each.host_id, each.guest_id) if pk)
+    seats = Counter((each.round, pk) for each in pairings for pk in each.player_ids)
     for (number, player_id), times in seats.items():
         if times > 1 or player_id not in entrants:
             yield f"round {number} seats player {player_id} twice, or without their having joined"
@@ -40,12 +40,12 @@ def _check(tournament: Tournament) -> Iterator[str]:
 
 
 def _has_wrong_places(tournament: Tournament) -> bool:
-    """Places that the job is about to count again are not wrong."""
+    """Places do not count as wrong while the job is about to update them."""
     tournament = Tournament.objects.get(pk=tournament.pk)
-    sheet = read_sheet(tournament)
-    stored = {player_id: entrant.place for player_id, entrant in sheet.entrants.items() if entrant.place}
+    state = read_sheet(tournament)
+    stored = {player_id: entrant.place for player_id, entrant in state.entrants.items() if entrant.place}
     is_waiting = tournament.is_stale or tournament.pairings.filter(is_noted=False).exists()
-    return not is_waiting and stored != (sheet.places if tournament.has_final_places else {})
+    return not is_waiting and stored != (state.places if tournament.has_final_places else {})
 
 
 def _check_pairing(tournament: Tournament, pairing: Pairing) -> str:

@@ -42,8 +42,8 @@ def _open(name: str, field: list[User], terms: Terms) -> Tournament:
 
 
 def _play_round(tournament: Tournament, rng: Random) -> None:
-    sheet = read_sheet(tournament)
-    pairs = pairing.pair(sheet.contenders, sheet.pairs, rng)
+    state = read_sheet(tournament)
+    pairs = pairing.pair(state.contenders, state.pairs, rng)
     tournament.update(round=tournament.round + 1)
     for board, (host_id, guest_id) in enumerate(pairs, 1):
         row = Pairing(tournament=tournament, round=tournament.round, board=board, host_id=host_id, guest_id=guest_id)

@@ -1,0 +1,1 @@
+"""Turns a tournament into HTML fragments and CSV."""

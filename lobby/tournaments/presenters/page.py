@@ -14,10 +14,10 @@ from duels.models.terms import Clock
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.rules.pairing import most_rounds
 from lobby.tournaments.rules.standings import Mark, NoPlace, Standing, best_play
-from lobby.tournaments.selectors.sheet import Board, Sheet
+from lobby.tournaments.selectors.sheet import Board, TournamentState
 from lobby.tournaments.services import admission
 
-_MOST_NAMED = 4  # of those who hold up the round, or would
+_MOST_NAMED = 4  # in the lists of slow and of offline players
 _PODIUM = 3
 
 
@@ -35,7 +35,7 @@ class Removal(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """Where a tournament stands, as a plain value."""
+    """A tournament's progress. It is hashable, so that fragments rendered from it can be cached."""
 
     id: int
     step: str
@@ -82,10 +82,9 @@ def points_text(half_points: int) -> str:
 
 
 class Page:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self._tournament, self._stage = sheet, sheet.tournament, Stage.of(sheet.tournament)
-        self._badges = {pk: Badge.of(entrant.player) for pk, entrant in sheet.entrants.items()}
-        self._places = {each.player_id: each for each in sheet.standings}
+    def __init__(self, state: TournamentState) -> None:
+        self.state, self._tournament, self._stage = state, state.tournament, Stage.of(state.tournament)
+        self._badges = {pk: Badge.of(entrant.player) for pk, entrant in state.entrants.items()}
         self._shared = cache(self._render_shared)
         self._standings = cache(self._render_standings)
 
@@ -101,9 +100,9 @@ class Page:
         }
 
     def boards(self, language: str, number: int) -> SafeString:
-        """A round's pairings. Before the first there are none."""
-        rows = tuple(self._board(language, board) for board in self.sheet.rounds[number - 1]) if number else ()
-        numbers = tuple(range(1, len(self.sheet.rounds) + 1))
+        """Renders the pairings of a round. Round 0 has none."""
+        rows = tuple(self._board(language, board) for board in self.state.rounds[number - 1]) if number else ()
+        numbers = tuple(range(1, len(self.state.rounds) + 1))
         values = {"id": self._tournament.pk, "number": number, "numbers": numbers, "rows": rows}
         return render_fragment("tournaments/live/pairings.html", language, **values)
 
@@ -118,11 +117,11 @@ class Page:
             "heading": fragment("tournaments/live/heading.html", language, **about),
             "stage": self._progress(language),
             "podium": self._podium(language),
-            "pairings": self.boards(language, len(self.sheet.rounds)),
+            "pairings": self.boards(language, len(self.state.rounds)),
         }
 
     def _progress(self, language: str) -> SafeString:
-        duels = [board for boards in self.sheet.rounds[-1:] for board in boards if board.duel_id]
+        duels = [board for boards in self.state.rounds[-1:] for board in boards if board.duel_id]
         cards = [
             (self._badges[side.player_id], side.progress.round_number)
             for board in duels
@@ -135,7 +134,7 @@ class Page:
         return fragment("tournaments/live/stage.html", language, **counts, **values)
 
     def _podium(self, language: str) -> SafeString:
-        standings = self.sheet.standings if self._stage.step == "finished" else []
+        standings = self.state.standings if self._stage.step == "finished" else []
         scorers = [each for each in standings if each.place and each.place <= _PODIUM and each.half_points]
         steps = tuple(
             (
@@ -152,21 +151,22 @@ class Page:
         return fragment("tournaments/live/podium.html", language, steps=steps, best=players, lost=lost)
 
     def _render_standings(self, language: str, organises: bool) -> str:
-        can_remove = organises and (self._stage.has_more or any(map(self.sheet.can_make_forfeit, self._places)))
-        rows = tuple(self._row(language, each, can_remove) for each in self.sheet.standings)
-        removed = [pk for pk, each in self.sheet.entrants.items() if each.is_removed and each.player.is_active]
+        can_remove = organises and (self._stage.has_more or any(map(self.state.can_make_forfeit, self.state.entrants)))
+        rows = tuple(self._row(language, each, can_remove) for each in self.state.standings)
+        removed = [pk for pk, each in self.state.entrants.items() if each.is_removed and each.player.is_active]
         return render_fragment(
             "tournaments/live/standings.html",
             language,
             stage=self._stage,
             rows=rows,
-            somebody_gave_up=any(each.no_place is NoPlace.GAVE_UP for each in self.sheet.standings),
+            somebody_gave_up=any(each.no_place is NoPlace.GAVE_UP for each in self.state.standings),
             can_remove=can_remove,
             removed=tuple((pk, self._badges[pk]) for pk in removed if organises),
         )
 
     def _row(self, language: str, standing: Standing, can_remove: bool) -> SafeString:
-        entrant, has_more = self.sheet.entrants[standing.player_id], self._stage.has_more
+        entrant, has_more = self.state.entrants[standing.player_id], self._stage.has_more
+        marks = (fragment("tournaments/live/mark.html", language, mark=score.mark) for score in standing.scores)
         return fragment(
             "tournaments/live/standing.html",
             language,
@@ -178,42 +178,43 @@ class Page:
             no_place=self._why_no_place(standing),
             points=points_text(standing.half_points),
             margin=standing.margin,
-            marks=SafeString("".join(_mark(language, score.mark) for score in standing.scores)),
+            marks=SafeString("".join(marks)),
             is_paused=has_more and entrant.is_paused,
-            is_out=entrant.is_removed or (has_more and not entrant.holds_a_place),
+            is_out=entrant.is_removed or (has_more and not entrant.takes_part),
             can_remove=can_remove,
             removal=self._removal(entrant) if can_remove else None,
         )
 
     def _why_no_place(self, standing: Standing | None) -> str:
-        """Until the end, nobody is told that they have never rolled, since they still can."""
+        """The reason for having no place. "Never rolled" is shown only at the end, since the player still can."""
         reason = standing and standing.no_place
         return "" if not reason or (reason is NoPlace.NEVER_ROLLED and not self._stage.is_over) else reason.value
 
     def _removal(self, entrant: Entrant) -> Removal | None:
         """In the last round, a removal is offered only if it makes the player forfeit."""
-        forfeits = self.sheet.can_make_forfeit(entrant.player_id)
-        if not (entrant.holds_a_place and (forfeits or self._stage.has_more)):
+        forfeits = self.state.can_make_forfeit(entrant.player_id)
+        if not (entrant.takes_part and (forfeits or self._stage.has_more)):
             return None
-        board = self.sheet.latest_boards.get(entrant.player_id)
+        board = self.state.latest_boards.get(entrant.player_id)
         if forfeits:
             effect = "forfeit_and_no_place" if self._tournament.takes_players else "forfeit"
         elif board and board.is_in_play:
-            effect = "organiser_plays" if self.sheet.organiser_plays else "has_rolled"
+            effect = "organiser_plays" if self.state.organiser_plays else "has_rolled"
         else:
             effect = "later_rounds"
         return Removal(effect, admission.removal_as_shown(self._stage.round, forfeits))
 
     def _own(self, viewer: Viewer) -> SafeString:
         template, language = "tournaments/live/own.html", viewer.language
-        entrant = self.sheet.entrants.get(viewer.player_id or 0)
+        entrant = self.state.entrants.get(viewer.player_id or 0)
         if entrant is None:
-            refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, self.sheet.places_taken)
+            refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, self.state.places_taken)
             organises = viewer.player_id == self._tournament.organiser_id
             who = {"organises": organises, "is_logged_out": viewer.player_id is None}
             who["has_ruled"] = organises and self._tournament.has_forced_forfeit
-            return fragment(template, language, stage=self._stage, why_not=_in_words(refusal, language), **who)
-        board, standing = self.sheet.latest_boards.get(entrant.player_id), self._places.get(entrant.player_id)
+            return fragment(template, language, stage=self._stage, why_not=_translated(refusal, language), **who)
+        board = self.state.latest_boards.get(entrant.player_id)
+        standing = self.state.standings_by_player.get(entrant.player_id)
         sides = sorted(board.sides, key=lambda side: side.player_id != entrant.player_id) if board else []
         return fragment(
             template,
@@ -229,34 +230,30 @@ class Page:
             opponent=self._badges[sides[1].player_id] if len(sides) == 2 else None,
             place=standing and standing.place,
             no_place=self._why_no_place(standing),
-            players=len(self.sheet.places),
+            players=len(self.state.places),
         )
 
     def _controls(self, language: str, organises: bool) -> SafeString:
         if not organises:
             return fragment("tournaments/live/controls.html", language)
-        tournament, players = self._tournament, len(self.sheet.active)
+        tournament, players = self._tournament, len(self.state.active)
         is_imminent = tournament.terms.clock != Clock.LONG and not tournament.has_a_round_in_play
         offline = [
-            pk for pk in self.sheet.active if is_imminent and pk != tournament.organiser_id and not presence.has(pk)
+            pk for pk in self.state.active if is_imminent and pk != tournament.organiser_id and not presence.has(pk)
         ]
         is_cut = tournament.status == Phase.OPEN and players >= 2 and most_rounds(players) < tournament.rounds
         return fragment(
             "tournaments/live/controls.html",
             language,
             stage=self._stage,
-            why_not=_in_words(why_not(admission.check_may_start, tournament, players), language),
+            why_not=_translated(why_not(admission.check_may_start, tournament, players), language),
             offline=tuple(self._badges[pk] for pk in offline[:_MOST_NAMED]),
             more=len(offline[_MOST_NAMED:]),
-            organiser_plays=self.sheet.organiser_plays,
+            organiser_plays=self.state.organiser_plays,
             cut_to=most_rounds(players) if is_cut else None,
         )
 
 
-def _mark(language: str, mark: str) -> SafeString:
-    return fragment("tournaments/live/mark.html", language, mark=mark)
-
-
-def _in_words(refusal: Refusal | None, language: str) -> str:
+def _translated(refusal: Refusal | None, language: str) -> str:
     with translation.override(language):
         return str(refusal or "")

@@ -14,7 +14,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from accounts.names import fold
 from lobby.tournaments.rules.standings import Mark, Score
-from lobby.tournaments.selectors.sheet import Sheet
+from lobby.tournaments.selectors.sheet import TournamentState
 
 _BEGINS_A_FORMULA = ("=", "+", "-", "@")
 _PARTS_OF_NUMBERS_AND_TIMES = {"e", "a", "p", "am", "pm", "t"}  # as in 1e5, 5pm and 2020-01-01T10
@@ -45,19 +45,19 @@ def locale_of_browser(accept_language: str) -> Locale | None:
     return None
 
 
-def standings_csv(sheet: Sheet, locale: Locale) -> bytes:
+def standings_csv(state: TournamentState, locale: Locale) -> bytes:
     """The headings are in the current language, and the separators are the locale's."""
     text, point = io.StringIO(), "," if get_decimal_symbol(locale) == "," else "."
     writer = csv.writer(text, delimiter=";" if point == "," else ",")
-    rounds = [_("Round %(number)s") % {"number": number} for number in range(1, len(sheet.rounds) + 1)]
+    rounds = [_("Round %(number)s") % {"number": number} for number in range(1, len(state.rounds) + 1)]
     writer.writerow([_("Place"), _("Name"), _("Points"), _("Margin"), *rounds, _("Points lost per card")])
-    for each in sheet.standings:
-        name = str(sheet.entrants[each.player_id].player)
+    for each in state.standings:
+        name = str(state.entrants[each.player_id].player)
         name = f"'{name}" if _would_be_converted(name, locale) else name
         figures = [each.points, each.margin, *map(_points, each.scores), each.lost_per_card]
         cells = ["" if figure is None else f"{figure:g}".replace(".", point) for figure in figures]
         writer.writerow([each.place, name, *cells])
-    return text.getvalue().encode("utf-8-sig")  # Without that mark, Excel takes it for its own code page.
+    return text.getvalue().encode("utf-8-sig")  # Without a byte order mark, Excel does not read it as UTF-8.
 
 
 def _points(score: Score) -> float | None:
@@ -77,6 +77,6 @@ def _would_be_converted(name: str, locale: Locale) -> bool:
 
 @cache
 def _months_in(language: str) -> frozenset[str]:
-    """Each month's name, and every start of it from three letters on."""
+    """Each month's name, and each of its prefixes of three letters or more."""
     names = [fold(name) for name in Locale.parse(language).months["stand-alone"]["wide"].values()]
     return frozenset(name[:length] for name in names for length in range(3, len(name) + 1))

@@ -1,0 +1,1 @@
+"""Pairing, ranking and timing, as functions of plain values."""

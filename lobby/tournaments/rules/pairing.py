@@ -1,4 +1,4 @@
-"""Who meets whom. It knows players only as numbers, and nothing of Django.
+"""Decides who plays whom. Players are plain ids, and the module does not use Django.
 
 Blocks play no part. Otherwise a player could pick an opponent, or get the bye, by blocking everybody else.
 """
@@ -14,7 +14,7 @@ import rustworkx
 Pair = tuple[int, int | None]  # without a second player, a bye
 Round = Sequence[Pair]
 
-_TIER = 2**16  # more than a whole round can cost in one respect. Five tiers fit rustworkx's 128-bit weights
+_TIER = 2**16  # More than a whole round can cost within one tier. Five tiers fit rustworkx's 128-bit weights.
 
 
 class Contender(NamedTuple):
@@ -25,32 +25,38 @@ class Contender(NamedTuple):
 
 
 def most_rounds(players: int) -> int:
-    """By then each has met every other, and in an odd field has had a bye."""
+    """The number of rounds after which every player has met every other and, if their number is odd, had a bye."""
     return players if players % 2 else players - 1
 
 
 def draw_schedule(players: Collection[int], rounds: int, rng: Random) -> list[int]:
-    """The order of an all-play-all, where Swiss could strand itself. Otherwise there is none."""
+    """Draws the players' order for a round robin, or returns an empty list for Swiss pairing.
+
+    With more rounds than half the players, Swiss pairing could be left with nothing but repeated pairs.
+    """
     return rng.sample(sorted(players), len(players)) if 2 * rounds > len(players) else []
 
 
 def pair(field: Collection[Contender], earlier: Sequence[Round], rng: Random, draw: Sequence[int] = ()) -> list[Pair]:
-    """The next round: the leaders first, and any bye last."""
-    by_lot = rng.sample(sorted(field), len(field))
-    costs = _Costs(by_lot, earlier)
-    if left := _left_of_schedule(draw, field, earlier):
+    """Pairs the next round. The leaders come first in the list, and a bye comes last."""
+    shuffled = rng.sample(sorted(field), len(field))
+    costs = _Costs(shuffled, earlier)
+    if left := _unplayed_rounds(draw, field, earlier):
         chosen = min(left, key=lambda each: sum(map(costs.of, each)))
     else:
-        chosen = _cheapest([each.id for each in by_lot], costs)
+        chosen = _cheapest([each.id for each in shuffled], costs)
     return sorted(chosen, key=costs.board_order)
 
 
 class _Costs:
-    """What speaks against a pair, as one number, in which a graver reason outweighs any amount of a lesser."""
+    """Scores how undesirable a pair is. Each tier outweighs any amount of the tiers below it.
+
+    From the worst: a second bye, a repeated pair, each further repeat, a bye for a better player, a gap in points.
+    """
 
     def __init__(self, field: Sequence[Contender], earlier: Sequence[Round]) -> None:
         lowest_first = sorted(field, key=lambda each: (each.half_points, -each.absences, each.margin))
-        self._from_below = {each.id: number for number, each in enumerate(lowest_first)}
+        self._rank_from_last = {each.id: number for number, each in enumerate(lowest_first)}
         self._points = {each.id: each.half_points for each in field}
         self._met = Counter(frozenset(pair) for pairs in earlier for pair in pairs)
 
@@ -58,12 +64,12 @@ class _Costs:
         one, other = pair
         times = self._met[frozenset(pair)]
         if other is None:
-            return times * _TIER**4 + self._from_below[one] * _TIER
+            return times * _TIER**4 + self._rank_from_last[one] * _TIER
         gap = self._points[one] - self._points[other]
         return bool(times) * _TIER**3 + times * _TIER**2 + gap**2
 
     def board_order(self, pair: Pair) -> tuple[bool, int]:
-        return pair[1] is None, -max(self._from_below[each] for each in pair if each is not None)
+        return pair[1] is None, -max(self._rank_from_last[each] for each in pair if each is not None)
 
 
 def _cheapest(players: list[int], costs: _Costs) -> list[Pair]:
@@ -77,18 +83,18 @@ def _cheapest(players: list[int], costs: _Costs) -> list[Pair]:
     return [(players[min(ends)], seats[max(ends)]) for ends in matched]
 
 
-def _left_of_schedule(draw: Sequence[int], field: Collection[Contender], earlier: Sequence[Round]) -> list[list[Pair]]:
-    """Nothing, once any round has had another field."""
+def _unplayed_rounds(draw: Sequence[int], field: Collection[Contender], earlier: Sequence[Round]) -> list[list[Pair]]:
+    """The round robin's unplayed rounds. There are none if this round or an earlier one has other players."""
     if set(draw) != {each.id for each in field}:
         return []
     played = [set(map(frozenset, pairs)) for pairs in earlier]
-    schedule = _all_play_all(draw)
+    schedule = _round_robin(draw)
     left = [pairs for pairs in schedule if set(map(frozenset, pairs)) not in played]
     return left if len(left) == len(schedule) - len(earlier) else []
 
 
-def _all_play_all(draw: Sequence[int]) -> list[list[Pair]]:
-    """All but one stand in a ring, which turns by a place each round. In an odd field, that one is nobody."""
+def _round_robin(draw: Sequence[int]) -> list[list[Pair]]:
+    """The circle method: one player stays put and the others rotate each round. An odd field rotates around the bye."""
     ring, pivot = (list(draw), None) if len(draw) % 2 else (list(draw[1:]), draw[0])
     turned = (ring[turn:] + ring[:turn] for turn in range(len(ring)))
     return [[(each[0], pivot), *((each[n], each[-n]) for n in range(1, len(ring) // 2 + 1))] for each in turned]

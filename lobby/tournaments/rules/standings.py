@@ -1,4 +1,4 @@
-"""Points, places and best play. It knows nothing of Django."""
+"""Points, places and the "Best play" prize. The module does not use Django."""
 
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
@@ -37,7 +37,7 @@ class Score(NamedTuple):
 
     mark: Mark = Mark.MISSED
     margin: int = 0
-    lost: float | None = None  # against perfect play, once the card is reviewed
+    lost: float | None = None  # points lost against perfect play, once the card is reviewed
     rolled: bool = False
 
     @classmethod
@@ -70,7 +70,7 @@ class Standing(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, int, int]:
-        """What places go by. Absences come before the margin, or a forfeit would be better than a heavy loss."""
+        """The sort key for places. Absences count before the margin. Otherwise a forfeit would beat a heavy loss."""
         return self.half_points, -self.absences, self.margin
 
     @property
@@ -83,7 +83,7 @@ class Standing(NamedTuple):
 
     @property
     def lost_per_card(self) -> float | None:
-        """To the hundredth, as it is shown. None without a card, or while one awaits its review."""
+        """The average points lost, rounded as it is shown. None without a card, or while one awaits its review."""
         cards = [score.lost for score in self.scores if score.has_a_card]
         known = [lost for lost in cards if lost is not None]
         return round(fmean(known), 2) if cards and known == cards else None
@@ -92,7 +92,7 @@ class Standing(NamedTuple):
 def rank(
     scores: Mapping[int, Sequence[Score]], bans: Mapping[int, int] = MappingProxyType({}), gave_up: Collection[int] = ()
 ) -> list[Standing]:
-    """Players with a place come first, and equals stay in the order given.
+    """Returns the standings. Players with a place come first, and tied players keep the order of `scores`.
 
     `bans` maps each banned player to the moderator who banned them. Those in `gave_up` have given up their place.
     """
@@ -121,9 +121,9 @@ def _add_up(player_id: int, scores: Sequence[Score], banned_by: int | None) -> S
 
 
 def best_play(standings: Sequence[Standing]) -> list[Standing]:
-    """It needs a place, and is nobody's until all the cards that bear on it are reviewed.
+    """The winners of "Best play": the fewest points lost per card, among placed players who played most rounds.
 
-    A moderator cannot win it by banning somebody who played at least as well.
+    Nobody wins until those cards are reviewed. A moderator cannot win by banning somebody who played at least as well.
     """
     regulars = [each for each in standings if 2 * sum(score.has_a_card for score in each.scores) > len(each.scores)]
     losses = {each: lost for each in regulars if (lost := each.lost_per_card) is not None}

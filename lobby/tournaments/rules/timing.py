@@ -9,7 +9,7 @@ BREAK = timedelta(seconds=30)
 WAIT_FOR_PLAYERS = timedelta(days=1)
 _SLOWEST_CARD = timedelta(minutes=9)  # a guess: 40 seconds for each of its 13 rounds
 
-# For so many players, so many rounds leave at most one who has won every duel.
+# By number of players: the rounds after which at most one player has won every duel.
 SUGGESTED_ROUNDS = {2**rounds: rounds for rounds in range(3, 8)}
 
 
@@ -18,7 +18,7 @@ def first_roll_within(clock: int) -> timedelta:
 
 
 class Length(NamedTuple):
-    usual: timedelta | None  # there is no telling on the long clock
+    usual: timedelta | None  # None on the long clock, where it cannot be estimated
     longest: timedelta  # unless a round is held, or lacks players
 
     @classmethod

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404
 from accounts.models import User
 from config.live.fragments import in_milliseconds
 from duels.models.terms import Terms
-from lobby.tournaments.models import HOLDS_A_PLACE, UNFINISHED, Entrant, Tournament
+from lobby.tournaments.models import TAKES_PART, UNFINISHED, Entrant, Tournament
 
 _IN_THE_LOBBY = 4
 _ON_A_PROFILE = 8
 
 
 class Listing(NamedTuple):
-    """A tournament in a list. A plain value, so that a fragment made from it can be kept."""
+    """A tournament's row in a list. It is hashable, so that the fragment rendered from it can be cached."""
 
     id: int
     name: str
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
 
     @classmethod
     def of(cls, each: Tournament) -> "Listing":
-        """For one that comes from `counted`."""
+        """The tournament must come from `with_player_counts`."""
         progress = each.round, each.rounds
         # A set start is dropped if it passes while the organiser is shut out.
         starts_at = each.starts_at if each.due_at else None
@@ -47,24 +47,24 @@ def _count_of(entrants: QuerySet[Entrant]) -> Coalesce:
     return Coalesce(Subquery(entrants.values("tournament").annotate(count=Count("pk")).values("count")), 0)
 
 
-def counted() -> QuerySet[Tournament]:
-    """With their number of `players`, the newest first. A cancelled one is in no list."""
-    taking_part = (HOLDS_A_PLACE & Q(tournament__status__in=UNFINISHED)) | ~Q(place=None)
+def with_player_counts() -> QuerySet[Tournament]:
+    """Tournaments that are not cancelled, newest first, annotated with their number of `players`."""
+    taking_part = (TAKES_PART & Q(tournament__status__in=UNFINISHED)) | ~Q(place=None)
     entrants = Entrant.objects.filter(taking_part, tournament=OuterRef("pk"))
     return Tournament.objects.filter(cancelled=False).annotate(players=_count_of(entrants)).order_by("-pk")
 
 
 def for_the_lobby() -> tuple[Listing, ...]:
-    return tuple(map(Listing.of, counted().filter(status__in=UNFINISHED)[:_IN_THE_LOBBY]))
+    return tuple(map(Listing.of, with_player_counts().filter(status__in=UNFINISHED)[:_IN_THE_LOBBY]))
 
 
 def unfinished_of(player: User) -> QuerySet[Tournament]:
     joined = Entrant.objects.filter(player=player, is_removed=False).values("tournament")
-    return counted().filter(Q(organiser=player) | Q(pk__in=joined), status__in=UNFINISHED)
+    return with_player_counts().filter(Q(organiser=player) | Q(pk__in=joined), status__in=UNFINISHED)
 
 
 def places_of(player: User) -> QuerySet[Entrant]:
-    """The latest, each with its number of `players`."""
+    """The player's latest final places, each annotated with the number of `players` who had a place."""
     placed = Entrant.objects.exclude(place=None)
     own = placed.filter(player=player).annotate(players=_count_of(placed.filter(tournament=OuterRef("tournament"))))
     return own.select_related("tournament").order_by("-tournament__ended_at")[:_ON_A_PROFILE]

@@ -1,4 +1,4 @@
-"""All that is known of one tournament, read in at most five queries whatever its size. Standings are never stored."""
+"""Reads a whole tournament, in at most five queries whatever its size. Standings are computed and never stored."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Side(NamedTuple):
     player_id: int
     score: Score
     total: int | None = None  # once the duel is finished
-    progress: Progress | None = None  # while it is not
+    progress: Progress | None = None  # while the duel is in play
 
 
 class Board(NamedTuple):
@@ -44,7 +44,7 @@ class Board(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TournamentState:
     tournament: Tournament
     entrants: dict[int, Entrant]  # by player, in the order of joining
     rounds: list[list[Board]]
@@ -52,23 +52,24 @@ class Sheet:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Whoever was removed or has gone without ever being paired is left out. A cancelled one gives no places."""
+        """Leaves out players who were removed or shut out before being paired. A cancelled tournament has no places."""
         played = [{side.player_id: side.score for board in boards for side in board.sides} for boards in self.rounds]
         scores = {
             pk: [each.get(pk, Score()) for each in played]
             for pk, entrant in self.entrants.items()
-            if entrant.holds_a_place or any(pk in each for each in played)
+            if entrant.takes_part or any(pk in each for each in played)
         }
         standings = rank(scores, self.bans, {pk for pk, entrant in self.entrants.items() if entrant.gave_up_place})
         return [each._replace(place=None) for each in standings] if self.tournament.cancelled else standings
 
     @cached_property
     def places(self) -> dict[int, int]:
-        """By player, for those who have one."""
+        """Maps the id of each player who has a place to that place."""
         return {each.player_id: each.place for each in self.standings if each.place}
 
-    def standing_of(self, player_id: int) -> Standing | None:
-        return next((each for each in self.standings if each.player_id == player_id), None)
+    @cached_property
+    def standings_by_player(self) -> dict[int, Standing]:
+        return {each.player_id: each for each in self.standings}
 
     @property
     def contenders(self) -> list[Contender]:
@@ -80,13 +81,13 @@ class Sheet:
 
     @property
     def is_settled(self) -> bool:
-        """Only a moderator, or a change of name or strength, can still change it."""
+        """Whether the tournament is over and all its cards are reviewed, so that its page will seldom change."""
         scores = [side.score for boards in self.rounds for board in boards for side in board.sides]
         is_pending = any(each.mark is Mark.PLAYING or (each.has_a_card and each.lost is None) for each in scores)
         return self.tournament.is_over and not is_pending
 
     def can_make_forfeit(self, player_id: int) -> bool:
-        """Whether a removal makes this player forfeit at once. An organiser who plays could gain from that."""
+        """Whether removing this player forfeits their duel. Never if the organiser plays, who could gain from it."""
         board = self.latest_boards.get(player_id)
         sides = board.sides if board else ()
         is_awaited = any(side.player_id == player_id and side.progress and not side.score.rolled for side in sides)
@@ -102,25 +103,26 @@ class Sheet:
 
     @cached_property
     def places_taken(self) -> int:
-        return sum(each.holds_a_place for each in self.entrants.values())
+        return sum(each.takes_part for each in self.entrants.values())
 
     @cached_property
     def latest_boards(self) -> dict[int, Board]:
-        """By player."""
+        """Maps the id of each player in the latest round to their board."""
         return {side.player_id: board for boards in self.rounds[-1:] for board in boards for side in board.sides}
 
 
-def read_sheet(tournament: Tournament, reversing: str = "") -> Sheet:
-    """Nothing is locked. So a round that is paired meanwhile is left out, and entrants are read after pairings.
+def read_sheet(tournament: Tournament, reversing: str = "") -> TournamentState:
+    """Takes no lock. To stay consistent, it ignores a round that is paired meanwhile, and reads entrants last.
 
-    With a duel's id in `reversing`, it is the sheet as it would be if that duel were annulled, or counted again.
+    With a duel's id in `reversing`, it previews the state if that duel were annulled, or its annulment undone.
     """
     pairings = tournament.pairings.filter(round__lte=tournament.round)
     rows = list(pairings.order_by("round", "board"))
     results = Result.objects.filter(duel__in=pairings.values("duel")).exclude(outcome="void")
-    cards = {}
-    for duel_id, player_id, counts, total, other, lost in results.values_list(*_OF_A_RESULT):
-        score = Score.of_cards(total, other or 0, lost) if counts != (duel_id == reversing) else _ANNULLED
+    fields = ["duel", "player", "counts", "total", "opponent_total", "lost"]
+    cards, annulled = {}, Score(Mark.NOTHING, rolled=True)
+    for duel_id, player_id, counts, total, other, lost in results.values_list(*fields):
+        score = Score.of_cards(total, other or 0, lost) if counts != (duel_id == reversing) else annulled
         cards[duel_id, player_id] = Side(player_id, score, total)
     live_or_void = Duel.objects.in_bulk(
         [row.duel_id for row in rows if row.duel_id and (row.duel_id, row.host_id) not in cards]
@@ -128,20 +130,12 @@ def read_sheet(tournament: Tournament, reversing: str = "") -> Sheet:
     rounds = defaultdict(list)
     for row in rows:
         duel = live_or_void.get(row.duel_id)
-        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, duel) for pk in _players(row))
+        sides = (cards.get((row.duel_id or "", pk)) or _without_a_card(row, pk, duel) for pk in row.player_ids)
         rounds[row.round].append(Board(row.duel_id, tuple(sides)))
     entrants = {each.player_id: each for each in tournament.entrants.select_related("player__rating").order_by("pk")}
     inactive = [pk for pk, each in entrants.items() if not each.player.is_active]
     bans = dict(standing_bans().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
-    return Sheet(tournament, entrants, list(rounds.values()), bans)
-
-
-_OF_A_RESULT = ["duel", "player", "counts", "total", "opponent_total", "lost"]
-_ANNULLED = Score(Mark.NOTHING, rolled=True)
-
-
-def _players(pairing: Pairing) -> list[int]:
-    return [pk for pk in (pairing.host_id, pairing.guest_id) if pk]
+    return TournamentState(tournament, entrants, list(rounds.values()), bans)
 
 
 def _without_a_card(pairing: Pairing, player_id: int, duel: Duel | None) -> Side:

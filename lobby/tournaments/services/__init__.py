@@ -1,1 +1,1 @@
-"""All that changes a tournament. Each transaction first takes its turn, by `turns.take`."""
+"""Everything that changes a tournament. Each transaction begins with `lock_tournament`."""

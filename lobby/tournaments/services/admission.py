@@ -1,11 +1,11 @@
-"""Who may do what in a tournament. A service calls a check, and a page asks the same before it shows a button."""
+"""Who may do what in a tournament. Services call these checks, and pages use them to decide on buttons."""
 
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from config.web.refusals import Refusal
 from lobby.admission.checks import check_may_play
-from lobby.tournaments.models import MOST_PLAYERS, UNFINISHED, Entrant, Tournament
+from lobby.tournaments.models import MOST_PLAYERS, UNFINISHED, Tournament
 
 MOST_AT_A_TIME = 3
 
@@ -29,7 +29,7 @@ def check_not_over(tournament: Tournament) -> None:
 
 
 def check_may_join(tournament: Tournament, strength: int | None, places_taken: int) -> None:
-    """Without a strength, whether anybody may."""
+    """If `strength` is None, the maximum strength is not checked."""
     check_not_over(tournament)
     if not tournament.takes_players:
         raise Refusal("too_late", _("It is too late to join: half the rounds have been paired."))
@@ -44,13 +44,8 @@ def check_has_room(places_taken: int) -> None:
         raise Refusal("full", _("This tournament is full: it takes %(limit)d players."), limit=MOST_PLAYERS)
 
 
-def check_not_removed(entrant: Entrant) -> None:
-    if entrant.is_removed:
-        raise Refusal("removed", _("The organiser removed you from this tournament."))
-
-
 def check_is_as_shown(shown: str | None, now: str) -> None:
-    """A button sends what its page showed, so a late press cannot do something else. It is None from a script."""
+    """Refuses a click on an outdated page. A button sends the state that its page showed; a script may send none."""
     if shown not in (None, now):
         message = _("The tournament has moved on, so nothing was done. Look again, and repeat it if you still want to.")
         raise Refusal("moved_on", message)

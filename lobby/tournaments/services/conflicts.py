@@ -1,7 +1,7 @@
 """Keeps a moderator or an organiser from ruling in their own favour.
 
-A ban's effect on final places needs nothing here: `standings.rank` gives no place to a moderator who gains one by it.
-But a round that a rival was kept out of cannot be given back, so a place that is given up here is given up for good.
+Final places need nothing here, because `standings.rank` gives no place to a moderator who gains one by a ban.
+Shutting a rival out of a running tournament costs the place permanently, since missed rounds cannot be given back.
 """
 
 from django.db.models import Q, QuerySet
@@ -11,7 +11,7 @@ from accounts.players.sanctions import SHUTTING_OUT
 from duels.models import Duel
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.rules.standings import Mark, Score
-from lobby.tournaments.selectors.sheet import Sheet, read_sheet
+from lobby.tournaments.selectors.sheet import TournamentState, read_sheet
 
 _ON_A_DUEL = (Measure.Kind.CLOSE, Measure.Kind.ANNUL, Measure.Kind.UNDO)
 
@@ -20,25 +20,25 @@ def has_joined_tournament_of(moderator: User, duel: Duel) -> bool:
     return Entrant.objects.filter(player=moderator, tournament__pairings__duel=duel).exists()
 
 
-def sidelines_a_rival(sheet: Sheet, moderator_id: int, player_id: int) -> bool:
+def sanction_helps_moderator(state: TournamentState, moderator_id: int, player_id: int) -> bool:
     """Whether shutting the player out would help the moderator.
 
     It would if the player has something left to play, and has at least the moderator's points, or would have them by
     winning the duel that they are in.
     """
-    own, theirs = sheet.standing_of(moderator_id), sheet.standing_of(player_id)
-    if not (sheet.tournament.status == Phase.RUNNING and own and theirs):
+    own, theirs = state.standings_by_player.get(moderator_id), state.standings_by_player.get(player_id)
+    if not (state.tournament.status == Phase.RUNNING and own and theirs):
         return False
     is_playing = any(score.mark is Mark.PLAYING for score in theirs.scores)
-    plays_on = sheet.tournament.has_rounds_to_pair and not sheet.entrants[player_id].is_removed
-    within_reach = theirs.half_points + is_playing * Score(Mark.WIN).half_points
-    return (is_playing or plays_on) and within_reach >= own.half_points
+    plays_on = state.tournament.has_rounds_to_pair and not state.entrants[player_id].is_removed
+    possible_half_points = theirs.half_points + is_playing * Score(Mark.WIN).half_points
+    return (is_playing or plays_on) and possible_half_points >= own.half_points
 
 
 def give_up_places(moderator: User, player: User) -> None:
-    """In each running tournament in which shutting the player out would help the moderator."""
+    """Takes away the moderator's place in each running tournament where shutting the player out would help them."""
     for tournament in joined_by(player).filter(status=Phase.RUNNING, pk__in=joined_by(moderator)):
-        if sidelines_a_rival(read_sheet(tournament), moderator.pk, player.pk):
+        if sanction_helps_moderator(read_sheet(tournament), moderator.pk, player.pk):
             tournament.entrants.filter(player=moderator).update(gave_up_place=True)
 
 
@@ -47,7 +47,10 @@ def joined_by(player: User) -> QuerySet[Tournament]:
 
 
 def has_ruled_in(tournament: Tournament, player: User) -> bool:
-    """Since its first round. Such a player can still join, but without a place. Otherwise they would rule first."""
+    """Whether the player has made a ruling on the tournament's duels or players since its first round.
+
+    Such a player joins without a place. Otherwise they could avoid these rules by ruling first and joining later.
+    """
     if tournament.has_forced_forfeit and player.pk == tournament.organiser_id:
         return True
     duels = Duel.objects.filter(pk__in=tournament.pairings.values("duel"))

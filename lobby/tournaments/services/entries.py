@@ -1,4 +1,4 @@
-"""What a player does about their own part. Doing it twice is doing it once."""
+"""How a player joins, pauses and leaves. Repeating any of these changes nothing."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -7,19 +7,21 @@ from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from lobby.admission.checks import check_may_play
-from lobby.tournaments.models import HOLDS_A_PLACE, Entrant, Phase, Tournament
-from lobby.tournaments.services import admission, conflicts, turns
+from lobby.tournaments.models import TAKES_PART, Phase, Tournament
+from lobby.tournaments.services import admission, conflicts
+from lobby.tournaments.services.locks import lock_tournament
 
 
 @retried_transaction
 def join(tournament_id: int, player: User) -> None:
-    """Or come back from a pause."""
-    tournament = turns.take(tournament_id)
+    """Adds the player to the tournament, or ends their pause."""
+    tournament = lock_tournament(tournament_id)
     (player,) = lock(player.pk)
     check_may_play(player)
     if entrant := tournament.entrants.filter(player=player).first():
         admission.check_not_over(tournament)
-        admission.check_not_removed(entrant)
+        if entrant.is_removed:
+            raise Refusal("removed", _("The organiser removed you from this tournament."))
         tournament.entrants.filter(pk=entrant.pk).update(is_paused=False)
     else:
         admission.check_may_join(tournament, player.rating.strength, places_taken(tournament))
@@ -28,14 +30,16 @@ def join(tournament_id: int, player: User) -> None:
 
 @retried_transaction
 def pause(tournament_id: int, player: User) -> None:
-    """From the next round on."""
-    entrant = _entrant(turns.take(tournament_id), player)
-    Entrant.objects.filter(pk=entrant.pk).update(is_paused=True)
+    """Leaves the player out from the next round on."""
+    tournament = lock_tournament(tournament_id)
+    admission.check_not_over(tournament)
+    if not tournament.entrants.filter(player=player).update(is_paused=True):
+        raise Refusal("not_joined", _("You have not joined this tournament."))
 
 
 @retried_transaction
 def leave(tournament_id: int, player: User) -> None:
-    tournament = turns.take(tournament_id)
+    tournament = lock_tournament(tournament_id)
     if tournament.status != Phase.OPEN:
         admission.check_not_over(tournament)
         raise Refusal("begun", _("The tournament has begun. You can pause instead."))
@@ -43,12 +47,4 @@ def leave(tournament_id: int, player: User) -> None:
 
 
 def places_taken(tournament: Tournament) -> int:
-    return tournament.entrants.filter(HOLDS_A_PLACE).count()
-
-
-def _entrant(tournament: Tournament, player: User) -> Entrant:
-    admission.check_not_over(tournament)
-    entrant = tournament.entrants.filter(player=player).first()
-    if entrant is None:
-        raise Refusal("not_joined", _("You have not joined this tournament."))
-    return entrant
+    return tournament.entrants.filter(TAKES_PART).count()

@@ -1,4 +1,4 @@
-"""What an organiser can do. None of it closes a card.
+"""What an organiser can do. None of it ends a card that a player has started.
 
 `shown` is the round that the organiser's page showed: see `admission.check_is_as_shown`.
 """
@@ -23,7 +23,8 @@ from duels.services.outages import service_time
 from lobby.tournaments import notices
 from lobby.tournaments.models import Phase, Tournament
 from lobby.tournaments.selectors.sheet import read_sheet
-from lobby.tournaments.services import admission, clock, entries, rounds, turns
+from lobby.tournaments.services import admission, clock, entries, rounds
+from lobby.tournaments.services.locks import lock_tournament
 
 NEW_TOURNAMENTS = Limit("tournaments", 30, 24 * 3600)
 
@@ -42,23 +43,23 @@ def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at
 
 
 def start(tournament_id: int, organiser: User, shown: str | None = None) -> None:
-    """The first round, or one that is waiting."""
-    clock.note_results(tournament_id, service_time())  # the job may not have seen the last result yet
+    """Starts the first round, or the next one if it is waiting."""
+    clock.record_results(tournament_id, service_time())  # The job may not have recorded the last result yet.
     _start(tournament_id, organiser, shown)
 
 
 @retried_transaction
 def _start(tournament_id: int, organiser: User, shown: str | None) -> None:
-    tournament = _take_turn(tournament_id, organiser, shown)
-    players = rounds.lock_the_field(tournament)
+    tournament = _lock_as_organiser(tournament_id, organiser, shown)
+    players = rounds.lock_active_players(tournament)
     admission.check_may_start(tournament, len(players))
     rounds.begin(tournament, players)
 
 
 @retried_transaction
 def hold(tournament_id: int, organiser: User, shown: str | None = None) -> None:
-    """The next round, until the organiser starts or releases it."""
-    tournament = _take_turn(tournament_id, organiser, shown)
+    """Makes the next round wait until the organiser starts or releases it."""
+    tournament = _lock_as_organiser(tournament_id, organiser, shown)
     if not tournament.has_rounds_to_pair:
         raise Refusal("last_round", _("This is the last round."))
     tournament.update(is_held=True)
@@ -66,7 +67,7 @@ def hold(tournament_id: int, organiser: User, shown: str | None = None) -> None:
 
 @retried_transaction
 def release(tournament_id: int, organiser: User, shown: str | None = None) -> None:
-    tournament, now = _take_turn(tournament_id, organiser, shown), service_time()
+    tournament, now = _lock_as_organiser(tournament_id, organiser, shown), service_time()
     if tournament.status == Phase.OPEN and tournament.starts_at and tournament.starts_at > now:
         tournament.update(is_held=False)
     elif tournament.is_held:
@@ -75,8 +76,8 @@ def release(tournament_id: int, organiser: User, shown: str | None = None) -> No
 
 @retried_transaction
 def end(tournament_id: int, organiser: User, shown: str | None = None) -> None:
-    """After the running round, or at once if there is none."""
-    tournament = _take_turn(tournament_id, organiser, shown)
+    """Ends the tournament after the round in play, or at once if there is none."""
+    tournament = _lock_as_organiser(tournament_id, organiser, shown)
     if tournament.round and tournament.has_rounds_to_pair:
         tournament.update(ended_early=True)
     if tournament.has_a_round_in_play:
@@ -89,8 +90,8 @@ def end(tournament_id: int, organiser: User, shown: str | None = None) -> None:
 def set_removed(
     tournament_id: int, organiser: User, player_id: int, is_removed: bool, shown: str | None = None
 ) -> None:
-    """From later rounds, and what the player has scored stands. One who has not rolled may forfeit this round too."""
-    tournament = _take_turn(tournament_id, organiser)
+    """Removes or readmits a player, who keeps their points. If they have not rolled, they may forfeit this round."""
+    tournament = _lock_as_organiser(tournament_id, organiser)
     entrant = tournament.entrants.filter(player=player_id, is_removed=not is_removed)
     if not entrant.exists():
         return
@@ -100,18 +101,18 @@ def set_removed(
         admission.check_has_room(entries.places_taken(tournament))
     entrant.update(is_removed=is_removed)
     news, outdated = (notices.REMOVED, notices.READMITTED) if is_removed else (notices.READMITTED, notices.REMOVED)
-    retract(player_id, outdated, "")  # or going back and forth would fill their inbox
+    retract(player_id, outdated, "")  # Otherwise repeated removals would fill their inbox.
     if player_id not in {organiser.pk, *blocks_of([organiser.pk])[organiser.pk].players}:
         notify(player_id, news, organiser.pk, tournament=tournament.pk)
 
 
 def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | None) -> None:
-    sheet = read_sheet(tournament)
-    makes_forfeit = sheet.can_make_forfeit(player_id)
+    state = read_sheet(tournament)
+    makes_forfeit = state.can_make_forfeit(player_id)
     admission.check_is_as_shown(shown, admission.removal_as_shown(tournament.round, makes_forfeit))
     if not makes_forfeit:
         return
-    duel = load(sheet.latest_boards[player_id].duel_id or "")
+    duel = load(state.latest_boards[player_id].duel_id or "")
     lock(*duel.player_ids)
     try:
         play.leave(duel, player_id)
@@ -121,8 +122,8 @@ def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | Non
         tournament.update(has_forced_forfeit=True)
 
 
-def _take_turn(tournament_id: int, organiser: User, shown: str | None = None) -> Tournament:
-    tournament = turns.take(tournament_id)
+def _lock_as_organiser(tournament_id: int, organiser: User, shown: str | None = None) -> Tournament:
+    tournament = lock_tournament(tournament_id)
     admission.check_organises(tournament, organiser)
     admission.check_is_as_shown(shown, str(tournament.round))
     return tournament

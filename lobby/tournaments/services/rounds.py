@@ -1,4 +1,4 @@
-"""Pairing a round, and ending it. Each is one transaction, so a process may die at any point."""
+"""Starting and ending a round. Each happens in one transaction, so a crash leaves nothing half done."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -23,19 +23,19 @@ from lobby.tournaments.selectors.sheet import read_sheet
 from lobby.tournaments.services import places
 
 
-def lock_the_field(tournament: Tournament) -> dict[int, User]:
-    """Those who would be paired now."""
+def lock_active_players(tournament: Tournament) -> dict[int, User]:
+    """Locks the players who would be paired now, and returns them by id."""
     willing = tournament.entrants.filter(is_paused=False, is_removed=False).values_list("player", flat=True)
     return {player.pk: player for player in lock(*willing) if player.is_active}
 
 
 def begin(tournament: Tournament, players: dict[int, User]) -> None:
-    sheet, lot = read_sheet(tournament), SystemRandom()
+    state, rng = read_sheet(tournament), SystemRandom()
     if tournament.status == Phase.OPEN:
         rounds = min(tournament.rounds, pairing.most_rounds(len(players)))
-        tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, lot))
-    field = [each for each in sheet.contenders if each.id in players]
-    pairs = pairing.pair(field, sheet.pairs, lot, tournament.draw)
+        tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, rng))
+    field = [each for each in state.contenders if each.id in players]
+    pairs = pairing.pair(field, state.pairs, rng, tournament.draw)
     tournament.update(round=tournament.round + 1, due_at=None, is_short=False, is_held=False)
     Pairing.objects.bulk_create(
         _seat(tournament, board, players[host], players[guest] if guest else None)
@@ -59,21 +59,21 @@ def _seat(tournament: Tournament, board: int, host: User, guest: User | None) ->
     return row
 
 
-def keep_forfeits(duel: Duel) -> None:
+def record_forfeits(duel: Duel) -> None:
     if duel.kind == TOURNAMENT.name and (forfeits := forfeits_in(duel)):
         Pairing.objects.filter(duel=duel).update(forfeits=forfeits)
 
 
-def note_results(tournament: Tournament, now: datetime) -> None:
-    """Takes in the duels that have ended. After a round's last, the break begins, or the tournament ends."""
+def record_results(tournament: Tournament, now: datetime) -> None:
+    """Records the duels that have ended. After a round's last duel, it starts the break or ends the tournament."""
     ended = list(tournament.pairings.filter(is_noted=False).exclude(duel__status__in=LIVE).values_list("pk", flat=True))
     if not ended:
         return
-    Pairing.objects.filter(pk__in=ended).update(is_noted=True)  # before reading, so that no annulment is missed
+    Pairing.objects.filter(pk__in=ended).update(is_noted=True)  # first, so that a concurrent annulment is not missed
     for row in Pairing.objects.filter(pk__in=ended).select_related("duel"):
-        _note(tournament, row)
+        _record_result(tournament, row)
     if tournament.is_over:
-        places.count_again(tournament)
+        places.recount(tournament)
     elif tournament.has_a_round_in_play and not tournament.pairings.filter(is_noted=False).exists():
         if tournament.has_rounds_to_pair:
             tournament.update(due_at=now + BREAK)
@@ -81,7 +81,7 @@ def note_results(tournament: Tournament, now: datetime) -> None:
             finish(tournament, now)
 
 
-def _note(tournament: Tournament, row: Pairing) -> None:
+def _record_result(tournament: Tournament, row: Pairing) -> None:
     assert row.duel
     for player_id in row.duel.player_ids:
         retract(player_id, notices.PAIRED, row.duel.pk)
@@ -94,11 +94,11 @@ def _note(tournament: Tournament, row: Pairing) -> None:
     tournament.entrants.filter(player__in=forfeits).update(is_paused=True)
     for seat in row.duel.seats:
         assert seat.player_id
-        kind = _news_of_forfeit(tournament, seat, forfeits)
+        kind = _forfeit_notice(tournament, seat, forfeits)
         notify(seat.player_id, kind, seat.other.player_id, row.duel.pk, tournament=tournament.pk, round=row.round)
 
 
-def _news_of_forfeit(tournament: Tournament, seat: Seat, forfeits: list[int]) -> str:
+def _forfeit_notice(tournament: Tournament, seat: Seat, forfeits: list[int]) -> str:
     if seat.player_id not in forfeits:
         return notices.FORFEIT_WON if wins_by_forfeit(seat, forfeits) else notices.FORFEIT_NOT_WON
     if tournament.entrants.filter(player=seat.player_id, is_removed=True).exists():
@@ -107,7 +107,7 @@ def _news_of_forfeit(tournament: Tournament, seat: Seat, forfeits: list[int]) ->
 
 
 def finish(tournament: Tournament, now: datetime) -> None:
-    """With the rounds that it has had. Without any, it is called off."""
+    """Ends the tournament with the rounds played so far, or calls it off if there were none."""
     if not tournament.round:
         call_off(tournament, now, notices.CALLED_OFF)
         return
@@ -116,14 +116,14 @@ def finish(tournament: Tournament, now: datetime) -> None:
 
 
 def call_off(tournament: Tournament, now: datetime, notice: str, **details: str) -> None:
-    """Duels in play go on, as their players' own."""
+    """Cancels the tournament. Duels that are in play go on as ordinary duels."""
     _close(tournament, now, cancelled=True)
-    tell_everybody(tournament, notice, **details)
+    notify_everybody(tournament, notice, **details)
     tournament.entrants.update(place=None)
 
 
-def tell_everybody(tournament: Tournament, notice: str, **details: str) -> None:
-    """The organiser and the players. One who was removed is told only if they have a final place."""
+def notify_everybody(tournament: Tournament, notice: str, **details: str) -> None:
+    """Notifies the organiser and the players. A removed player is notified only if they have a final place."""
     entrants = tournament.entrants.filter(Q(is_removed=False) | ~Q(place=None)).values_list("player", flat=True)
     for player_id in sorted({*entrants, tournament.organiser_id}):
         notify(player_id, notice, None, "", tournament=tournament.pk, **details)

@@ -11,8 +11,11 @@ from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.services import places, rounds
 
 
-def note_access(player: User) -> None:
-    """The player is locked already, and a tournament's turn comes before that lock. So the job does the rest."""
+def mark_stale(player: User) -> None:
+    """Marks the player's tournaments for the job, after the player was shut out or let back in.
+
+    They cannot be updated here: the player is locked already, and a tournament must be locked before its players.
+    """
     joined = Entrant.objects.filter(player=player).values_list("tournament", flat=True)
     organised = Tournament.objects.filter(organiser=player)
     Tournament.objects.filter(pk__in=joined.union(organised.values_list("pk", flat=True))).update(is_stale=True)
@@ -21,18 +24,18 @@ def note_access(player: User) -> None:
 
 
 def apply_pending(tournament: Tournament, now: datetime) -> None:
-    """For a tournament that `note_access` has marked."""
-    tournament.update(is_stale=False)  # before reading, so that no later sanction is missed
+    """Updates a tournament that `mark_stale` has marked."""
+    tournament.update(is_stale=False)  # first, so that a concurrent sanction is not missed
     tournament.refresh_from_db()
     if tournament.called_off_by_ban and not (tournament.organiser.deleted_at or is_banned(tournament.organiser_id)):
         _bring_back(tournament, now)
     if tournament.lacks_its_organiser:
-        go_without_organiser(tournament, now)
-    places.count_again(tournament)
+        handle_missing_organiser(tournament, now)
+    places.recount(tournament)
 
 
-def go_without_organiser(tournament: Tournament, now: datetime) -> None:
-    """For one that has not begun. A deletion or a ban calls it off, and a suspension only holds it."""
+def handle_missing_organiser(tournament: Tournament, now: datetime) -> None:
+    """Calls off a tournament that has not begun if its organiser is deleted or banned. A suspension delays it."""
     if tournament.organiser.deleted_at:
         rounds.finish(tournament, now)
     elif is_banned(tournament.organiser_id):
@@ -46,4 +49,4 @@ def go_without_organiser(tournament: Tournament, now: datetime) -> None:
 def _bring_back(tournament: Tournament, now: datetime) -> None:
     due_at = tournament.starts_at if tournament.starts_at and tournament.starts_at > now else None
     tournament.update(status=Phase.OPEN, cancelled=False, called_off_by_ban=False, ended_at=None, due_at=due_at)
-    rounds.tell_everybody(tournament, notices.BROUGHT_BACK)
+    rounds.notify_everybody(tournament, notices.BROUGHT_BACK)

@@ -1,4 +1,4 @@
-"""For the tournaments' own templates, and their parts of other apps' pages."""
+"""Template tags for the tournaments' pages, and for their sections of other apps' pages."""
 
 from datetime import timedelta
 from math import ceil
@@ -28,7 +28,7 @@ def tournament_of(duel_id: str) -> int | None:
 
 @register.filter
 def roughly(length: timedelta) -> str:
-    """Rounded up to five minutes."""
+    """Formats a duration in whole days or, if it is under a day, rounded up to five minutes."""
     if length.days:
         return ngettext("%(days)d day", "%(days)d days", length.days) % {"days": length.days}
     hours, minutes = divmod(5 * ceil(length / timedelta(minutes=5)), 60)

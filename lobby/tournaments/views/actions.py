@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import asdict
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from accounts.sessions.pending_actions import act_on_arrival, resumes_after_logi
 from config.web.http import View, previous_page
 from config.web.limits import Limit, network_of
 from config.web.refusals import Refusal, why_not
+from duels.models.terms import Terms
 from duels.presenters import previews
 from lobby.tournaments.forms import PlanForm, TournamentForm
 from lobby.tournaments.models import Tournament
@@ -21,13 +23,14 @@ from lobby.tournaments.rules.timing import SUGGESTED_ROUNDS
 from lobby.tournaments.selectors.lists import tournament_or_404
 from lobby.tournaments.services import admission, entries, organising
 
-_ARRIVALS = Limit("arrivals", 600, 3600)  # each makes a session
+_ARRIVALS = Limit("arrivals", 600, 3600)  # Each logged-out visit to a join link creates a session.
 
 
 @resumes_after_login(lambda: _("Once you are in, your tournament opens."))
 @player_page
 def new(request: HttpRequest, player: User) -> HttpResponse:
-    form = TournamentForm(request.POST) if request.method == "POST" else TournamentForm.filled_in()
+    initial = asdict(Terms()) | {"rounds": SUGGESTED_ROUNDS[16]}
+    form = TournamentForm(request.POST) if request.method == "POST" else TournamentForm(initial=initial)
     if form.is_valid():
         name, rounds, starts_at = (form.cleaned_data[each] for each in ("name", "rounds", "starts_at"))
         try:
@@ -44,36 +47,23 @@ def length(request: HttpRequest) -> HttpResponse:
     return render(request, "tournaments/length.html", {"length": PlanForm(request.GET).length})
 
 
-def _button(act: Callable[[int, User], None]) -> View:
-    @player_action
-    @returns_to("tournament", "tournament_id")
-    def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
-        act(tournament_or_404(tournament_id).pk, player)
-        return _back(request, tournament_id)
-
-    return view
-
-
-def _control(act: Callable[[int, User, str | None], None]) -> View:
-    """An organiser's button, whose address says which round the page showed."""
+def _button(service: Callable[..., None], *parameters: str) -> View:
+    """A view that calls the service with the tournament's id, the player, and the values of these query parameters."""
 
     @player_action
     @returns_to("tournament", "tournament_id")
     def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
-        act(tournament_or_404(tournament_id).pk, player, request.GET.get("shown"))
-        return _back(request, tournament_id)
+        service(tournament_or_404(tournament_id).pk, player, *map(request.GET.get, parameters))
+        projector = reverse("tournament_projector", args=[tournament_id])
+        is_projector = urlsplit(previous_page(request)).path == projector
+        return redirect(projector) if is_projector else redirect("tournament", tournament_id)
 
     return view
-
-
-def _back(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    projector = reverse("tournament_projector", args=[tournament_id])
-    is_projector = urlsplit(previous_page(request)).path == projector
-    return redirect(projector) if is_projector else redirect("tournament", tournament_id)
 
 
 pause, leave = _button(entries.pause), _button(entries.leave)
-start, hold, release, end = map(_control, [organising.start, organising.hold, organising.release, organising.end])
+start, end = _button(organising.start, "shown"), _button(organising.end, "shown")
+hold, release = _button(organising.hold, "shown"), _button(organising.release, "shown")
 _join = _button(entries.join)
 
 
@@ -85,7 +75,7 @@ def set_removed(request: HttpRequest, player: User, tournament_id: int, player_i
     return redirect(f"{reverse('tournament', args=[tournament_id])}#standings")
 
 
-def _joining(tournament_id: int) -> str:
+def _describe_joining(tournament_id: int) -> str:
     tournament = Tournament.objects.filter(pk=tournament_id).first()
     if tournament is None:
         return ""
@@ -93,12 +83,12 @@ def _joining(tournament_id: int) -> str:
     return joining + " " + _("You may meet anyone, even a player whom you have blocked.")
 
 
-@resumes_after_login(_joining)
+@resumes_after_login(_describe_joining)
 @never_cache
 def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    """Also the link that the code holds. For a stranger, opening it is the press, and signing up confirms it."""
+    """The Join button, and the link in the QR code. A logged-out visitor who opens the link joins on signing up."""
     tournament = tournament_or_404(tournament_id)
-    if request.method != "POST" and previews.is_for_a_chat(request):  # the sign-up page has no preview
+    if request.method != "POST" and previews.is_for_a_chat(request):  # The sign-up page has no link preview.
         return redirect(f"{tournament.get_absolute_url()}?{request.GET.urlencode()}")
     is_new_here = not (
         viewer_of(request) or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))

@@ -36,8 +36,8 @@ def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @endpoint(limits.API_REQUESTS, not_found="No tournament has that id.")
 def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    sheet = read_sheet(tournament := tournament_or_404(tournament_id))
-    names: dict[int | None, str] = {pk: public_name(entrant.player) for pk, entrant in sheet.entrants.items()}
+    state = read_sheet(tournament := tournament_or_404(tournament_id))
+    names: dict[int | None, str] = {pk: public_name(entrant.player) for pk, entrant in state.entrants.items()}
     return JsonResponse(
         {
             "id": tournament.pk,
@@ -50,13 +50,13 @@ def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
             "planned_rounds": tournament.rounds,
             "rounds": [
                 [{"players": [names.get(pk) for pk in board.pair], "duel": board.duel_id} for board in boards]
-                for boards in sheet.rounds
+                for boards in state.rounds
             ],
             "standings": [
                 {"name": names[each.player_id], "place": each.place, "points": each.points, "margin": each.margin}
                 | {"lost": each.lost_per_card, "results": [score.mark for score in each.scores]}
-                for each in sheet.standings
+                for each in state.standings
             ],
-            "best_play": [names[each.player_id] for each in best_play(sheet.standings) if tournament.has_final_places],
+            "best_play": [names[each.player_id] for each in best_play(state.standings) if tournament.has_final_places],
         }
     )

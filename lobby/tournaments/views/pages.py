@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import viewer_of
-from config.db.paging import Page as PageOfAList
+from config.db import paging
 from config.web.addresses import Link
 from duels.presenters import previews
 from duels.selectors.duels import played_by
@@ -27,8 +27,8 @@ ON_A_PAGE = 30
 def every_tournament(request: HttpRequest) -> HttpResponse:
     player, shows_finished = viewer_of(request), "finished" in request.GET
     own = list(lists.unfinished_of(player)[:ON_A_PAGE]) if player and not shows_finished else []
-    others = lists.counted().filter(status__in=[Phase.FINISHED] if shows_finished else UNFINISHED)
-    page = PageOfAList.of(others.exclude(pk__in=[each.pk for each in own]), request, ON_A_PAGE)
+    others = lists.with_player_counts().filter(status__in=[Phase.FINISHED] if shows_finished else UNFINISHED)
+    page = paging.Page.of(others.exclude(pk__in=[each.pk for each in own]), request, ON_A_PAGE)
     context = {"own": list(map(Listing.of, own)), "rows": list(map(Listing.of, page.items)), "page": page}
     return render(request, "tournaments/list.html", context | {"shows_finished": shows_finished})
 
@@ -39,19 +39,19 @@ def page(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = tournament_or_404(tournament_id)
     language = previews.language_for(request, tournament.organiser)
     preview = previews.of_site(language, tournament.name, _("A Yatzy tournament. Join with your phone."))
-    return render(request, "tournaments/page.html", _live(request, tournament) | {"preview": preview})
+    return render(request, "tournaments/page.html", _page_context(request, tournament) | {"preview": preview})
 
 
 @require_safe
 @never_cache
 def projector(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    return render(request, "tournaments/projector.html", _live(request, tournament_or_404(tournament_id)))
+    return render(request, "tournaments/projector.html", _page_context(request, tournament_or_404(tournament_id)))
 
 
-def _live(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+def _page_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     player, language = viewer_of(request), request.LANGUAGE_CODE
     viewer = Viewer(language, player.pk, player.rating.strength) if player else Viewer(language)
-    link = Link.to(request, tournament.get_absolute_url())  # which a chat can unfold
+    link = Link.to(request, tournament.get_absolute_url())  # Unlike the join link, this has a preview in chats.
     code = Link.to(request, reverse("join_tournament", args=[tournament.pk])).qr_code
     return {"tournament": tournament, "parts": Page(read_sheet(tournament)).seen_by(viewer), "link": link, "code": code}
 
@@ -62,7 +62,7 @@ def one_round(request: HttpRequest, tournament_id: int, number: int) -> HttpResp
     tournament = tournament_or_404(tournament_id)
     if not 1 <= number <= tournament.round:
         raise Http404
-    if number == tournament.round:  # which may still change, and there it is live
+    if number == tournament.round:  # The latest round may still change, and the main page shows it live.
         return redirect(f"{tournament.get_absolute_url()}#pairings")
     pairings = Page(read_sheet(tournament)).boards(request.LANGUAGE_CODE, number)
     return render(request, "tournaments/round.html", {"tournament": tournament, "pairings": pairings})
@@ -76,7 +76,7 @@ def of_duel(request: HttpRequest, duel_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
-    """What a duel's result says of its tournament. Many ask at once, so it counts no standings."""
+    """The tournament's news beside a duel's result. Many players poll this at once, so it computes no standings."""
     pairing = get_object_or_404(
         Pairing.objects.select_related("tournament__organiser", "host", "guest", "duel"), duel=duel_id
     )

@@ -38,7 +38,7 @@ class Command(SiteCommand):
         elif action == "remove":
             if player.is_superuser or not player.is_staff:
                 raise CommandError(f"{player} is {'a superuser' if player.is_superuser else 'not a moderator'}.")
-            group.relieve(player)
+            group.remove(player)
             self.stdout.write(f"{player} is no longer a moderator.")
         elif Authenticator.objects.filter(user=player).delete()[0]:
             compile_catalogues()  # No server may have run on this data folder yet.

@@ -1,4 +1,4 @@
-"""What a moderator can do to a tournament, inside the transaction of the audit entry."""
+"""What a moderator can do to a tournament. The caller saves the audit entry in the same transaction."""
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from accounts.notices.inbox import notify
 from config.web.refusals import Refusal
 from lobby.tournaments import notices
-from lobby.tournaments.services import rounds, turns
+from lobby.tournaments.services import rounds
+from lobby.tournaments.services.locks import lock_tournament
 
 
 def rename(tournament_id: int, name: str, reason: str) -> str:
-    """Returns the name that it had."""
-    tournament = turns.take(tournament_id)
+    """Returns the former name."""
+    tournament = lock_tournament(tournament_id)
     if (former := tournament.name) == name:
         raise Refusal("done_already", _("That has been done already."))
     tournament.update(name=name)
@@ -20,8 +21,8 @@ def rename(tournament_id: int, name: str, reason: str) -> str:
 
 
 def cancel(tournament_id: int, reason: str) -> None:
-    """It pairs no more rounds, gives no places, and leaves every list."""
-    tournament = turns.take(tournament_id)
+    """A cancelled tournament pairs no more rounds, gives no places, and is left out of every list."""
+    tournament = lock_tournament(tournament_id)
     if tournament.cancelled:
         raise Refusal("done_already", _("That has been done already."))
     rounds.call_off(tournament, timezone.now(), notices.CANCELLED, reason=reason)

@@ -1,11 +1,18 @@
+from dataclasses import dataclass
+
 from config.db.transactions import take_turns
+from config.live.hub import Event
 from duels.services.changes import announce_tables
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.services.events import TournamentChanged
 
 
-def take(tournament_id: int) -> Tournament:
-    """The tournament as it is now. Nobody else can change it until the commit, after which its pages look again."""
+@dataclass(frozen=True)
+class TournamentChanged(Event):
+    room = "tournament"
+
+
+def lock_tournament(tournament_id: int) -> Tournament:
+    """Locks the tournament until the commit, and returns it freshly read. Its open pages update after the commit."""
     take_turns(f"tournament {tournament_id}")
     TournamentChanged().publish_on_commit(tournament_id)
     announce_tables()
