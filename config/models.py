@@ -16,9 +16,6 @@ class Heartbeat(models.Model):
     class Meta:
         db_table = "duels_pulse"
 
-    def __str__(self) -> str:
-        return self.last_alive.isoformat()
-
 
 class SiteKey(models.Model):
     """The first server's secret key. Other hosts and restored backups adopt it, so that players stay logged in."""
@@ -27,9 +24,6 @@ class SiteKey(models.Model):
 
     class Meta:
         db_table = "accounts_sitekey"
-
-    def __str__(self) -> str:
-        return "the site's key"
 
 
 class SiteAddress(models.Model):
@@ -40,6 +34,3 @@ class SiteAddress(models.Model):
 
     class Meta:
         db_table = "accounts_siteaddress"
-
-    def __str__(self) -> str:
-        return self.host

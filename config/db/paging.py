@@ -36,13 +36,12 @@ class Page(Generic[M]):
     ) -> "Page[M]":
         """For rows in counted groups, the highest first. It skips whole groups, so the last page is quick too."""
         offset = to_skip = (number - 1) * size
-        items: list[M] = []
         for group, count in sorted(counts.items(), reverse=True):
             if to_skip < count:
                 items = list(rows_from(group)[to_skip : to_skip + size + 1])
-                break
+                return Page(items[:size], number, offset, has_next=len(items) > size)
             to_skip -= count
-        return Page(items[:size], number, offset, has_next=len(items) > size)
+        return Page([], number, offset, has_next=False)
 
 
 def in_batches(rows: QuerySet[Any, Row]) -> Iterator[Row]:

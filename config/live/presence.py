@@ -70,10 +70,6 @@ class Presence:
     def other_processes(self) -> dict[str, ProcessReport]:
         return {process: report for process, (_, report) in self._others.copy().items()}
 
-    def online(self) -> list[int]:
-        """In order of arrival, this process's last."""
-        return list(dict.fromkeys([*self._elsewhere, *self._online_until]))
-
     def latest(self, most: int) -> list[int]:
         """The end of `online`."""
         elsewhere, here = (list(each)[: -most - 1 : -1] for each in (self._elsewhere, self._online_until))

@@ -11,14 +11,10 @@ from config.setup.data_folder import write_atomically
 SOURCES = Path(__file__).parent
 
 
-def catalogues() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SOURCES.glob("*.po"))}
-
-
 def compile_catalogues() -> None:
     """Compiles those that have changed. It must come before the first text is translated."""
-    for language, source in catalogues().items():
-        target = settings.LOCALE_PATHS[0] / language / "LC_MESSAGES" / "django.mo"
+    for source in SOURCES.glob("*.po"):
+        target = settings.LOCALE_PATHS[0] / source.stem / "LC_MESSAGES" / "django.mo"
         stamp = target.with_suffix(".sha256")
         digest = hashlib.sha256(source.read_bytes()).hexdigest()
         if not (target.exists() and stamp.exists() and stamp.read_text() == digest):

@@ -4,8 +4,6 @@ It names the migrations that it was made with. Restoring builds that schema, loa
 """
 
 import json
-import os
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path
@@ -18,9 +16,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from config.operations import Progress, database, own_tables, rows
+from config.operations import CannotRestore, Progress, database, own_tables, rows
 from config.operations.own_tables import Migrations, models_after
-from config.setup.data_folder import flush_to_disk
+from config.setup.data_folder import open_atomically
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -28,32 +26,23 @@ MANIFEST = "manifest.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, ValidationError)
 
 
-class BadBackup(Exception):
-    """The message says what is wrong with the file."""
-
-
 def write(path: Path, on_progress: Progress) -> int:
     """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
-            migrations = own_tables.applied_migrations()
-            models = models_after(migrations)
-            tables = {
-                name: {"columns": rows.columns_of(model), "rows": model._base_manager.count()}
-                for name, model in models.items()
-            }
-            total = sum(table["rows"] for table in tables.values())  # type: ignore[misc]
-            manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now().isoformat()}
-            manifest |= {"migrations": migrations, "tables": tables}
-            archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-            for name, model in models.items():
-                with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
-                    for count in rows.dump(model, file):
-                        on_progress(count, total)
-        flush_to_disk(draft)
-        finished = Path(f"{draft.name}.whole")
-        os.link(draft.name, finished)  # the draft's own name goes with the `with`
-        finished.replace(path)
+    with open_atomically(path) as out, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
+        migrations = own_tables.applied_migrations()
+        models = models_after(migrations)
+        tables = {
+            name: {"columns": rows.columns_of(model), "rows": model._base_manager.count()}
+            for name, model in models.items()
+        }
+        total = sum(table["rows"] for table in tables.values())  # type: ignore[misc]
+        manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now().isoformat()}
+        manifest |= {"migrations": migrations, "tables": tables}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        for name, model in models.items():
+            with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
+                for count in rows.dump(model, file):
+                    on_progress(count, total)
     return total
 
 
@@ -76,11 +65,11 @@ def check(path: Path) -> None:
             manifest = json.loads(archive.read(MANIFEST))
             known = MigrationLoader(None).graph.nodes
             if manifest["format"] != FORMAT or any(tuple(each) not in known for each in manifest["migrations"]):
-                raise BadBackup("it was made by a newer version of Duelo, so upgrade first")
+                raise CannotRestore("it was made by a newer version of Duelo, so upgrade first")
             if member := archive.testzip():
-                raise BadBackup(f"it is damaged, in {member!r}")
+                raise CannotRestore(f"it is damaged, in {member!r}")
     except _DAMAGE:
-        raise BadBackup("it is damaged, or is not a backup of Duelo") from None
+        raise CannotRestore("it is damaged, or is not a backup of Duelo") from None
 
 
 def restore(path: Path, on_progress: Progress) -> int:
@@ -106,15 +95,13 @@ def restore(path: Path, on_progress: Progress) -> int:
                         loaded += count
                         on_progress(count, total)
                 if loaded != table["rows"]:
-                    raise BadBackup(f"{name} has {loaded} rows, and should have {table['rows']}")
+                    raise CannotRestore(f"{name} has {loaded} rows, and should have {table['rows']}")
             rows.check_references(list(models.values()))
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 connection.cursor().execute(statement)
             database.apply_migrations()
-    except (rows.BadRow, own_tables.InTheWay) as error:
-        raise BadBackup(str(error)) from None
     except (*_DAMAGE, IntegrityError, DataError):
-        raise BadBackup("its rows are damaged, or do not fit together") from None
+        raise CannotRestore("its rows are damaged, or do not fit together") from None
     return total
 
 

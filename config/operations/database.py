@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.commands.migrate import Command as MigrateCommand
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, connections, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -21,10 +21,6 @@ from config.setup import data_folder, environment
 
 def is_postgresql() -> bool:
     return connection.vendor == "postgresql"
-
-
-def describe() -> str:
-    return ownership.describe(connections[DEFAULT_DB_ALIAS])
 
 
 def exists() -> bool:

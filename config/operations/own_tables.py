@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 from django.db import IntegrityError, InternalError, ProgrammingError, connection
@@ -10,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from config.operations import database, ownership
+from config.operations import CannotRestore, database, ownership
 
 Migrations = list[tuple[str, str]]
 
@@ -19,10 +18,6 @@ _FOREIGN_KEYS_INTO = """
     WHERE contype = 'f' AND conparentid = 0
     AND confrelid = ANY(%(tables)s::regclass[]) AND NOT conrelid = ANY(%(tables)s::regclass[])
 """
-
-
-class InTheWay(Exception):
-    """Something of the operator's own would be lost or broken. The message names it."""
 
 
 def applied_migrations() -> Migrations:
@@ -69,7 +64,7 @@ def replacing() -> Iterator[None]:
     The operator's tables may have foreign keys to the site's. Those are put aside meanwhile, and must hold afterwards.
     """
     if columns := added_columns():
-        raise InTheWay(f"your column {columns[0]} would be lost. Move it to a table of your own first")
+        raise CannotRestore(f"your column {columns[0]} would be lost. Move it to a table of your own first")
     tables = [connection.ops.quote_name(table) for table in _of_the_site()]
     with (_on_postgresql if database.is_postgresql() else _on_sqlite)(tables):
         yield
@@ -87,7 +82,7 @@ def _on_postgresql(tables: list[str]) -> Iterator[None]:
             cursor.execute(f"DROP TABLE {', '.join(tables)}")  # With CASCADE it would take the operator's views too.
     except InternalError as error:
         cause = str(error).partition("DETAIL:")[2].strip().partition("\n")[0] or str(error)
-        raise InTheWay(f"your {cause}. Drop it first, and create it again afterwards") from None
+        raise CannotRestore(f"your {cause}. Drop it first, and create it again afterwards") from None
     yield
     for table, name, definition in foreign_keys:
         try:
@@ -104,7 +99,9 @@ def _on_sqlite(tables: list[str]) -> Iterator[None]:
         connection.cursor().execute(f"DROP TABLE {table}")
     others = ownership.tables(connection)  # Only the operator's are left.
     # After each migration Django checks every foreign key in the file, while the site's tables are still empty.
-    sqlite.check_constraints = partial(_check_all_but, others, check)
+    sqlite.check_constraints = lambda table_names=None: check(
+        table_names or sorted(ownership.tables(connection) - others)
+    )
     try:
         yield
     finally:
@@ -116,9 +113,7 @@ def _on_sqlite(tables: list[str]) -> Iterator[None]:
             raise _refers_to_a_missing_row(table) from None
 
 
-def _check_all_but(others: set[str], check: Any, table_names: list[str] | None = None) -> None:
-    check(table_names or sorted(ownership.tables(connection) - others))
-
-
-def _refers_to_a_missing_row(table: str) -> InTheWay:
-    return InTheWay(f"your table {table} refers to a row that the backup does not have. Remove that reference first")
+def _refers_to_a_missing_row(table: str) -> CannotRestore:
+    return CannotRestore(
+        f"your table {table} refers to a row that the backup does not have. Remove that reference first"
+    )

@@ -58,10 +58,9 @@ def refuse_if_moved(vendor: str) -> None:
 
 
 def remember_postgresql(connection: BaseDatabaseWrapper) -> None:
-    if connection.vendor == "postgresql":
-        mark = settings.DATA_DIR / data_folder.MOVED_FILE
-        if not mark.exists():
-            data_folder.write_atomically(mark, b"This site's data is in PostgreSQL, so commands need DATABASE_URL.\n")
+    mark = settings.DATA_DIR / data_folder.MOVED_FILE
+    if connection.vendor == "postgresql" and not mark.exists():
+        data_folder.write_atomically(mark, b"This site's data is in PostgreSQL, so commands need DATABASE_URL.\n")
 
 
 def after_migrating(using: str, **signal: Any) -> None:
@@ -89,7 +88,9 @@ def _check_once(connection: BaseDatabaseWrapper) -> None:
 def _is_unused(connection: BaseDatabaseWrapper) -> bool:
     """Whether it is empty, or its first migration stopped before any table of Duelo's own."""
     found = tables(connection)
-    if not (found <= _FIRST_TABLES and _migrated_apps(connection) <= _FIRST_APPS):
+    if not found <= _FIRST_TABLES:
+        return False
+    if "django_migrations" in found and not _column(connection, "SELECT app FROM django_migrations") <= _FIRST_APPS:
         return False
     return "django_session" not in found or not _column(connection, "SELECT 1 FROM django_session LIMIT 1")
 
@@ -98,11 +99,6 @@ def tables(connection: BaseDatabaseWrapper) -> set[str]:
     found = set(connection.introspection.table_names())
     # Some hosts put extensions into every new database.
     return found - _column(connection, _TABLES_OF_EXTENSIONS) if connection.vendor == "postgresql" else found
-
-
-def _migrated_apps(connection: BaseDatabaseWrapper) -> set[str]:
-    has_history = "django_migrations" in connection.introspection.table_names()
-    return _column(connection, "SELECT app FROM django_migrations") if has_history else set()
 
 
 def _column(connection: BaseDatabaseWrapper, query: str) -> set[Any]:

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import Field, ForeignKey, JSONField, Model, Value
 
+from config.operations import CannotRestore
 from config.setup.logs import redact
 
 BATCH = 2000
@@ -17,10 +18,6 @@ _LONGEST_CAUSE = 200
 _MISFITS = (DataError, IntegrityError, ValidationError, ValueError, TypeError, ArithmeticError)
 
 _Fields = list["Field[Any, Any]"]
-
-
-class BadRow(Exception):
-    """The message names the table, the row and the cause."""
 
 
 def columns_of(model: type[Model]) -> list[str]:
@@ -69,7 +66,7 @@ def _check_reference(model: type[Model], field: "ForeignKey[Any, Any]") -> None:
     orphans = orphans.exclude(**{f"{field.attname}__in": target.model._base_manager.values(target.attname)})
     for key in orphans.values_list("pk", flat=True)[:1]:
         row = f"the row of {model._meta.db_table} with {model._meta.pk.attname} {key!r}"
-        raise BadRow(f"{row} does not fit: its {field.attname} is not in {target.model._meta.db_table}")
+        raise CannotRestore(f"{row} does not fit: its {field.attname} is not in {target.model._meta.db_table}")
 
 
 def _stored_fields(model: type[Model]) -> _Fields:
@@ -106,7 +103,7 @@ def _insert_one_by_one(model: type[Model], fields: _Fields, lines: list[bytes], 
         try:
             _insert(model, fields, [line])
         except _MISFITS as error:
-            raise BadRow(_describe(model, fields, number, line, error)) from None
+            raise CannotRestore(_describe(model, fields, number, line, error)) from None
 
 
 def _describe(model: type[Model], fields: _Fields, number: int, line: bytes, error: Exception) -> str:

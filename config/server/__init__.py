@@ -15,7 +15,7 @@ before_serving = Signal()  # `serve` sends it once, when the database is ready a
 _SECONDS_TO_EXIT = 3
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None], host: str = "") -> None:
+def serve(listener: socket.socket, on_ready: Callable[[], None], host: str) -> None:
     """Be one server process, on a socket that is already listening, until SIGTERM or SIGINT."""
     import uvloop
     from twisted.internet import asyncioreactor

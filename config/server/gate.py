@@ -120,7 +120,8 @@ def taking_turns(app: App) -> App:
         checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
         lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
         address = network_of(scope["client"][0])
-        shares = {(lane, address, _session_of(scope)): PAGES_OF_ONE_CLIENT, (lane, address): PAGES_OF_ONE_ADDRESS}
+        session = parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
+        shares = {(lane, address, session): PAGES_OF_ONE_CLIENT, (lane, address): PAGES_OF_ONE_ADDRESS}
         own = [of_clients.setdefault(key, _Lane(width)) for key, width in shares.items()]
 
         async def answer(message: dict[str, Any]) -> None:
@@ -136,10 +137,6 @@ def taking_turns(app: App) -> App:
             await app(scope, _to_the_end(receive) if scope["method"] == "POST" else receive, answer)
 
     return gate
-
-
-def _session_of(scope: Scope) -> str | None:
-    return parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
 
 
 def _to_the_end(receive: Any) -> Any:

@@ -26,8 +26,7 @@ def raise_limit() -> None:
 class ShortageLog:
     """An observer of Twisted's log, which Daphne discards. Twisted says only there that it turns connections away."""
 
-    def __init__(self) -> None:
-        self._quiet_until = 0.0
+    _quiet_until = 0.0
 
     def __call__(self, event: dict[str, Any]) -> None:
         ran_out = "EMFILE" in (event.get("log_format") or "") or event.get("acceptError") in ("EMFILE", "ENFILE")

@@ -16,16 +16,15 @@ from config.live.hub import hub
 from config.server import application, garbage, lifecycle, open_files
 from config.server.protocols import MAX_FRAME_BYTES, BoundedRequests, BoundedSocket
 from config.web import addresses
-from config.web.addresses import url_host
 
 SECONDS_TO_FINISH = 5
 CLOSE_RESTARTING = 1012
 
 
 class Process(Server):
-    def __init__(self, listener: socket.socket, on_ready: Callable[[], None], host: str = "") -> None:
+    def __init__(self, listener: socket.socket, on_ready: Callable[[], None], host: str) -> None:
         bound, port = listener.getsockname()[:2]
-        name = url_host(host or bound)
+        name = addresses.url_host(host or bound)
         super().__init__(
             application.build(["*" if ip_address(bound).is_unspecified else name], bound),
             endpoints=["adopted"],
@@ -37,7 +36,7 @@ class Process(Server):
         )
         self.endpoints: list[str] = []  # Daphne insists on one, but its `fd:` endpoint knows IPv4 only
         self._listener, self._on_ready = listener, on_ready
-        addresses.note_listening_at(f"http://{name}:{port}")
+        addresses.listening_at = f"http://{name}:{port}"
 
     def _start(self) -> None:
         loop = asyncio.get_event_loop()

@@ -17,7 +17,7 @@ SECONDS_TO_STOP = 15
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
-def supervise(listeners: list[socket.socket], on_ready: Callable[[], None], host: str = "") -> None:
+def supervise(listeners: list[socket.socket], on_ready: Callable[[], None], host: str) -> None:
     """Until SIGTERM or SIGINT."""
     forking = multiprocessing.get_context("fork")  # workers inherit the listeners, and all that is loaded
     ready, starting = forking.Semaphore(0), len(listeners)

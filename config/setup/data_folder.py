@@ -4,7 +4,8 @@ import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -26,12 +27,15 @@ def prepare(folder: Path) -> Path:
     return folder
 
 
-def secret_key(folder: Path) -> str:
+@cache
+def read_secret_key(folder: Path) -> str:
     """The site's key, generated on first use."""
     path = folder / SECRET_KEY_FILE
     try:
         if not path.exists():
-            _create_once(path, secrets.token_urlsafe(50))
+            # Linking fails if another process has created the file meanwhile. Both then use that process's key.
+            with suppress(FileExistsError), open_atomically(path, put_in_place=os.link) as file:
+                file.write(secrets.token_urlsafe(50).encode())
         key = path.read_text().strip()
     except OSError as error:
         raise _unwritable(folder, error) from None
@@ -46,40 +50,26 @@ def current_secret_key(folder: Path) -> Any:
     return lazy(read_secret_key, str)(folder)
 
 
-read_secret_key = cache(secret_key)
-
-
 def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see the old file or the whole new one, even after a crash."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft(path, content)
-    draft.replace(path)
-
-
-def flush_to_disk(file: IO[bytes]) -> None:
-    """On macOS, `fsync` leaves the data in the drive's own cache, where a power cut loses it."""
-    file.flush()
-    os.fsync(file.fileno())
-    if hasattr(fcntl, "F_FULLFSYNC"):
-        with suppress(OSError):  # Network drives do not have it.
-            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
-
-
-def _create_once(path: Path, content: str) -> None:
-    draft = _draft(path, content.encode())
-    try:
-        os.link(draft, path)  # fails if another process was first, and then both use its key
-    except FileExistsError:
-        pass
-    finally:
-        draft.unlink()
-
-
-def _draft(path: Path, content: bytes) -> Path:
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+    with open_atomically(path) as file:
         file.write(content)
-        flush_to_disk(file)
-    return Path(file.name)
+
+
+@contextmanager
+def open_atomically(path: Path, put_in_place: Callable[[str, Path], None] = os.replace) -> Iterator[IO[bytes]]:
+    """Opens a file that only its owner can read. Readers see the old file or the whole new one, even after a crash."""
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            yield draft
+            draft.flush()
+            os.fsync(draft.fileno())
+            if hasattr(fcntl, "F_FULLFSYNC"):  # On macOS, `fsync` leaves the data in the drive's own cache.
+                with suppress(OSError):  # Network drives do not support it.
+                    fcntl.fcntl(draft.fileno(), fcntl.F_FULLFSYNC)
+            put_in_place(draft.name, path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
 
 
 def _unwritable(folder: Path, error: OSError) -> ImproperlyConfigured:

@@ -1,5 +1,6 @@
 """Links for other people. A site on a laptop is `localhost` to its owner, and something else to the room."""
 
+import re
 import socket
 from contextlib import suppress
 from functools import lru_cache
@@ -16,36 +17,14 @@ from django.utils.translation import get_language
 from qrcode.image.svg import SvgPathFillImage
 
 # Containers, virtual machines and tunnels, which no phone in the room is on.
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "vmnet",
-    "lxc",
-    "lxd",
-    "cni",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-    "tail",
-    "zt",
-)
+_VIRTUAL = re.compile("docker|br-|veth|virbr|vbox|vmnet|lxc|lxd|cni|tun|utun|tap|wg|tail|zt", re.IGNORECASE)
 
-
-_listening_at = ""
-
-
-def note_listening_at(address: str) -> None:
-    global _listening_at
-    _listening_at = address
+listening_at = ""  # A server process sets this to its own URL as it starts.
 
 
 def site_address() -> str:
     """What a link starts with where there is no request to ask, as in a mail."""
-    return settings.PUBLIC_URL or _listening_at
+    return settings.PUBLIC_URL or listening_at
 
 
 def hosts_for_others(bound: str) -> list[str]:
@@ -60,7 +39,7 @@ def hosts_for_others(bound: str) -> list[str]:
         for each in addresses
         if name in are_up and each.family == family
     ]
-    found.sort(key=lambda each: (each[0].lower().startswith(_VIRTUAL), not each[0].lower().startswith("wl")))
+    found.sort(key=lambda each: (bool(_VIRTUAL.match(each[0])), not each[0].lower().startswith("wl")))
     return [url_host(str(address)) for _, address in found if not (address.is_loopback or address.is_link_local)]
 
 

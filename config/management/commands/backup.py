@@ -2,9 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from django.db import connection
 
 from config.management.site_command import SiteCommand, progress_bar
-from config.operations import backups, database, own_tables
+from config.operations import backups, own_tables, ownership
 
 
 class Command(SiteCommand):
@@ -22,7 +23,7 @@ class Command(SiteCommand):
                 rows = backups.write(file, advance)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}") from None
-        self.stdout.write(f"Wrote {rows} rows to {file}, from {database.describe()}.")
+        self.stdout.write(f"Wrote {rows} rows to {file}, from {ownership.describe(connection)}.")
         if others := own_tables.of_the_operator():
             self.stdout.write(f"These tables are not this version's, and were left out: {', '.join(others)}.")
         if columns := own_tables.added_columns():

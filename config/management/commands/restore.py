@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from config.management.site_command import SiteCommand, progress_bar
 from config.models import SHORTEST_OUTAGE, Heartbeat, SiteAddress
-from config.operations import backups, copies, database, own_tables
+from config.operations import CannotRestore, backups, copies, database, own_tables, ownership
 
 SECONDS_TO_WATCH = 2.5
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -29,11 +29,11 @@ class Command(SiteCommand):
             backups.check(file)
             with _making_way(force), progress_bar("Restoring", "rows") as advance:
                 rows = backups.restore(file, advance)
-        except backups.BadBackup as error:
+        except CannotRestore as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
         copies.note_restore()
-        self.stdout.write(f"Restored {rows} rows into {database.describe()}.")
+        self.stdout.write(f"Restored {rows} rows into {ownership.describe(connection)}.")
         if others := own_tables.of_the_operator():
             self.stdout.write(f"These tables are not Duelo's, and were left as they were: {', '.join(others)}.")
         if SiteAddress.objects.filter(host="").exists():
