@@ -44,7 +44,7 @@ def _version() -> str:
 
 
 def _overview() -> str:
-    """Django's own would bury these among thirty that an operator does not need."""
+    """The help text, with only the operator's commands. Django's own would bury them among thirty others."""
     import django
     from django.core.management import get_commands, load_command_class
 

@@ -1,4 +1,4 @@
-"""Finds what each app brings by the name of its module, as Django finds `admin.py` and `models.py`."""
+"""Finds each app's modules by their names, as Django finds `admin.py` and `models.py`."""
 
 from functools import cache
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""What the site records about itself. Each table has one row, and keeps the name that released backups have."""
+"""What the site records about itself. Each table has one row, and keeps the name that it has in old backups."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ SHORTEST_OUTAGE = timedelta(seconds=5)
 
 
 class Heartbeat(models.Model):
-    """When a server last checked the clocks. After a gap, the time of the outage is given back to them."""
+    """When a server last checked the duels' clocks. After an outage, the lost time is added back to those clocks."""
 
     last_alive = models.DateTimeField()
 

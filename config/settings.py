@@ -28,7 +28,7 @@ if _PUBLIC_HOST:
     ALLOWED_HOSTS = [f"[{_PUBLIC_HOST}]" if ":" in _PUBLIC_HOST else _PUBLIC_HOST]
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 else:
-    ALLOWED_HOSTS = ["*"]  # `config.server.gate.for_hosts` narrows this, since only it knows where the server listens.
+    ALLOWED_HOSTS = ["*"]  # `config.server.gate.for_hosts` narrows this. It knows where the server listens.
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -134,7 +134,7 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
-ACCOUNT_PREVENT_ENUMERATION = "strict"  # so that an unverified address reserves nothing
+ACCOUNT_PREVENT_ENUMERATION = "strict"  # This way, entering somebody else's address does not reserve it.
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Duelo] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
@@ -142,14 +142,14 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "300/m/ip",
     "login": "600/m/ip",
     "login_failed": "200/m/ip,10/5m/key",
-    "confirm_email": None,  # allauth's own is silent, so the adapter has two that speak
+    "confirm_email": None,  # allauth's limit fails silently, so our adapter applies the next two instead.
     "link_again": "1/3m/key",
     "links_to_an_address": "10/h/key",
 }
 MFA_ADAPTER = "accounts.login.adapters.SecondFactorAdapter"
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
-MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody logs in by address, so a stranger's cannot be held hostage
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody logs in by e-mail, so claiming a stranger's address cannot lock them out.
 MFA_TOTP_ISSUER = "Duelo"
 MFA_TOTP_TOLERANCE = 1
 
@@ -185,9 +185,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": environment.LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING" if environment.LOG_LEVEL == "INFO" else "ERROR"},
-        "django.channels.server": {"level": "INFO"},  # These two speak only under `runserver`.
+        "django.channels.server": {"level": "INFO"},  # These two log only under `runserver`.
         "django.utils.autoreload": {"level": "INFO"},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},  # scanners would fill the log
-        "channels_redis": {"level": "CRITICAL"},  # a traceback a second; the relay says it once
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # Scanners would fill the log.
+        "channels_redis": {"level": "CRITICAL"},  # It logs a traceback a second while Redis is down.
     },
 }

@@ -13,7 +13,7 @@ _ROWS_AT_ONCE = 200
 
 @dataclass(frozen=True)
 class Page(Generic[M]):
-    """Unlike Django's paginator this never counts the rows, so a long list is as quick as a short one."""
+    """One page of a list. Unlike Django's paginator it never counts the rows, so long lists stay quick."""
 
     items: list[M]
     number: int
@@ -34,7 +34,10 @@ class Page(Generic[M]):
     def by_counts(
         counts: Mapping[int, int], rows_from: Callable[[int], QuerySet[M]], number: int, size: int
     ) -> "Page[M]":
-        """For rows in counted groups, the highest first. It skips whole groups, so the last page is quick too."""
+        """A page of rows that are sorted by a value, highest first, without a large OFFSET.
+
+        `counts` says how many rows have each value, and `rows_from(value)` returns the rows from that value down.
+        """
         offset = to_skip = (number - 1) * size
         for group, count in sorted(counts.items(), reverse=True):
             if to_skip < count:
@@ -45,13 +48,13 @@ class Page(Generic[M]):
 
 
 def in_batches(rows: QuerySet[Any, Row]) -> Iterator[Row]:
-    """Unlike `iterator`, it keeps no cursor open while its reader waits, and needs none on the database's side.
+    """Yields the rows, a batch at a time. Unlike `QuerySet.iterator`, it keeps no database cursor open.
 
     The rows are those that matched at the start, each as it is when its batch is read.
     """
     keys = list(rows.values_list("pk", flat=True))
     rows = rows.all()
-    rows.query.clear_where()  # or the database might walk all these rows again for every batch
+    rows.query.clear_where()  # Otherwise the database might apply the whole filter again for every batch.
     for start in range(0, len(keys), _ROWS_AT_ONCE):
         yield from list(rows.filter(pk__in=keys[start : start + _ROWS_AT_ONCE]))
 

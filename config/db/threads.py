@@ -24,7 +24,7 @@ class DatabaseThread:
             try:
                 return function(*args, **kwargs)
             except db.Error:
-                db.connection.close()  # it may be dead; the next call opens another
+                db.connection.close()  # The connection may be dead. The next call opens another.
                 raise
 
         try:
@@ -40,5 +40,5 @@ moves = DatabaseThread("moves")
 reads = DatabaseThread("reads")
 lists = DatabaseThread("lists")
 jobs = DatabaseThread("jobs")
-slow_jobs = DatabaseThread("slow-chores")
+slow_jobs = DatabaseThread("slow-jobs")
 reviews = DatabaseThread("reviews")  # for jobs that wait for the background process

@@ -22,9 +22,9 @@ _COLLISIONS = ("40P01", "23505")
 
 
 def retried_transaction(write: Callable[P, T]) -> Callable[P, T]:
-    """Like `transaction.atomic`, but one that collides with another starts again. Only the outermost can do that.
+    """Like `transaction.atomic`, but retries after a deadlock or a race for a unique value.
 
-    The order of locks prevents nearly all collisions. This stands behind it.
+    Only the outermost transaction can retry. This is a safety net: taking locks in order prevents most collisions.
     """
 
     @wraps(write)
@@ -47,12 +47,12 @@ def retried_transaction(write: Callable[P, T]) -> Callable[P, T]:
 
 
 def cause_of(error: db.Error) -> str:
-    """The driver's name for it, such as `DeadlockDetected`, and its first line. Later lines can quote rows."""
+    """Describes an error for the log by its class and first line. Its later lines can quote secret rows."""
     return f"{type(error.__cause__ or error).__name__}: {str(error).partition(chr(10))[0]}"
 
 
 def take_turns(name: str) -> None:
-    """Until the commit, any other transaction that asks for this name waits. It comes before every other lock."""
-    if db.connection.vendor == "postgresql":  # on SQLite all writers take turns
+    """Locks this name until the transaction ends. To avoid deadlocks, call it before taking any row lock."""
+    if db.connection.vendor == "postgresql":  # SQLite allows only one writer at a time anyway.
         with db.connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])

@@ -1,4 +1,4 @@
-"""Work for many sockets, done so that moves go on beside it."""
+"""Helpers for updating many sockets without holding up the players' moves."""
 
 import asyncio
 import time
@@ -9,43 +9,43 @@ from config.live.hub import hub
 
 T = TypeVar("T")
 
-SOCKETS_IN_A_TURN = 20
-LONGEST_REST = 8
+SOCKETS_BETWEEN_YIELDS = 20
+LONGEST_PAUSE = 8
 
 
 class Batch:
-    """Runs `work` soon after `ask`. However often it is asked meanwhile, it then runs once more.
+    """Runs `work` soon after `schedule` is called. Any number of calls during a run cause one more run.
 
-    Between runs it rests: for `pause` seconds, or `rest_ratio` times as long as the run took if that is longer.
+    Between runs it waits `pause` seconds, or `pause_ratio` times as long as the last run took if that is longer.
     """
 
-    def __init__(self, work: Callable[[], Awaitable[None]], pause: float = 0, rest_ratio: float = 0) -> None:
-        self._work, self._pause, self._rest_ratio = work, pause, rest_ratio
-        self._asked = self._running = False
-        self._rested_at = 0.0
+    def __init__(self, work: Callable[[], Awaitable[None]], pause: float = 0, pause_ratio: float = 0) -> None:
+        self._work, self._pause, self._pause_ratio = work, pause, pause_ratio
+        self._is_scheduled = self._is_running = False
+        self._next_run_at = 0.0
 
     def ask(self) -> None:
-        self._asked = True
-        if not self._running:
-            self._running = True
+        self._is_scheduled = True
+        if not self._is_running:
+            self._is_running = True
             hub.spawn(self._run())
 
     async def _run(self) -> None:
         try:
-            while self._asked:
-                if (rest := self._rested_at - time.monotonic()) > 0:
-                    await asyncio.sleep(rest)
-                self._asked, started = False, time.monotonic()
+            while self._is_scheduled:
+                if (wait := self._next_run_at - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                self._is_scheduled, started = False, time.monotonic()
                 await self._work()
                 now = time.monotonic()
-                self._rested_at = now + max(self._pause, min(LONGEST_REST, (now - started) * self._rest_ratio))
+                self._next_run_at = now + max(self._pause, min(LONGEST_PAUSE, (now - started) * self._pause_ratio))
         finally:
-            self._running = False
+            self._is_running = False
 
 
 async def in_turns(sockets: Iterable[T]) -> AsyncIterator[T]:
-    """Sending never yields by itself, and nothing leaves the process until something does."""
+    """Yields the sockets, and lets the event loop run now and then. Sending to a socket never does that by itself."""
     for number, socket in enumerate(list(sockets)):
-        if number % SOCKETS_IN_A_TURN == 0:
+        if number % SOCKETS_BETWEEN_YIELDS == 0:
             await asyncio.sleep(0)
         yield socket

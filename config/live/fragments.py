@@ -13,7 +13,7 @@ Fragments = dict[str, SafeString]  # by a name that is unique on the page
 
 
 def in_milliseconds(moment: datetime | None) -> int | None:
-    """Since 1970, as a page's countdown takes it."""
+    """The moment as milliseconds since 1970, which is what a page's countdown expects."""
     return int(moment.timestamp() * 1000) if moment else None
 
 
@@ -23,7 +23,7 @@ def render_fragment(template: str, language: str, **values: Hashable) -> SafeStr
     return SafeString(" ".join(html.split()))
 
 
-# For small fragments. A long list that is seldom the same twice would only fill the memory.
-# Under `runserver` nothing is kept, so that an edited template shows at once.
+# `fragment` is `render_fragment` with a cache. Use it for small ones, since a long list seldom repeats.
+# Under `runserver` nothing is cached, so that an edited template shows at once.
 kept = lru_cache(maxsize=0 if settings.DEBUG else 20_000)
 fragment = kept(render_fragment)

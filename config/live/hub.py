@@ -1,7 +1,7 @@
-"""Rooms: an event is handled once in each process, however many of its sockets are listening.
+"""Delivers events to rooms. Each process handles an event once, however many of its sockets are in the room.
 
-An event is never the only copy of anything. Each room also checks the database now and then, so a lost event
-costs a few seconds and no more.
+An event is never the only record of a change. Each room also checks the database every few seconds, so a lost event
+only delays an update.
 """
 
 import asyncio
@@ -22,9 +22,9 @@ R = TypeVar("R", bound="Room[Any]")
 
 @dataclass(frozen=True)
 class Event:
-    """A hint for a room. Its fields are plain JSON, since it also travels to the other processes."""
+    """Tells a room that something has happened. Its fields must be JSON values, since other processes get it too."""
 
-    room: ClassVar[str]  # the room's kind
+    room: ClassVar[str]  # The `kind` of the room that receives it.
 
     def publish(self, key: object = "", attachment: object = None) -> None:
         hub.publish(self, key, attachment)
@@ -44,7 +44,7 @@ class Room(Generic[Socket]):
         self.sockets: set[Socket] = set()
 
     def close(self) -> None:
-        """The last socket has left."""
+        """Runs when the last socket has left."""
 
     async def receive(self, fields: Fields) -> None:
         """Handle an event that was published in another process."""
@@ -56,7 +56,7 @@ class Room(Generic[Socket]):
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
-        """Catch up with the database, in a fixed number of queries for all rooms of this kind."""
+        """Finds changes whose events were lost. It must use a fixed number of queries for all rooms of this kind."""
         raise NotImplementedError
 
 
@@ -64,18 +64,18 @@ class Hub:
     def __init__(self) -> None:
         self.rooms: dict[str, Room[Any]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self.on_rooms_changed: Callable[[str], None] = lambda name: None  # that room has opened, or closed
+        self.on_rooms_changed: Callable[[str], None] = lambda name: None  # It is told when a room opens or closes.
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, loop: asyncio.AbstractEventLoop, tell_others: Callable[[str, Fields], None]) -> None:
-        """`tell_others` gets each event that is published here, for the site's other processes."""
-        self._loop, self._tell_others = loop, tell_others
+    def start(self, loop: asyncio.AbstractEventLoop, forward: Callable[[str, Fields], None]) -> None:
+        """`forward` is called with each event that is published here, to send it to the site's other processes."""
+        self._loop, self._forward = loop, forward
 
     async def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
         if self._tasks:
-            await asyncio.wait(self._tasks, timeout=1)  # the Redis client can swallow a cancellation
+            await asyncio.wait(self._tasks, timeout=1)  # The Redis client can swallow a cancellation.
 
     def join(self, room_type: type[R], key: str, socket: object) -> R:
         name = f"{room_type.kind}.{key}"
@@ -94,14 +94,14 @@ class Hub:
             room.close()
 
     def publish(self, event: Event, key: object, attachment: object) -> None:
-        """Tell a room, from any thread. The attachment saves this process a read; it goes no further."""
+        """Sends an event to a room, from any thread. Only this process gets the attachment, which saves it a query."""
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._publish, f"{event.room}.{key}", event, attachment)
 
     def _publish(self, name: str, event: Event, attachment: object) -> None:
         if room := self.rooms.get(name):
             self.spawn(room.handle(event, attachment))
-        self._tell_others(name, vars(event) | {"type": type(event).__name__})
+        self._forward(name, vars(event) | {"type": type(event).__name__})
 
     def deliver(self, name: str, fields: Fields) -> None:
         """Pass an event from another process to its room, if that room is open here."""
@@ -118,7 +118,7 @@ class Hub:
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         assert self._loop
         task = self._loop.create_task(work)
-        self._tasks.add(task)  # the loop itself holds tasks only weakly
+        self._tasks.add(task)  # The event loop holds only weak references to its tasks.
         task.add_done_callback(self._finished)
         return task
 

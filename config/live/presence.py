@@ -1,4 +1,4 @@
-"""Who is online, and what rooms count. Processes tell each other, and forget a silent one."""
+"""Who is online, and how many watch each duel. Each process reports its share to the others every second."""
 
 import time
 from collections import Counter
@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from config.live.traffic import traffic
 
-# Going from one page to the next is not going offline.
+# A player stays online this long after their last socket closes, since they may be loading another page.
 SECONDS_TO_LINGER = 5
-SECONDS_TO_TRUST = 5
+SECONDS_TO_TRUST = 5  # A process that has not reported for this long is forgotten.
 
 
 class ProcessReport(NamedTuple):
-    """What one process knows."""
+    """One process's players, counts and metrics, as it sends them to the others."""
 
     online: list[int]
     counts: dict[str, int]
@@ -37,16 +37,17 @@ class Presence:
         self._online_until[player_id] = time.monotonic() + SECONDS_TO_LINGER
 
     def set_count(self, key: str, count: int) -> None:
-        """This process's share of `total`."""
+        """Sets this process's share of `total(key)`, such as its spectators of one duel."""
         if count:
             self._counts[key] = count
         else:
             self._counts.pop(key, None)
 
-    def hear(self, process: str, census: ProcessReport) -> None:
-        before, now = set(self._others[process][1].online if process in self._others else ()), set(census.online)
-        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, census)
-        self._elsewhere.update(filterfalse(before.__contains__, census.online))
+    def hear(self, process: str, report: ProcessReport) -> None:
+        """Stores the latest report of another process."""
+        before, now = set(self._others[process][1].online if process in self._others else ()), set(report.online)
+        self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, report)
+        self._elsewhere.update(filterfalse(before.__contains__, report.online))
         self._forget_elsewhere(before - now)
 
     def _forget_elsewhere(self, player_ids: Iterable[int]) -> None:
@@ -61,7 +62,7 @@ class Presence:
         for process in [process for process, (until, _) in self._others.items() if until <= now]:
             self._forget_elsewhere(self._others.pop(process)[1].online)
 
-    # Views read from their own threads, hence the copies.
+    # Views call the methods below from other threads, so these copy a dictionary before they loop over it.
 
     def report(self) -> ProcessReport:
         online, counts = list(self._online_until.copy()), self._counts.copy()
@@ -71,7 +72,7 @@ class Presence:
         return {process: report for process, (_, report) in self._others.copy().items()}
 
     def latest(self, most: int) -> list[int]:
-        """The end of `online`."""
+        """The players who came online last, in order of arrival. This process's players count as the newest."""
         elsewhere, here = (list(each)[: -most - 1 : -1] for each in (self._elsewhere, self._online_until))
         return list(dict.fromkeys([*here, *elsewhere]))[:most][::-1]
 

@@ -1,9 +1,7 @@
-"""Carries events between the site's processes, over one channel for each process and a group for each room.
+"""Carries events between the site's processes, through the channel layer.
 
-So a process reads the events of its own rooms, and no others.
-
-No move waits for it, and it keeps nothing: while the channel layer is down, events are dropped and rooms catch up
-from the database.
+Each process has one channel and each room has one group, so a process gets only the events of its open rooms. No move
+waits for the relay. While Redis is down, events are dropped and rooms catch up from the database.
 """
 
 import asyncio
@@ -24,24 +22,24 @@ from config.live.presence import ProcessReport, presence
 
 logger = logging.getLogger(__name__)
 
-GROUP = "events"  # of all processes, for their reports
+GROUP = "events"  # Every process joins this group, to get the others' presence reports.
 SECONDS_TO_ANSWER = 2
-SECONDS_BETWEEN_SENDS = 0.5  # to a room that nearly every process has, such as the lobby
+SECONDS_BETWEEN_SENDS = 0.5  # This throttles rooms without a key, such as the lobby, which most processes have.
 _SECONDS_TO_SUBSCRIBE = 0.2
 
 
 class _Outbox:
-    """What comes while it sends or rests goes together, in one message for each room."""
+    """Collects the events that arrive while it is sending or pausing, and sends one message for each room."""
 
     def __init__(self, send: Callable[[dict[str, list[Fields]]], Awaitable[None]], pause: float = 0) -> None:
-        self._send, self._sending = send, Batch(self._empty, pause)
+        self._send, self._sending = send, Batch(self._flush, pause)
         self._by_room: dict[str, list[Fields]] = {}
 
     def add(self, room: str, event: Fields) -> None:
         self._by_room.setdefault(room, []).append(event)
         self._sending.ask()
 
-    async def _empty(self) -> None:
+    async def _flush(self) -> None:
         by_room, self._by_room = self._by_room, {}
         await self._send(by_room)
 
@@ -51,11 +49,11 @@ class Relay:
         self.name = ""
         self._channel: str | None = None
         self._listener: asyncio.Task[None] | None = None
-        self._at_once, self._gathered = _Outbox(self._send), _Outbox(self._send, SECONDS_BETWEEN_SENDS)
+        self._immediate, self._throttled = _Outbox(self._send), _Outbox(self._send, SECONDS_BETWEEN_SENDS)
         self._changed_rooms: set[str] = set()
-        self._following = Batch(self._follow_changed_rooms)
-        self._follows_all = asyncio.Event()
-        self._follows_all.set()
+        self._subscribing = Batch(self._update_subscriptions)
+        self._is_subscribed = asyncio.Event()
+        self._is_subscribed.set()
         self._failing = False
         self._echoes: dict[str, asyncio.Event] = {}
 
@@ -63,35 +61,35 @@ class Relay:
     def _layer(self) -> Any:
         return get_channel_layer()
 
-    def pass_on(self, room: str, event: Fields) -> None:
-        if self._channel and settings.REDIS_URL:  # without Redis there are no others
-            (self._gathered if room.endswith(".") else self._at_once).add(room, event)
+    def forward(self, room: str, event: Fields) -> None:
+        if self._channel and settings.REDIS_URL:  # Without Redis there are no other processes.
+            (self._throttled if room.endswith(".") else self._immediate).add(room, event)
 
-    def follow(self, room: str) -> None:
-        """It has opened here, or closed."""
+    def room_changed(self, room: str) -> None:
+        """Subscribes to a room that has opened in this process, or unsubscribes from one that has closed."""
         if self._channel and settings.REDIS_URL:
             self._changed_rooms.add(room)
-            self._follows_all.clear()
-            self._following.ask()
+            self._is_subscribed.clear()
+            self._subscribing.ask()
 
     async def wait_for_subscriptions(self) -> None:
-        """Until it follows every room that has opened, so that no event falls between that and a read. Not for long."""
-        if not self._follows_all.is_set():
+        """Waits briefly until every open room is subscribed. Call it before reading state, so as to miss no event."""
+        if not self._is_subscribed.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._follows_all.wait(), _SECONDS_TO_SUBSCRIBE)
+                await asyncio.wait_for(self._is_subscribed.wait(), _SECONDS_TO_SUBSCRIBE)
 
-    async def _follow_changed_rooms(self) -> None:
+    async def _update_subscriptions(self) -> None:
         while self._changed_rooms and (channel := self._channel):
             room = self._changed_rooms.pop()
             try:
                 await (self._layer.group_add if room in hub.rooms else self._layer.group_discard)(room, channel)
             except Exception:
-                self._channel = None  # `stay_connected` starts afresh, with every room
-        self._follows_all.set()
+                self._channel = None  # `stay_connected` will reconnect, and subscribe to every room again.
+        self._is_subscribed.set()
 
-    async def take_attendance(self) -> None:
+    async def report_presence(self) -> None:
         presence.forget_departed()
-        self.pass_on("report", presence.report()._asdict())
+        self.forward("report", presence.report()._asdict())
 
     async def _send(self, by_room: dict[str, list[Fields]]) -> None:
         with suppress(Exception):  # `stay_connected` reports an outage
@@ -142,7 +140,7 @@ class Relay:
             self._channel, self._failing = channel, False
             self._listener = hub.spawn(self._listen(channel))
             for room in hub.rooms:
-                self.follow(room)
+                self.room_changed(room)
 
     async def disconnect(self) -> None:
         self._channel = None

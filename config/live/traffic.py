@@ -1,4 +1,4 @@
-"""How many sockets this process holds, and how fast each may talk."""
+"""Counts this process's sockets and messages, and limits how many each client may have."""
 
 import time
 from collections import Counter
@@ -11,15 +11,17 @@ MESSAGE_BURST = 150
 
 
 class Allowance:
+    """Limits the rate of one socket's messages. `spend` counts a message, and returns whether it is allowed."""
+
     def __init__(self) -> None:
-        self._left = float(MESSAGE_BURST)
+        self._tokens = float(MESSAGE_BURST)
         self._counted_at = time.monotonic()
 
     def spend(self) -> bool:
         now = time.monotonic()
         earned = (now - self._counted_at) * MESSAGES_PER_SECOND
-        self._left, self._counted_at = min(MESSAGE_BURST, self._left + earned) - 1, now
-        return self._left >= 0
+        self._tokens, self._counted_at = min(MESSAGE_BURST, self._tokens + earned) - 1, now
+        return self._tokens >= 0
 
 
 class Traffic:
@@ -30,8 +32,9 @@ class Traffic:
         self._open: Counter[str | int | None] = Counter()  # by address and by player
 
     def admit(self, address: str, player_id: int | None) -> bool:
-        is_greedy = player_id is not None and self._open[player_id] >= SOCKETS_PER_PLAYER
-        if is_greedy or self._open[address] >= settings.SOCKETS_PER_ADDRESS:
+        """Counts a new socket, unless its player or its address is at the limit. Returns whether it was counted."""
+        has_too_many = player_id is not None and self._open[player_id] >= SOCKETS_PER_PLAYER
+        if has_too_many or self._open[address] >= settings.SOCKETS_PER_ADDRESS:
             return False
         self.sockets += 1
         self._open.update([address, player_id])

@@ -1,0 +1,1 @@
+"""The translations, and the code that extracts and compiles them."""

@@ -12,7 +12,7 @@ SOURCES = Path(__file__).parent
 
 
 def compile_catalogues() -> None:
-    """Compiles those that have changed. It must come before the first text is translated."""
+    """Compiles the catalogues that have changed. Call it before the first text is translated."""
     for source in SOURCES.glob("*.po"):
         target = settings.LOCALE_PATHS[0] / source.stem / "LC_MESSAGES" / "django.mo"
         stamp = target.with_suffix(".sha256")

@@ -14,7 +14,7 @@ from config.setup.logs import redact
 
 
 class SiteCommand(BaseCommand):
-    """Trouble with the database or the disk gets one line and exit code 1."""
+    """A command that reports a database or disk error in one line, with exit code 1 and no traceback."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -38,7 +38,7 @@ class SiteCommand(BaseCommand):
 
 @contextmanager
 def progress_bar(label: str, unit: str, after_seconds: float = 1) -> Iterator[Progress]:
-    """It shows only if the work takes a while."""
+    """Yields a callback that advances a progress bar. The bar appears only if the work takes a while."""
     with tqdm(desc=label, unit=f" {unit}", delay=after_seconds) as bar:
 
         def advance(steps: int, total: int) -> None:

@@ -23,11 +23,12 @@ from config.setup.data_folder import open_atomically
 FORMAT = 1
 MANIFEST = "manifest.json"
 
+# Reading a damaged file can raise any of these.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, ValidationError)
 
 
 def write(path: Path, on_progress: Progress) -> int:
-    """Returns the number of rows. The file appears whole or not at all, and only its owner can read it."""
+    """Writes a backup, and returns the number of rows. The file appears whole or not at all."""
     with open_atomically(path) as out, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
         migrations = own_tables.applied_migrations()
         models = models_after(migrations)
@@ -36,7 +37,7 @@ def write(path: Path, on_progress: Progress) -> int:
             for name, model in models.items()
         }
         total = sum(table["rows"] for table in tables.values())  # type: ignore[misc]
-        manifest = {"format": FORMAT, "site": _site_mark(), "made_at": timezone.now().isoformat()}
+        manifest = {"format": FORMAT, "site": _site_fingerprint(), "made_at": timezone.now().isoformat()}
         manifest |= {"migrations": migrations, "tables": tables}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
         for name, model in models.items():
@@ -49,17 +50,17 @@ def write(path: Path, on_progress: Progress) -> int:
 def is_of_this_site(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return bool(json.loads(archive.read(MANIFEST))["site"] == _site_mark())
+            return bool(json.loads(archive.read(MANIFEST))["site"] == _site_fingerprint())
     except _DAMAGE:
         return False
 
 
-def _site_mark() -> str:
+def _site_fingerprint() -> str:
     return salted_hmac("backup", "site").hexdigest()[:16]
 
 
 def check(path: Path) -> None:
-    """Every checksum, and that this version knows the schema. It does not touch the database."""
+    """Verifies the checksums, and that this version knows the backup's migrations. It does not touch the database."""
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))

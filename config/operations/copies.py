@@ -1,7 +1,8 @@
-"""A copy of a site that runs under another address, such as a backup that is being tried, leaves real players alone.
+"""Stops a copy of a site, such as a backup that is being tried out, from contacting the real players.
 
-It holds back the messages that it inherited, and sends no notice to the browsers and mailboxes that it inherited.
-They stay in the outbox, so they still go out if the real site was started under a wrong address by mistake.
+A server is a copy if it runs under another address than the recorded one. It sends nothing to the browsers and
+mailboxes that were in the data when it was copied. Their messages stay in the outbox, so they still go out if the real
+site was started under a wrong address by mistake.
 """
 
 import logging
@@ -38,7 +39,7 @@ def adopt_address() -> None:
 
 
 def note_restore() -> None:
-    """Everything in a backup is inherited, even if it was made by a site that already ran as a copy."""
+    """Makes all restored data count as the original site's, even if the backup came from a copy."""
     SiteAddress.objects.update(copied_at=None)  # The next start under another address sets it again.
 
 

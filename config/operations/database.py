@@ -1,4 +1,4 @@
-"""The database as a whole."""
+"""Checks, migrates and takes snapshots of the database as a whole."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
@@ -31,12 +31,12 @@ def exists() -> bool:
 
 
 def is_damaged() -> bool:
-    """PostgreSQL has tools of its own for that."""
+    """Whether the SQLite file is corrupt. PostgreSQL is not checked, since it has its own tools for that."""
     try:
         return (
             not is_postgresql() and exists() and connection.cursor().execute("PRAGMA quick_check").fetchone() != ("ok",)
         )
-    except OperationalError:  # locked, or out of reach
+    except OperationalError:  # The file is locked or cannot be opened, which is not damage.
         raise
     except DatabaseError:
         return True
@@ -44,7 +44,7 @@ def is_damaged() -> bool:
 
 @contextmanager
 def set_aside() -> Iterator[None]:
-    """Make way for a new SQLite database, and put the old one back if that fails."""
+    """Renames the SQLite files to make room for a new database, and puts them back if the block fails."""
     connection.close()
     files = [Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm")]
     endings = (f".damaged{f'-{number}' if number > 1 else ''}" for number in count(1))
@@ -65,8 +65,8 @@ def is_behind() -> bool:
 
 
 def migrate() -> None:
-    """Servers that start together take turns."""
-    # The turn ends with the transaction. A pooler would keep a session's lock after the client has left.
+    """Migrates under a lock, so that servers which start together do it one after another."""
+    # The lock belongs to a transaction, because a pooler would keep a session's lock after the client has left.
     transacting = transaction.atomic() if is_postgresql() else nullcontext()
     with FileLock(settings.DATA_DIR / "migrate.lock"), closing(connection), transacting:
         take_turns("migrating")
@@ -74,20 +74,20 @@ def migrate() -> None:
 
 
 def apply_migrations() -> None:
-    """It also works inside one transaction."""
+    """Runs `migrate` in a way that also works inside one transaction."""
     command: Any = MigrateCommand()
     command.migration_progress_callback = after_each_migration
     call_command(command, interactive=False, verbosity=0)
 
 
 def after_each_migration(action: str, *about: Any) -> None:
-    """PostgreSQL alters no table while an earlier migration's rows still wait for their deferred checks."""
+    """Runs the deferred constraint checks. PostgreSQL refuses to alter a table while any are pending."""
     if action == "apply_success" and is_postgresql():
         connection.check_constraints()
 
 
 def adopt_site_key() -> None:
-    """Sessions are signed, so every server of a site needs the same key."""
+    """Switches to the secret key in the database, or stores ours there. All servers must sign sessions alike."""
     if environment.SECRET_KEY:
         return
     key = SiteKey.objects.get_or_create(pk=1, defaults={"key": str(settings.SECRET_KEY)})[0].key
@@ -98,11 +98,11 @@ def adopt_site_key() -> None:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Reads inside see one moment, and hold up no move."""
+    """Makes all queries in the block see the database as of one moment, without blocking any writer."""
     if connection.in_atomic_block:
         yield
     elif is_postgresql():
-        # A copy, since all threads share the settings. With cursors, a long table is not read into memory at once.
+        # The settings are copied, since threads share them. Server-side cursors keep a long table out of memory.
         shared = connection.settings_dict
         connection.settings_dict = shared | {"DISABLE_SERVER_SIDE_CURSORS": False}
         try:

@@ -26,20 +26,20 @@ def applied_migrations() -> Migrations:
 
 
 def unknown_migrations() -> Migrations:
-    """Those of a later version, or of another project. This version cannot tell which tables they made."""
+    """The applied migrations of a later version or another project. We cannot tell which tables they made."""
     loader = MigrationLoader(connection)
     return sorted(loader.applied_migrations.keys() - loader.graph.nodes.keys())
 
 
 def models_after(migrations: Migrations) -> dict[str, type[Model]]:
     """The models by the names of their tables, as these migrations left them."""
-    then = MigrationLoader(None).project_state(migrations).apps
-    models = then.get_models(include_auto_created=True)
+    historical_apps = MigrationLoader(None).project_state(migrations).apps
+    models = historical_apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
 
 
-def of_the_operator() -> list[str]:
-    return sorted(ownership.tables(connection) - _of_the_site())
+def operator_tables() -> list[str]:
+    return sorted(ownership.tables(connection) - _site_tables())
 
 
 def added_columns() -> list[str]:
@@ -52,7 +52,7 @@ def added_columns() -> list[str]:
     return sorted(added)
 
 
-def _of_the_site() -> set[str]:
+def _site_tables() -> set[str]:
     made = {*models_after(applied_migrations()), MigrationRecorder.Migration._meta.db_table}
     return made & ownership.tables(connection)
 
@@ -65,13 +65,13 @@ def replacing() -> Iterator[None]:
     """
     if columns := added_columns():
         raise CannotRestore(f"your column {columns[0]} would be lost. Move it to a table of your own first")
-    tables = [connection.ops.quote_name(table) for table in _of_the_site()]
-    with (_on_postgresql if database.is_postgresql() else _on_sqlite)(tables):
+    tables = [connection.ops.quote_name(table) for table in _site_tables()]
+    with (_replacing_on_postgresql if database.is_postgresql() else _replacing_on_sqlite)(tables):
         yield
 
 
 @contextmanager
-def _on_postgresql(tables: list[str]) -> Iterator[None]:
+def _replacing_on_postgresql(tables: list[str]) -> Iterator[None]:
     cursor = connection.cursor()
     cursor.execute(_FOREIGN_KEYS_INTO, {"tables": tables})
     foreign_keys = cursor.fetchall()
@@ -92,16 +92,18 @@ def _on_postgresql(tables: list[str]) -> Iterator[None]:
 
 
 @contextmanager
-def _on_sqlite(tables: list[str]) -> Iterator[None]:
+def _replacing_on_sqlite(tables: list[str]) -> Iterator[None]:
     sqlite: Any = connection
     check = sqlite.check_constraints
     for table in tables:
         connection.cursor().execute(f"DROP TABLE {table}")
     others = ownership.tables(connection)  # Only the operator's are left.
+
+    def check_site_tables(table_names: list[str] | None = None) -> None:
+        check(table_names or sorted(ownership.tables(connection) - others))
+
     # After each migration Django checks every foreign key in the file, while the site's tables are still empty.
-    sqlite.check_constraints = lambda table_names=None: check(
-        table_names or sorted(ownership.tables(connection) - others)
-    )
+    sqlite.check_constraints = check_site_tables
     try:
         yield
     finally:

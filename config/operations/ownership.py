@@ -1,4 +1,4 @@
-"""Only a database that is empty or Duelo's is used. The check is on connecting, so that no command can go round it."""
+"""Refuses a database that is neither empty nor Duelo's. The check runs on connecting, so no command can skip it."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from config.setup import data_folder
 
-# Other projects have an `accounts_user` too. The first three come in one transaction, and any three are enough.
-_MARKS = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "lobby_rematch"}
-_ENOUGH_MARKS = 3
-# What a first migration may have made before any of those.
+# Any three of these identify Duelo's database, and one migration makes the first three. `accounts_user` is too common.
+_DUELO_TABLES = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "lobby_rematch"}
+_DUELO_TABLES_NEEDED = 3
+# An interrupted first `migrate` may have made only these apps' tables.
 _FIRST_APPS = {"contenttypes", "auth", "sessions"}
 _FIRST_TABLES = {"django_migrations", "django_content_type", "django_session"}
 _FIRST_TABLES |= {"auth_permission", "auth_group", "auth_group_permissions"}
@@ -21,7 +21,7 @@ _TABLES_OF_EXTENSIONS = """
     WHERE classid = 'pg_class'::regclass AND deptype = 'e'
 """
 
-_accepted: set[str] = set()  # Every request connects anew, and one look is enough for a process.
+_accepted: set[str] = set()  # The databases that have passed. Each process checks only once.
 
 
 def on_connecting(connection: BaseDatabaseWrapper, **signal: Any) -> None:
@@ -38,7 +38,7 @@ def on_connecting(connection: BaseDatabaseWrapper, **signal: Any) -> None:
 
 
 def describe(connection: BaseDatabaseWrapper) -> str:
-    """The database, for an operator to recognise. It has no password in it."""
+    """Names the database in a message for the operator, without its password."""
     if connection.vendor == "sqlite":
         return f"the SQLite database {connection.settings_dict['NAME']}"
     connection.ensure_connection()
@@ -47,24 +47,24 @@ def describe(connection: BaseDatabaseWrapper) -> str:
 
 
 def refuse_if_moved(vendor: str) -> None:
-    """Without DATABASE_URL, a command would run on an old SQLite file, and `backup` would save that stale site."""
-    mark = settings.DATA_DIR / data_folder.MOVED_FILE
-    if vendor == "sqlite" and mark.exists():
+    """Refuses SQLite once the site has moved to PostgreSQL. Otherwise `backup` could save the stale SQLite file."""
+    marker = settings.DATA_DIR / data_folder.MOVED_FILE
+    if vendor == "sqlite" and marker.exists():
         raise CommandError(
             "This site has moved to PostgreSQL, but DATABASE_URL is not set. Nothing was changed. "
             "Set it, in single quotes, since the shell drops a bare value that has an &. "
-            f"To go back to SQLite, delete {mark}."
+            f"To go back to SQLite, delete {marker}."
         )
 
 
 def remember_postgresql(connection: BaseDatabaseWrapper) -> None:
-    mark = settings.DATA_DIR / data_folder.MOVED_FILE
-    if connection.vendor == "postgresql" and not mark.exists():
-        data_folder.write_atomically(mark, b"This site's data is in PostgreSQL, so commands need DATABASE_URL.\n")
+    marker = settings.DATA_DIR / data_folder.MOVED_FILE
+    if connection.vendor == "postgresql" and not marker.exists():
+        data_folder.write_atomically(marker, b"This site's data is in PostgreSQL, so commands need DATABASE_URL.\n")
 
 
 def after_migrating(using: str, **signal: Any) -> None:
-    """It waits for the commit, because a restore that fails leaves the site where it was."""
+    """Records a move to PostgreSQL. It waits for the commit, because after a failed restore the site has not moved."""
     transaction.on_commit(lambda: remember_postgresql(connections[using]), using)
 
 
@@ -75,7 +75,7 @@ def _check_once(connection: BaseDatabaseWrapper) -> None:
     refuse_if_moved(connection.vendor)
     if not _is_unused(connection):
         found = tables(connection)  # They are read again, since another server may be making them just now.
-        if len(_MARKS & found) < _ENOUGH_MARKS:
+        if len(_DUELO_TABLES & found) < _DUELO_TABLES_NEEDED:
             examples = ", ".join(map(repr, sorted(found - _FIRST_TABLES or found)[:3]))
             raise CommandError(
                 f"Cannot use {describe(connection)}: it is neither empty nor Duelo's (it has {examples}). "

@@ -27,7 +27,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def _database_health() -> str:
     try:
-        # The sweep writes every second, so this also notices a lock or a full disk.
+        # The heartbeat is written every second, so this also detects a locked database or a full disk.
         return "ok" if status.is_served() else "not being written"
     except db.Error:
         return "no answer"
@@ -42,11 +42,11 @@ def metrics(request: HttpRequest) -> HttpResponse:
         return HttpResponse(
             "Send the bearer token.\n", "text/plain", status=401, headers={"WWW-Authenticate": "Bearer"}
         )
-    return HttpResponse(generate_latest(_Site()), CONTENT_TYPE_PLAIN_0_0_4)
+    return HttpResponse(generate_latest(_SiteCollector()), CONTENT_TYPE_PLAIN_0_0_4)
 
 
-class _Site(Collector):
-    """Any process answers for all of them."""
+class _SiteCollector(Collector):
+    """Collects the metrics of the whole site, so that it does not matter which process is asked."""
 
     def collect(self) -> Iterator[Metric]:
         for subject, counts in status.counts().items():

@@ -15,7 +15,7 @@ from config.setup.logs import redact
 
 BATCH = 2000
 _LONGEST_CAUSE = 200
-_MISFITS = (DataError, IntegrityError, ValidationError, ValueError, TypeError, ArithmeticError)
+_ROW_ERRORS = (DataError, IntegrityError, ValidationError, ValueError, TypeError, ArithmeticError)
 
 _Fields = list["Field[Any, Any]"]
 
@@ -41,14 +41,14 @@ def load(model: type[Model], columns: list[str], file: IO[bytes]) -> Iterator[in
         try:
             with transaction.atomic():
                 _insert(model, fields, lines)
-        except _MISFITS:
+        except _ROW_ERRORS:
             _insert_one_by_one(model, fields, lines, loaded + 1)
         loaded += len(lines)
         yield len(lines)
 
 
 def check_references(models: list[type[Model]]) -> None:
-    """The databases' own messages do not both name the row."""
+    """Checks the foreign keys, and names the row that breaks one. The database's own error does not always name it."""
     try:
         with transaction.atomic():
             connection.check_constraints()
@@ -70,14 +70,14 @@ def _check_reference(model: type[Model], field: "ForeignKey[Any, Any]") -> None:
 
 
 def _stored_fields(model: type[Model]) -> _Fields:
-    """A parent's fields are in the parent's table, and the database computes the generated ones."""
+    """The fields to back up. Inherited fields are in the parent's table, and the database computes generated ones."""
     return [field for field in model._meta.local_fields if field.concrete and not getattr(field, "generated", False)]
 
 
 def _to_json(field: "Field[Any, Any]", value: Any) -> Any:
     if value is None or type(value) in (bool, int, float, str):
         return value
-    # Every field has this way to text, which its `to_python` reads back. Django's JSON encoder drops microseconds.
+    # `to_python` reads back what `value_to_string` writes. Django's JSON encoder would drop microseconds.
     holder: Any = SimpleNamespace(**{field.attname: value})
     return field.value_to_string(holder)
 
@@ -102,7 +102,7 @@ def _insert_one_by_one(model: type[Model], fields: _Fields, lines: list[bytes], 
     for number, line in enumerate(lines, first_number):
         try:
             _insert(model, fields, [line])
-        except _MISFITS as error:
+        except _ROW_ERRORS as error:
             raise CannotRestore(_describe(model, fields, number, line, error)) from None
 
 

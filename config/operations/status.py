@@ -8,13 +8,13 @@ from config.discovery import app_modules
 from config.models import SHORTEST_OUTAGE, Heartbeat
 
 Counts = dict[str, dict[str, int]]
-SWEEP_IS_LATE = timedelta(seconds=10)
+MAX_HEARTBEAT_AGE = timedelta(seconds=10)
 
 
 def is_served() -> bool:
-    """Whether some server has lately written to the database. A heartbeat from the future says nothing about now."""
+    """Whether a server has written the heartbeat lately. A heartbeat that lies far in the future does not count."""
     now = timezone.now()
-    return Heartbeat.objects.filter(last_alive__range=(now - SWEEP_IS_LATE, now + SHORTEST_OUTAGE)).exists()
+    return Heartbeat.objects.filter(last_alive__range=(now - MAX_HEARTBEAT_AGE, now + SHORTEST_OUTAGE)).exists()
 
 
 def counts() -> Counts:

@@ -16,7 +16,7 @@ _SECONDS_TO_EXIT = 3
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None], host: str) -> None:
-    """Be one server process, on a socket that is already listening, until SIGTERM or SIGINT."""
+    """Runs one server process on a socket that is already listening, until SIGTERM or SIGINT."""
     import uvloop
     from twisted.internet import asyncioreactor
 
@@ -30,6 +30,6 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], host: str) -> N
 
 
 def _exit_anyway() -> None:
-    """Python would join a late request's thread for ever: that thread waits for the event loop, which has ended."""
+    """Ends the process. Python would wait for ever for a request's thread that needs the stopped event loop."""
     logger.warning("Stopping with work unfinished. The database rolls back what was not committed.")
     os._exit(0)

@@ -25,49 +25,52 @@ _NOT_SET_UP = "The site is not set up yet: its log says why.\nEl sitio aún no e
 
 
 def build(hosts: Sequence[str] = (), bound: str = "") -> gate.App:
-    """It lists the static files, so they must have been collected. Under `runserver` they need not be."""
+    """Builds the application. The static files must have been collected first, except under `runserver`."""
     http = gate.taking_turns(ASGIHandler())
     if not settings.DEBUG:
         http = ServeStaticASGI(http, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
-    return gate.behind_proxies(gate.for_hosts(ProtocolTypeRouter({"http": http, "websocket": sockets}), hosts, bound))
+    site = ProtocolTypeRouter({"http": http, "websocket": sockets})
+    return gate.behind_proxies(gate.for_hosts(site, hosts, bound))
 
 
 class SelfStarting:
-    """For a server that knows nothing of Duelo. It names a missing step of the set-up, and starts once that is done."""
+    """The application for another ASGI server. It logs any missing step of the set-up, and starts once that is done."""
 
     def __init__(self) -> None:
         self._site: gate.App | None = None
         self._starting: asyncio.Task[None] | None = None
-        self._has_looked = asyncio.Event()
+        self._has_checked = asyncio.Event()
         # Daphne sends no lifespan events, and clocks must not wait for a first visitor.
         if reactor := sys.modules.get("twisted.internet.reactor"):
             reactor.callLater(0, self._start_once)
 
     async def __call__(self, scope: gate.Scope, receive: Any, send: Any) -> None:
         self._start_once()
-        await self._has_looked.wait()
+        await self._has_checked.wait()
         if self._site:
             await self._site(scope, receive, send)
+        elif scope["type"] == "http":
+            await gate.turn_away(send, _NOT_SET_UP)
         else:
-            await (gate.turn_away(send, _NOT_SET_UP) if scope["type"] == "http" else send({"type": "websocket.close"}))
+            await send({"type": "websocket.close"})
 
     def _start_once(self) -> None:
         self._starting = self._starting or asyncio.create_task(self._start())
 
     async def _start(self) -> None:
-        named = ""
+        last_logged = ""
         try:
             while missing := await reads.run(_missing_steps):
-                if missing != named:
-                    logger.error("Duelo cannot start yet. %s", named := missing)
-                self._has_looked.set()
+                if missing != last_logged:
+                    logger.error("Duelo cannot start yet. %s", last_logged := missing)
+                self._has_checked.set()
                 await asyncio.sleep(1)
             site = build()
             lifecycle.start(asyncio.get_running_loop())
             self._site = site
         except Exception:
             logger.exception("Duelo cannot start")
-        self._has_looked.set()
+        self._has_checked.set()
 
 
 def _missing_steps() -> str:

@@ -1,7 +1,7 @@
-"""A second process, at low priority, for work that would keep the interpreter from the moves.
+"""A second process, at low priority, for CPU-heavy work that would otherwise hold the GIL and delay moves.
 
-It starts with its first job, and ends with its server. Outside a server, a job runs in the caller's own thread.
-Jobs take turns, so each should be short. They may query and write, but their events reach no room.
+It starts with its first job, and ends with its server. Outside a server, a job runs in the caller's own thread. Jobs
+run one at a time, so each should be short. They may query and write, but their events reach no room.
 """
 
 import asyncio
@@ -36,7 +36,7 @@ class BackgroundProcess:
         self._process: subprocess.Popen[bytes] | None = None
         self._jobs = ThreadPoolExecutor(max_workers=1, thread_name_prefix="background")
         self._numbers = count()
-        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._owner_locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._is_stopped = False
 
     def start(self) -> None:
@@ -44,42 +44,42 @@ class BackgroundProcess:
 
     def stop(self) -> None:
         self._is_stopped = True
-        self._end()
+        self._kill()
 
-    def _end(self) -> None:
+    def _kill(self) -> None:
         if self._process:
             self._process.kill()
             self._process.wait()
 
     def call(self, function: Callable[..., T], *args: object) -> T:
-        """Waits for the answer. The function, its arguments and its result must all fit through `pickle`."""
-        return self._jobs.submit(self._ask, function, args).result() if self.is_in_use else function(*args)
+        """Calls the function in the background and waits. The function, its arguments and its result are pickled."""
+        return self._jobs.submit(self._call_in_process, function, args).result() if self.is_in_use else function(*args)
 
     async def stream(self, owner: Hashable, write: Callable[..., Iterator[str]], *args: object) -> AsyncIterator[str]:
-        """What `write` yields, made only as fast as it is read. All of one owner's streams share one turn."""
-        number, turn = next(self._numbers), self._turns.setdefault(owner, asyncio.Lock())
+        """Yields what `write` yields, only as fast as it is read. An owner's streams queue one job at a time."""
+        number, lock = next(self._numbers), self._owner_locks.setdefault(owner, asyncio.Lock())
         if self.is_in_use:
-            await sync_to_async(db.connections.close_all)()  # or a slow reader would keep the view's for minutes
+            await sync_to_async(db.connections.close_all)()  # Otherwise a slow reader would hold the view's connection.
         try:
             await self._run(_open, number, write, args)
             while True:
-                async with turn:
+                async with lock:
                     piece = await self._run(_read, number)
                 if not piece:
                     return
                 yield piece
         finally:
             if self.is_in_use:
-                self._jobs.submit(self._ask, _close, (number,))
+                self._jobs.submit(self._call_in_process, _close, (number,))
             else:
                 _close(number)
 
     async def _run(self, function: Callable[..., T], *args: object) -> T:
         if self.is_in_use:
-            return await asyncio.wrap_future(self._jobs.submit(self._ask, function, args))
+            return await asyncio.wrap_future(self._jobs.submit(self._call_in_process, function, args))
         return await sync_to_async(function)(*args)
 
-    def _ask(self, function: Callable[..., T], args: tuple[object, ...]) -> T:
+    def _call_in_process(self, function: Callable[..., T], args: tuple[object, ...]) -> T:
         if self._is_stopped:
             raise ChildProcessError("The server is stopping.")
         if self._process is None or self._process.poll() is not None:
@@ -87,7 +87,7 @@ class BackgroundProcess:
         try:
             self._pipe.send((function, args))
             if not self._pipe.poll(SECONDS_FOR_A_JOB):
-                self._end()
+                self._kill()
             answer: T | Exception = self._pipe.recv()
         except (EOFError, ConnectionError):
             raise ChildProcessError("The background process has ended.") from None
@@ -114,7 +114,7 @@ _streams: dict[int, Iterator[str]] = {}
 def _work(descriptor: int) -> None:
     django.setup()
     garbage.collect_seldom()
-    os.nice(_NICENESS)  # only now, or a busy machine would keep the first reader waiting ten times as long
+    os.nice(_NICENESS)  # The priority drops only after loading, which could otherwise take ten times as long.
     with Connection(descriptor) as pipe, suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_answer(*pipe.recv()))
@@ -124,14 +124,14 @@ def _answer(function: Callable[..., object], args: tuple[Any, ...]) -> object:
     try:
         return function(*args)
     except db.Error as error:
-        db.connection.close()  # it may be dead; the next job opens another
+        db.connection.close()  # The connection may be dead. The next job opens another.
         return error
     except Exception:
         return RuntimeError(traceback.format_exc())
 
 
 def _open(number: int, write: Callable[..., Iterator[str]], args: tuple[Any, ...]) -> None:
-    if db.connection.connection and not db.connection.is_usable():  # a reader gets no second try, as a job does
+    if db.connection.connection and not db.connection.is_usable():  # Unlike a job, a stream is not retried.
         db.connection.close()
     _streams[number] = write(*args)
 

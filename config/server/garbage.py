@@ -1,7 +1,7 @@
-"""Garbage collection in many short pauses.
+"""Collects garbage on a timer, so that there are many short pauses instead of a few long ones.
 
-Python collects once allocations outnumber releases. Play releases as much as it allocates, so that comes seldom, and
-then stops every move for up to 70 ms.
+Python collects when allocations outnumber releases. Play releases about as much as it allocates, so that happens
+seldom, and then stops every move for up to 70 ms.
 """
 
 import asyncio
@@ -9,16 +9,16 @@ import gc
 from itertools import count
 
 _SECONDS_BETWEEN = 0.5
-_TURNS_BETWEEN_FULL_ONES = 240
+_FULL_COLLECTION_EVERY = 240
 
 
 def collect_seldom() -> None:
-    gc.freeze()  # what is loaded by now stays, so collections need not walk it
-    gc.set_threshold(20_000)  # most garbage is freed by counting; the default collects on nearly every move
+    gc.freeze()  # What is loaded by now is never freed, so collections can skip it.
+    gc.set_threshold(20_000)  # Reference counting frees most garbage. The default collects on nearly every move.
 
 
-async def collect_by_the_clock() -> None:
+async def collect_periodically() -> None:
     collect_seldom()
-    for turn in count(1):
+    for number in count(1):
         await asyncio.sleep(_SECONDS_BETWEEN)
-        gc.collect(1 if turn % _TURNS_BETWEEN_FULL_ONES else 2)
+        gc.collect(1 if number % _FULL_COLLECTION_EVERY else 2)

@@ -1,4 +1,4 @@
-"""What a request passes before Django sees it."""
+"""ASGI middleware that runs before Django: proxy headers, allowed hosts, and limits on concurrent requests."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -30,40 +30,40 @@ def behind_proxies(app: App) -> App:
     """Takes the client's address and scheme from the headers, but only from a declared proxy."""
     is_https = settings.PUBLIC_URL.startswith("https:")
 
-    async def gate(scope: Scope, receive: Any, send: Any) -> None:
+    async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
         address, port = scope.get("client") or ("127.0.0.1", 0)  # A Unix socket has none.
         scheme = "https" if is_https else "http"
         if _is_proxy(address):
             scheme = _header(scope, b"x-forwarded-proto")[-1] or scheme
-            # Each proxy appends whom it heard from. What stands before the first stranger may be made up.
+            # Each proxy appends its client's address. Entries before the last untrusted address may be forged.
             forwarded = _header(scope, b"x-forwarded-for")
             while forwarded and _is_proxy(address) and _is_address(forwarded[-1]):
                 address = forwarded.pop()
         scope["client"] = (address, port)
-        scope["root_path"] = ""  # Daphne takes it from any client's header, and Django puts it before every link
+        scope["root_path"] = ""  # Daphne lets any client set this by a header, and Django puts it before every link.
         if scope["type"] == "http":
             scope["scheme"] = "https" if scheme == "https" else "http"
         await app(scope, receive, send)
 
-    return gate
+    return wrapper
 
 
 def for_hosts(app: App, names: Sequence[str], bound: str = "") -> App:
-    """A site without a public URL answers to these names, to localhost, and to the address that was called.
+    """Without a public URL, allows only these host names, localhost, and the IP address that the client connected to.
 
-    `bound` is the address that it listens on, for `config.web.addresses`.
+    `bound` is the address that the server listens on. It is put into the scope for `config.web.addresses`.
     """
 
-    async def gate(scope: Scope, receive: Any, send: Any) -> None:
-        called, scope["bound"] = (scope.get("server") or [""])[0], bound
-        allowed = [*names, "localhost", "127.0.0.1", "[::1]", called, f"[{called}]"]
+    async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
+        local_address, scope["bound"] = (scope.get("server") or [""])[0], bound
+        allowed = [*names, "localhost", "127.0.0.1", "[::1]", local_address, f"[{local_address}]"]
         if not all(validate_host(split_domain_port(host)[0], allowed) for host in _header(scope, b"host") if host):
-            # Django then refuses it with its usual page, which quotes it under `runserver`. Probes never look at it.
-            spoilt = b" needs DUELO_PUBLIC_URL"
-            scope["headers"] = [(key, value + spoilt if key == b"host" else value) for key, value in scope["headers"]]
+            # An invalid Host makes Django answer with its usual 400 page. The probes ignore the header.
+            invalid = b" needs DUELO_PUBLIC_URL"
+            scope["headers"] = [(key, value + invalid if key == b"host" else value) for key, value in scope["headers"]]
         await app(scope, receive, send)
 
-    return app if settings.PUBLIC_URL else gate
+    return app if settings.PUBLIC_URL else wrapper
 
 
 async def turn_away(send: Any, why: str) -> None:
@@ -89,18 +89,18 @@ def _is_proxy(address: str) -> bool:
     return any(ip_address(address) in network for network in settings.PROXIES)
 
 
-class _Lane:
-    def __init__(self, width: int) -> None:
-        self._places = asyncio.Semaphore(width)
+class _Queue:
+    def __init__(self, size: int) -> None:
+        self._slots = asyncio.Semaphore(size)
         self._requests = 0
 
     async def enter(self, held: AsyncExitStack) -> bool:
-        """Waits for a place, which is given up with `held`. False if the queue is full."""
+        """Waits for a free slot, which is released when `held` closes. Returns False if the queue is full."""
         if self._requests >= MOST_WAITING:
             return False
         self._requests += 1
         held.callback(self._leave)
-        await held.enter_async_context(self._places)
+        await held.enter_async_context(self._slots)
         return True
 
     def _leave(self) -> None:
@@ -108,21 +108,22 @@ class _Lane:
 
 
 def taking_turns(app: App) -> App:
-    """Django would give every request a thread and a database connection at once, and starve the sockets.
+    """Limits how many requests run at once. Django would give each a thread and a connection, and starve the sockets.
 
-    Checking a password is slow on purpose, so those requests have a lane of their own. Each client first queues behind
-    its own requests and its address's, so that it cannot fill a lane. A stream gives up its places as it begins.
+    Checking a password is slow on purpose, so those requests have their own queue. A request first waits in a queue for
+    its session and in one for its IP address, so that one client cannot fill a shared queue. A streamed response
+    releases its slots when it begins.
     """
-    pages, passwords, probes = _Lane(PAGES_AT_ONCE), _Lane(PASSWORDS_AT_ONCE), _Lane(PROBES_AT_ONCE)
-    of_clients: WeakValueDictionary[object, _Lane] = WeakValueDictionary()
+    pages, passwords, probes = _Queue(PAGES_AT_ONCE), _Queue(PASSWORDS_AT_ONCE), _Queue(PROBES_AT_ONCE)
+    client_queues: WeakValueDictionary[object, _Queue] = WeakValueDictionary()
 
-    async def gate(scope: Scope, receive: Any, send: Any) -> None:
+    async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
         checks_password = scope["method"] == "POST" and scope["path"].startswith("/account")
-        lane = probes if scope["path"] in PROBES else passwords if checks_password else pages
+        queue = probes if scope["path"] in PROBES else passwords if checks_password else pages
         address = network_of(scope["client"][0])
         session = parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
-        shares = {(lane, address, session): PAGES_OF_ONE_CLIENT, (lane, address): PAGES_OF_ONE_ADDRESS}
-        own = [of_clients.setdefault(key, _Lane(width)) for key, width in shares.items()]
+        sizes = {(queue, address, session): PAGES_OF_ONE_CLIENT, (queue, address): PAGES_OF_ONE_ADDRESS}
+        own = [client_queues.setdefault(key, _Queue(size)) for key, size in sizes.items()]
 
         async def answer(message: dict[str, Any]) -> None:
             if message.get("more_body"):
@@ -130,17 +131,20 @@ def taking_turns(app: App) -> App:
             await send(message)
 
         async with AsyncExitStack() as held:
-            for each in [*own, lane]:
+            for each in [*own, queue]:
                 if not await each.enter(held):
                     await turn_away(send, BUSY)
                     return
-            await app(scope, _to_the_end(receive) if scope["method"] == "POST" else receive, answer)
+            await app(scope, _ignoring_disconnect(receive) if scope["method"] == "POST" else receive, answer)
 
-    return gate
+    return wrapper
 
 
-def _to_the_end(receive: Any) -> Any:
-    """A second click hangs up on the first. Django would then drop its answer, with the account made and no session."""
+def _ignoring_disconnect(receive: Any) -> Any:
+    """Hides a client's disconnect from Django, so that a POST always runs to its end.
+
+    A double click aborts the first request. Django would drop its response, leaving a new account without a session.
+    """
     has_arrived = False
 
     async def receive_body() -> Any:

@@ -9,8 +9,8 @@ from config.server.background import background
 
 
 def start(loop: asyncio.AbstractEventLoop) -> None:
-    hub.start(loop, relay.pass_on)
-    hub.on_rooms_changed = relay.follow
+    hub.start(loop, relay.forward)
+    hub.on_rooms_changed = relay.room_changed
     background.start()
     for module in app_modules("jobs"):
         for job in module.JOBS:

@@ -7,7 +7,7 @@ BACKLOG = 2048
 
 
 def listen(host: str, port: int, workers: int) -> list[socket.socket]:
-    """One socket for each worker. The kernel spreads connections evenly over these, but not over a shared one."""
+    """Opens one socket for each worker. The kernel balances connections over these, but not over a shared one."""
     if not 0 <= port <= 65535:
         raise CommandError(f"--port must be from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

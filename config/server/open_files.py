@@ -9,7 +9,7 @@ from typing import Any
 logger = logging.getLogger(__name__)
 
 _WANTED = (65_536, 10_240)  # macOS may refuse the first, even where its hard limit is "unlimited".
-_SECONDS_BETWEEN_COMPLAINTS = 60
+_SECONDS_BETWEEN_LOG_LINES = 60
 
 
 def raise_limit() -> None:
@@ -24,14 +24,14 @@ def raise_limit() -> None:
 
 
 class ShortageLog:
-    """An observer of Twisted's log, which Daphne discards. Twisted says only there that it turns connections away."""
+    """Logs that the process is out of file descriptors. Twisted says so only in its own log, which Daphne discards."""
 
     _quiet_until = 0.0
 
     def __call__(self, event: dict[str, Any]) -> None:
         ran_out = "EMFILE" in (event.get("log_format") or "") or event.get("acceptError") in ("EMFILE", "ENFILE")
         if ran_out and time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_COMPLAINTS
+            self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
             logger.error(
                 "Out of open files, so new connections are turned away. The limit is %d: raise `ulimit -Hn`, "
                 "or the service's LimitNOFILE.",

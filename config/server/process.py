@@ -30,27 +30,27 @@ class Process(Server):
             endpoints=["adopted"],
             ready_callable=self._start,
             websocket_timeout=-1,
-            ping_interval=45,  # pages ping sooner, so this reaches only those that have fallen silent
+            ping_interval=45,  # Pages ping more often than this, so only silent ones are pinged.
             websocket_max_message_size=MAX_FRAME_BYTES,
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )
-        self.endpoints: list[str] = []  # Daphne insists on one, but its `fd:` endpoint knows IPv4 only
+        self.endpoints: list[str] = []  # Daphne requires an endpoint, but its `fd:` kind supports only IPv4.
         self._listener, self._on_ready = listener, on_ready
         addresses.listening_at = f"http://{name}:{port}"
 
     def _start(self) -> None:
         loop = asyncio.get_event_loop()
         self.ws_factory.protocol = BoundedSocket
-        self.ws_factory.failByDrop = False  # say why a frame is refused
+        self.ws_factory.failByDrop = False  # Send a close frame with the reason, instead of just hanging up.
         globalLogPublisher.addObserver(open_files.ShortageLog())
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedRequests(self))
         self._listener.close()
-        if supervisor := multiprocessing.parent_process():  # a worker does not outlive it
+        if supervisor := multiprocessing.parent_process():  # A worker stops when its supervisor dies.
             loop.add_reader(supervisor.sentinel, self._stop_as_an_orphan, supervisor.sentinel)
         lifecycle.start(loop)
-        hub.spawn(garbage.collect_by_the_clock())
-        sys.setswitchinterval(0.001)  # a move waits this long for a busy thread, several times over
+        hub.spawn(garbage.collect_periodically())
+        sys.setswitchinterval(0.001)  # A move waits this long for the GIL, several times, if another thread is busy.
         reactor.callWhenRunning(self._on_ready)
 
     def _stop_as_an_orphan(self, sentinel: int) -> None:
@@ -66,7 +66,7 @@ class Process(Server):
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
 
     async def _wind_down(self) -> None:
-        """Take nothing new, tell pages to reconnect, and let requests and moves finish."""
+        """Stops accepting connections, tells pages to reconnect, and lets requests and moves finish."""
         self._port.stopListening()
         for protocol in list(self.connections):
             if isinstance(protocol, BoundedSocket) and protocol.state == protocol.STATE_OPEN:
@@ -76,5 +76,5 @@ class Process(Server):
         if running:
             for unfinished in (await asyncio.wait(running, timeout=SECONDS_TO_FINISH))[1]:
                 unfinished.cancel()
-            await asyncio.sleep(0.05)  # for the last answers to leave
+            await asyncio.sleep(0.05)  # This lets the last responses be sent.
         await lifecycle.stop()

@@ -12,13 +12,13 @@ from config.server import serve
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_BETWEEN_CHECKS = 0.2
 SECONDS_TO_STOP = 15
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 def supervise(listeners: list[socket.socket], on_ready: Callable[[], None], host: str) -> None:
-    """Until SIGTERM or SIGINT."""
+    """Runs a worker on each listener and replaces any that dies, until SIGTERM or SIGINT."""
     forking = multiprocessing.get_context("fork")  # workers inherit the listeners, and all that is loaded
     ready, starting = forking.Semaphore(0), len(listeners)
     stops: list[int] = []
@@ -38,7 +38,7 @@ def supervise(listeners: list[socket.socket], on_ready: Callable[[], None], host
             if worker.exitcode is not None and not stops:
                 logger.error("Worker %s ended with %s, and is being replaced", worker.pid, worker.exitcode)
                 workers[listener] = start(listener)
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(SECONDS_BETWEEN_CHECKS)
     for listener, worker in workers.items():
         listener.close()
         worker.terminate()

@@ -1,4 +1,4 @@
-"""The cache holds rate limits and a job's turn. Without Redis each process has its own, and logins go on."""
+"""The Redis cache, for rate limits and job claims. While Redis is down it uses local memory, so logins still work."""
 
 from typing import Any
 

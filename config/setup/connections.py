@@ -24,14 +24,14 @@ def database(data_folder: Path) -> dict[str, Any]:
     if not environment.DATABASE:
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder / "duelo.sqlite3", "OPTIONS": _SQLITE}
     options = _POSTGRESQL | environment.DATABASE.get("OPTIONS", {})
-    # A pooler loses a cursor that outlives its transaction. `snapshot` has one transaction, and turns them on.
+    # A pooler loses cursors that outlive their transaction. `database.snapshot` turns them on inside its own.
     return {"DISABLE_SERVER_SIDE_CURSORS": True} | environment.DATABASE | {"OPTIONS": options}
 
 
 def caches() -> dict[str, dict[str, Any]]:
     # Rate limits live here, and must not be pushed out.
     local = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
-    # Django would split a plain text at each comma and semicolon, even inside the password.
+    # LOCATION is a list, because Django splits a string at each comma and semicolon, even inside the password.
     shared = {"BACKEND": "config.setup.cache.SharedCache", "LOCATION": [environment.REDIS_URL], "OPTIONS": _REDIS}
     return {"local": local, "default": shared if environment.REDIS_URL else local}
 

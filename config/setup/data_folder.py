@@ -18,7 +18,7 @@ MOVED_FILE = "uses-postgresql"
 
 
 def prepare(folder: Path) -> Path:
-    """Create the folder if need be, and make sure that it takes files."""
+    """Creates the folder if need be, and checks that it is writable."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -45,8 +45,8 @@ def read_secret_key(folder: Path) -> str:
 
 
 def current_secret_key(folder: Path) -> Any:
-    """A text that follows the file, since a server adopts the database's key only after the settings are read."""
-    read_secret_key(folder)  # Trouble with the file stops the start.
+    """Returns the key as a lazy string, because a server may adopt the database's key after the settings are read."""
+    read_secret_key(folder)  # Reading it once here makes a bad file stop the start.
     return lazy(read_secret_key, str)(folder)
 
 

@@ -26,7 +26,7 @@ def _setting(name: str, parse: Callable[[str], T], default: T, expected: str = "
     try:
         return parse(text) if text else default
     except (ValueError, KeyError, ImproperlyConfigured):
-        # Without the value, which may hold a password.
+        # The message leaves out the value, which may hold a password.
         raise ImproperlyConfigured(f"{name} must be {expected}.") from None
 
 
@@ -34,7 +34,7 @@ def _url(text: str, *schemes: str) -> str:
     parts = urlsplit(text)
     if parts.scheme not in schemes or parts.port == 0:  # reading the port also checks it
         raise ValueError
-    # A bare / ? or # has cut the password in two, and errors would quote its parts as a host or a name.
+    # An unescaped / ? or # has split the password, and later errors would print its parts as a host or a name.
     if "@" in "".join([parts.path, parts.fragment, *parse_qs(parts.query, keep_blank_values=True)]):
         raise ValueError
     return text
@@ -117,7 +117,7 @@ MAIL_FROM = _setting("DUELO_EMAIL_FROM", _matching(r".*[^@\s]@[^@\s]+"), "", "an
 SOCKETS_PER_ADDRESS = _setting("DUELO_SOCKETS_PER_ADDRESS", _count, 2000, "a whole number above 0")
 LOG_LEVEL = _setting("DUELO_LOG_LEVEL", _log_level, "WARNING", "INFO, WARNING or ERROR")
 
-# Others use the prefix too (Kubernetes does, for a service of this name), so only a near miss is an error.
+# Kubernetes sets DUELO_* variables for a service of that name, so only a likely typo is an error.
 UNKNOWN = sorted(name for name in os.environ if name.startswith("DUELO_") and name not in NAMES)
 for _name in UNKNOWN:
     if _meant := get_close_matches(_name, NAMES, 1, cutoff=0.8):

@@ -1,4 +1,4 @@
-"""Log lines without secrets. Errors quote what they choked on, which may be a row, an address or a URL."""
+"""Keeps secrets out of the log. An error message may quote a database row, an address or a URL."""
 
 import logging
 import re
@@ -25,6 +25,6 @@ class Formatter(logging.Formatter):
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")
 
     def format(self, record: logging.LogRecord) -> str:
-        # Only a record's first line starts at the margin, so that no text can pose as another record.
+        # Further lines are indented, so that text from a user cannot pose as another log record.
         lines = redact(super().format(record)).splitlines()
         return "\n  ".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)

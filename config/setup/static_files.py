@@ -1,4 +1,4 @@
-"""Static files are bundled, and get a hash in their name and a compressed twin, so that browsers fetch each once."""
+"""Bundles the static files, puts a hash in their names and compresses them, so that browsers fetch each once."""
 
 import hashlib
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from servestatic.storage import CompressedManifestStaticFilesStorage
 from config.setup import bundles
 from config.setup.data_folder import write_atomically
 
-# What pages link to. A module's state is its bundle's own, so a page has only one of these scripts.
+# The files that pages link to. Bundles share no module state, so a page may load only one of the scripts.
 _BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily", "tournament", "projector")]
 _BUNDLED += [f"css/{name}.css" for name in ("training", "habits")]
 _BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay", "projector", "training")]
@@ -33,7 +33,7 @@ class Storage(CompressedManifestStaticFilesStorage):
             write_atomically(_stamp(), _digest().encode())
 
     def _bundle(self, name: str, paths: dict[str, Any]) -> tuple["Storage", str]:
-        """Returns where Django is to read the file from now on."""
+        """Replaces a collected file with its bundle. Returns the storage and name that Django should read it from."""
 
         def read(part: str) -> str:
             storage, path = paths[part]

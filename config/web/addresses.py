@@ -1,4 +1,4 @@
-"""Links for other people. A site on a laptop is `localhost` to its owner, and something else to the room."""
+"""Builds links to share. A site on a laptop is `localhost` to its owner, but phones need its network address."""
 
 import re
 import socket
@@ -16,19 +16,19 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from qrcode.image.svg import SvgPathFillImage
 
-# Containers, virtual machines and tunnels, which no phone in the room is on.
+# The network interfaces of containers, virtual machines and tunnels. Phones are unlikely to reach these.
 _VIRTUAL = re.compile("docker|br-|veth|virbr|vbox|vmnet|lxc|lxd|cni|tun|utun|tap|wg|tail|zt", re.IGNORECASE)
 
 listening_at = ""  # A server process sets this to its own URL as it starts.
 
 
 def site_address() -> str:
-    """What a link starts with where there is no request to ask, as in a mail."""
+    """The start of an absolute link where there is no request to build it from, as in a mail."""
     return settings.PUBLIC_URL or listening_at
 
 
 def hosts_for_others(bound: str) -> list[str]:
-    """How other devices reach a server that listens on this address, the likeliest first. It asks no network."""
+    """The hosts at which other devices may reach a server that listens on `bound`, the likeliest first."""
     if not ip_address(bound).is_unspecified:
         return [] if ip_address(bound).is_loopback else [url_host(bound)]
     family = socket.AF_INET6 if ":" in bound else socket.AF_INET
@@ -56,14 +56,14 @@ class Link(NamedTuple):
         as_browsed = request.build_absolute_uri(path)
         if settings.PUBLIC_URL or not _is_this_computer(split_domain_port(request.get_host())[0]):
             return cls(as_browsed)
-        # From another address it came through a container's or a tunnel's port, and our own addresses are no use.
+        # A request for localhost from another IP came through a container or tunnel, where our addresses are no use.
         scope = getattr(request, "scope", {}) if _is_this_computer(request.META["REMOTE_ADDR"]) else {}
         hosts = hosts_for_others(scope["bound"]) if scope.get("bound") else []
         return cls(f"http://{hosts[0]}:{scope['server'][1]}{path}") if hosts else cls(as_browsed, True)
 
     @property
     def shared(self) -> str:
-        """The address with the sharer's language. That chooses the preview in a chat, and never the page's language."""
+        """The address with the sharer's language, which sets the language of a chat's preview but not of the page."""
         return f"{self.address}?language={get_language()}"
 
     @property

@@ -14,6 +14,8 @@ View = Callable[..., HttpResponseBase]
 
 
 def endpoint(limit: limits.Limit, not_found: str = "No player has that name.") -> Callable[[View], View]:
+    """Makes a view a read-only, rate-limited API route, with errors in JSON and access from any origin."""
+
     def decorate(view: View) -> View:
         @wraps(view)
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:

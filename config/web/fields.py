@@ -6,14 +6,14 @@ from django.utils.text import normalize_newlines
 
 
 class Paragraphs(forms.CharField):
-    """A browser counts a line break as one character, but sends two."""
+    """A text field that counts a line break as one character. Browsers count it as one too, but send two."""
 
     def to_python(self, value: Any) -> str:
         return normalize_newlines(super().to_python(value) or "")
 
 
 class NameInput(forms.TextInput):
-    """A player's name, completed by this route into the page's `<datalist id="names">`."""
+    """An input for a player's name. `route` fills the page's `<datalist id="names">` with suggestions."""
 
     def __init__(self, route: str) -> None:
         completion = {"list": "names", "hx-get": reverse_lazy(route), "hx-target": "#names", "hx-swap": "innerHTML"}

@@ -19,11 +19,12 @@ def home() -> str:
 
 
 def is_in_view(request: HttpRequest) -> bool:
-    """False for what a hidden tab loads by itself, as `site.js` says."""
+    """Whether the request comes from a visible tab. `site.js` adds the header to the requests of a hidden one."""
     return "Duelo-Hidden" not in request.headers
 
 
 def middleware(handle: Callable[[View, HttpRequest], HttpResponse]) -> Callable[[View], View]:
+    """Turns a function of `get_response` and the request into a Django middleware."""
     return lambda get_response: partial(handle, get_response)
 
 

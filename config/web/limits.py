@@ -16,13 +16,13 @@ class Limit:
     seconds: int
 
     def allows(self, who: object) -> bool:
-        """Counts one more use."""
+        """Counts one more use, and returns whether it is within the limit."""
         key = f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
         if cache.add(key, 1, self.seconds):
             return True
         try:
             return cache.incr(key) <= self.times
-        except ValueError:  # it has just expired
+        except ValueError:  # The key has just expired.
             return True
 
     @property
@@ -50,7 +50,7 @@ VISITORS_DUELS = Limit("visitors_duels", 240, 3600)
 
 
 def network_of(address: str) -> str:
-    """What counts as one address: with IPv6, a home gets a whole /64."""
+    """The network that counts as one client. With IPv6 that is a /64, since a home gets a whole one."""
     parsed = ip_address(address)
     if isinstance(parsed, IPv6Address):
         return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))

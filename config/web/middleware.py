@@ -51,16 +51,16 @@ def mark_own_errors(get_response: View, request: HttpRequest) -> HttpResponse:
 
 @middleware
 def probes_first(get_response: View, request: HttpRequest) -> HttpResponse:
-    """A load balancer asks each server by its own address, over plain HTTP, and brings no session."""
+    """Answers the probes before any other check, because a load balancer asks by IP address and over plain HTTP."""
     view: View = resolve(request.path).func if request.path in PROBES else get_response
     return view(request)
 
 
 @middleware
 def utf8_only(get_response: View, request: HttpRequest) -> HttpResponse:
-    """A form is read here once. Django's own 400 page would read a bad one again, and fail."""
+    """Refuses a form that is malformed or not UTF-8. Django's own 400 page would parse it again, and crash."""
     is_readable = request.method != "POST" or codecs.lookup(request.encoding or "utf-8").name == "utf-8"
-    request.encoding = "utf-8"  # an address is UTF-8 whatever the header says
+    request.encoding = "utf-8"  # The query string is UTF-8, whatever the header says.
     try:
         if is_readable:
             request.POST  # noqa: B018
@@ -72,7 +72,7 @@ def utf8_only(get_response: View, request: HttpRequest) -> HttpResponse:
 
 
 class DatabaseOutage(MiddlewareMixin):
-    """A database that is down, locked or full is no bug: the page says so, and the log gets no traceback."""
+    """Answers 503 when the database is down, locked or full. That is not a bug, so no traceback is logged."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         try:

@@ -16,12 +16,12 @@ class Refusal(Exception):
         self._values = values
 
     def __str__(self) -> str:
-        # Translated as late as this, because services do not know the reader's language.
+        # The message is translated only here, because services do not know the reader's language.
         return str(self._message) % self._values
 
 
 def why_not(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Refusal | None:
-    """Asks the check that guards an action, so that a page can show the reason in place of the button."""
+    """Runs a check and returns its refusal, if any, so that a page can show the reason in place of a button."""
     try:
         check(*args, **kwargs)
     except Refusal as refusal:

@@ -24,7 +24,7 @@ class Command(SiteCommand):
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}") from None
         self.stdout.write(f"Wrote {rows} rows to {file}, from {ownership.describe(connection)}.")
-        if others := own_tables.of_the_operator():
+        if others := own_tables.operator_tables():
             self.stdout.write(f"These tables are not this version's, and were left out: {', '.join(others)}.")
         if columns := own_tables.added_columns():
             self.stdout.write(f"These columns are not this version's, and were left out: {', '.join(columns)}.")

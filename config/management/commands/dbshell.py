@@ -7,7 +7,7 @@ from config.operations import ownership
 
 
 class Command(dbshell.Command):
-    """It starts the database's own client without connecting, so the checks on connecting do not reach it."""
+    """Django starts the database's own client without connecting, so the check for a moved site is repeated here."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         ownership.refuse_if_moved(connection.vendor)

@@ -14,7 +14,7 @@ from config.models import SHORTEST_OUTAGE, Heartbeat, SiteAddress
 from config.operations import CannotRestore, backups, copies, database, own_tables, ownership
 
 SECONDS_TO_WATCH = 2.5
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_CHECKS = 0.1
 
 
 class Command(SiteCommand):
@@ -27,14 +27,14 @@ class Command(SiteCommand):
     def handle(self, *args: Any, file: Path, force: bool, **options: Any) -> None:
         try:
             backups.check(file)
-            with _making_way(force), progress_bar("Restoring", "rows") as advance:
+            with _prepare_target(force), progress_bar("Restoring", "rows") as advance:
                 rows = backups.restore(file, advance)
         except CannotRestore as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
         copies.note_restore()
         self.stdout.write(f"Restored {rows} rows into {ownership.describe(connection)}.")
-        if others := own_tables.of_the_operator():
+        if others := own_tables.operator_tables():
             self.stdout.write(f"These tables are not Duelo's, and were left as they were: {', '.join(others)}.")
         if SiteAddress.objects.filter(host="").exists():
             self.stdout.write(
@@ -44,7 +44,7 @@ class Command(SiteCommand):
         self.stdout.write("`audit` checks them, and `serve` gives every clock its time back.")
 
 
-def _making_way(force: bool) -> AbstractContextManager[None]:
+def _prepare_target(force: bool) -> AbstractContextManager[None]:
     if database.is_damaged():
         if not force:
             raise CommandError("This site's database is damaged. To set it aside and replace it, add --force.")
@@ -58,13 +58,13 @@ def _making_way(force: bool) -> AbstractContextManager[None]:
             )
         if get_user_model().objects.exists() and not force:
             raise CommandError("This site has players. To replace all of it, add --force.")
-        if _is_running():
+        if _server_is_running():
             raise CommandError("A server is running on this site. Stop it first.")
     return nullcontext()
 
 
-def _is_running() -> bool:
-    """By whether the heartbeat moves. Its time proves nothing, since the server's clock may not be this one."""
+def _server_is_running() -> bool:
+    """Watches whether the heartbeat changes. Its value proves nothing, since the server's clock may differ."""
     before = _heartbeat()
     if before is None:
         return False
@@ -72,13 +72,13 @@ def _is_running() -> bool:
     extra = ahead.total_seconds() if timedelta(0) < ahead < SHORTEST_OUTAGE else 0
     deadline = time.monotonic() + SECONDS_TO_WATCH + extra
     while time.monotonic() < deadline:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
         if _heartbeat() != before:
             return True
     return False
 
 
 def _heartbeat() -> datetime | None:
-    if Heartbeat._meta.db_table not in connection.introspection.table_names():  # It is migrated only part of the way.
+    if Heartbeat._meta.db_table not in connection.introspection.table_names():  # The table may not be migrated yet.
         return None
     return Heartbeat.objects.values_list("last_alive", flat=True).first()

@@ -11,7 +11,7 @@ from config.locale.catalogues import SOURCES
 
 
 class Command(runserver.Command):
-    """Daphne's own. As an installed app, it would start its event loop in every command, and before `serve` forks."""
+    """Daphne's `runserver`. Daphne is not an installed app, since it would then set up its loop in every command."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not options["use_asgi"]:
@@ -32,4 +32,4 @@ class _NeverCached(ASGIStaticFilesHandler):
 
 @receiver(autoreload_started)
 def _watch_translations(sender: BaseReloader, **signal: Any) -> None:
-    sender.watch_dir(SOURCES, "*.po")  # A start compiles them.
+    sender.watch_dir(SOURCES, "*.po")  # The restart then compiles them.
