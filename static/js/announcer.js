@@ -1,4 +1,4 @@
-// What a screen reader is told. The live region is outside every swapped fragment.
+// Announces text to screen readers. The live region is outside every swapped fragment.
 import { one } from "./dom.js";
 
 const KEEP_FOR = 10000;

@@ -4,12 +4,12 @@ import { on } from "./socket.js";
 import { toastError } from "./toasts.js";
 
 const URGENT_SECONDS = 60;
-const TELL_AGAIN_AFTER = 3000;
+const DISPATCH_AGAIN_AFTER = 3000;
 /** @type {number | null} */
 let offset = null;
 /** @type {string | undefined} */
 let warnedOf;
-let toldAt = -Infinity;
+let dispatchedAt = -Infinity;
 
 /** @param {number} seconds */
 function format(seconds) {
@@ -20,12 +20,13 @@ function format(seconds) {
 }
 
 /**
- * Until whoever listens has replaced the clock, since the page may be offline.
+ * Fires the event of a countdown that has run out. It repeats until the clock is replaced, since the page may be
+ * offline.
  * @param {string} name
  */
-function tell(name) {
-  if (performance.now() - toldAt < TELL_AGAIN_AFTER) return;
-  toldAt = performance.now();
+function dispatchExpiry(name) {
+  if (performance.now() - dispatchedAt < DISPATCH_AGAIN_AFTER) return;
+  dispatchedAt = performance.now();
   document.body.dispatchEvent(new Event(`duelo:${name}`));
 }
 
@@ -37,7 +38,7 @@ function tick() {
     const seconds = Math.max(0, Math.round(left / 1000));
     if (clock.textContent !== format(seconds)) clock.textContent = format(seconds);
     clock.classList.toggle("urgent", seconds <= URGENT_SECONDS && !then);
-    if (then && left <= 0) tell(then);
+    if (then && left <= 0) dispatchExpiry(then);
     if (warning && seconds <= URGENT_SECONDS && warnedOf !== deadline) {
       warnedOf = deadline;
       toastError(warning);

@@ -25,7 +25,7 @@ function renewTokens() {
     const token = withSecret(field.value, secret);
     if (token === field.value) continue;
     field.value = token;
-    // The server refuses the form if another player is logged in by now.
+    // This lets the server refuse the form if another player has logged in meanwhile.
     const whose = { type: "hidden", name: "page_was_for", value: document.body.dataset.player };
     if (!field.form?.elements.namedItem(whose.name)) field.after(Object.assign(document.createElement("input"), whose));
   }

@@ -2,29 +2,29 @@ import { all, onClick, one } from "./dom.js";
 
 /** @param {HTMLElement} dialog */
 function open(dialog) {
-  // A new key each time: only a repeat of this very request is the same table.
+  // Each opening gets a new key. The server takes two requests with the same key for a repeat, and opens one table.
   const key = dialog.querySelector("[name=request_key]");
   if (key instanceof HTMLInputElement) key.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  if (dialog instanceof HTMLDialogElement) showWhileItMakesSense(dialog);
+  if (dialog instanceof HTMLDialogElement) showWhileRelevant(dialog);
   const [wrong] = all("[aria-invalid=true]", dialog);
   if (wrong) wrong.focus();
   else if (matchMedia("(pointer: coarse)").matches) {
     dialog.tabIndex = -1;
-    dialog.focus(); // not its first field, or a phone's keyboard would cover the rest
+    dialog.focus(); // Focusing the first field would bring up a phone's keyboard over the rest.
   }
 }
 
 /**
- * A dialog with `data-while` closes when what that selects leaves the page.
+ * Shows a dialog. If it has a selector in `data-while`, it closes once nothing on the page matches that.
  * @param {HTMLDialogElement} dialog
  */
-function showWhileItMakesSense(dialog) {
-  const makesSense = () => document.querySelector(dialog.dataset.while ?? "body");
-  const check = () => makesSense() || dialog.close();
-  if (makesSense()) document.addEventListener("duelo:swapped", check);
+function showWhileRelevant(dialog) {
+  const isRelevant = () => document.querySelector(dialog.dataset.while ?? "body");
+  const check = () => isRelevant() || dialog.close();
+  if (isRelevant()) document.addEventListener("duelo:swapped", check);
   dialog.showModal();
   const toasts = one("#toasts");
-  dialog.append(toasts); // everything outside a modal dialog is out of reach
+  dialog.append(toasts); // Everything outside a modal dialog is inert.
   const tidyUp = () => {
     document.removeEventListener("duelo:swapped", check);
     if (dialog.contains(toasts)) one("#offline").after(toasts);
@@ -43,7 +43,7 @@ function forgetErrors(dialog) {
 onClick("[data-open]", (button) => {
   const { dataset } = button;
   const dialog = one(`#${dataset.open}`);
-  // By its id, since the server may replace the button meanwhile. A menu has closed by then.
+  // The focus returns by id, since the server may replace the button. For a menu's item, it goes to the closed menu.
   const { id } = button.closest(".menu")?.querySelector("summary") ?? button;
   dialog.addEventListener("close", () => document.getElementById(id)?.focus(), { once: true });
   const invitee = dialog.querySelector("[name=invite]");

@@ -1,5 +1,5 @@
 /**
- * The element that the page is known to have.
+ * Finds an element that must exist.
  * @param {string} selector
  * @param {ParentNode} [within]
  */

@@ -1,4 +1,4 @@
-// A press that cannot reach the site says so on the page, and not on the browser's error page or nowhere.
+// Shows a toast when a request that the player made cannot reach the site, instead of the browser's error page.
 import { one, text } from "./dom.js";
 import { isReachable } from "./socket.js";
 import { toastError } from "./toasts.js";
@@ -9,12 +9,12 @@ let hasJustAnswered = false;
 
 for (const [type, why] of Object.entries(HTMX_FAILURES))
   addEventListener(`htmx:${type}`, (event) => {
-    // What a page refreshes by itself is nobody's press, and the banner tells of a lost connection.
+    // An automatic refresh fails silently, since the banner already shows that the connection is lost.
     if (/** @type {CustomEvent} */ (event).detail.requestConfig.triggeringEvent?.isTrusted) toastError(text(why));
   });
 
-// Both signs of being offline can be wrong, as on a laptop that serves itself, so the site is asked first.
-// A button that would take a player from their card always asks, since the signs come late.
+// `navigator.onLine` and the banner can both be wrong, so a test request decides whether the site is really down.
+// A button that leads away from a card always sends that request first, since both signs appear late.
 document.addEventListener("submit", async (event) => {
   const { target, submitter } = event;
   const seemsOnline = navigator.onLine && one("#offline").hidden && !submitter?.closest("[data-ask-first]");

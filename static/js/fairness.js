@@ -80,7 +80,7 @@ function judgeRecord({ seats, rules }, deals) {
 }
 
 /**
- * What is wrong with a duel from a file, or nothing.
+ * Returns what is wrong with a duel from a file, if anything.
  * @param {unknown} duel
  */
 async function faultOf(duel) {
@@ -165,7 +165,7 @@ function refuse(why) {
   one("#file-error").textContent = text(why);
 }
 
-// One check at a time, so that the last verdict is about the last input.
+// Checks run one at a time, so that the last verdict is about the last input.
 let checking = throws ? check() : Promise.resolve();
 document.querySelector("#record")?.addEventListener("change", ({ target }) => {
   const file = /** @type {HTMLInputElement} */ (target).files?.[0];

@@ -18,7 +18,7 @@ function toggle(button) {
 }
 
 onClick("[data-reveal]", toggle);
-// Or the browser would keep it among the words that it suggests.
+// A shown password is hidden before it is sent. Otherwise the browser would add it to its autofill suggestions.
 addEventListener("submit", () => {
   for (const button of all("[data-reveal]"))
     if (fieldOf(button.getAttribute("aria-controls")).type === "text") toggle(button);
@@ -28,24 +28,24 @@ onClick("[data-fill]", (button) => {
   const field = fieldOf(button.dataset.fill);
   field.value = button.getAttribute("value") ?? "";
   field.dispatchEvent(new Event("input", { bubbles: true }));
-  if (!("quietly" in button.dataset)) field.focus(); // which brings up a phone's keyboard
+  if (!("quietly" in button.dataset)) field.focus(); // Focusing brings up a phone's keyboard.
 });
 
-// A form that is sure to be refused stays on the page, and with it the password.
+// A form with a name that would be refused is not sent, so that the player need not type the password again.
 const check = document.getElementById("name-check");
 if (check) {
   const name = fieldOf("id_username");
-  const judge = () => {
+  const validate = () => {
     const [error] = all(".error", check).filter(({ dataset }) => dataset.for === name.value.trim());
     name.setCustomValidity(error?.textContent ?? "");
     name.ariaInvalid = error ? "true" : null;
   };
-  name.addEventListener("input", judge);
+  name.addEventListener("input", validate);
   name.addEventListener("invalid", (event) => {
     const [suggestion] = all("[data-fill]", check);
     if (!(suggestion && name.validity.customError)) return;
-    event.preventDefault(); // the browser's bubble would cover it
+    event.preventDefault(); // The browser's validation bubble would cover the suggestion.
     suggestion.focus();
   });
-  check.addEventListener("htmx:afterSwap", judge);
+  check.addEventListener("htmx:afterSwap", validate);
 }

@@ -1,12 +1,12 @@
-// The one guard against a second click: a page sends no form while the last is on its way.
+// Guards against double clicks: a page sends no form while an earlier one is still on its way.
 
-// Somebody who stopped the loading gets their buttons back. The server makes that repeat harmless.
+// Forms work again after this long, in case the player stopped the loading. The server makes a repeat harmless.
 const WAIT_FOR_ANSWER = 8000;
 
 let sentAt = -Infinity;
 
 addEventListener("submit", (event) => {
-  if (event.defaultPrevented) return; // htmx sends it
+  if (event.defaultPrevented) return; // htmx is sending this form.
   if (event.timeStamp - sentAt < WAIT_FOR_ANSWER) event.preventDefault();
   else sentAt = event.timeStamp;
 });
@@ -20,7 +20,7 @@ addEventListener("htmx:confirm", (event) => {
   if (verb !== "get" && elt.classList.contains("htmx-request")) event.preventDefault();
 });
 
-// A quick answer puts a new page under the second click of a double click, and so another button.
+// If the next page loads quickly, the second half of a double click lands on one of its buttons. That click is ignored.
 let hasBeenClicked = false;
 addEventListener(
   "click",

@@ -34,7 +34,7 @@ function swap(fragment) {
   const focused = current.contains(document.activeElement) && document.activeElement?.id;
   current.replaceWith(fragment);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  Reflect.get(window, "htmx")?.process(fragment); // if it has yet to load, it finds the fragment by itself
+  Reflect.get(window, "htmx")?.process(fragment); // If htmx loads later, it finds the fragment by itself.
   document.body.dispatchEvent(new Event(`duelo:changed:${fragment.id}`));
 }
 

@@ -10,7 +10,8 @@ const cameBack = arrival?.type === "back_forward" || history.state?.wasFrozen ==
 // This turns the entry into a plain link. Otherwise it would hold a refused form, password included, and could resend it.
 if (answersAForm || history.state?.wasFrozen) history.replaceState(null, "");
 
-// The server shows a key or recovery codes again while the proof lasts, but that should take a deliberate click.
+// The server would show a key or recovery codes again for a while after a password check, but Back must not reveal
+// them.
 if (cameBack) {
   for (const secret of all("[data-secret]")) secret.remove();
   for (const note of all("[data-instead-of-secret]")) note.hidden = false;
@@ -27,7 +28,8 @@ if (isPrivate) {
   addEventListener("pagehide", ({ persisted }) => {
     for (const field of all(SECRET_FIELDS)) /** @type {HTMLInputElement} */ (field).value = "";
     if (!persisted) return;
-    // The page is frozen empty, since its player may be logged out before it thaws. Its height keeps the scroll position.
+    // The page is emptied before the browser caches it, since the player may log out before coming back. Its height is
+    // kept, for the scroll position.
     document.body.style.minHeight = `${document.body.scrollHeight}px`;
     document.body.replaceChildren();
   });

@@ -23,12 +23,12 @@ for (const box of boxes) {
 addEventListener("storage", tickBoxes);
 tickBoxes();
 
-// In a cookie, so that the next page arrives in its colours.
+// The theme is kept in a cookie, so that the server renders the next page in the right colours.
 for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]"))) {
   choice.checked = choice.value === document.documentElement.dataset.theme;
   choice.addEventListener("change", () => {
     document.documentElement.dataset.theme = choice.value;
-    onDevice.set("theme", choice.value); // where the admin looks for it
+    onDevice.set("theme", choice.value); // The Django admin reads the theme from there.
     keepCookie(`theme=${choice.value}`);
   });
 }

@@ -3,7 +3,7 @@ import "./site.js";
 import { all } from "./dom.js";
 
 const SECONDS_A_PAGE = 8;
-const OVERLAP = 0.1; // a row that the edge cut shows whole on the next page
+const OVERLAP = 0.1; // Pages overlap, so that a row which was cut off shows whole on the next one.
 
 /** @param {HTMLElement} list */
 function turnPage(list) {

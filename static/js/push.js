@@ -4,11 +4,11 @@ import { all, onClick, one, text } from "./dom.js";
 import { inTab, onDevice } from "./storage.js";
 
 const { player, login } = document.body.dataset;
-const WISH = `push:${player}`; // this player has turned it on here
-const OWNER = "push"; // whose the browser's subscription is
+const ENABLED = `push:${player}`; // This key is set if the player has turned pushes on in this browser.
+const OWNER = "push"; // This key holds the player that the browser's subscription belongs to.
 const ENDPOINT_IS_DEAD = 410;
-// What tells the player whether notifications are on: the account's switch, and the absence of a table's button.
-const TELLS_THE_STATE = "#being-told, .tell-me";
+// The elements that show whether notifications are on: the account's switch, and the button at a table.
+const SHOWS_THE_STATE = "#being-told, .tell-me";
 
 /** @type {Promise<unknown>} The work on the subscription that is under way. */
 let work = Promise.resolve();
@@ -52,7 +52,8 @@ function subscriptionFor(pushManager, key) {
   const options = { userVisibleOnly: true, applicationServerKey: key };
   return pushManager.subscribe(options).catch(async (error) => {
     if (error.name !== "InvalidStateError") throw error;
-    await (await pushManager.getSubscription())?.unsubscribe(); // it is for a key that the site no longer has
+    // The old subscription is for a key that the site does not have.
+    await (await pushManager.getSubscription())?.unsubscribe();
     return pushManager.subscribe(options);
   });
 }
@@ -63,7 +64,7 @@ function offer(subscription) {
   return post("/push/", { endpoint, ...keys });
 }
 
-/** Makes sure that the server has a subscription of this browser that works. Returns why it refused, if it did. */
+/** Gives the server a working subscription for this browser. Returns the server's error message, if any. */
 async function subscribe() {
   const [{ pushManager }, known] = await Promise.all([worker(), fetch("/push/").then((answer) => answer.json())]);
   const subscription = await subscriptionFor(pushManager, known.key);
@@ -77,18 +78,18 @@ async function subscribe() {
     if (error) return String(error);
   }
   onDevice.set(OWNER, player ?? "");
-  onDevice.set(WISH, "on");
-  inTab.set(WISH, login ?? "");
+  onDevice.set(ENABLED, "on");
+  inTab.set(ENABLED, login ?? "");
   return "";
 }
 
 /** Whether this tab has told the server of the subscription since the player logged in. */
 function isAnnounced() {
-  return onDevice.get(OWNER) === player && inTab.get(WISH) === login;
+  return onDevice.get(OWNER) === player && inTab.get(ENABLED) === login;
 }
 
-function isWished() {
-  return !obstacle() && onDevice.get(WISH) && Notification.permission === "granted";
+function isEnabled() {
+  return !obstacle() && onDevice.get(ENABLED) && Notification.permission === "granted";
 }
 
 /** The page says "on" only after the server has agreed. */
@@ -99,14 +100,14 @@ async function turnOn() {
 }
 
 /**
- * One thing at a time, or a check that is still under way could turn on what the player has just turned off.
+ * Runs tasks one at a time. Otherwise a check that is under way could turn on what the player has just turned off.
  * @param {() => Promise<unknown>} task
  */
-function inTurn(task) {
-  work = work.then(task).catch(() => {}); // the next page tries again
+function enqueue(task) {
+  work = work.then(task).catch(() => {}); // The next page tries again.
 }
 
-/** Also what is on its way, and what is on show. */
+/** Ends the subscription, so that pending pushes are dropped, and closes the notifications on screen. */
 async function unsubscribe() {
   const registration = await navigator.serviceWorker.getRegistration();
   await (await registration?.pushManager.getSubscription())?.unsubscribe();
@@ -118,37 +119,37 @@ async function unsubscribe() {
  * A subscription ends with its login, so each tab announces it again. A push service may drop it at any time, so a page
  * that tells the player the state asks the server first.
  */
-async function keepInStep() {
-  if (!isWished()) show(obstacle() ?? "off");
-  if (isWished() && (!isAnnounced() || document.querySelector(TELLS_THE_STATE))) await turnOn();
+async function syncSubscription() {
+  if (!isEnabled()) show(obstacle() ?? "off");
+  if (isEnabled() && (!isAnnounced() || document.querySelector(SHOWS_THE_STATE))) await turnOn();
 }
 
 onClick("[data-action=push-on]", async () => {
   if ((await Notification.requestPermission()) !== "granted") return show(obstacle() ?? "off");
-  inTurn(turnOn);
+  enqueue(turnOn);
 });
 
 onClick("[data-action=push-off]", () =>
-  inTurn(async () => {
-    onDevice.set(WISH, null);
+  enqueue(async () => {
+    onDevice.set(ENABLED, null);
     await Promise.allSettled([post("/push/off/"), unsubscribe()]); // either is enough
     show("off");
   }),
 );
 
-show(obstacle() ?? (isWished() ? "unchecked" : "off"));
-if (![null, player].includes(onDevice.get(OWNER))) inTurn(unsubscribe); // It is another player's.
-inTurn(keepInStep);
-let wasTelling = Boolean(document.querySelector(TELLS_THE_STATE));
+show(obstacle() ?? (isEnabled() ? "unchecked" : "off"));
+if (![null, player].includes(onDevice.get(OWNER))) enqueue(unsubscribe); // The subscription is another player's.
+enqueue(syncSubscription);
+let wasShowingState = Boolean(document.querySelector(SHOWS_THE_STATE));
 // A table's button appears when the player's card is finished.
 document.addEventListener("duelo:swapped", () => {
-  if (wasTelling || !isWished() || !document.querySelector(TELLS_THE_STATE)) return;
-  wasTelling = true;
-  inTurn(keepInStep);
+  if (wasShowingState || !isEnabled() || !document.querySelector(SHOWS_THE_STATE)) return;
+  wasShowingState = true;
+  enqueue(syncSubscription);
 });
 document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && document.querySelector(TELLS_THE_STATE)) inTurn(keepInStep);
+  if (!document.hidden && document.querySelector(SHOWS_THE_STATE)) enqueue(syncSubscription);
 });
-// A table has better things to load.
+// A table's page does not register the worker, so that the game loads sooner.
 if ("serviceWorker" in navigator && !document.getElementById("table"))
   addEventListener("load", () => worker().catch(() => {}));

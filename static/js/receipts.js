@@ -3,10 +3,10 @@
 import { on, send } from "./socket.js";
 
 /**
- * A notice without a toast is one that the page tells by itself. A toast may be hidden, as it is on a projector.
+ * A notice without a toast counts as visible, since the page itself shows the news. A projector hides its toasts.
  * @param {number} noticeId
  */
-function isOnShow(noticeId) {
+function isVisible(noticeId) {
   return document.getElementById(`toast-${noticeId}`)?.offsetHeight !== 0;
 }
 
@@ -17,6 +17,6 @@ function readInbox() {
 }
 
 // A hidden page does not answer. The server asks again when it comes into view.
-on("confirm", ({ notices }) => document.hidden || send({ type: "shown", notices: notices.filter(isOnShow) }));
+on("confirm", ({ notices }) => document.hidden || send({ type: "shown", notices: notices.filter(isVisible) }));
 // The inbox loads its list again whenever it connects, gets news or comes into view.
 addEventListener("htmx:afterSettle", readInbox);

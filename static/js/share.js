@@ -22,14 +22,14 @@ async function copy(words, button) {
 }
 
 /**
- * On plain http there is no other way.
+ * Copies without the Clipboard API, which plain HTTP does not have.
  * @param {string} words
  * @param {HTMLElement} button
  */
 function copyBySelecting(words, button) {
   const field = Object.assign(document.createElement("textarea"), { value: words, readOnly: true });
   field.className = "visually-hidden";
-  button.after(field); // outside an open dialog nothing can be selected
+  button.after(field); // Nothing outside an open dialog can be selected.
   field.select();
   field.setSelectionRange(0, words.length);
   const isCopied = document.execCommand("copy");
@@ -39,7 +39,7 @@ function copyBySelecting(words, button) {
 }
 
 /**
- * The button's words with this page's link, or the whole text of the element that it names.
+ * Shares the button's text with this page's link, or else the text of the element that `data-from` names.
  * @param {HTMLElement} button
  */
 async function share(button) {
@@ -53,13 +53,13 @@ async function share(button) {
     // eslint-disable-next-line no-restricted-properties -- checked above
     await navigator.share(message);
   } catch (error) {
-    const isOwnDoing = error instanceof DOMException && ["AbortError", "InvalidStateError"].includes(error.name);
-    if (!isOwnDoing) await copy(whole, button); // it was not closed, and is not open already
+    const isCancelledOrOpen = error instanceof DOMException && ["AbortError", "InvalidStateError"].includes(error.name);
+    if (!isCancelledOrOpen) await copy(whole, button); // Sharing has failed, so the text is copied instead.
   }
 }
 
 /**
- * It may still be on its way.
+ * Returns an element's text, and first waits for htmx to load the element if need be.
  * @param {string} id
  */
 async function textOf(id) {
@@ -68,7 +68,7 @@ async function textOf(id) {
   return one(`#${id}`).textContent;
 }
 
-/** People also share by copying the address bar, so it names their language if a chat would otherwise get another. */
+/** Adds the player's language to the address bar if a link copied from there would get a preview in another. */
 function nameLanguageInAddress() {
   const address = new URL(location.href);
   const ofPreview =

@@ -1,5 +1,5 @@
 // What every page runs.
-import { swapIn } from "./fragments.js"; // first, since it notes the page as the server sent it
+import { swapIn } from "./fragments.js"; // This comes first, to record the page before other scripts change it.
 import "./countdowns.js";
 import "./csrf.js";
 import "./dialogs.js";
@@ -32,7 +32,7 @@ on("joined", () => document.body.dispatchEvent(new Event("duelo:connected")));
 for (const type of ["duelo:swapped", "visibilitychange"]) document.addEventListener(type, markTitle);
 markTitle();
 
-// A page that nobody sees is not sent on to another. Once somebody sees it, it asks again.
+// This header stops the server from redirecting a hidden tab. The tab repeats its request once it is visible.
 addEventListener("htmx:configRequest", (event) => {
   if (document.hidden) /** @type {CustomEvent} */ (event).detail.headers["Duelo-Hidden"] = "true";
 });
@@ -40,8 +40,8 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) document.body.dispatchEvent(new Event("duelo:shown"));
 });
 
-// Not before the page's other modules have said what they listen for.
+// The socket starts only after the page's other modules have added their listeners.
 queueMicrotask(() => {
-  document.documentElement.dataset.ready = ""; // until now the styles hid every button that needs a script
+  document.documentElement.dataset.ready = ""; // The styles hide every button that needs a script until this is set.
   if (document.body.dataset.socket) start(document.body.dataset.socket);
 });

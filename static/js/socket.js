@@ -1,4 +1,4 @@
-// The page's one socket. It mends itself, whatever closed it, and the server then sends the full state.
+// The page's one socket. It reconnects whatever closed it, and the server then sends the full state.
 import { one } from "./dom.js";
 
 const QUIET_BEFORE_PING = document.getElementById("table") ? 5000 : 30000; // sooner at a table
@@ -23,7 +23,8 @@ let pongTimer = 0;
 let bannerTimer = 0;
 
 /**
- * Listens for the server's frames of one type, or for "open", "joined" and "offline". A page that comes back gets "news".
+ * Listens for the server's frames of one type, or for "open", "joined" and "offline". After a reconnection, "news"
+ * comes in place of "joined".
  * @param {string} type
  * @param {(frame: any) => void} listener
  */
@@ -31,7 +32,7 @@ export function on(type, listener) {
   listeners.set(type, [...(listeners.get(type) ?? []), listener]);
 }
 
-/** @param {object} message Dropped while offline: whoever cares sends it again on "open". */
+/** @param {object} message It is dropped while offline. A caller that cares sends it again on "open". */
 export function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
@@ -40,7 +41,7 @@ export function send(message) {
 export function ping() {
   if (!socket || pongTimer) return;
   send({ type: "ping" });
-  pongTimer = setTimeout(lost, PONG_WITHIN);
+  pongTimer = setTimeout(onLost, PONG_WITHIN);
 }
 
 /** @param {string} path */
@@ -54,12 +55,12 @@ export function start(path) {
   addEventListener("online", ping);
   addEventListener("offline", ping);
   document.addEventListener("visibilitychange", () => {
-    tellView();
+    sendVisibility();
     ping();
   });
 }
 
-function tellView() {
+function sendVisibility() {
   send({ type: "view", hidden: document.hidden });
 }
 
@@ -73,7 +74,7 @@ export async function isReachable() {
   );
 }
 
-/** Firefox holds a socket back for up to a minute once several have failed, so they are not left to find out. */
+/** After two failures this tries HTTP first, because Firefox delays sockets for up to a minute once several fail. */
 async function reconnect() {
   if (failures < 2 || (await isReachable())) connect();
   else tryLater();
@@ -83,11 +84,11 @@ function connect() {
   let hasJoined = false;
   const wasHidden = document.hidden;
   socket = new WebSocket(wasHidden ? `${address}&hidden=true` : address);
-  pongTimer = setTimeout(lost, 2 * PONG_WITHIN);
+  pongTimer = setTimeout(onLost, 2 * PONG_WITHIN);
   socket.onopen = () => {
-    if (wasHidden !== document.hidden) tellView();
+    if (wasHidden !== document.hidden) sendVisibility();
     send({ type: "ping" });
-    tell({ type: "open" });
+    emit({ type: "open" });
   };
   socket.onmessage = ({ data }) => {
     clearTimeout(pongTimer);
@@ -95,22 +96,22 @@ function connect() {
     clearTimeout(pingTimer);
     pingTimer = setTimeout(ping, QUIET_BEFORE_PING);
     const frame = JSON.parse(data);
-    if (frame.type === "pong") found();
+    if (frame.type === "pong") onAlive();
     if (frame.type === "pong" && !hasJoined) {
       hasJoined = true; // the server answers a ping only once the page is in its rooms
-      tell({ type: connections++ ? "news" : "joined" });
+      emit({ type: connections++ ? "news" : "joined" });
     }
-    tell(frame);
+    emit(frame);
   };
   socket.onclose = ({ code }) => {
     if (code === SESSION_ENDED) goTo(`/accounts/login/?next=${location.pathname}`);
     else if (code === NO_SUCH_PAGE) goTo(location.pathname);
-    else lost(code === TOO_MANY_PAGES ? WAIT_WHEN_REFUSED : undefined);
+    else onLost(code === TOO_MANY_PAGES ? WAIT_WHEN_REFUSED : undefined);
   };
 }
 
 /**
- * Not at once: this browser may be logging out or changing the password, and that answer must arrive first.
+ * Goes to the page after a delay. A logout or a password change may be under way, and its response must arrive first.
  * @param {string} page
  */
 function goTo(page) {
@@ -119,7 +120,7 @@ function goTo(page) {
   setTimeout(() => location.replace(page), isLeaving ? 10000 : 1000);
 }
 
-function found() {
+function onAlive() {
   failures = 0;
   clearTimeout(bannerTimer);
   bannerTimer = 0;
@@ -128,11 +129,11 @@ function found() {
 
 function showBanner() {
   one("#offline").hidden = false;
-  tell({ type: "offline" });
+  emit({ type: "offline" });
 }
 
 /** @param {number} [wait] */
-function lost(wait) {
+function onLost(wait) {
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
@@ -142,14 +143,14 @@ function lost(wait) {
   tryLater(wait);
 }
 
-/** @param {number} wait The longest that the next try may be away. */
+/** @param {number} wait The longest delay before the next attempt. */
 function tryLater(wait = Math.min(LONGEST_WAIT, 250 * 2 ** failures)) {
-  // At random, so that a restarted server does not get everyone at once.
+  // The delay is random, so that a restarted server does not get everyone at once.
   setTimeout(reconnect, wait * (0.5 + Math.random() / 2));
   failures++;
 }
 
 /** @param {{type: string}} frame */
-function tell(frame) {
+function emit(frame) {
   for (const listener of listeners.get(frame.type) ?? []) listener(frame);
 }

@@ -1,9 +1,9 @@
-// What the browser remembers. Where site data is blocked or full, it lasts as long as the page.
+// Wraps localStorage and sessionStorage. Where they are blocked or full, values last only as long as the page.
 
 const YEAR = 365 * 24 * 3600;
 
-/** @param {() => Storage} find Even naming a storage can throw. */
-function forgiving(find) {
+/** @param {() => Storage} find It is a function because even reading `localStorage` can throw. */
+function withFallback(find) {
   /** @type {Map<string, string | null>} */
   const unsaved = new Map();
   return {
@@ -16,7 +16,7 @@ function forgiving(find) {
       }
     },
     /**
-     * Returns whether it will outlast the page.
+     * Returns whether the value was stored beyond this page.
      * @param {string} key
      * @param {string | null} value
      */
@@ -35,7 +35,7 @@ function forgiving(find) {
       try {
         find().clear();
       } catch {
-        // Nothing can be stored there either.
+        // A storage that cannot be cleared is blocked, and so holds nothing.
       }
     },
   };
@@ -46,8 +46,8 @@ export function keepCookie(cookie) {
   document.cookie = `${cookie}; path=/; max-age=${YEAR}; samesite=lax`;
 }
 
-export const onDevice = forgiving(() => localStorage);
-export const inTab = forgiving(() => sessionStorage);
+export const onDevice = withFallback(() => localStorage);
+export const inTab = withFallback(() => sessionStorage);
 
 // A tab remembers a player's dice, which the next person at this browser must not find. A visitor who logs in keeps theirs.
 const player = document.body.dataset.player || null;

@@ -24,7 +24,7 @@ export function toastNotice(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   const toast = one(".toast", template.content);
-  // The page that it is about has the same buttons already.
+  // A toast about the current page needs no buttons, since the page has the same ones.
   if (toast.dataset.about === location.pathname) one(".buttons", toast).remove();
   show(toast);
   const { thread, about } = toast.dataset;
@@ -45,7 +45,7 @@ function show(toast) {
 }
 
 /**
- * Only the seconds count in which it can be read, and is not in use. At a table a later one hides it.
+ * Removes a toast after a while. The time stands still while the toast is hidden, focused or under the pointer.
  * @param {HTMLElement} toast
  */
 function expire(toast) {

@@ -15,6 +15,6 @@ document.body.addEventListener("duelo:changed:verdict", () => {
   history.replaceState(null, "", address);
   settle();
   one("#next-position").focus({ preventScroll: true });
-  // On a short screen the heading gives way, and not the verdict's last lines.
+  // On a short screen the heading scrolls away, so that the verdict's last lines stay in view.
   requestAnimationFrame(() => scrollTo(0, document.documentElement.scrollHeight));
 });

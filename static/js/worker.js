@@ -1,6 +1,6 @@
 // The service worker: it shows pushes, and a page of its own when the site cannot be reached. It stores nothing else.
 const worker = /** @type {any} */ (self);
-const { offlinePage, icon } = worker.duelo; // from `config.home_screen`
+const { offlinePage, icon } = worker.duelo; // `accounts.views.home_screen` sets these.
 const GATEWAY_ERRORS = [502, 503, 504];
 const ENDPOINT_IS_DEAD = 410;
 
@@ -21,7 +21,7 @@ async function offline(status) {
   const page = await caches.match(offlinePage, { ignoreVary: true });
   if (!page) return null;
   const headers = new Headers(page.headers);
-  for (const name of ["Content-Encoding", "Content-Length"]) headers.delete(name); // The stored body is not packed.
+  for (const name of ["Content-Encoding", "Content-Length"]) headers.delete(name); // The body is not gzipped.
   return new Response(page.body, { status, headers });
 }
 
@@ -38,7 +38,7 @@ async function navigate({ request, preloadResponse }) {
 }
 
 /**
- * The browser has replaced or lost its subscription, perhaps with no page open. If this fails, the next page mends it.
+ * Subscribes again after the browser has replaced or lost its subscription. If this fails, the next page does it.
  * @param {PushSubscription | null} [replacement]
  */
 async function resubscribe(replacement) {

@@ -1,4 +1,4 @@
-// The player's own open boxes. Their offers are worked out here, so that they are true of the dice on screen, online or not.
+// Draws the player's open boxes. Their points are worked out here, so that they match the dice on screen even offline.
 import { all, one, text } from "../dom.js";
 
 /** @param {string} box */
@@ -36,7 +36,7 @@ function drawOffer(cell, points) {
 }
 
 /**
- * What is asked before a box is scored or struck.
+ * The question that asks the player to confirm a score or a strike.
  * @param {string} box
  * @param {number} points
  */

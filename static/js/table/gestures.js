@@ -19,7 +19,7 @@ let lastClick = null;
 
 /** @param {Gestures} gestures */
 export function watchDice(gestures) {
-  // With a roll in between, a second click on the same spot is meant.
+  // After a click on a button, such as Roll, another click on the same die is deliberate and not a double click.
   onClick("button:not([data-die])", () => (lastClick = null));
   dice.forEach((die, place) => watch(die, place, gestures));
 }
@@ -75,7 +75,7 @@ function watch(die, place, gestures) {
 }
 
 /**
- * Judged by time and place, since by then another die may be under the pointer.
+ * Detects a double click by time and position, since another die may be under the pointer by then.
  * @param {MouseEvent} click
  */
 function isSecondClick(click) {

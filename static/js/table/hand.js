@@ -32,7 +32,7 @@ export class Hand {
   rests = PLACES.map(() => [1, 0]);
 
   /**
-   * The arrangement survives a reload.
+   * Restores the arrangement after a reload.
    * @param {boolean} isRolling Whether a roll is still on its way.
    */
   static restore(isRolling) {
@@ -52,7 +52,7 @@ export class Hand {
     return this.faces.filter((_, place) => this.slots[place] !== null);
   }
 
-  /** The places as the eye meets them, from left to right. */
+  /** The dice's places, in the order in which they appear from left to right. */
   inView() {
     const position = (/** @type {number} */ place) => this.slots[place] ?? place - 0.5;
     return [...PLACES].sort((a, b) => position(a) - position(b));

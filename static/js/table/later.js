@@ -1,4 +1,4 @@
-// What can wait until the dice are ready: htmx, which no move needs, and the files of styles that came inside the page.
+// Loads what can wait until the dice are ready: htmx, which no move needs, and the stylesheets that came inline.
 import { one } from "../dom.js";
 import { keepCookie } from "../storage.js";
 
@@ -11,7 +11,7 @@ function fetchScript({ src }) {
   document.head.append(Object.assign(document.createElement("script"), { src, async: false, onerror }));
 }
 
-/** The next table then comes without them. */
+/** Caches the stylesheets and sets a cookie, so that the server does not inline them in the next table's page. */
 async function cacheStyles() {
   const { files, cookie } =
     /** @type {HTMLElement | null} */ (document.querySelector("style[data-files]"))?.dataset ?? {};

@@ -1,4 +1,4 @@
-// A Yatzy, the bonus and a win each get their moment. It lies over the table, and takes no click.
+// Celebrates a Yatzy, the bonus or a win. The animation lies over the table, and lets clicks through.
 import { one, text } from "../dom.js";
 import { toastWords } from "../toasts.js";
 import { settle } from "./settling.js";
@@ -12,7 +12,7 @@ const MOMENTS = [
   ["yatzy", "#own-yatzy[data-state=scored]"],
   ["bonus", "#own-bonus.earned"],
 ];
-const had = new Set(reached());
+const celebrated = new Set(reached());
 let isOver = isShown("[data-result]");
 let isPlaying = isShown("button[data-box]");
 let knowsOfClosing = isShown("#other-plaque [data-closing]");
@@ -33,7 +33,7 @@ function celebrate(name) {
   const words = document.createElement("strong");
   words.textContent = text(name);
   words.hidden = name === "win"; // the result says so itself
-  moment.replaceChildren(words, ...Array.from({ length: CONFETTI }, scrap));
+  moment.replaceChildren(words, ...Array.from({ length: CONFETTI }, confettiPiece));
   moment.dataset.moment = name;
   moment.hidden = false;
   sound(name);
@@ -41,7 +41,7 @@ function celebrate(name) {
   timer = setTimeout(() => (moment.hidden = true), LASTS);
 }
 
-function scrap() {
+function confettiPiece() {
   const piece = document.createElement("i");
   piece.style.setProperty("--angle", `${Math.random()}turn`);
   piece.style.setProperty("--reach", `${20 + Math.random() * 25}vmin`);
@@ -50,8 +50,8 @@ function scrap() {
 }
 
 document.addEventListener("duelo:swapped", () => {
-  const fresh = reached().filter((name) => !had.has(name));
-  for (const name of fresh) had.add(name);
+  const fresh = reached().filter((name) => !celebrated.has(name));
+  for (const name of fresh) celebrated.add(name);
   const hasJustEnded = !isOver && isShown("[data-result]");
   const hasJustFinished = isPlaying && !isShown("button[data-box]");
   isOver ||= hasJustEnded;
@@ -59,7 +59,7 @@ document.addEventListener("duelo:swapped", () => {
   if (!isShown("#table[data-seated]")) return;
   if (fresh.length) celebrate(fresh[0]);
   else if (hasJustEnded) sound("end");
-  if (hasJustEnded || hasJustFinished) queueMicrotask(turnThePage); // once the hand is put away
+  if (hasJustEnded || hasJustFinished) queueMicrotask(focusNextStep); // This runs after the dice are hidden.
 });
 
 document.addEventListener("duelo:swapped", () => {
@@ -68,9 +68,9 @@ document.addEventListener("duelo:swapped", () => {
   knowsOfClosing = Boolean(why);
 });
 
-function turnThePage() {
+function focusNextStep() {
   settle();
-  // The last box was a button until now, and the keyboard would be left nowhere.
+  // The focused box has just stopped being a button, so the focus needs a new place.
   const isElsewhere = document.activeElement?.closest("header, dialog, .menu[open]");
   if (!isElsewhere) one(isOver ? "#verdict" : "#prompt").focus({ preventScroll: true });
 }

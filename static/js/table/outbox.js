@@ -4,7 +4,7 @@ import { onDevice } from "../storage.js";
 import { PLACE } from "./place.js";
 
 const RESEND_AFTER = 2500;
-// The second is a visitor's, who may have signed up since.
+// The second key holds the moves that the player made as a visitor, before signing up.
 const KEYS = [document.body.dataset.player, ""].map((player) => `outbox:${player}:${PLACE}`);
 
 /** @typedef {{box: string, points: number}} Scoring */

@@ -1,4 +1,4 @@
-// What the browser stores for a table is stored under this. Training shows many positions at one address.
+// The key under which the browser stores a table's state. Training shows many positions at one address.
 import { one } from "../dom.js";
 
 const { puzzle } = one("#table").dataset;

@@ -1,9 +1,9 @@
 import { one } from "../dom.js";
 
-const DEAF_FOR = 700;
+const IGNORE_TAPS_FOR = 700;
 
-/** The finger that moved may still be tapping, where there are other buttons now. */
+/** Ignores taps for a moment, because new buttons have appeared where the player may still be tapping. */
 export function settle() {
   one("#table").classList.add("settling");
-  setTimeout(() => one("#table").classList.remove("settling"), DEAF_FOR);
+  setTimeout(() => one("#table").classList.remove("settling"), IGNORE_TAPS_FOR);
 }

@@ -47,7 +47,7 @@ let audio;
 /** @param {keyof typeof TUNES} tune */
 export function sound(tune) {
   // Browsers allow sound only once the page has been touched.
-  const { userActivation } = /** @type {any} */ (navigator); // old ones do not say
+  const { userActivation } = /** @type {any} */ (navigator); // Old browsers lack it.
   if (!prefers("sound") || userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume();

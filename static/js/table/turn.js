@@ -18,11 +18,11 @@ const ROLLS = 3;
 const hand = Hand.restore(isRolling());
 /** @type {import("./hand.js").Turn} */
 let turn = JSON.parse(one("#turn").textContent);
-/** The box that one more press will score or strike. */
+/** The box that one more click will score or strike. */
 let armed = "";
 let hint = "";
-/** What is said of the last box, until the next roll. */
-let afterword = "";
+/** A hint about the box that was just scored. It stays until the next roll. */
+let lastBoxHint = "";
 let byFinger = false;
 let hasActedSinceRoll = false;
 
@@ -52,7 +52,7 @@ function draw() {
 function currentHint() {
   if (isWaiting() && !one("#offline").hidden) return text("will_be_sent");
   if (armed) return question(armed, hand.scoring(armed).points);
-  return hint || (hand.jokerMode ? text("joker_mode") : afterword);
+  return hint || (hand.jokerMode ? text("joker_mode") : lastBoxHint);
 }
 
 /** Shows the outcome of an action, with a hint if it needs one. */
@@ -75,7 +75,7 @@ function whenDiceLand(act, box) {
 function roll() {
   if (!turn.playing) return;
   if (isRolling()) {
-    // With nothing done in between it is a repeat, and would throw away dice that nobody has seen.
+    // A second roll with no action in between is a repeated click. It would throw away dice that nobody has seen.
     if (hasActedSinceRoll) whenDiceLand(roll);
     hasActedSinceRoll = false;
     return;
@@ -85,7 +85,7 @@ function roll() {
   post(["roll", ...hand.keptFaces().sort()].join(" "), turn.moves);
   hand.throwFreeDice();
   hasActedSinceRoll = false;
-  afterword = "";
+  lastBoxHint = "";
   sound("roll");
   show();
 }
@@ -102,8 +102,8 @@ function chooseBox(box, isUnseen) {
   const { move, points, sparesJoker } = hand.scoring(box);
   sound(points ? "score" : "strike");
   post(move, turn.moves, { box, points });
-  afterword = sparesJoker ? text("joker_kept") : "";
-  if (afterword) announce(afterword);
+  lastBoxHint = sparesJoker ? text("joker_kept") : "";
+  if (lastBoxHint) announce(lastBoxHint);
   hand.clear();
   show();
 }
@@ -142,8 +142,8 @@ function toggleJoker() {
   show();
 }
 
-/** @param {import("./outbox.js").Scoring} [scoring] One that has been taken out of the outbox unanswered. */
-function tellIfLost(scoring) {
+/** @param {import("./outbox.js").Scoring} [scoring] A score that left the outbox without being confirmed. */
+function warnIfNotSaved(scoring) {
   if (scoring && !isOnTheCard(scoring)) toastError(text("not_saved", { box: cellOf(scoring.box).dataset.name }));
 }
 
@@ -154,16 +154,16 @@ function receive(next) {
   const [hasMoved, sent] = [next.moves !== hand.moves, sentScore()];
   turn = next;
   if (!turn.playing) {
-    // A cell that is being pressed is not swapped yet, and cannot tell.
-    if (sent && !cellOf(sent.box).matches("button")) tellIfLost(sent);
-    afterword = "";
+    // A cell under the pointer is not swapped yet, so it cannot show whether the score was saved.
+    if (sent && !cellOf(sent.box).matches("button")) warnIfNotSaved(sent);
+    lastBoxHint = "";
     abandon();
     early.forget();
     hand.clear();
     return show();
   }
   if (!confirm(turn)) {
-    tellIfLost(sent);
+    warnIfNotSaved(sent);
     early.forget();
   }
   if (isWaiting()) return draw(); // the hand is already a move ahead
@@ -172,36 +172,37 @@ function receive(next) {
   if (rolled.length) announce(text("rolled", { faces: hand.faces.join(", "), rolls: turn.rollsLeft }));
   if (hasMoved) show();
   else draw();
-  catchUp();
+  runHeldActions();
 }
 
 function giveUpWaiting() {
-  tellIfLost(sentScore());
+  warnIfNotSaved(sentScore());
   abandon();
   early.forget();
   hand.rolling = null;
 }
 
-function catchUp() {
+function runHeldActions() {
   const [acts, areTooOld] = [early.acts(), early.areTooOld()];
   early.forget();
   if (areTooOld) return show(text("choose_again"));
   for (const act of acts) {
     act();
-    if (armed && isStrike(armed)) return; // a question that nobody has seen yet cannot have been answered
+    if (armed && isStrike(armed)) return; // The player has not seen the question yet, so no held click may confirm it.
   }
 }
 
 on("update", ({ turn: next }) => {
   if (!next) return;
-  // The site has gone back to a backup, and would wait in vain for the moves in between.
+  // The site was restored from a backup, and lacks the moves that the queued ones follow.
   if (next.playing && isAheadOf(next.moves)) giveUpWaiting();
   receive(next);
 });
 document.addEventListener("duelo:swapped", draw);
 on("offline", draw);
 on("error", ({ code }) => {
-  if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return; // the move still stands
+  // The outbox will send the move again.
+  if (["unavailable", "too_fast", "too_many_sockets", "too_chatty"].includes(code)) return;
   giveUpWaiting();
   receive(turn);
 });
