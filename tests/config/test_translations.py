@@ -5,7 +5,7 @@ import pytest
 from babel.messages.pofile import read_po
 from django.conf import settings
 
-from config.locale.catalogues import catalogues
+from config.locale.catalogues import SOURCES
 from config.locale.messages import find_messages
 
 TEMPLATES = sorted((settings.ASSETS_DIR / "templates").rglob("*.html"))
@@ -18,7 +18,7 @@ def blanks(text):
 
 @pytest.mark.parametrize("language", [code for code, _ in settings.LANGUAGES if code != "en"])
 def test_every_text_is_translated_with_the_same_blanks(language):
-    with catalogues()[language].open("rb") as file:
+    with (SOURCES / f"{language}.po").open("rb") as file:
         catalog = read_po(file)
     wanted = [message for message in find_messages() if message.id]
     assert len(wanted) == len(catalog), "run manage.py translations"
