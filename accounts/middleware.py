@@ -8,7 +8,7 @@ from django.urls import is_valid_path
 from django.utils import timezone, translation
 
 from accounts.decorators import viewer_of
-from accounts.login.second_factor import ask_if_not_shown
+from accounts.login.second_factor import require_code
 from accounts.models import User
 from accounts.players.sanctions import sanction_of_session, sanction_page
 from config.web.http import View, middleware
@@ -55,5 +55,5 @@ def second_factor(get_response: View, request: HttpRequest) -> HttpResponse:
     if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
         return redirect("mfa_index")  # After the Back button, allauth would offer to turn it off.
     if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
-        return ask_if_not_shown(request, player) or get_response(request)
+        return require_code(request, player) or get_response(request)
     return get_response(request)

@@ -18,7 +18,7 @@ from accounts.login.second_factor import SET_UP_HERE, end_other_sessions
 from accounts.models import Device, User
 from accounts.notices.mail.channel import drop_queued_links
 from accounts.players import visitors
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from accounts.sessions.tidying import drop_typed_names
 
 
@@ -26,12 +26,12 @@ from accounts.sessions.tidying import drop_typed_names
 def session_ended(instance: Session, **kwargs: Any) -> None:
     if player_id := instance.get_decoded().get(SESSION_KEY):
         Device.objects.filter(session_key=instance.pk).delete()
-        wake(int(player_id), "session")
+        refresh_pages(int(player_id), "session")
 
 
 @receiver(post_save, sender=User)
 def account_changed(instance: User, **kwargs: Any) -> None:
-    wake(instance.pk, "session")
+    refresh_pages(instance.pk, "session")
 
 
 @receiver(authenticator_added)

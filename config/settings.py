@@ -28,7 +28,7 @@ if _PUBLIC_HOST:
     ALLOWED_HOSTS = [f"[{_PUBLIC_HOST}]" if ":" in _PUBLIC_HOST else _PUBLIC_HOST]
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 else:
-    ALLOWED_HOSTS = ["*"]  # `config.server.gate.for_hosts` narrows this. It knows where the server listens.
+    ALLOWED_HOSTS = ["*"]  # `config.server.middleware.for_hosts` narrows this. It knows where the server listens.
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -67,7 +67,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "config.web.middleware.utf8_only",
     "accounts.sessions.repeats.answer_once",
-    "accounts.sessions.cookies.spare_newer_ones",
+    "accounts.sessions.cookies.protect_login_cookies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -77,14 +77,14 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "accounts.login.reauthentication.AskForProof",
+    "accounts.login.reauthentication.ReauthenticationMiddleware",
     "accounts.sessions.browser_history.never_store_private_pages",
-    "accounts.login.known_browsers.remember",
+    "accounts.login.known_browsers.remember_browser",
     "accounts.middleware.preferences",
     "accounts.middleware.shut_out",
     "accounts.sessions.stale_forms.refuse_another_players_form",
     "accounts.middleware.second_factor",
-    "accounts.sessions.pending_actions.carry_out",
+    "accounts.sessions.pending_actions.run_pending_action",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

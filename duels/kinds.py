@@ -66,7 +66,7 @@ class Kind:
         """The ids of the player's duels of this kind whose dice are still secret. The checks for cheating use it."""
         return ()
 
-    def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
+    def duel_for_link(self, link: str, viewer_id: int | None) -> str | None:
         """Given a link to one of this kind's own pages, the id of a duel with its dice, for the fairness page."""
         return None
 
@@ -100,7 +100,7 @@ class AgainstABot(Kind):
 
 OPEN_TABLE = _OpenTable("table", is_open=True)
 AGAINST_A_BOT = AgainstABot("bot", is_listed=False, is_rated=False)
-OF_A_VISITOR = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
+VISITOR_AGAINST_A_BOT = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
 
 
 def all_kinds() -> dict[str, Kind]:

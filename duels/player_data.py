@@ -8,7 +8,7 @@ from config.db.paging import in_batches
 from duels.models import Duel, Rating, RatingChange, Result, Tally
 from duels.models.seats import SEPARATOR
 from duels.ratings import leaderboard
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import played_by
 from duels.selectors.viewing import record_json
 
@@ -18,7 +18,7 @@ def export_duels(player: User) -> Iterator[dict[str, Any]]:
     duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
     for duel in in_batches(duels):
         record = None
-        with passing_over_damage(duel.pk):
+        with skip_if_damaged(duel.pk):
             record = record_json(duel, player.pk)
         if seat := duel.seat_of(player.pk):  # The player may have left it since the download began.
             moves = seat.notation.split(SEPARATOR) if seat.started else []

@@ -6,7 +6,7 @@ from typing import Self
 
 from accounts.live.consumer import PageConsumer
 from config.db import threads
-from config.live.batches import Batch, in_turns
+from config.live.batches import Batch, without_blocking
 from config.live.fragments import Fragments
 from config.live.hub import Room
 from duels.services.events import TablesChanged
@@ -14,7 +14,7 @@ from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render
 from lobby.selectors import SharedContents, read_own_contents, read_shared_contents
 
 SECONDS_BETWEEN_BATCHES = 0.5
-REST_RATIO = 20  # Wait this many times as long as a batch took, so that a crowded lobby does not slow the duels.
+PAUSE_RATIO = 20  # Wait this many times as long as a batch took, so that a crowded lobby does not slow the duels.
 MOST_CHECKED_AT_ONCE = 200
 
 
@@ -42,11 +42,11 @@ class LobbyRoom(Room[LobbyConsumer]):
         self._tournaments: Fragments = {}  # by language
         self._outdated_sockets: set[LobbyConsumer] = set()
         self._outdated_players: set[int] = set()
-        self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, REST_RATIO)
+        self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, PAUSE_RATIO)
 
     async def handle(self, event: TablesChanged, attachment: None) -> None:
         self._outdated_players.update(event.players)
-        self._refresh.ask()
+        self._refresh.schedule()
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
@@ -55,11 +55,11 @@ class LobbyRoom(Room[LobbyConsumer]):
             if len(room._outdated_sockets) < MOST_CHECKED_AT_ONCE:
                 oldest = heapq.nsmallest(MOST_CHECKED_AT_ONCE, room.sockets, key=lambda each: each.read_at)
                 room.refresh_own_lists(oldest)
-            room._refresh.ask()
+            room._refresh.schedule()
 
     def refresh_own_lists(self, sockets: list[LobbyConsumer]) -> None:
         self._outdated_sockets.update(sockets)
-        self._refresh.ask()
+        self._refresh.schedule()
 
     async def _send_changes(self) -> None:
         sockets, players = self._outdated_sockets, self._outdated_players
@@ -71,7 +71,7 @@ class LobbyRoom(Room[LobbyConsumer]):
         recipients = outdated
         if not (self._lists and self._lists.shared == shared and self._tournaments == tournaments):
             self._lists, self._tournaments, recipients = SharedLists(shared), tournaments, list(self.sockets)
-        async for socket in in_turns(recipients):
+        async for socket in without_blocking(recipients):
             if socket.read_at:  # A socket that connected during this batch waits for the next one.
                 lists = self._lists.seen_by(socket.viewer) | {"tournaments": tournaments[socket.language]}
                 await socket.show(lists | own.get(socket, {}))

@@ -23,4 +23,4 @@ def renew_invitations(duel: Duel, **kwargs: Any) -> None:
 
 @receiver(account_erased)
 def leave_every_table(player: User, **kwargs: Any) -> None:
-    departures.depart(player)
+    departures.remove_from_tables(player)

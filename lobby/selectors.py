@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.players.badges import Badge
-from accounts.players.blocks import Apart, blocks_of
+from accounts.players.blocks import BlockList, blocks_of
 from accounts.players.following import follows_of
 from config.live.presence import presence
 from duels.kinds import all_kinds
 from duels.models import Duel, Rating, Result, Status
 from duels.models.terms import TERM_NAMES, Clock, Terms
-from duels.selectors.duels import listed, live_duels_of, on_record, with_players
+from duels.selectors.duels import in_histories, listed, live_duels_of, with_players
 from lobby.admission.checks import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
 from lobby.admission.obstacles import Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
 from lobby.models import Invitation
@@ -51,7 +51,7 @@ class OwnContents(NamedTuple):
     more_duels: int  # how many further unfinished duels were not read
     results: list[Result]
     strength: int | None = None
-    blocks: Apart = Apart()
+    blocks: BlockList = BlockList()
     invitations: Sequence[Invitation] = ()
     sent_invitations: Sequence[Invitation] = ()
     followed_online: tuple[tuple[int, Badge], ...] = ()
@@ -157,7 +157,9 @@ def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation
 
 
 def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
-    recent = Result.objects.filter(on_record(), player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR)
+    recent = Result.objects.filter(
+        in_histories(), player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR
+    )
     numbered = recent.annotate(place=Window(RowNumber(), partition_by="player", order_by="-ended_at"))
     results: dict[int, list[Result]] = defaultdict(list)
     for result in numbered.filter(place__lte=MAX_RESULTS).select_related("opponent__rating").order_by("-ended_at"):

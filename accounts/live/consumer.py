@@ -16,7 +16,7 @@ from config.db import threads
 from config.db.transactions import cause_of
 from config.live.hub import Room, hub
 from config.live.relay import relay
-from config.live.traffic import Allowance, traffic
+from config.live.traffic import MessageLimit, traffic
 from config.web.refusals import Refusal
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class PageConsumer(OpenPage):
         self._rooms: list[Room[Any]] = []
         self._player_room: PlayerRoom | None = None
         self._address: str | None = None  # set once the socket counts against this address's limit
-        self._allowance = Allowance()
+        self._allowance = MessageLimit()
 
     async def enter(self) -> None:
         """Joins the page's rooms and then sends its state. In that order, no change in between is missed."""

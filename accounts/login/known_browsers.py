@@ -26,7 +26,7 @@ def password_tag_of(request: HttpRequest, player_id: int) -> str:
 
 
 @middleware
-def remember(get_response: View, request: HttpRequest) -> HttpResponse:
+def remember_browser(get_response: View, request: HttpRequest) -> HttpResponse:
     before = viewer_of(request)
     response = get_response(request)
     if player := viewer_of(request) or before:  # they may just have logged in, or out

@@ -73,7 +73,7 @@ class Action(NamedTuple):
         return response
 
 
-class AskForProof(MiddlewareMixin):
+class ReauthenticationMiddleware(MiddlewareMixin):
     """Redirects to the prompt. It must follow allauth's middleware in the settings, to get the exception first."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -17,7 +17,7 @@ def end_other_sessions(request: HttpRequest, player: User) -> None:
     update_session_auth_hash(request, player)
 
 
-def ask_if_not_shown(request: HttpRequest, player: User) -> HttpResponse | None:
+def require_code(request: HttpRequest, player: User) -> HttpResponse | None:
     """Redirects to the prompt if this session never gave a code. One stored by an earlier version may not have."""
     if request.session.get(SET_UP_HERE) or not is_mfa_enabled(player):
         return None

@@ -51,7 +51,7 @@ class Measure(models.Model):
         return f"#{self.pk} · {self.get_kind_display()}" + (f" #{self.undoes_id}" if self.undoes_id else "")
 
     @property
-    def standing(self) -> str:
+    def status_label(self) -> str:
         """Says in words whether the measure is in force. It is "" for the kinds that cannot be undone."""
         if self.kind in (self.Kind.CLOSE, self.Kind.RETITLE, self.Kind.CANCEL, self.Kind.DISMISS, self.Kind.UNDO):
             return ""

@@ -80,28 +80,28 @@ class Notice(models.Model):
         indexes = [models.Index(fields=["player", "read"], name="inbox")]
 
     def __str__(self) -> str:
-        return str(self.declaration.text_of(self)) % {"actor": self.actor, **self.details}
+        return str(self.definition.text_of(self)) % {"actor": self.actor, **self.details}
 
     @property
-    def declaration(self) -> NoticeKind:
+    def definition(self) -> NoticeKind:
         return NoticeKind.named(self.kind)
 
     @property
     def address(self) -> str:
-        return self.declaration.address_of(self)
+        return self.definition.address_of(self)
 
     @property
     def outdated_at(self) -> datetime | None:
-        return self.declaration.outdated_at(self)
+        return self.definition.outdated_at(self)
 
     @property
     def is_urgent(self) -> bool:
-        return self.declaration.is_urgent(self)
+        return self.definition.is_urgent(self)
 
     @property
     def thread(self) -> str:
-        return self.declaration.thread_of(self)
+        return self.definition.thread_of(self)
 
     def is_muted_on(self, channel: str) -> bool:
-        topic = self.declaration.topic
+        topic = self.definition.topic
         return bool(topic and topic.key(channel) in self.player.muted)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import Delivery, Notice, NoticeKind, User
 from accounts.notices.mail.channel import MAIL
 from accounts.notices.push.channel import PUSH
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from config.live.presence import presence
 from config.web.refusals import Refusal
 
@@ -20,18 +20,18 @@ _TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
-    declaration = NoticeKind.named(kind)
+    definition = NoticeKind.named(kind)
     reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
     if reader is None:
         return
     notice = Notice.objects.create(player=reader, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
     # An open page of theirs gets a moment to confirm that it has shown the notice, which withdraws the deliveries.
     due_at = notice.created_at + (_TIME_TO_BE_SEEN if presence.has(player_id) else timedelta())
-    for channel in (PUSH, MAIL) if declaration.topic else ():
+    for channel in (PUSH, MAIL) if definition.topic else ():
         if channel.is_wanted_for(notice):
             for target in channel.targets_of(reader):
                 Delivery.objects.create(channel=channel.name, player=reader, notice=notice, due_at=due_at, **target)
-    wake(player_id)
+    refresh_pages(player_id)
 
 
 def retract(player_id: int, kind: str, duel_id: str) -> None:
@@ -40,7 +40,7 @@ def retract(player_id: int, kind: str, duel_id: str) -> None:
     questions = Notice.objects.filter(player_id=player_id, kind__in=kinds, duel_id=duel_id)
     notice_ids = list(questions.values_list("pk", flat=True))
     questions.delete()
-    wake(player_id, outdated=notice_ids)
+    refresh_pages(player_id, outdated=notice_ids)
 
 
 def lapse(kind: NoticeKind, duel_id: str) -> None:
@@ -48,14 +48,14 @@ def lapse(kind: NoticeKind, duel_id: str) -> None:
     for player_id, notice_id in Notice.objects.filter(kind=kind.name, duel_id=duel_id).values_list("player", "pk"):
         Delivery.objects.filter(notice=notice_id).delete()
         Notice.objects.filter(pk=notice_id).update(kind=kind.lapses_into)
-        wake(player_id, outdated=[notice_id])
+        refresh_pages(player_id, outdated=[notice_id])
 
 
 def with_refusals(notices: list[Notice], player: User) -> list[tuple[Notice, Refusal | None]]:
     """Pairs each notice with the refusal that a click on its buttons would get, if any."""
     found: dict[Notice, Refusal | None] = {}
-    for alike in {type(notice.declaration) for notice in notices}:
-        found |= alike.refusals_for([notice for notice in notices if type(notice.declaration) is alike], player)
+    for alike in {type(notice.definition) for notice in notices}:
+        found |= alike.refusals_for([notice for notice in notices if type(notice.definition) is alike], player)
     return [(notice, found.get(notice)) for notice in notices]
 
 

@@ -7,14 +7,14 @@ from django.db.models import Q
 from accounts.models import Block
 
 
-class Apart(NamedTuple):
+class BlockList(NamedTuple):
     """What blocks mean for one player."""
 
     players: frozenset[int] = frozenset()  # those whom they block or who block them
     spared_tables: frozenset[str] = frozenset()  # those players' tables at which this one may still sit
 
 
-def blocks_of(player_ids: Collection[int]) -> dict[int, Apart]:
+def blocks_of(player_ids: Collection[int]) -> dict[int, BlockList]:
     rows = Block.objects.filter(Q(blocker__in=player_ids) | Q(blocked__in=player_ids))
     blocks = {
         (blocker, blocked): spared
@@ -26,4 +26,4 @@ def blocks_of(player_ids: Collection[int]) -> dict[int, Apart]:
         players[blocked].add(blocker)
         if (blocked, blocker) not in blocks:
             tables[blocked].update(spared)
-    return defaultdict(Apart, {pk: Apart(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})
+    return defaultdict(BlockList, {pk: BlockList(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})

@@ -12,6 +12,6 @@ class PlayerChanged(Event):
     outdated: Sequence[int] = ()  # the notices whose toasts must go
 
 
-def wake(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
+def refresh_pages(player_id: int, about: Literal["inbox", "session"] = "inbox", outdated: Sequence[int] = ()) -> None:
     """After the commit, has the player's open pages recheck `about`, and remove the `outdated` notices' toasts."""
     PlayerChanged(about, outdated).publish_on_commit(player_id)

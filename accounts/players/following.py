@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Follow, User
 from accounts.players.blocks import blocks_of
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
@@ -26,7 +26,7 @@ def follow(player: User, other: User) -> None:
     if player.follows.count() >= MOST_FOLLOWED:
         raise Refusal("follows_too_many", _("You can follow %(limit)d players at most."), limit=MOST_FOLLOWED)
     player.follows.create(followed=other)
-    wake(player.pk)
+    refresh_pages(player.pk)
 
 
 def may_follow(player: User, other: User) -> bool:
@@ -36,10 +36,10 @@ def may_follow(player: User, other: User) -> bool:
 
 def unfollow(player: User, other: User) -> None:
     player.follows.filter(followed=other).delete()
-    wake(player.pk)
+    refresh_pages(player.pk)
 
 
-def part(player: User, other: User) -> None:
+def unfollow_each_other(player: User, other: User) -> None:
     Follow.objects.filter(Q(follower=player, followed=other) | Q(follower=other, followed=player)).delete()
 
 

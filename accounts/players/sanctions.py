@@ -32,7 +32,7 @@ def sanctions_of(player_id: int) -> QuerySet[Measure]:
     return measures.order_by(F("until").desc(nulls_first=True))
 
 
-def standing_bans() -> QuerySet[Measure]:
+def bans_not_undone() -> QuerySet[Measure]:
     """The bans that nobody has undone. Deleting the account ends every measure on it, but is no pardon."""
     is_undone = Exists(Measure.objects.filter(undoes=OuterRef("pk")))
     return Measure.objects.filter(
@@ -41,7 +41,7 @@ def standing_bans() -> QuerySet[Measure]:
 
 
 def is_banned(player_id: int) -> bool:
-    return standing_bans().filter(player=player_id).exists()
+    return bans_not_undone().filter(player=player_id).exists()
 
 
 @retried_transaction

@@ -13,7 +13,7 @@ _SECONDS_LATE = 30
 
 
 @middleware
-def spare_newer_ones(get_response: View, request: HttpRequest) -> HttpResponse:
+def protect_login_cookies(get_response: View, request: HttpRequest) -> HttpResponse:
     """Removes those cookies from a response if they could overwrite the ones that a login has just set."""
     response = get_response(request)
     session, token = (response.cookies.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME))

@@ -63,7 +63,7 @@ def describe_pending_action(request: HttpRequest, page: str | None) -> str:
 
 
 @middleware
-def carry_out(get_response: View, request: HttpRequest) -> HttpResponse:
+def run_pending_action(get_response: View, request: HttpRequest) -> HttpResponse:
     """Runs the pending action if the first page after the login is the one that it expects, and else discards it."""
     if not (request.method == "GET" and request.user.is_active and _KEY in request.session):
         return get_response(request)

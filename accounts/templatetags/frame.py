@@ -42,7 +42,7 @@ def login_link(request: HttpRequest) -> str:
 
 
 @register.filter
-def login_mark(request: HttpRequest) -> str:
+def session_digest(request: HttpRequest) -> str:
     """A digest that changes with the session. A push subscription belongs to one session, so the script needs it."""
     key = request.session.session_key if request and request.user.is_active else None
     return salted_hmac("login mark", key).hexdigest()[:8] if key else ""

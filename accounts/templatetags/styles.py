@@ -17,7 +17,7 @@ _COOKIE = "styles"  # set by `later.js`
 
 
 @register.simple_tag(takes_context=True)
-def styles_in_a_hurry(context: template.RequestContext, *names: str) -> SafeString:
+def inline_styles(context: template.RequestContext, *names: str) -> SafeString:
     request, addresses = context.request, tuple(map(static, names))
     is_a_browser = "text/html" in request.headers.get("Accept", "")
     if is_a_browser and not settings.DEBUG:  # Under `runserver` nothing is bundled.

@@ -51,7 +51,7 @@ def cause_of(error: db.Error) -> str:
     return f"{type(error.__cause__ or error).__name__}: {str(error).partition(chr(10))[0]}"
 
 
-def take_turns(name: str) -> None:
+def take_advisory_lock(name: str) -> None:
     """Locks this name until the transaction ends. To avoid deadlocks, call it before taking any row lock."""
     if db.connection.vendor == "postgresql":  # SQLite allows only one writer at a time anyway.
         with db.connection.cursor() as cursor:

@@ -24,7 +24,7 @@ class Batch:
         self._is_scheduled = self._is_running = False
         self._next_run_at = 0.0
 
-    def ask(self) -> None:
+    def schedule(self) -> None:
         self._is_scheduled = True
         if not self._is_running:
             self._is_running = True
@@ -43,7 +43,7 @@ class Batch:
             self._is_running = False
 
 
-async def in_turns(sockets: Iterable[T]) -> AsyncIterator[T]:
+async def without_blocking(sockets: Iterable[T]) -> AsyncIterator[T]:
     """Yields the sockets, and lets the event loop run now and then. Sending to a socket never does that by itself."""
     for number, socket in enumerate(list(sockets)):
         if number % SOCKETS_BETWEEN_YIELDS == 0:

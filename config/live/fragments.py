@@ -25,5 +25,5 @@ def render_fragment(template: str, language: str, **values: Hashable) -> SafeStr
 
 # `fragment` is `render_fragment` with a cache. Use it for small ones, since a long list seldom repeats.
 # Under `runserver` nothing is cached, so that an edited template shows at once.
-kept = lru_cache(maxsize=0 if settings.DEBUG else 20_000)
-fragment = kept(render_fragment)
+fragment_cache = lru_cache(maxsize=0 if settings.DEBUG else 20_000)
+fragment = fragment_cache(render_fragment)

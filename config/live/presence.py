@@ -43,7 +43,7 @@ class Presence:
         else:
             self._counts.pop(key, None)
 
-    def hear(self, process: str, report: ProcessReport) -> None:
+    def record_report(self, process: str, report: ProcessReport) -> None:
         """Stores the latest report of another process."""
         before, now = set(self._others[process][1].online if process in self._others else ()), set(report.online)
         self._others[process] = (time.monotonic() + SECONDS_TO_TRUST, report)

@@ -37,7 +37,7 @@ class _Outbox:
 
     def add(self, room: str, event: Fields) -> None:
         self._by_room.setdefault(room, []).append(event)
-        self._sending.ask()
+        self._sending.schedule()
 
     async def _flush(self) -> None:
         by_room, self._by_room = self._by_room, {}
@@ -70,7 +70,7 @@ class Relay:
         if self._channel and settings.REDIS_URL:
             self._changed_rooms.add(room)
             self._is_subscribed.clear()
-            self._subscribing.ask()
+            self._subscribing.schedule()
 
     async def wait_for_subscriptions(self) -> None:
         """Waits briefly until every open room is subscribed. Call it before reading state, so as to miss no event."""
@@ -105,7 +105,7 @@ class Relay:
             elif message["from"] != self.name:
                 for event in message["events"]:
                     if message["room"] == "report":
-                        presence.hear(message["from"], ProcessReport(**event))
+                        presence.record_report(message["from"], ProcessReport(**event))
                     else:
                         hub.deliver(message["room"], event)
 

@@ -10,7 +10,7 @@ MESSAGES_PER_SECOND = 20
 MESSAGE_BURST = 150
 
 
-class Allowance:
+class MessageLimit:
     """Limits the rate of one socket's messages. `spend` counts a message, and returns whether it is allowed."""
 
     def __init__(self) -> None:

@@ -38,7 +38,7 @@ def adopt_address() -> None:
         SiteAddress.objects.all().delete()
 
 
-def note_restore() -> None:
+def record_restore() -> None:
     """Makes all restored data count as the original site's, even if the backup came from a copy."""
     SiteAddress.objects.update(copied_at=None)  # The next start under another address sets it again.
 

@@ -13,7 +13,7 @@ from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from config.db.transactions import take_turns
+from config.db.transactions import take_advisory_lock
 from config.models import SiteKey
 from config.operations import ownership
 from config.setup import data_folder, environment
@@ -69,7 +69,7 @@ def migrate() -> None:
     # The lock belongs to a transaction, because a pooler would keep a session's lock after the client has left.
     transacting = transaction.atomic() if is_postgresql() else nullcontext()
     with FileLock(settings.DATA_DIR / "migrate.lock"), closing(connection), transacting:
-        take_turns("migrating")
+        take_advisory_lock("migrating")
         apply_migrations()
 
 

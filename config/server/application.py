@@ -16,7 +16,7 @@ from servestatic import ServeStaticASGI
 from config.db.threads import reads
 from config.operations import copies, database
 from config.routing import sockets
-from config.server import gate, lifecycle
+from config.server import lifecycle, middleware
 from config.setup import static_files
 
 logger = logging.getLogger(__name__)
@@ -24,33 +24,33 @@ logger = logging.getLogger(__name__)
 _NOT_SET_UP = "The site is not set up yet: its log says why.\nEl sitio aún no está listo: su registro dice por qué.\n"
 
 
-def build(hosts: Sequence[str] = (), bound: str = "") -> gate.App:
+def build(hosts: Sequence[str] = (), bound: str = "") -> middleware.App:
     """Builds the application. The static files must have been collected first, except under `runserver`."""
-    http = gate.taking_turns(ASGIHandler())
+    http = middleware.limit_concurrency(ASGIHandler())
     if not settings.DEBUG:
         http = ServeStaticASGI(http, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
     site = ProtocolTypeRouter({"http": http, "websocket": sockets})
-    return gate.behind_proxies(gate.for_hosts(site, hosts, bound))
+    return middleware.behind_proxies(middleware.for_hosts(site, hosts, bound))
 
 
 class SelfStarting:
     """The application for another ASGI server. It logs any missing step of the set-up, and starts once that is done."""
 
     def __init__(self) -> None:
-        self._site: gate.App | None = None
+        self._site: middleware.App | None = None
         self._starting: asyncio.Task[None] | None = None
         self._has_checked = asyncio.Event()
         # Daphne sends no lifespan events, and clocks must not wait for a first visitor.
         if reactor := sys.modules.get("twisted.internet.reactor"):
             reactor.callLater(0, self._start_once)
 
-    async def __call__(self, scope: gate.Scope, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: middleware.Scope, receive: Any, send: Any) -> None:
         self._start_once()
         await self._has_checked.wait()
         if self._site:
             await self._site(scope, receive, send)
         elif scope["type"] == "http":
-            await gate.turn_away(send, _NOT_SET_UP)
+            await middleware.send_unavailable(send, _NOT_SET_UP)
         else:
             await send({"type": "websocket.close"})
 

@@ -5,7 +5,7 @@ from django.urls import reverse_lazy
 from django.utils.text import normalize_newlines
 
 
-class Paragraphs(forms.CharField):
+class MultilineField(forms.CharField):
     """A text field that counts a line break as one character. Browsers count it as one too, but send two."""
 
     def to_python(self, value: Any) -> str:

@@ -10,7 +10,7 @@ from config.web.refusals import Refusal
 from duels.coach import presenters
 from duels.coach.models import Puzzle
 from duels.coach.services import limits, training
-from duels.live.consumers import CLOSE_NO_SUCH_DUEL, read_move
+from duels.live.consumers import CLOSE_NOT_FOUND, read_move
 from duels.presenters.table import NOT_PLAYING
 from duels.rules.moves import Close, Roll, Score
 
@@ -34,7 +34,7 @@ class TrainingConsumer(PageConsumer):
         try:
             verdict = await _thread.run(self._verdict, move, **self.scope["url_route"]["kwargs"])
         except Puzzle.DoesNotExist:
-            await self.close(CLOSE_NO_SUCH_DUEL)
+            await self.close(CLOSE_NOT_FOUND)
             return
         if verdict:
             await self.send_json({"type": "update", "html": self.unseen(verdict), "turn": NOT_PLAYING})

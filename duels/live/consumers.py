@@ -13,7 +13,7 @@ from config.live.fragments import fragment
 from config.live.relay import relay
 from config.web.refusals import Refusal
 from duels.kinds import DiceAccess, kind_of
-from duels.live.move_queue import Request, move_queue
+from duels.live.move_queue import QueuedMove, move_queue
 from duels.live.rooms import DuelRoom
 from duels.models import Duel
 from duels.notices import ShownAtTheTable
@@ -25,7 +25,7 @@ from duels.selectors.viewing import DuelView, dice_access_of, view_after_moves, 
 from duels.services import refusals
 from duels.services.events import Reacted
 
-CLOSE_NO_SUCH_DUEL = 4404
+CLOSE_NOT_FOUND = 4404
 SECONDS_BETWEEN_REACTIONS = 2
 
 
@@ -54,13 +54,13 @@ class TableConsumer(PageConsumer):
         try:
             await self.room.reload()
         except Duel.DoesNotExist:
-            await self.close(CLOSE_NO_SUCH_DUEL)
+            await self.close(CLOSE_NOT_FOUND)
         else:
             await self.update()
             await self.show_spectators()
 
     def already_shows(self, notice: Notice) -> bool:
-        return notice.duel_id == self.room.key and isinstance(notice.declaration, ShownAtTheTable)
+        return notice.duel_id == self.room.key and isinstance(notice.definition, ShownAtTheTable)
 
     def notice_lookups(self) -> dict[str, object]:
         return {"duel_id": self.room.key}
@@ -88,7 +88,7 @@ class TableConsumer(PageConsumer):
             await self.update(repeat_turn=True)
             return
         try:
-            await move_queue.play(Request(self.room, self.player_id, move, seen))
+            await move_queue.play(QueuedMove(self.room, self.player_id, move, seen))
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)

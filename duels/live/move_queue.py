@@ -21,7 +21,7 @@ SECONDS_BETWEEN_BATCHES = 0.01
 LARGEST_BATCH = 50
 
 
-class Request(NamedTuple):
+class QueuedMove(NamedTuple):
     room: DuelRoom
     player_id: int
     move: Move
@@ -30,20 +30,20 @@ class Request(NamedTuple):
 
 class MoveQueue:
     def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[None], Request] = {}
+        self._waiting: dict[asyncio.Future[None], QueuedMove] = {}
         self._batch = Batch(self._save_waiting, SECONDS_BETWEEN_BATCHES)
 
-    async def play(self, request: Request) -> None:
+    async def play(self, queued_move: QueuedMove) -> None:
         """Returns once the move is committed, or raises the reason why it was not. The room updates the pages."""
         answer: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._waiting[answer] = request
-        self._batch.ask()
+        self._waiting[answer] = queued_move
+        self._batch.schedule()
         await answer
 
     async def _save_waiting(self) -> None:
         waiting = {answer: self._waiting.pop(answer) for answer in list(self._waiting)[:LARGEST_BATCH]}
         if self._waiting:
-            self._batch.ask()
+            self._batch.schedule()
         try:
             errors = await threads.moves.run(_save, list(waiting.values()))
         except Exception as error:  # Pages send these moves again, and any that was saved counts as a repeat.
@@ -57,13 +57,13 @@ class MoveQueue:
                 answer.set_result(None)
 
 
-def _save(requests: list[Request]) -> list[Exception | None]:
+def _save(queued_moves: list[QueuedMove]) -> list[Exception | None]:
     errors: list[Exception | None] = []
     saved: dict[DuelRoom, Duel] = {}  # the opponent's move may be in the same batch
     # Only SQLite gets one transaction. On PostgreSQL, two processes that each locked several duels could deadlock.
-    together = len(requests) > 1 and db.connection.vendor == "sqlite"
+    together = len(queued_moves) > 1 and db.connection.vendor == "sqlite"
     with db.transaction.atomic() if together else nullcontext():
-        for room, player_id, move, seen in requests:
+        for room, player_id, move, seen in queued_moves:
             assert room.duel
             try:
                 saved[room] = play(saved.get(room, room.duel), player_id, move, seen)

@@ -7,14 +7,14 @@ from typing import Protocol, Self
 
 from accounts.players.badges import Badge
 from config.db import threads
-from config.live.batches import Batch, in_turns
+from config.live.batches import Batch, without_blocking
 from config.live.fragments import Fragments
 from config.live.hub import Room
 from config.live.presence import presence
 from duels.kinds import DiceAccess
 from duels.models import Duel
 from duels.presenters.table import table
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import load
 from duels.selectors.viewing import view_of
 from duels.services.events import DuelChanged, Reacted
@@ -63,7 +63,7 @@ class DuelRoom(Room[_Socket]):
         await asyncio.sleep(0.2)  # Lets the events of moves that were just saved arrive first.
         for room in rooms:
             if room._is_behind(versions.get(room.key, -1)):
-                with passing_over_damage(room.key), suppress(Duel.DoesNotExist):
+                with skip_if_damaged(room.key), suppress(Duel.DoesNotExist):
                     await room.reload()
             await room._count_spectators()
 
@@ -87,7 +87,7 @@ class DuelRoom(Room[_Socket]):
         presence.set_count(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
         if self.spectators != (count := presence.total(self.key)):
             self.spectators = count
-            async for socket in in_turns(self.sockets):
+            async for socket in without_blocking(self.sockets):
                 await socket.show_spectators()
 
     async def _replace(self, duel: Duel, is_a_move: bool = False) -> None:
@@ -98,13 +98,13 @@ class DuelRoom(Room[_Socket]):
         for socket in players:
             await socket.update()
         if len(players) < len(self.sockets):
-            self._spectators_update.ask()
+            self._spectators_update.schedule()
 
     async def _update_spectators(self) -> None:
         """Runs in the background, so that no player waits for a crowd. One update may then cover several moves."""
         assert self.duel
         seated = self.duel.player_ids
-        async for socket in in_turns(each for each in self.sockets if each.player_id not in seated):
+        async for socket in without_blocking(each for each in self.sockets if each.player_id not in seated):
             await socket.update()
 
     def for_spectators(self, language: str, dice_access: DiceAccess) -> Fragments:

@@ -10,7 +10,7 @@ from duels.models import NEW_MU, NEW_SIGMA, Duel, Rating, RatingChange, Result, 
 from duels.models.seats import SEPARATOR
 from duels.ratings import leaderboard
 from duels.ratings.ledger import rate
-from duels.ratings.statistics import count_afresh
+from duels.ratings.statistics import compute_tally
 from duels.rules.card import Card
 from duels.rules.dice import SEED_BYTES
 from duels.rules.errors import IllegalMove, MalformedMove
@@ -55,7 +55,7 @@ def _check_player(rating: Rating, sigmas: Sigmas) -> Iterator[str]:
         duels += 0 if entry.is_start else (-1) ** entry.entry
     if not (isclose(rating.mu, mu) and isclose(rating.sigma, sigma) and rating.duels == duels):
         yield f"the rating is {rating.mu:.1f} after {rating.duels} duels, but the ledger makes {mu:.1f} after {duels}"
-    stored, counted = Tally.objects.filter(player=rating.pk).first() or Tally(), count_afresh(rating.pk)
+    stored, counted = Tally.objects.filter(player=rating.pk).first() or Tally(), compute_tally(rating.pk)
     if wrong := _differences(stored, counted, TALLY_FIELDS):
         yield f"the statistics differ from the results in {wrong}"
 

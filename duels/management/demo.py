@@ -17,7 +17,7 @@ from config.operations import Progress
 from duels.models import Duel, Rating, RatingChange, Result, Status
 from duels.models.seats import SEPARATOR
 from duels.ratings.ledger import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
-from duels.ratings.statistics import count_afresh
+from duels.ratings.statistics import compute_tally
 from duels.reviews import solution
 from duels.reviews.cards import figures
 from duels.rules.card import Card, Rules, play_all
@@ -85,7 +85,7 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
     for rating in ratings:
         met = opponents[rating.pk]
         rating.provisional = len(met) < DUELS_TO_RANK or len(set(met)) < OPPONENTS_TO_RANK
-        count_afresh(rating.pk).save(force_insert=True)
+        compute_tally(rating.pk).save(force_insert=True)
     Rating.objects.bulk_create(ratings, BATCH)
     players = [rating.player for rating in ratings]
     Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.safestring import SafeString
 
 from accounts.players.badges import Badge
-from config.live.fragments import Fragments, fragment, kept, render_fragment
+from config.live.fragments import Fragments, fragment, fragment_cache, render_fragment
 from duels.presenters.labels import ROW_NAMES
 from duels.rules.dice import Dice
 from duels.rules.lead import bonus_race
@@ -42,7 +42,7 @@ def column(
     return fragments
 
 
-@kept
+@fragment_cache
 def _cell(
     language: str, seat: str, box: Box, state: str, points: int | None, playable: bool, joker: bool
 ) -> tuple[str, SafeString]:

@@ -24,7 +24,7 @@ def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fra
         "duels/table/progress.html",
         language,
         seat=name,
-        is_live=view.is_live and not view.is_sealed,
+        is_live=view.is_live and not view.hides_both_cards,
         is_taken=seat.player is not None,
         round=number,
         must_start=number == 0 and seat.deadline_ms is not None,
@@ -57,7 +57,7 @@ def _caption_and_rows(view: DuelView, name: str, seat: SeatView, language: str) 
         html = fragment("duels/table/caption.html", language, seat=name, name="{name}" if values else "", **values)
         return SafeString(html.replace("{name}", _name_of(player, language))) if player and values else html
 
-    if player is None or view.is_sealed or (view.seated and name == "own"):
+    if player is None or view.hides_both_cards or (view.seated and name == "own"):
         return caption(), []
     if visible.is_blind:
         # A spectator sees this caption at only one of the two seats.

@@ -180,7 +180,7 @@ def _next_step(view: DuelView) -> str:
     card = view.own.card
     if not view.is_live:
         return "gone" if view.status == Status.GONE else ""
-    if view.is_sealed:
+    if view.hides_both_cards:
         return "sealed"
     if not view.seated:
         return "seat_free" if view.status == Status.WAITING else ""

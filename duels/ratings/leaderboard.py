@@ -13,7 +13,7 @@ from django.db.models.functions import Cast, Floor
 from accounts.models import User
 from accounts.players.badges import Badge
 from config.db.paging import Page
-from config.db.transactions import retried_transaction, take_turns
+from config.db.transactions import retried_transaction, take_advisory_lock
 from duels.models import NEEDS_COUNTING, Band, Rating
 
 PAGE_SIZE = 50
@@ -99,7 +99,7 @@ def findings() -> Iterator[str]:
 @retried_transaction
 def _recount(player_ids: list[int]) -> int:
     """Move these players from the bands that count them to their current ones. Returns how many it handled."""
-    take_turns("leaderboard")
+    take_advisory_lock("leaderboard")
     # Skipping locked rows rules out a deadlock. Players are read after the lock, and a later ban marks the row again.
     locked = backlog().filter(pk__in=player_ids).select_for_update(no_key=True, skip_locked=True)
     ratings = Rating.objects.filter(pk__in=list(locked.values_list("pk", flat=True)))

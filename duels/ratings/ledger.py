@@ -82,7 +82,7 @@ def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -
     return _add_entry(rating, change)
 
 
-def note_rated_seats(players: Iterable[User], now: datetime) -> None:
+def record_rated_seats(players: Iterable[User], now: datetime) -> None:
     if first_timers := [player.pk for player in players if player.rating.rated_since is None]:
         Rating.objects.filter(pk__in=first_timers, rated_since=None).update(rated_since=now)
 

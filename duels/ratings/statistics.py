@@ -6,7 +6,7 @@ from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from accounts.models import User
 from duels.models import Outcome, Result, Tally
-from duels.selectors.duels import on_record
+from duels.selectors.duels import in_histories
 
 CHART_LENGTH = 100
 _COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
@@ -31,10 +31,10 @@ def add_to_tally(result: Result) -> None:
 def recount_tally(player_id: int) -> None:
     # Locked before counting, so that a result which arrives meanwhile is added afterwards.
     list(Tally.objects.select_for_update().filter(player=player_id))
-    count_afresh(player_id).save()
+    compute_tally(player_id).save()
 
 
-def count_afresh(player_id: int, **which: object) -> Tally:
+def compute_tally(player_id: int, **which: object) -> Tally:
     """An unsaved tally of a player's results, or of some of them."""
     sums = Result.objects.filter(player=player_id, counts=True, **which).aggregate(
         **{column: Count("pk", filter=Q(outcome=outcome)) for outcome, column in _COLUMNS.items()},
@@ -47,7 +47,7 @@ def count_afresh(player_id: int, **which: object) -> Tally:
 
 
 def history_of(player: User) -> QuerySet[Result]:
-    return player.results.filter(on_record()).select_related("opponent__rating").order_by("-ended_at")
+    return player.results.filter(in_histories()).select_related("opponent__rating").order_by("-ended_at")
 
 
 def strengths_of(player: User) -> list[tuple[datetime, int]]:

@@ -22,7 +22,7 @@ class Reviewer:
     def __init__(self) -> None:
         self._ended_here: deque[str] = deque(maxlen=200)
 
-    def note_the_end(self, duel: Duel) -> None:
+    def remember_ended(self, duel: Duel) -> None:
         transaction.on_commit(partial(self._ended_here.append, duel.pk))
 
     def review_share(self) -> bool:

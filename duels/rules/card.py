@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from duels.rules.dice import DICE, Dice, deal
-from duels.rules.errors import Foul, IllegalMove
+from duels.rules.errors import BrokenRule, IllegalMove
 from duels.rules.moves import Close, Joker, Move, Roll, Score
 from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box, score
 
@@ -110,23 +110,23 @@ class Card:
     def dice_with(self, joker: Joker | None) -> Dice:
         """The dice that would be scored, with one of them turned if a joker is played. It checks the joker's rules."""
         if not self.throws:
-            raise IllegalMove(Foul.NOT_ROLLED)
+            raise IllegalMove(BrokenRule.NOT_ROLLED)
         if joker is None:
             return self.dice
         if not self.jokers_left:
-            raise IllegalMove(Foul.NO_JOKERS_LEFT)
+            raise IllegalMove(BrokenRule.NO_JOKERS_LEFT)
         if self.rolls_left:
-            raise IllegalMove(Foul.JOKER_TOO_EARLY)
+            raise IllegalMove(BrokenRule.JOKER_TOO_EARLY)
         if joker.old not in self.dice:
-            raise IllegalMove(Foul.NO_SUCH_DICE)
+            raise IllegalMove(BrokenRule.NO_SUCH_DICE)
         if joker.new == joker.old:
-            raise IllegalMove(Foul.JOKER_CHANGES_NOTHING)
+            raise IllegalMove(BrokenRule.JOKER_CHANGES_NOTHING)
         return turned(self.dice, joker)
 
     def play(self, move: Move, seed: bytes) -> "Card":
         """The card after this move. Raises `IllegalMove` if the move breaks a rule."""
         if self.done:
-            raise IllegalMove(Foul.CARD_DONE)
+            raise IllegalMove(BrokenRule.CARD_DONE)
         match move:
             case Roll(keep):
                 return self._roll(keep, seed)
@@ -137,9 +137,9 @@ class Card:
 
     def _roll(self, keep: Dice, seed: bytes) -> "Card":
         if not self.rolls_left:
-            raise IllegalMove(Foul.NO_ROLLS_LEFT)
+            raise IllegalMove(BrokenRule.NO_ROLLS_LEFT)
         if len(keep) >= DICE:
-            raise IllegalMove(Foul.NO_FREE_DIE)
+            raise IllegalMove(BrokenRule.NO_FREE_DIE)
         kept = self._places_of(keep)
         fresh = iter(deal(seed, len(self.rounds) + 1, len(self.throws) + 1))
         before = self.dice
@@ -153,7 +153,7 @@ class Card:
         if not keep:
             return (False,) * DICE
         if not self.throws:
-            raise IllegalMove(Foul.NOT_ROLLED)
+            raise IllegalMove(BrokenRule.NOT_ROLLED)
         last, wanted, kept = self.throws[-1], list(keep), [False] * DICE
         # Of two dice with the same face, the one that was kept before stays kept.
         for place in sorted(range(DICE), key=last.kept.__getitem__, reverse=True):
@@ -161,18 +161,18 @@ class Card:
                 wanted.remove(last.dice[place])
                 kept[place] = True
         if wanted:
-            raise IllegalMove(Foul.NO_SUCH_DICE)
+            raise IllegalMove(BrokenRule.NO_SUCH_DICE)
         return tuple(kept)
 
     def _score(self, box: Box, joker: Joker | None) -> "Card":
         dice = self.dice_with(joker)
         if box in self.points:
-            raise IllegalMove(Foul.BOX_TAKEN)
+            raise IllegalMove(BrokenRule.BOX_TAKEN)
         return Card(self.rules, (*self.rounds, Round(self.throws, box, score(box, dice), joker)))
 
     def _close(self) -> "Card":
         if not self.started:
-            raise IllegalMove(Foul.NOT_STARTED)
+            raise IllegalMove(BrokenRule.NOT_STARTED)
         return Card(self.rules, self.rounds, self.throws, closed=True)
 
 

@@ -3,7 +3,7 @@
 from enum import Enum
 
 
-class Foul(Enum):
+class BrokenRule(Enum):
     """Every way in which a well-formed move can break the rules."""
 
     CARD_DONE = "the card is already done"
@@ -27,6 +27,6 @@ class MalformedMove(MoveError):
 
 
 class IllegalMove(MoveError):
-    def __init__(self, foul: Foul) -> None:
-        super().__init__(foul.value)
-        self.foul = foul
+    def __init__(self, rule: BrokenRule) -> None:
+        super().__init__(rule.value)
+        self.rule = rule

@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def passing_over_damage(duel_id: str) -> Iterator[None]:
+def skip_if_damaged(duel_id: str) -> Iterator[None]:
     """Skip the rest of the `with` block if the duel cannot be read, and log that once."""
     try:
         yield

@@ -39,7 +39,7 @@ def listed() -> Q:
     return Q(kind__in=[kind.name for kind in all_kinds().values() if kind.is_listed])
 
 
-def on_record() -> Q:
+def in_histories() -> Q:
     """A filter for the results that histories show."""
     return ~Q(duel__kind__in=[kind.name for kind in all_kinds().values() if not kind.is_counted])
 

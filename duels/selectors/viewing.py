@@ -49,7 +49,7 @@ class DuelView:
     dice_access: DiceAccess
 
     @property
-    def is_sealed(self) -> bool:
+    def hides_both_cards(self) -> bool:
         """Whether the viewer is shown nothing of either card, not even how far it has got."""
         return self.dice_access is DiceAccess.NONE and not self.seated
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.players.badges import face_of_bot
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR
+from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT
 from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
 from duels.rules.moves import Move
@@ -53,7 +53,7 @@ def next_after(key: str) -> str | None:
 
 def beaten_by(player: User) -> set[str]:
     wins = Result.objects.filter(player=player, opponent=OuterRef("pk"), outcome=Outcome.WIN, duel__annulled=False)
-    wins = wins.filter(duel__kind__in=[AGAINST_A_BOT.name, OF_A_VISITOR.name])  # no practice or daily duels
+    wins = wins.filter(duel__kind__in=[AGAINST_A_BOT.name, VISITOR_AGAINST_A_BOT.name])  # no practice or daily duels
     beaten = User.objects.filter(Exists(wins), username__in=[bot.name for bot in BOTS.values()])
     return {key for bot in beaten if (key := key_of(bot))}
 

@@ -18,7 +18,7 @@ from duels.reviews.reviewer import reviewer
 from duels.selectors.duels import has_players_loaded, load
 from duels.services import results, transitions
 from duels.services.events import DuelChanged, TablesChanged
-from duels.services.outages import around_now, give_back_outage, service_time
+from duels.services.outages import around_now, give_back_outage, now_for_deadlines
 from duels.signals import card_finished, duel_ended, seat_freed
 
 Edit = Callable[[Duel, datetime], None]
@@ -36,7 +36,7 @@ def change(duel: Duel, edit: Edit) -> Duel:
     while True:
         now = timezone.now()
         if transitions.is_due(duel, now):
-            duel = settle(duel.pk)
+            duel = apply_deadlines(duel.pk)
         draft = copy(duel)
         try:
             edit(draft, now)
@@ -48,11 +48,11 @@ def change(duel: Duel, edit: Edit) -> Duel:
             continue
         if saved := _save(duel, draft):
             return saved
-        service_time()  # Either somebody else saved first, or there was an outage, which this gives back.
+        now_for_deadlines()  # Either somebody else saved first, or there was an outage, which this gives back.
         duel = load(duel.pk)
 
 
-def settle(duel_id: str) -> Duel:
+def apply_deadlines(duel_id: str) -> Duel:
     """Close the cards, free the seats and end the waiting table whose deadlines have passed."""
     while True:
         now = timezone.now()
@@ -106,7 +106,7 @@ def _save_with_consequences(before: Duel, after: Duel, changed: dict[str, Any]) 
             card_finished.send(Duel, seat=seat)
     if before.is_live and not after.is_live:
         results.save_results(after)
-        reviewer.note_the_end(after)
+        reviewer.remember_ended(after)
         duel_ended.send(Duel, duel=after)
         after = load(after.pk)
     _announce(before, after, changed)

@@ -35,7 +35,7 @@ class Outage(NamedTuple):
         return Case(When(**is_older, then=F(deadline) + self.gap), default=F(deadline))
 
 
-def service_time() -> datetime:
+def now_for_deadlines() -> datetime:
     """The current time, for a new deadline. It gives back any outage first, so that this is not added to it later."""
     return _beat_after(SHORTEST_OUTAGE)
 

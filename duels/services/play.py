@@ -8,7 +8,7 @@ from config.web.refusals import Refusal
 from duels.models import Closing, Duel, Seat
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Close, Move
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import live_duels_of
 from duels.services import refusals, transitions
 from duels.services.changes import change
@@ -29,7 +29,7 @@ def play(duel: Duel, player_id: int, move: Move, seen: int | None = None) -> Due
         try:
             transitions.make_move(seat, move, now)  # This calls `Card.play`, through `Seat.add`.
         except IllegalMove as error:
-            raise refusals.foul(error) from None
+            raise refusals.illegal_move(error) from None
         if isinstance(move, Close):
             seat.closing = Closing.GAVE_UP
 
@@ -65,7 +65,7 @@ def withdraw(player_id: int) -> None:
             transitions.close_or_unseat(seat, now)
 
     for duel in live_duels_of([player_id]).order_by("pk"):
-        with passing_over_damage(duel.pk):
+        with skip_if_damaged(duel.pk):
             change(duel, edit)
 
 

@@ -3,19 +3,19 @@
 from django.utils.translation import gettext_lazy as _
 
 from config.web.refusals import Refusal
-from duels.rules.errors import Foul, IllegalMove
+from duels.rules.errors import BrokenRule, IllegalMove
 
 _MESSAGES = {
-    Foul.CARD_DONE: _("Your card is already done."),
-    Foul.NOT_STARTED: _("You have not rolled yet, so you can simply leave the table."),
-    Foul.NOT_ROLLED: _("Roll the dice first."),
-    Foul.NO_ROLLS_LEFT: _("You have no rolls left. Choose a box."),
-    Foul.NO_FREE_DIE: _("Release a die to roll again."),
-    Foul.NO_SUCH_DICE: _("Those dice are not on the table."),
-    Foul.BOX_TAKEN: _("That box is already filled."),
-    Foul.NO_JOKERS_LEFT: _("You have no jokers left."),
-    Foul.JOKER_TOO_EARLY: _("A joker is allowed only after the third roll."),
-    Foul.JOKER_CHANGES_NOTHING: _("A joker must change a die."),
+    BrokenRule.CARD_DONE: _("Your card is already done."),
+    BrokenRule.NOT_STARTED: _("You have not rolled yet, so you can simply leave the table."),
+    BrokenRule.NOT_ROLLED: _("Roll the dice first."),
+    BrokenRule.NO_ROLLS_LEFT: _("You have no rolls left. Choose a box."),
+    BrokenRule.NO_FREE_DIE: _("Release a die to roll again."),
+    BrokenRule.NO_SUCH_DICE: _("Those dice are not on the table."),
+    BrokenRule.BOX_TAKEN: _("That box is already filled."),
+    BrokenRule.NO_JOKERS_LEFT: _("You have no jokers left."),
+    BrokenRule.JOKER_TOO_EARLY: _("A joker is allowed only after the third roll."),
+    BrokenRule.JOKER_CHANGES_NOTHING: _("A joker must change a die."),
 }
 
 
@@ -26,8 +26,8 @@ class Stale(Refusal):
         super().__init__("stale", _("Your card has changed since. This is how it stands."))
 
 
-def foul(error: IllegalMove) -> Refusal:
-    return Refusal(error.foul.name.lower(), _MESSAGES[error.foul])
+def illegal_move(error: IllegalMove) -> Refusal:
+    return Refusal(error.rule.name.lower(), _MESSAGES[error.rule])
 
 
 def not_seated() -> Refusal:

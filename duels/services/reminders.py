@@ -12,7 +12,7 @@ from duels.kinds import all_kinds, kind_of
 from duels.models import LIVE, Duel, Seat
 from duels.models.seats import Side
 from duels.models.terms import Clock
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import load
 from duels.services.changes import change
 from duels.services.outages import give_back_outage
@@ -26,7 +26,7 @@ def remind() -> None:
     with_a_clock = [kind.name for kind in all_kinds().values() if not (kind.is_solo or kind.is_practice)]
     live = Duel.objects.filter(status__in=LIVE, clock=Clock.LONG, kind__in=with_a_clock)
     for duel_id in list(live.filter(_due(timezone.now())).values_list("pk", flat=True)[:BATCH]):
-        with passing_over_damage(duel_id):
+        with skip_if_damaged(duel_id):
             _remind(duel_id)
 
 

@@ -6,19 +6,19 @@ from accounts.models import User
 from duels.kinds import OPEN_TABLE, Kind
 from duels.models import Duel
 from duels.models.terms import Terms
-from duels.ratings.ledger import note_rated_seats
+from duels.ratings.ledger import record_rated_seats
 from duels.services import transitions
 from duels.services.changes import Edit, announce_tables
-from duels.services.outages import service_time
+from duels.services.outages import now_for_deadlines
 
 
 def create(duel: Duel, host: User, edit: Edit = lambda duel, now: None) -> Duel:
-    now = service_time()
+    now = now_for_deadlines()
     transitions.seat_host(duel, host, now)
     edit(duel, now)
     duel.save(force_insert=True)
     if duel.rated:
-        note_rated_seats((seat.player for seat in duel.seats if seat.player), now)
+        record_rated_seats((seat.player for seat in duel.seats if seat.player), now)
     announce_tables(*duel.player_ids)
     return duel
 

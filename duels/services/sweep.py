@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from duels.models import LIVE, Duel, Status
-from duels.services.changes import settle
+from duels.services.changes import apply_deadlines
 from duels.services.outages import give_back_outage
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def sweep() -> None:
     give_back_outage()
     for duel_id in overdue().values_list("pk", flat=True)[:BATCH]:
         try:
-            settle(duel_id)
+            apply_deadlines(duel_id)
         except db.OperationalError:
             raise
         except Exception:  # one damaged duel must not stop everyone's clocks

@@ -9,10 +9,10 @@ from accounts.models import User
 from accounts.players.locks import lock
 from accounts.players.visitors import KEPT_FOR, HandOver
 from config.db.transactions import retried_transaction
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR
+from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT
 from duels.models import Duel, Result, Status
 from duels.ratings.statistics import add_to_tally
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import with_players
 from duels.services.changes import change
 
@@ -25,7 +25,7 @@ _BATCH = 200
 def hand_over(duels: HandOver) -> None:
     """Move a visitor's duels to their account, newest first, where they count as ordinary duels against bots."""
     for duel_id in list(Duel.objects.filter(host=duels.visitor).order_by("-opened_at").values_list("pk", flat=True)):
-        with passing_over_damage(duel_id):
+        with skip_if_damaged(duel_id):
             try:
                 duels.moved += _hand_over(duel_id, duels.visitor, duels.player)
             except _TooManyUnfinished:
@@ -66,7 +66,7 @@ def forget_old() -> None:
     """Delete visitors' duels after `KEPT_FOR`, which is longer than one can last, and then idle visitors."""
     long_ago = timezone.now() - KEPT_FOR
     visitors = User.objects.filter(is_visitor=True)
-    duels = Duel.objects.filter(host__in=visitors, kind=OF_A_VISITOR.name, opened_at__lt=long_ago)
+    duels = Duel.objects.filter(host__in=visitors, kind=VISITOR_AGAINST_A_BOT.name, opened_at__lt=long_ago)
     while duel_ids := list(duels.values_list("pk", flat=True)[:_BATCH]):
         _delete_duels(duel_ids)
     idle = visitors.filter(date_joined__lt=long_ago).exclude(Exists(Duel.objects.filter(host=OuterRef("pk"))))
@@ -76,7 +76,7 @@ def forget_old() -> None:
 
 @retried_transaction
 def _delete_duels(duel_ids: list[str]) -> None:
-    not_handed_over = Duel.objects.select_for_update().filter(pk__in=duel_ids, kind=OF_A_VISITOR.name)
+    not_handed_over = Duel.objects.select_for_update().filter(pk__in=duel_ids, kind=VISITOR_AGAINST_A_BOT.name)
     Duel.objects.filter(pk__in=list(not_handed_over.values_list("pk", flat=True))).delete()
 
 

@@ -15,7 +15,7 @@ from config.web.api import api_error, endpoint
 from config.web.http import streamed
 from duels.models import Duel, Outcome
 from duels.ratings import leaderboard, statistics
-from duels.selectors.duels import on_record
+from duels.selectors.duels import in_histories
 from duels.selectors.viewing import record_json
 
 MAX_RECORDS = 1000
@@ -55,7 +55,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponseBase:
 
 @endpoint(limits.API_STREAMS)
 def duels(request: HttpRequest, name: str) -> HttpResponseBase:
-    results = player_or_404(name).results.filter(on_record()).exclude(outcome=Outcome.VOID)
+    results = player_or_404(name).results.filter(in_histories()).exclude(outcome=Outcome.VOID)
     options = StreamOptions(request.GET)
     if not options.is_valid():
         return api_error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")

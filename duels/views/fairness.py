@@ -24,7 +24,7 @@ def fairness(request: HttpRequest) -> HttpResponse:
 
 def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
     found = re.search(r"(?:^|/duels/)([a-z0-9]+)(?:/|$)", id_or_link)
-    candidates = (kind.duel_behind(id_or_link, viewer_id) for kind in all_kinds().values())
+    candidates = (kind.duel_for_link(id_or_link, viewer_id) for kind in all_kinds().values())
     duel_id = found[1] if found else next(filter(None, candidates), None)
     try:
         return view_of(load(duel_id), viewer_id) if duel_id else None

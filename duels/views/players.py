@@ -63,7 +63,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "rows": [ResultRow.of(result) for result in statistics.history_of(subject)[:LATEST_DUELS]],
     }
     if viewer and viewer != subject:
-        context["head_to_head"] = statistics.count_afresh(viewer.pk, opponent=subject)
+        context["head_to_head"] = statistics.compute_tally(viewer.pk, opponent=subject)
         context["is_blocked"] = viewer.blocks.filter(blocked=subject).exists()
     return render(request, "duels/profile.html", context)
 

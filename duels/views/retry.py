@@ -41,7 +41,7 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
     except MalformedMove:
         context["error"] = _("That is not a move.")
     except IllegalMove as error:
-        context["error"] = str(refusals.foul(error))
+        context["error"] = str(refusals.illegal_move(error))
     else:
         tried = judge(solution.values(), card, move)
         context |= {"tried": tried, "grade": _grade(tried, decision)}

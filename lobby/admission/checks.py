@@ -83,7 +83,7 @@ def check_may_sit(duel: Duel, player: User) -> None:
     check_may_play(player)
     check_seat_is_open_to(duel, as_candidate(player))
     assert duel.host
-    check_pair(player, duel.host, duel.terms)
+    check_rated_pair_limit(player, duel.host, duel.terms)
 
 
 def check_seat_is_open_to(duel: Duel, candidate: Candidate) -> None:
@@ -121,7 +121,7 @@ def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: 
     check_available(player, opponent)
     check_may_play(player)
     check_both_have_room(duels_with_people(player, opponent), player, opponent if is_accepting else None)
-    check_pair(player, opponent, terms)
+    check_rated_pair_limit(player, opponent, terms)
 
 
 def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | None) -> None:
@@ -144,7 +144,7 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
     if not duel.terms.admits(strength := invitee.rating.strength):
         message = _("%(name)s has a strength of %(strength)d, above this table's limit of %(limit)d.")
         raise Refusal("too_strong", message, name=invitee, strength=strength, limit=duel.max_strength)
-    check_pair(host, invitee, duel.terms)
+    check_rated_pair_limit(host, invitee, duel.terms)
 
 
 def check_available(player: User, other: User) -> None:
@@ -158,7 +158,7 @@ def _unavailable(other: User) -> Refusal:
     return Refusal("unavailable_player", _("You cannot play with %(name)s."), name=other)
 
 
-def check_pair(player: User, other: User, terms: Terms) -> None:
+def check_rated_pair_limit(player: User, other: User, terms: Terms) -> None:
     """Limit the rated duels between two players, so that one cannot feed the other rating points all day."""
     if not terms.rated:
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from accounts.players.badges import Badge
-from accounts.players.blocks import Apart
+from accounts.players.blocks import BlockList
 from duels.kinds import kind_of
 from duels.models import Duel
 from duels.models.terms import Terms
@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
 
     id: int | None = None
     strength: int | None = None
-    blocks: Apart = Apart()
+    blocks: BlockList = BlockList()
     has_room: bool = True  # for another unfinished card
 
 

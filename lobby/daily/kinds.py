@@ -22,7 +22,7 @@ class _Daily(AgainstABot):
     def sealed_duels_of(self, player_id: int) -> set[str]:
         return set(sealed_entries().filter(player=player_id).values_list("duel", flat=True))
 
-    def duel_behind(self, link: str, viewer_id: int | None) -> str | None:
+    def duel_for_link(self, link: str, viewer_id: int | None) -> str | None:
         """For a link to a date's page, return the id of the viewer's duel on that date, or else of the best one."""
         found = re.search(r"(?:^|/daily/)([-0-9]{10})(?:[/?]|$)", link)
         if not (day := found and dates.parse(found[1])):

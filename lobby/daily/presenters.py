@@ -19,7 +19,7 @@ from duels.rules.card import ROUNDS
 from lobby.daily import dates
 from lobby.daily.history import History
 from lobby.daily.models import Day, Entry, State
-from lobby.daily.selectors import Histogram, Rank, entry_of, spread_of, standing_of
+from lobby.daily.selectors import Histogram, Rank, entry_of, histogram_of, rank_of
 
 POINTS_TO_A_BAR = 10
 FEWEST_BARS = 10
@@ -47,8 +47,8 @@ class Square(NamedTuple):
 
 def today_for(request: HttpRequest) -> dict[str, Any]:
     player, today = viewer_of(request), localdate()
-    entry, histogram = entry_of(player, today), spread_of(today)
-    return panel_of(History.of(player), today, entry, histogram, standing_of(entry, histogram))
+    entry, histogram = entry_of(player, today), histogram_of(today)
+    return panel_of(History.of(player), today, entry, histogram, rank_of(entry, histogram))
 
 
 def panel_of(

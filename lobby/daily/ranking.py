@@ -13,7 +13,7 @@ from config.db.transactions import retried_transaction
 from duels.models import Duel
 from duels.reviews.cards import review_of_card
 from duels.rules.card import ROUNDS
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import with_players
 from lobby.daily.models import Bin, Day, Entry, State
 
@@ -43,7 +43,7 @@ def rank_backlog(day: date | None = None) -> None:
 
 def update_entries(entries: Iterable[Entry]) -> None:
     for entry in entries:
-        with passing_over_damage(entry.duel_id):
+        with skip_if_damaged(entry.duel_id):
             needs_review = entry.is_finished and not entry.lost_by_round
             _update_entry(entry, _review_figures(entry.duel_id) if needs_review else {})
 

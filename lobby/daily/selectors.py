@@ -57,12 +57,12 @@ def date_of(duel: Duel) -> date | None:
     return Entry.objects.filter(duel=duel).values_list("day", flat=True).first()
 
 
-def spread_of(day: date) -> Histogram:
+def histogram_of(day: date) -> Histogram:
     ranking.rank_backlog(day)
     return Counter(dict(Bin.objects.filter(day=day, cards__gt=0).values_list("total", "cards")))
 
 
-def standing_of(entry: Entry | None, histogram: Histogram) -> Rank | None:
+def rank_of(entry: Entry | None, histogram: Histogram) -> Rank | None:
     if not (entry and entry.is_ranked):
         return None
     return Rank(_place(entry, histogram), histogram.total(), _cards_below(entry.total, histogram))

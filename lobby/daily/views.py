@@ -41,8 +41,8 @@ from lobby.daily.seal import access_to_dice_of
 @never_cache
 def page(request: HttpRequest, day: str = "") -> HttpResponse:
     player, shown = viewer_of(request), _date_or_404(day) if day else localdate()
-    entry, histogram = selectors.entry_of(player, shown), selectors.spread_of(shown)
-    rank, dice_access = selectors.standing_of(entry, histogram), access_to_dice_of(shown, request.user.pk)
+    entry, histogram = selectors.entry_of(player, shown), selectors.histogram_of(shown)
+    rank, dice_access = selectors.rank_of(entry, histogram), access_to_dice_of(shown, request.user.pk)
     is_narrowed = "followed" in request.GET
     if player and is_narrowed:
         listed, rows = selectors.rows_among({player.pk, *followed_by(player)}, shown, page_number(request))
@@ -108,12 +108,12 @@ def practise(request: HttpRequest, player: User, day: str) -> HttpResponse:
 def place(request: HttpRequest, duel_id: str) -> HttpResponse:
     """A finished card's place. The result loads it with htmx, so that the last move does not wait for the solver."""
     duel, day = _duel_and_date_or_404(duel_id)
-    entry, histogram = selectors.up_to_date(Entry.objects.filter(duel=duel).first()), selectors.spread_of(day)
+    entry, histogram = selectors.up_to_date(Entry.objects.filter(duel=duel).first()), selectors.histogram_of(day)
     if entry is None:  # The duel is a practice.
         total = view_of(duel, request.user.pk).own.card.total
         would_be = selectors.hypothetical_rank(total, histogram)
         return render(request, "daily/practised.html", {"date": day, "rank": would_be})
-    rank = selectors.standing_of(entry, histogram)
+    rank = selectors.rank_of(entry, histogram)
     context: dict[str, Any] = {"entry": entry, "rank": rank}
     if rank and entry.player_id == request.user.pk:
         context["share"] = presenters.share_text(request, entry, rank)
@@ -161,7 +161,7 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
 @endpoint(limits.API_REQUESTS, not_found="That is not a date that has begun, written as YYYY-MM-DD.")
 def api(request: HttpRequest, day: str) -> HttpResponse:
     shown = _date_or_404(day)
-    histogram = selectors.spread_of(shown)
+    histogram = selectors.histogram_of(shown)
     listed, rows = selectors.page_of(shown, histogram, page_number(request))
     entries = [
         {"place": place, "name": player.name, "total": entry.total, "lost": entry.points_lost}

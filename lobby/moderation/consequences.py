@@ -17,7 +17,7 @@ from lobby.daily.dates import has_closed
 from lobby.daily.models import Entry
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.rules.standings import NoPlace, best_play
-from lobby.tournaments.selectors.sheet import TournamentState, read_sheet
+from lobby.tournaments.selectors.state import TournamentState, read_state
 from lobby.tournaments.services.conflicts import joined_by, sanction_helps_moderator
 from lobby.tournaments.services.locks import lock_tournament
 
@@ -90,7 +90,7 @@ def _of_losing_organiser(kind: Kind, player: User) -> Iterator[str]:
 
 def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
     joined = joined_by(player) if kind == Kind.BAN else joined_by(player).filter(status__in=UNFINISHED)
-    for state in map(read_sheet, joined):
+    for state in map(read_state, joined):
         tournament, names = state.tournament, {"tournament": state.tournament}
         after = replace(state, bans=state.bans | {player.pk: moderator.pk}) if kind == Kind.BAN else state
         if tournament.has_rounds_to_pair and not state.entrants[player.pk].is_removed:
@@ -132,7 +132,7 @@ def _of_lifting(sanction: Measure) -> Iterator[str]:
         if sanction.kind == Kind.BAN and tournament.status == Phase.RUNNING:
             yield _("They can have a place in “%(tournament)s” again.") % names
         elif sanction.kind == Kind.BAN and tournament.has_final_places:
-            state = read_sheet(tournament)
+            state = read_state(tournament)
             other_bans = {pk: by for pk, by in state.bans.items() if pk != player.pk}
             yield from _changes(state, replace(state, bans=other_bans))
 
@@ -148,7 +148,7 @@ def _of_ruling(kind: Kind, duel: Duel) -> Iterator[str]:
     else:
         yield _("This duel belongs to round %(round)d of the tournament “%(tournament)s”. Neither scores.") % names
     if pairing.tournament.has_final_places:
-        yield from _changes(read_sheet(pairing.tournament), read_sheet(pairing.tournament, reversing=duel.pk))
+        yield from _changes(read_state(pairing.tournament), read_state(pairing.tournament, reversing=duel.pk))
 
 
 def _of_ruling_on_a_daily_card(moderator: User, duel: Duel) -> Iterator[str]:

@@ -22,7 +22,7 @@ from duels.services.names import show_new_name
 from lobby.moderation import notices
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
-from lobby.services.departures import depart
+from lobby.services.departures import remove_from_tables
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import moderating
 from lobby.tournaments.services.conflicts import give_up_places
@@ -57,7 +57,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
         cases: list[Report | Suspicion] = [*reports, *suspicions]
         for case in cases:
             _settle(case, measure)
-    transaction.on_commit(lambda: depart(player), robust=True)  # If this fails, a job finishes it.
+    transaction.on_commit(lambda: remove_from_tables(player), robust=True)  # If this fails, a job finishes it.
     return measure
 
 

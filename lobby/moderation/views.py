@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web import limits
-from config.web.fields import Paragraphs
+from config.web.fields import MultilineField
 from config.web.refusals import Refusal
 from duels.models import Duel
 from duels.selectors.duels import duel_or_404
@@ -22,7 +22,7 @@ from lobby.tournaments.selectors.lists import tournament_or_404
 
 class ReportForm(forms.Form):
     reason = forms.ChoiceField(label=_("What is wrong?"), choices=[("", "—"), *Report.Reason.choices])
-    details = Paragraphs(
+    details = MultilineField(
         label=_("What happened? (optional)"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
     )
 

@@ -8,12 +8,12 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 from accounts.players.badges import Badge
-from accounts.players.blocks import Apart
+from accounts.players.blocks import BlockList
 from config.live.fragments import Fragments, fragment, render_fragment
 from config.web.refusals import why_not
 from duels.models import NEW_MU
 from duels.presenters.history import ResultRow
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.viewing import DuelView, view_of
 from lobby.admission.checks import check_may_host
 from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
@@ -63,7 +63,7 @@ class SharedLists:
         equivalent = Candidate(
             id=player_id if player_id in self._named_players else None,
             strength=None if strength is None else self._lowest_equivalent(strength),
-            blocks=Apart(blocked_hosts, blocks.spared_tables) if blocked_hosts else Apart(),
+            blocks=BlockList(blocked_hosts, blocks.spared_tables) if blocked_hosts else BlockList(),
             has_room=has_room,
         )
         uninvitable = frozenset(self.shared.online.keys() & {player_id, *blocks.players}) if viewer.may_invite else None
@@ -130,12 +130,12 @@ def render_own_lists(own: OwnContents, language: str) -> Fragments:
 def _my_duels(own: OwnContents, language: str) -> SafeString:
     views = []
     for duel in own.duels:
-        with passing_over_damage(duel.pk):
+        with skip_if_damaged(duel.pk):
             views.append(view_of(duel, own.player_id))
     rows, waiting = [], [view.id for view in views if not view.other.player]
     for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
         invitees = ", ".join(each.invitee.username for each in own.sent_invitations if each.duel_id == view.id)
-        with passing_over_damage(view.id):
+        with skip_if_damaged(view.id):
             rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
     counts = {"more": len(views) - len(rows) + own.more_duels, "damaged": len(own.duels) - len(views)}
     return fragment("lobby/live/my_duels.html", language, rows=tuple(rows), **counts)

@@ -12,7 +12,7 @@ from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.refusals import Refusal
 from duels.coach.kinds import COACHED
-from duels.kinds import AGAINST_A_BOT, OF_A_VISITOR, Kind, has_a_free_seat
+from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT, Kind, has_a_free_seat
 from duels.models import Duel, Status
 from duels.models.terms import Terms
 from duels.ratings.ledger import forget_rated_seat
@@ -30,7 +30,7 @@ def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
     """Start a duel on the default rules. One that the player has not rolled in is reused, so a double click is safe."""
     throttle_bot_duels(player)
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
-    kind = COACHED if as_practice else OF_A_VISITOR if player.is_visitor else AGAINST_A_BOT
+    kind = COACHED if as_practice else VISITOR_AGAINST_A_BOT if player.is_visitor else AGAINST_A_BOT
     moves = bot.play(dealt)  # This may wait for the solver, so it stays outside the transaction.
     return _start(player, bot.player(), dealt, moves, kind)
 

@@ -30,7 +30,7 @@ def block(player: User, other: User) -> None:
     lock(player.pk, other.pk)
     spared = [duel.pk for duel in _duels_rolled_in(player)]
     Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})
-    following.part(player, other)
+    following.unfollow_each_other(player, other)
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
     announce_tables(player.pk, other.pk)
@@ -66,7 +66,7 @@ def _duels_rolled_in(player: User) -> list[Duel]:
     return [duel for duel in duels if (seat := duel.seat_of(player.pk)) and seat.started]
 
 
-def depart(player: User) -> None:
+def remove_from_tables(player: User) -> None:
     """Withdraw a deactivated player's offers, and take them off their tables. Call it after the deactivation commits.
 
     Each step is its own transaction, because holding one row's lock while waiting for the next could deadlock.
@@ -83,7 +83,7 @@ def finish_departures() -> None:
         )
         still_seated = Duel.objects.filter(**{f"{side}__is_active": False}, status__in=LIVE).exclude(awaits_result)
         for player in User.objects.filter(pk__in=still_seated.values(side)):
-            depart(player)
+            remove_from_tables(player)
 
 
 def _drop_offers(which_invitations: Q, which_rematches: Q) -> None:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.notices.inbox import notify, retract
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web import limits
@@ -106,7 +106,7 @@ def withdraw(invitation: Invitation) -> None:
     Invitation.objects.filter(pk=invitation.pk).delete()
     _update_invited_flag(invitation.duel)
     retract(invitation.invitee_id, notices.INVITED, invitation.duel_id)
-    wake(invitation.host_id)
+    refresh_pages(invitation.host_id)
 
 
 @retried_transaction

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.players.locks import lock
-from config.db.transactions import retried_transaction, take_turns
+from config.db.transactions import retried_transaction, take_advisory_lock
 from config.web.refusals import Refusal
 from duels.models import Duel, Status
 from duels.models.terms import Terms
@@ -29,7 +29,7 @@ def quick_play(player: User) -> Duel:
 @retried_transaction
 def _open_one(player: User) -> Duel:
     """Search again under a site-wide lock before opening a table, so that two players who click at once meet."""
-    take_turns("quick play")
+    take_advisory_lock("quick play")
     if duel := _sit_somewhere(player):
         return duel
     lock(player.pk)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.notices.inbox import notify, retract
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
@@ -69,7 +69,7 @@ def current_rematch(duel: Duel) -> Rematch | None:
 def drop(offer: Rematch) -> None:
     Rematch.objects.filter(pk=offer.pk).delete()
     retract(offer.offered_to_id, notices.REMATCH_OFFERED, offer.duel_id)
-    wake(offer.offered_by_id)
+    refresh_pages(offer.offered_by_id)
 
 
 def opponent_in(duel: Duel, player: User) -> User:

@@ -10,7 +10,7 @@ from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from duels.models import Duel
 from duels.models.terms import Terms
-from duels.ratings.ledger import note_rated_seats
+from duels.ratings.ledger import record_rated_seats
 from duels.selectors.duels import load
 from duels.services import transitions
 from duels.services.changes import change
@@ -49,7 +49,7 @@ def join(duel: Duel, player: User, host_shown: str = "") -> Duel:
 
     duel = change(duel, edit)
     if duel.rated and duel.paired_at:
-        note_rated_seats([player], duel.paired_at)
+        record_rated_seats([player], duel.paired_at)
     _tell_the_host(duel, player)
     return duel
 

@@ -76,7 +76,7 @@ def test_a_copy_of_a_copy_leaves_the_players_of_the_first_one_alone(start_at, pu
     start_at("https://new.example.org")
     newcomer = reachable(push_service)
     notify(newcomer.pk, "void")
-    copies.note_restore()
+    copies.record_restore()
     start_at("https://try.example.org")
     assert sent_to(newcomer) == (0, 0)
 

@@ -13,7 +13,7 @@ from accounts.models import User
 from duels.services.outages import give_back_outage
 from lobby.tournaments.presenters.page import Page, Viewer
 from lobby.tournaments.rules import pairing
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from tests.support import tournaments
 from tests.support.server import ROOT, manage, own_site
 
@@ -51,14 +51,14 @@ def measure():
         fields = {size: [User.objects.create(username=f"p{run}-{size}-{n}") for n in range(size)] for size in SIZES}
         both = {size: tournaments.opened(field, ROUNDS, field[0]) for size, field in fields.items()}
         for size, tournament in ROUNDS * list(both.items()):
-            sheet = read_sheet(tournaments.fresh(tournament))
-            field, earlier = sheet.contenders, sheet.pairs
+            state = read_state(tournaments.fresh(tournament))
+            field, earlier = state.contenders, state.pairs
             with timed("the matching alone", size):
                 pairing.pair(field, earlier, rng)
             with timed("starting a round", size):
                 tournaments.start(tournament)
             with timed("everybody's page", size):
-                page = Page(read_sheet(tournament))
+                page = Page(read_state(tournament))
                 for player in fields[size]:
                     page.seen_by(Viewer("es", player.pk))
             for duel in tournaments.duels_in_play(tournament):

@@ -10,7 +10,7 @@ from django import db
 from django.test import Client
 from playwright.sync_api import expect
 
-from config.server import gate
+from config.server import middleware
 from tests.browser.visitor import Visitor
 from tests.support import web
 
@@ -56,7 +56,9 @@ def when_the_site_is_busy():
     async def send(message):
         sent.append(message)
 
-    thread = Thread(target=asyncio.run, args=[gate.turn_away(send, gate.BUSY)])  # Playwright has this thread's loop.
+    thread = Thread(
+        target=asyncio.run, args=[middleware.send_unavailable(send, middleware.BUSY)]
+    )  # Playwright has this thread's loop.
     thread.start()
     thread.join()
     return sent[0]["status"], {name.decode(): value.decode() for name, value in sent[0]["headers"]}, sent[1]["body"]

@@ -5,17 +5,17 @@ from collections import Counter
 
 import pytest
 
-from config.server import gate
+from config.server import middleware
 
-FLOOD = gate.MOST_WAITING + 20
+FLOOD = middleware.MOST_WAITING + 20
 
 
 @pytest.mark.parametrize(
     ("method", "path", "sessions", "places"),
     [
-        ("GET", "/", ["one"] * FLOOD, {"greedy": gate.PAGES_OF_ONE_CLIENT, "other": 1}),
-        ("GET", "/", range(FLOOD), {"greedy": gate.PAGES_OF_ONE_ADDRESS, "other": 1}),
-        ("POST", "/accounts/login/", ["one"] * FLOOD, {"greedy": gate.PASSWORDS_AT_ONCE}),
+        ("GET", "/", ["one"] * FLOOD, {"greedy": middleware.PAGES_OF_ONE_CLIENT, "other": 1}),
+        ("GET", "/", range(FLOOD), {"greedy": middleware.PAGES_OF_ONE_ADDRESS, "other": 1}),
+        ("POST", "/accounts/login/", ["one"] * FLOOD, {"greedy": middleware.PASSWORDS_AT_ONCE}),
     ],
 )
 def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
@@ -37,7 +37,7 @@ def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
             scope = {"who": who, "method": method, "path": path, "headers": headers, "client": (address, 1)}
             return asyncio.create_task(site(scope, None, send))
 
-        site = gate.taking_turns(page)
+        site = middleware.limit_concurrency(page)
         asked = [*(ask("greedy", "127.0.0.2", each) for each in sessions), ask("other", "127.0.0.3", "")]
         await asyncio.wait(asked, return_when=asyncio.FIRST_COMPLETED)
         assert inside == places
@@ -45,4 +45,4 @@ def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
         await asyncio.gather(*asked)
 
     asyncio.run(run())
-    assert +statuses == {("greedy", 200): gate.MOST_WAITING, ("greedy", 503): 20, ("other", 200): 1}
+    assert +statuses == {("greedy", 200): middleware.MOST_WAITING, ("greedy", 503): 20, ("other", 200): 1}

@@ -6,7 +6,7 @@ import pytest
 from asgiref.testing import ApplicationCommunicator
 from django.core.handlers.asgi import ASGIHandler
 
-from config.server.gate import for_hosts
+from config.server.middleware import for_hosts
 
 
 @pytest.mark.django_db

@@ -67,10 +67,10 @@ def test_every_page_and_every_own_place_agree_with_sorting_all_the_cards(clock, 
         (0, None),
     ]
     assert {each["name"]: each["place"] for page in pages for each in page["entries"]} == expected
-    spread = selectors.spread_of(TODAY)
+    spread = selectors.histogram_of(TODAY)
     for each in cards[:20]:
         place = expected[each.player.username]
-        assert (selectors.standing_of(each, spread).place, selectors.best_place_of(each.player)) == (
+        assert (selectors.rank_of(each, spread).place, selectors.best_place_of(each.player)) == (
             place,
             (place, TODAY),
         )

@@ -10,7 +10,7 @@ from duels import notices
 from duels.models import Status, Tally
 from duels.models.terms import Clock
 from duels.selectors.duels import load
-from duels.services.outages import service_time
+from duels.services.outages import now_for_deadlines
 from duels.services.play import leave
 from duels.services.sweep import sweep
 from lobby.services import invitations
@@ -188,7 +188,7 @@ def test_after_a_jump_the_site_counts_as_served_only_once_it_is_written_again(cl
 def test_time_given_back_in_a_transaction_that_rolls_back_is_not_added_to_a_later_table(clock, ana):
     clock.go_down_for(hours=8)
     with transaction.atomic():
-        service_time()
+        now_for_deadlines()
         transaction.set_rollback(True)
     duel = table(ana)
     sweep()

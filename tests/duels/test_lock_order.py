@@ -17,7 +17,7 @@ from duels import notices
 from duels.models import Duel, Status
 from duels.rules.moves import Close
 from duels.selectors.duels import load
-from duels.services.changes import settle
+from duels.services.changes import apply_deadlines
 from duels.services.play import leave, play
 from lobby.moderation import measures
 from lobby.selectors import open_tables
@@ -76,7 +76,7 @@ def test_an_invitation_ends_while_its_table_expires(ana, beto, answer):
     invitations.invite(duel, ana, beto)
     Duel.objects.update(host_deadline=timezone.now() - timedelta(seconds=1))
     decline, withdraw = partial(invitations.decline, duel, beto), partial(invitations.withdraw, duel.invitations.get())
-    overlap(partial(settle, duel.pk), decline if answer == "decline" else withdraw)
+    overlap(partial(apply_deadlines, duel.pk), decline if answer == "decline" else withdraw)
     assert (load(duel.pk).status, Notice.objects.filter(player=beto).count()) == (Status.GONE, 0)
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from duels.live import move_queue
-from duels.live.move_queue import Request
+from duels.live.move_queue import QueuedMove
 from duels.live.rooms import DuelRoom
 from duels.rules.moves import Roll
 from duels.selectors.duels import load
@@ -17,7 +17,7 @@ def room(ana, beto):
 
 
 def test_a_refusal_in_a_batch_concerns_one_player(room, ana, beto, cleo):
-    first, refused, last = move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, cleo, beto)])
+    first, refused, last = move_queue._save([QueuedMove(room, each.pk, Roll(), 1) for each in (ana, cleo, beto)])
     assert (first, refused.code, last) == (None, "not_seated", None)
     assert [seat.notation for seat in load(room.duel.pk).seats] == ["roll,roll", "roll,roll"]
 
@@ -31,6 +31,6 @@ def test_a_database_error_answers_none_of_the_batch(room, ana, beto, monkeypatch
     play = move_queue.play
     monkeypatch.setattr(move_queue, "play", fail_for_the_guest)
     with pytest.raises(OperationalError):
-        move_queue._save([Request(room, each.pk, Roll(), 1) for each in (ana, beto)])
+        move_queue._save([QueuedMove(room, each.pk, Roll(), 1) for each in (ana, beto)])
     # On PostgreSQL each move has its own commit, and the first is a repeat when its page sends it again.
     assert load(room.duel.pk).host_moves == ("roll" if connection.vendor == "sqlite" else "roll,roll")

@@ -2,7 +2,7 @@ import pytest
 
 from duels.models import Rating
 from duels.presenters.charts import chart
-from duels.ratings.statistics import count_afresh, tally_of
+from duels.ratings.statistics import compute_tally, tally_of
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.players import client_of, make_player
 
@@ -16,7 +16,7 @@ def test_statistics_count_finished_duels_only(ana, beto, cleo):
     finished(cleo, ana)
     moves(moves(table(ana, beto), ana, "roll", "close"), beto, "roll", "close")
     moves(table(ana, cleo), ana, *PLAIN)
-    assert figures(tally_of(ana)) == figures(count_afresh(ana.pk)) == (1, 1, 1, 628, 328, 2, 2)
+    assert figures(tally_of(ana)) == figures(compute_tally(ana.pk)) == (1, 1, 1, 628, 328, 2, 2)
     page = client_of(beto).get("/players/ANA/").text
     assert "won 0, drawn 1, lost 1." in page
     assert "<strong>209</strong> Average score" in page

@@ -23,7 +23,7 @@ def test_a_process_takes_its_own_at_once_and_anothers_only_once_they_are_left_wa
     here, there = Reviewer(), Reviewer()
     own, orphan = quick_win(ana, beto), quick_win(ana, beto)
     with django_capture_on_commit_callbacks(execute=True):
-        here.note_the_end(own)
+        here.remember_ended(own)
     assert (there.claim(timezone.now()), here.claim(timezone.now())) == ([], results_of(own))
     clock.run(seconds=11)
     assert there.claim(timezone.now()) == results_of(orphan)
@@ -36,7 +36,7 @@ def test_duels_that_need_no_review_do_not_make_a_busy_process_rest(db, monkeypat
     reviewer = Reviewer()
     with django_capture_on_commit_callbacks(execute=True):
         for _ in range(reviews.BATCH):
-            reviewer.note_the_end(Duel())
+            reviewer.remember_ended(Duel())
     assert reviewer.review_share() is False  # alone, it goes by the backlog
     monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
     assert [reviewer.review_share(), reviewer.review_share()] == [True, False]

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from duels.rules.card import Card, Round, Rules, play_all
 from duels.rules.dice import deal
-from duels.rules.errors import Foul, IllegalMove, MalformedMove
+from duels.rules.errors import BrokenRule, IllegalMove, MalformedMove
 from duels.rules.moves import parse_move
 from duels.rules.scoring import Box
 from tests.support.cards import random_play, randoms, rules, seeds
@@ -45,25 +45,25 @@ def test_the_bonus(bonus_from, upper, total, needs):
 
 
 @pytest.mark.parametrize(
-    ("sheet", "move", "foul"),
+    ("sheet", "move", "rule"),
     [
-        ("", "score chance", Foul.NOT_ROLLED),
-        ("", "roll 1", Foul.NOT_ROLLED),
-        ("", "close", Foul.NOT_STARTED),
-        ("roll", "roll 6", Foul.NO_SUCH_DICE),
-        ("roll", "roll 1 1 1", Foul.NO_SUCH_DICE),
-        ("roll", "roll 1 1 2 5 5", Foul.NO_FREE_DIE),
-        (THREE_ROLLS, "roll", Foul.NO_ROLLS_LEFT),
-        ("roll, score ones, roll", "score ones", Foul.BOX_TAKEN),
-        ("roll, roll 1", "score ones joker 1 2", Foul.JOKER_TOO_EARLY),
-        (THREE_ROLLS, "score ones joker 1 1", Foul.JOKER_CHANGES_NOTHING),
-        ("roll, close", "roll", Foul.CARD_DONE),
+        ("", "score chance", BrokenRule.NOT_ROLLED),
+        ("", "roll 1", BrokenRule.NOT_ROLLED),
+        ("", "close", BrokenRule.NOT_STARTED),
+        ("roll", "roll 6", BrokenRule.NO_SUCH_DICE),
+        ("roll", "roll 1 1 1", BrokenRule.NO_SUCH_DICE),
+        ("roll", "roll 1 1 2 5 5", BrokenRule.NO_FREE_DIE),
+        (THREE_ROLLS, "roll", BrokenRule.NO_ROLLS_LEFT),
+        ("roll, score ones, roll", "score ones", BrokenRule.BOX_TAKEN),
+        ("roll, roll 1", "score ones joker 1 2", BrokenRule.JOKER_TOO_EARLY),
+        (THREE_ROLLS, "score ones joker 1 1", BrokenRule.JOKER_CHANGES_NOTHING),
+        ("roll, close", "roll", BrokenRule.CARD_DONE),
     ],
 )
-def test_an_illegal_move_is_named(sheet, move, foul):
+def test_an_illegal_move_is_named(sheet, move, rule):
     with pytest.raises(IllegalMove) as refusal:
         card_after(sheet).play(parse_move(move), ZEROS)
-    assert refusal.value.foul is foul
+    assert refusal.value.rule is rule
 
 
 def test_a_table_without_jokers_has_none():

@@ -69,10 +69,10 @@ def test_a_batch_that_is_asked_many_times_while_it_runs_runs_once_more(monkeypat
         async def work():
             runs.append(1)
             for _ in range(5 if len(runs) == 1 else 0):
-                batch.ask()
+                batch.schedule()
 
         batch = Batch(work)
-        batch.ask()
+        batch.schedule()
         await asyncio.gather(*hub._tasks)
         return len(runs)
 

@@ -7,7 +7,7 @@ from duels.models.terms import Terms
 from duels.selectors.duels import load
 from duels.selectors.viewing import public_name
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services import entries, organising
 from lobby.tournaments.services.clock import advance_tournaments
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves
@@ -74,7 +74,7 @@ def end_the_break(tournament):
 
 
 def standing_of(tournament, player):
-    return next(each for each in read_sheet(fresh(tournament)).standings if each.player_id == player.pk)
+    return next(each for each in read_state(fresh(tournament)).standings if each.player_id == player.pk)
 
 
 def marks_of(tournament, player):

@@ -20,7 +20,7 @@ from lobby.services import departures
 from lobby.tournaments.management import audit as of_tournaments
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.rules.standings import best_play
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services import entries, organising
 from tests.support.duels import PLAIN, moves, quick_win, refused, table
 from tests.support.players import make_player, strength_of
@@ -123,7 +123,7 @@ def test_if_both_miss_the_first_roll_neither_scores(clock):
     tournament = started(2)
     (duel,) = duels_in_play(tournament)
     clock.run(minutes=3)
-    assert [each.points for each in read_sheet(advanced(tournament)).standings] == [0, 0]
+    assert [each.points for each in read_state(advanced(tournament)).standings] == [0, 0]
     assert inbox_of(duel.host)[0] == inbox_of(duel.guest)[0] == "You forfeited round 1, the last."
 
 
@@ -154,7 +154,7 @@ def test_a_duel_voided_by_a_ban_is_that_players_forfeit(mod, has_rolled):
     duel = duels_in_play(tournament)[0]
     moves(duel, duel.host, *["roll"] * has_rolled)
     ban = measures.shut_out(mod, "No", duel.host)
-    departures.depart(duel.host)
+    departures.remove_from_tables(duel.host)
     measures.undo(mod, "Sorry", ban)  # even before the job has looked
     play_round(tournament)
     assert (marks_of(tournament, duel.host), marks_of(tournament, duel.guest)) == (["forfeited"], ["forfeit_won"])
@@ -174,7 +174,7 @@ def test_the_round_ends_when_a_player_is_deleted(has_rolled, mark):
     duel, other = duels_in_play(tournament)
     moves(moves(duel, duel.host, *["roll"] * has_rolled), duel.guest, *PLAIN)
     data.erase(duel.host)
-    departures.depart(duel.host)
+    departures.remove_from_tables(duel.host)
     win(other)
     assert advanced(tournament).due_at
     assert marks_of(tournament, duel.guest) == [mark]
@@ -268,7 +268,7 @@ def test_giving_up_early_does_not_earn_best_play():
     earnest, hasty = duels_in_play(tournament)
     win(earnest, in_full=True), win(hasty)
     review_backlog()
-    (best,) = best_play(read_sheet(advanced(tournament)).standings)
+    (best,) = best_play(read_state(advanced(tournament)).standings)
     assert best.player_id in earnest.player_ids
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import MailSubscription, Notice, User
 from accounts.notices import PAUSED
-from accounts.players.events import wake
+from accounts.players.events import refresh_pages
 from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 
@@ -42,7 +42,7 @@ def pause(player_id: int, address: str) -> None:
     bounced = MailSubscription.objects.filter(address__user=player_id, address__email=address, paused_at=None)
     if bounced.update(paused_at=timezone.now()):
         Notice.objects.create(player_id=player_id, kind=PAUSED)  # Using `notify` would be a circular import.
-        wake(player_id)
+        refresh_pages(player_id)
 
 
 def resume(player: User) -> None:

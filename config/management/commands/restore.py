@@ -32,7 +32,7 @@ class Command(SiteCommand):
         except CannotRestore as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
-        copies.note_restore()
+        copies.record_restore()
         self.stdout.write(f"Restored {rows} rows into {ownership.describe(connection)}.")
         if others := own_tables.operator_tables():
             self.stdout.write(f"These tables are not Duelo's, and were left as they were: {', '.join(others)}.")

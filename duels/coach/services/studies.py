@@ -24,7 +24,7 @@ from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
 from duels.reviews.cards import ReviewedCard, review_of_card
 from duels.rules.moves import Close
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import with_players
 from duels.selectors.viewing import dice_access_of
 from duels.solver.prospects import Prospects
@@ -80,7 +80,7 @@ def study_latest(player: User) -> None:
 
 def study(results: Iterable[Result]) -> None:
     for result in results:
-        with passing_over_damage(result.duel_id):
+        with skip_if_damaged(result.duel_id):
             duel = with_players().get(pk=result.duel_id)
             if _may_see_review(duel, result):
                 _study(result, review_of_card(duel, result.player_id))

@@ -74,7 +74,7 @@ def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
     try:
         puzzle.card.play(move, bytes(SEED_BYTES))
     except IllegalMove as error:
-        raise refusals.foul(error) from None
+        raise refusals.illegal_move(error) from None
     now = timezone.now()
     changes: dict[str, object] = {"tries": tries_seen + 1, "answer": str(move)}
     if not judge(solution.values(), puzzle.card, move).is_best:

@@ -7,7 +7,7 @@ from django import template
 from accounts.models import User
 from lobby.daily.history import History
 from lobby.daily.presenters import today_for
-from lobby.daily.selectors import best_place_of, latest_cards_of, spread_of
+from lobby.daily.selectors import best_place_of, histogram_of, latest_cards_of
 
 register = template.Library()
 register.simple_tag(today_for)
@@ -20,4 +20,4 @@ def daily_record_of(player: User) -> dict[str, Any]:
     if not player.is_active:
         return {}
     best, streak = best_place_of(player), len(History.of(player).streak)
-    return {"best": best, "among": best and spread_of(best[1]).total(), "streak": streak}
+    return {"best": best, "among": best and histogram_of(best[1]).total(), "streak": streak}

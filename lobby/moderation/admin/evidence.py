@@ -8,7 +8,7 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from accounts.models import Measure, User
 from duels.models import Duel, Result
 from duels.ratings.statistics import history_of
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from duels.selectors.duels import load, played_by
 from duels.selectors.viewing import view_of
 from lobby.moderation.models import Report, Suspicion
@@ -58,7 +58,7 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     duel_id = row.pk if isinstance(row, Duel) else row.duel_id if isinstance(row, Report) else ""
     if duel_id:
         measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]
-        with passing_over_damage(duel_id):
+        with skip_if_damaged(duel_id):
             context["duel"] = {"view": view_of(load(duel_id), None), "measures": measures}  # as a spectator sees it
     return context
 

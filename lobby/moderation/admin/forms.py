@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Measure, User
 from accounts.models.measures import MAX_REASON_LENGTH
 from accounts.names import MAX_LENGTH
-from config.web.fields import Paragraphs
+from config.web.fields import MultilineField
 from lobby.moderation import measures
 from lobby.tournaments.forms import NameField
 
@@ -20,7 +20,7 @@ from lobby.tournaments.forms import NameField
 class MeasureForm(forms.Form):
     effect: ClassVar["str | Promise"]
     measure: ClassVar[Callable[..., Measure]]  # gets the moderator, the reason, the target and any further fields
-    reason = Paragraphs(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+    reason = MultilineField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
     def clean_reason(self) -> str:
         return " ".join(self.cleaned_data["reason"].split())

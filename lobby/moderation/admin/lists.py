@@ -56,7 +56,7 @@ class MeasureAdmin(LinkingAdmin):
 
     @admin.display(description=_("validity"))
     def validity(self, row: Measure) -> str:
-        return row.standing or "-"
+        return row.status_label or "-"
 
 
 class PlayerAdmin(ModerationAdmin):

@@ -15,7 +15,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from accounts.login.second_factor import ask_if_not_shown
+from accounts.login.second_factor import require_code
 from accounts.models import Measure, User
 from duels.models import Duel
 from lobby.moderation.admin import lists, queues
@@ -38,7 +38,7 @@ class ModerationSite(admin.AdminSite):
             if settings.REQUIRE_SECOND_FACTOR and not is_mfa_enabled(request.user):
                 messages.info(request, _("On this site, moderators need a second factor."))
                 return redirect("mfa_activate_totp")
-            return ask_if_not_shown(request, request.user) or view(request, **kwargs)
+            return require_code(request, request.user) or view(request, **kwargs)
 
         return never_cache(guarded)
 

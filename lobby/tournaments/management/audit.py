@@ -7,7 +7,7 @@ from config.operations import Progress
 from duels.models import Duel, Status
 from lobby.tournaments.kinds import TOURNAMENT
 from lobby.tournaments.models import Pairing, Tournament
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 
 
 def findings(on_progress: Progress) -> Iterator[str]:
@@ -42,7 +42,7 @@ def _check(tournament: Tournament) -> Iterator[str]:
 def _has_wrong_places(tournament: Tournament) -> bool:
     """Places do not count as wrong while the job is about to update them."""
     tournament = Tournament.objects.get(pk=tournament.pk)
-    state = read_sheet(tournament)
+    state = read_state(tournament)
     stored = {player_id: entrant.place for player_id, entrant in state.entrants.items() if entrant.place}
     is_waiting = tournament.is_stale or tournament.pairings.filter(is_noted=False).exists()
     return not is_waiting and stored != (state.places if tournament.has_final_places else {})

@@ -17,7 +17,7 @@ from duels.solver.bots import play_cards
 from lobby.tournaments.kinds import TOURNAMENT
 from lobby.tournaments.models import Entrant, Pairing, Phase, Tournament
 from lobby.tournaments.rules import pairing
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services.places import store_places
 
 MOST_PLAYERS = 7
@@ -42,7 +42,7 @@ def _open(name: str, field: list[User], terms: Terms) -> Tournament:
 
 
 def _play_round(tournament: Tournament, rng: Random) -> None:
-    state = read_sheet(tournament)
+    state = read_state(tournament)
     pairs = pairing.pair(state.contenders, state.pairs, rng)
     tournament.update(round=tournament.round + 1)
     for board, (host_id, guest_id) in enumerate(pairs, 1):

@@ -14,7 +14,7 @@ from duels.models.terms import Clock
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.rules.pairing import most_rounds
 from lobby.tournaments.rules.standings import Mark, NoPlace, Standing, best_play
-from lobby.tournaments.selectors.sheet import Board, TournamentState
+from lobby.tournaments.selectors.state import Board, TournamentState
 from lobby.tournaments.services import admission
 
 _MOST_NAMED = 4  # in the lists of slow and of offline players

@@ -14,7 +14,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from accounts.names import fold
 from lobby.tournaments.rules.standings import Mark, Score
-from lobby.tournaments.selectors.sheet import TournamentState
+from lobby.tournaments.selectors.state import TournamentState
 
 _BEGINS_A_FORMULA = ("=", "+", "-", "@")
 _PARTS_OF_NUMBERS_AND_TIMES = {"e", "a", "p", "am", "pm", "t"}  # as in 1e5, 5pm and 2020-01-01T10

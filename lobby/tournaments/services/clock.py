@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from config.db.transactions import retried_transaction
 from duels.models import LIVE, Duel
-from duels.services.outages import Outage, service_time
+from duels.services.outages import Outage, now_for_deadlines
 from lobby.tournaments.models import TAKES_PART, UNFINISHED, Entrant, Pairing, Phase, Tournament
 from lobby.tournaments.rules.timing import BREAK, WAIT_FOR_PLAYERS
 from lobby.tournaments.services import rounds, sanctions
@@ -45,7 +45,7 @@ def _has_enough_players_again() -> Q:
 def advance_tournaments() -> None:
     for tournament_id in backlog():
         try:
-            now = service_time()
+            now = now_for_deadlines()
             record_results(tournament_id, now)
             _act_on_time(tournament_id, now)
         except db.OperationalError:

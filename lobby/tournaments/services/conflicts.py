@@ -11,7 +11,7 @@ from accounts.players.sanctions import SHUTTING_OUT
 from duels.models import Duel
 from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.rules.standings import Mark, Score
-from lobby.tournaments.selectors.sheet import TournamentState, read_sheet
+from lobby.tournaments.selectors.state import TournamentState, read_state
 
 _ON_A_DUEL = (Measure.Kind.CLOSE, Measure.Kind.ANNUL, Measure.Kind.UNDO)
 
@@ -38,7 +38,7 @@ def sanction_helps_moderator(state: TournamentState, moderator_id: int, player_i
 def give_up_places(moderator: User, player: User) -> None:
     """Takes away the moderator's place in each running tournament where shutting the player out would help them."""
     for tournament in joined_by(player).filter(status=Phase.RUNNING, pk__in=joined_by(moderator)):
-        if sanction_helps_moderator(read_sheet(tournament), moderator.pk, player.pk):
+        if sanction_helps_moderator(read_state(tournament), moderator.pk, player.pk):
             tournament.entrants.filter(player=moderator).update(gave_up_place=True)
 
 

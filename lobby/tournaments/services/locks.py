@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from config.db.transactions import take_turns
+from config.db.transactions import take_advisory_lock
 from config.live.hub import Event
 from duels.services.changes import announce_tables
 from lobby.tournaments.models import Tournament
@@ -13,7 +13,7 @@ class TournamentChanged(Event):
 
 def lock_tournament(tournament_id: int) -> Tournament:
     """Locks the tournament until the commit, and returns it freshly read. Its open pages update after the commit."""
-    take_turns(f"tournament {tournament_id}")
+    take_advisory_lock(f"tournament {tournament_id}")
     TournamentChanged().publish_on_commit(tournament_id)
     announce_tables()
     return Tournament.objects.select_related("organiser").get(pk=tournament_id)

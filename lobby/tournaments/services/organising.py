@@ -19,10 +19,10 @@ from duels.models.terms import Terms
 from duels.selectors.duels import load
 from duels.services import play
 from duels.services.changes import announce_tables
-from duels.services.outages import service_time
+from duels.services.outages import now_for_deadlines
 from lobby.tournaments import notices
 from lobby.tournaments.models import Phase, Tournament
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services import admission, clock, entries, rounds
 from lobby.tournaments.services.locks import lock_tournament
 
@@ -44,7 +44,7 @@ def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at
 
 def start(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     """Starts the first round, or the next one if it is waiting."""
-    clock.record_results(tournament_id, service_time())  # The job may not have recorded the last result yet.
+    clock.record_results(tournament_id, now_for_deadlines())  # The job may not have recorded the last result yet.
     _start(tournament_id, organiser, shown)
 
 
@@ -67,7 +67,7 @@ def hold(tournament_id: int, organiser: User, shown: str | None = None) -> None:
 
 @retried_transaction
 def release(tournament_id: int, organiser: User, shown: str | None = None) -> None:
-    tournament, now = _lock_as_organiser(tournament_id, organiser, shown), service_time()
+    tournament, now = _lock_as_organiser(tournament_id, organiser, shown), now_for_deadlines()
     if tournament.status == Phase.OPEN and tournament.starts_at and tournament.starts_at > now:
         tournament.update(is_held=False)
     elif tournament.is_held:
@@ -83,7 +83,7 @@ def end(tournament_id: int, organiser: User, shown: str | None = None) -> None:
     if tournament.has_a_round_in_play:
         tournament.update(rounds=tournament.round, is_held=False)
     else:
-        rounds.finish(tournament, service_time())
+        rounds.finish(tournament, now_for_deadlines())
 
 
 @retried_transaction
@@ -107,7 +107,7 @@ def set_removed(
 
 
 def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | None) -> None:
-    state = read_sheet(tournament)
+    state = read_state(tournament)
     makes_forfeit = state.can_make_forfeit(player_id)
     admission.check_is_as_shown(shown, admission.removal_as_shown(tournament.round, makes_forfeit))
     if not makes_forfeit:

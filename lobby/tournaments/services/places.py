@@ -3,7 +3,7 @@
 from accounts.notices.inbox import notify
 from lobby.tournaments import notices
 from lobby.tournaments.models import Entrant, Tournament
-from lobby.tournaments.selectors.sheet import TournamentState, read_sheet
+from lobby.tournaments.selectors.state import TournamentState, read_state
 
 
 def award(tournament: Tournament) -> None:
@@ -23,7 +23,7 @@ def recount(tournament: Tournament) -> None:
 
 def store_places(tournament: Tournament) -> tuple[TournamentState, list[int]]:
     """Returns the tournament's state, and the ids of the players whose place has changed."""
-    state = read_sheet(tournament)
+    state = read_state(tournament)
     moved = [each for each in state.entrants.values() if each.place != state.places.get(each.player_id)]
     for entrant in moved:
         entrant.place = state.places.get(entrant.player_id)

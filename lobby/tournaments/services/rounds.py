@@ -13,13 +13,13 @@ from config.web.refusals import why_not
 from duels.models import LIVE, Duel, Seat
 from duels.notices import VOID
 from duels.services.seating import seat_both
-from lobby.admission.checks import check_pair
+from lobby.admission.checks import check_rated_pair_limit
 from lobby.tournaments import notices
 from lobby.tournaments.kinds import TOURNAMENT, forfeits_in, wins_by_forfeit
 from lobby.tournaments.models import Pairing, Phase, Tournament
 from lobby.tournaments.rules import pairing
 from lobby.tournaments.rules.timing import BREAK
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services import places
 
 
@@ -30,7 +30,7 @@ def lock_active_players(tournament: Tournament) -> dict[int, User]:
 
 
 def begin(tournament: Tournament, players: dict[int, User]) -> None:
-    state, rng = read_sheet(tournament), SystemRandom()
+    state, rng = read_state(tournament), SystemRandom()
     if tournament.status == Phase.OPEN:
         rounds = min(tournament.rounds, pairing.most_rounds(len(players)))
         tournament.update(status=Phase.RUNNING, rounds=rounds, draw=pairing.draw_schedule(players, rounds, rng))
@@ -51,7 +51,7 @@ def _seat(tournament: Tournament, board: int, host: User, guest: User | None) ->
     if guest is None:
         notify(host.pk, notices.BYE, None, "", **about)
         return row
-    if why_not(check_pair, host, guest, terms):
+    if why_not(check_rated_pair_limit, host, guest, terms):
         terms = replace(terms, rated=False)
     row.duel = duel = seat_both(host, guest, terms, TOURNAMENT)
     for player, opponent in ((host, guest), (guest, host)):

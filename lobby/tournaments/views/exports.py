@@ -15,7 +15,7 @@ from duels.selectors.viewing import public_name
 from lobby.tournaments.presenters.spreadsheet import locale_of_browser, standings_csv
 from lobby.tournaments.rules.standings import best_play
 from lobby.tournaments.selectors.lists import tournament_or_404
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 
 
 @require_safe
@@ -27,7 +27,7 @@ def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
     else:
         language, locale = request.LANGUAGE_CODE, locale_of_browser(request.headers.get("Accept-Language", ""))
     with translation.override(language):
-        content = standings_csv(read_sheet(tournament), locale or Locale.parse(language, sep="-"))
+        content = standings_csv(read_state(tournament), locale or Locale.parse(language, sep="-"))
     response = HttpResponse(content, content_type="text/csv; charset=utf-8")
     name = slugify(f"{tournament.name} {tournament.pk}")
     response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
@@ -36,7 +36,7 @@ def spreadsheet(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @endpoint(limits.API_REQUESTS, not_found="No tournament has that id.")
 def api(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    state = read_sheet(tournament := tournament_or_404(tournament_id))
+    state = read_state(tournament := tournament_or_404(tournament_id))
     names: dict[int | None, str] = {pk: public_name(entrant.player) for pk, entrant in state.entrants.items()}
     return JsonResponse(
         {

@@ -17,7 +17,7 @@ from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.presenters.page import Page, Stage, Viewer
 from lobby.tournaments.selectors import lists
 from lobby.tournaments.selectors.lists import Listing, tournament_or_404
-from lobby.tournaments.selectors.sheet import read_sheet
+from lobby.tournaments.selectors.state import read_state
 
 ON_A_PAGE = 30
 
@@ -53,7 +53,7 @@ def _page_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
     viewer = Viewer(language, player.pk, player.rating.strength) if player else Viewer(language)
     link = Link.to(request, tournament.get_absolute_url())  # Unlike the join link, this has a preview in chats.
     code = Link.to(request, reverse("join_tournament", args=[tournament.pk])).qr_code
-    return {"tournament": tournament, "parts": Page(read_sheet(tournament)).seen_by(viewer), "link": link, "code": code}
+    return {"tournament": tournament, "parts": Page(read_state(tournament)).seen_by(viewer), "link": link, "code": code}
 
 
 @require_safe
@@ -64,7 +64,7 @@ def one_round(request: HttpRequest, tournament_id: int, number: int) -> HttpResp
         raise Http404
     if number == tournament.round:  # The latest round may still change, and the main page shows it live.
         return redirect(f"{tournament.get_absolute_url()}#pairings")
-    pairings = Page(read_sheet(tournament)).boards(request.LANGUAGE_CODE, number)
+    pairings = Page(read_state(tournament)).boards(request.LANGUAGE_CODE, number)
     return render(request, "tournaments/round.html", {"tournament": tournament, "pairings": pairings})
 
 

@@ -66,7 +66,7 @@ def for_hosts(app: App, names: Sequence[str], bound: str = "") -> App:
     return app if settings.PUBLIC_URL else wrapper
 
 
-async def turn_away(send: Any, why: str) -> None:
+async def send_unavailable(send: Any, why: str) -> None:
     headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"retry-after", b"5"), (OWN_ERROR.encode(), b"true")]
     await send({"type": "http.response.start", "status": 503, "headers": headers})
     await send({"type": "http.response.body", "body": why.encode()})
@@ -107,7 +107,7 @@ class _Queue:
         self._requests -= 1
 
 
-def taking_turns(app: App) -> App:
+def limit_concurrency(app: App) -> App:
     """Limits how many requests run at once. Django would give each a thread and a connection, and starve the sockets.
 
     Checking a password is slow on purpose, so those requests have their own queue. A request first waits in a queue for
@@ -133,7 +133,7 @@ def taking_turns(app: App) -> App:
         async with AsyncExitStack() as held:
             for each in [*own, queue]:
                 if not await each.enter(held):
-                    await turn_away(send, BUSY)
+                    await send_unavailable(send, BUSY)
                     return
             await app(scope, _ignoring_disconnect(receive) if scope["method"] == "POST" else receive, answer)
 

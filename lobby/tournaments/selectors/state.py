@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from accounts.players.sanctions import standing_bans
+from accounts.players.sanctions import bans_not_undone
 from config.live.fragments import in_milliseconds
 from duels.models import Duel, Result, Seat
 from duels.rules import visibility
-from duels.selectors.damage import passing_over_damage
+from duels.selectors.damage import skip_if_damaged
 from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.rules.pairing import Contender, Pair
@@ -111,7 +111,7 @@ class TournamentState:
         return {side.player_id: board for boards in self.rounds[-1:] for board in boards for side in board.sides}
 
 
-def read_sheet(tournament: Tournament, reversing: str = "") -> TournamentState:
+def read_state(tournament: Tournament, reversing: str = "") -> TournamentState:
     """Takes no lock. To stay consistent, it ignores a round that is paired meanwhile, and reads entrants last.
 
     With a duel's id in `reversing`, it previews the state if that duel were annulled, or its annulment undone.
@@ -134,7 +134,7 @@ def read_sheet(tournament: Tournament, reversing: str = "") -> TournamentState:
         rounds[row.round].append(Board(row.duel_id, tuple(sides)))
     entrants = {each.player_id: each for each in tournament.entrants.select_related("player__rating").order_by("pk")}
     inactive = [pk for pk, each in entrants.items() if not each.player.is_active]
-    bans = dict(standing_bans().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
+    bans = dict(bans_not_undone().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
     return TournamentState(tournament, entrants, list(rounds.values()), bans)
 
 
@@ -152,6 +152,6 @@ def _without_a_card(pairing: Pairing, player_id: int, duel: Duel | None) -> Side
 
 def _progress(seat: Seat) -> Progress | None:
     if seat.duel.is_live:
-        with passing_over_damage(seat.duel.pk):
+        with skip_if_damaged(seat.duel.pk):
             return Progress(visibility.at_a_blind_table(seat.card).round_number, in_milliseconds(seat.deadline))
     return None
