@@ -4,7 +4,6 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.players.visitors import HandOver
 from accounts.signals import access_changed, account_erased, visitor_logged_in
 from config.server import before_serving
 from duels.models import Rating
@@ -28,11 +27,5 @@ def take_the_name_off_open_tables(player: User, **kwargs: Any) -> None:
     names.show_new_name(player.pk)
 
 
-@receiver(visitor_logged_in)
-def move_the_visitors_duels(hand_over: HandOver, **kwargs: Any) -> None:
-    visitors.hand_over(hand_over)
-
-
-@receiver(before_serving)
-def give_the_clocks_their_time_back(**kwargs: Any) -> None:
-    outages.give_back_outage()
+visitor_logged_in.connect(visitors.move_duels)
+before_serving.connect(outages.give_back_outage)

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from accounts.models import User
 from accounts.notices.inbox import lapse
 from accounts.signals import account_erased
 from duels.models import Duel
@@ -16,11 +15,5 @@ def let_invitations_lapse(duel: Duel, **kwargs: Any) -> None:
     lapse(notices.INVITED, duel.pk)
 
 
-@receiver(seat_freed)
-def renew_invitations(duel: Duel, **kwargs: Any) -> None:
-    invitations.renew(duel)
-
-
-@receiver(account_erased)
-def leave_every_table(player: User, **kwargs: Any) -> None:
-    departures.remove_from_tables(player)
+seat_freed.connect(invitations.renew)
+account_erased.connect(departures.remove_from_tables)

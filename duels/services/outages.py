@@ -46,7 +46,7 @@ def around_now() -> tuple[datetime, datetime]:
     return now - SHORTEST_OUTAGE, now + SHORTEST_OUTAGE
 
 
-def give_back_outage() -> None:
+def give_back_outage(**signal: object) -> None:
     """Mark the service as alive. After a gap, move all deadlines on by its length."""
     _beat_after(_HEARTBEAT_INTERVAL)
 

@@ -22,14 +22,16 @@ MOST_UNFINISHED = 40
 _BATCH = 200
 
 
-def hand_over(duels: HandOver) -> None:
+def move_duels(hand_over: HandOver, **signal: object) -> None:
     """Move a visitor's duels to their account, newest first, where they count as ordinary duels against bots."""
-    for duel_id in list(Duel.objects.filter(host=duels.visitor).order_by("-opened_at").values_list("pk", flat=True)):
+    for duel_id in list(
+        Duel.objects.filter(host=hand_over.visitor).order_by("-opened_at").values_list("pk", flat=True)
+    ):
         with skip_if_damaged(duel_id):
             try:
-                duels.moved += _hand_over(duel_id, duels.visitor, duels.player)
+                hand_over.moved += _hand_over(duel_id, hand_over.visitor, hand_over.player)
             except _TooManyUnfinished:
-                duels.left_behind += 1
+                hand_over.left_behind += 1
 
 
 class _TooManyUnfinished(Exception):

@@ -24,11 +24,11 @@ def backlog() -> QuerySet[Entry]:
     return Entry.objects.filter(is_stale=True)
 
 
-def mark_duel_stale(duel: Duel) -> None:
+def mark_duel_stale(duel: Duel, **signal: object) -> None:
     Entry.objects.filter(duel=duel.pk).update(is_stale=True)
 
 
-def mark_player_stale(player: User) -> None:
+def mark_player_stale(player: User, **signal: object) -> None:
     Entry.objects.filter(player=player).update(is_stale=True)
 
 

@@ -96,7 +96,7 @@ def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:
     return create(Duel(seed=day.seed), player, seat_the_par)
 
 
-def record_end(duel: Duel) -> None:
+def record_end(duel: Duel, **signal: object) -> None:
     """Record how a daily card ended. Ranking it is left to `ranking.rank_backlog`, so no move waits for the solver."""
     if duel.kind != DAILY.name:
         return

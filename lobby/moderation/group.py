@@ -12,7 +12,7 @@ TAKE_MEASURES = "add_measure"
 VIEW_PERMISSIONS = ["view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
 
 
-def ensure_group() -> None:
+def ensure_group(**signal: object) -> None:
     if Group._meta.db_table not in connection.introspection.table_names():  # The database is only partly migrated.
         return
     for label in ("accounts", "duels", "tournaments", "moderation"):

@@ -53,7 +53,7 @@ def gifts(beaten_cards: Sequence[Result]) -> Finding | None:
     return feeding(beaten_cards) if len(set(givers)) > 1 else None
 
 
-def check_reviewed_cards(cards: Sequence[ReviewedCard]) -> None:
+def check_reviewed_cards(cards: Sequence[ReviewedCard], **signal: object) -> None:
     for duel in dict.fromkeys(card.duel for card in cards if card.duel.rated):
         check_opponents(*duel.player_ids)
     for card in filter(_is_checked_although_unrated, cards):

@@ -66,7 +66,7 @@ def _duels_rolled_in(player: User) -> list[Duel]:
     return [duel for duel in duels if (seat := duel.seat_of(player.pk)) and seat.started]
 
 
-def remove_from_tables(player: User) -> None:
+def remove_from_tables(player: User, **signal: object) -> None:
     """Withdraw a deactivated player's offers, and take them off their tables. Call it after the deactivation commits.
 
     Each step is its own transaction, because holding one row's lock while waiting for the next could deadlock.

@@ -48,7 +48,7 @@ def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: 
     return duel
 
 
-def renew(duel: Duel) -> None:
+def renew(duel: Duel, **signal: object) -> None:
     """Restore the invitations that lapsed when the seat was taken. Called when the seat is free again."""
     lapsed = duel.invitations.filter(answer=Answer.LAPSED, host=duel.host_id)
     if invitee_ids := list(lapsed.values_list("invitee", flat=True)):

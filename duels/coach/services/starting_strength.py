@@ -47,7 +47,7 @@ def cards_left(player: User) -> int:
     return max(0, CARDS - StartingCard.objects.filter(player=player).count())
 
 
-def queue_card(seat: Seat) -> None:
+def queue_card(seat: Seat, **signal: object) -> None:
     player = seat.player
     if (
         player
@@ -59,7 +59,7 @@ def queue_card(seat: Seat) -> None:
         StartingCard.objects.create(player=player, duel_id=seat.duel.pk)
 
 
-def handle_duel_end(duel: Duel) -> None:
+def handle_duel_end(duel: Duel, **signal: object) -> None:
     """Leaves the duel's cards to the job, so that no move waits for the solver. If it is void, they are dropped."""
     if duel.rated:
         return
@@ -72,7 +72,7 @@ def handle_duel_end(duel: Duel) -> None:
 
 
 @retried_transaction
-def count_visitors_cards(hand_over: HandOver) -> None:
+def count_visitors_cards(hand_over: HandOver, **signal: object) -> None:
     """Moves a visitor's cards into the queue of the account that they logged in to, if it has places left."""
     (player,) = lock(hand_over.player.pk)
     brought = StartingCard.objects.filter(player=hand_over.visitor, duel__host=player)
@@ -135,7 +135,7 @@ def _mark_as_due_again(player_id: int) -> None:
     StartingCard.objects.filter(player=player_id, duel__status=Status.FINISHED, is_entered=False).update(is_due=True)
 
 
-def follow_annulment(duel: Duel) -> None:
+def follow_annulment(duel: Duel, **signal: object) -> None:
     cards = StartingCard.objects.filter(duel=duel.pk)
     for card in cards.filter(is_entered=True):
         _enter(duel, card.player_id)

@@ -88,7 +88,7 @@ def release(tournament: Tournament, now: datetime) -> None:
     tournament.update(is_held=False, is_short=False, due_at=tournament.due_at and now + BREAK)
 
 
-def give_time_back(outage: Outage) -> None:
+def give_time_back(outage: Outage, **signal: object) -> None:
     """Postpones due rounds by the outage. A set start time stays or, if it has passed, gets one more break."""
     waiting = Tournament.objects.filter(status__in=UNFINISHED).exclude(due_at=None)
     waiting.filter(Q(starts_at=None) | ~Q(due_at=F("starts_at"))).update(due_at=outage.moved("due_at"))
@@ -96,6 +96,6 @@ def give_time_back(outage: Outage) -> None:
     waiting.filter(due_at=F("starts_at"), due_at__lte=back_at).update(due_at=back_at + BREAK)
 
 
-def schedule_recount(duel: Duel) -> None:
+def schedule_recount(duel: Duel, **signal: object) -> None:
     """Makes the job record this duel's result again, which updates the final places."""
     Pairing.objects.filter(duel=duel).update(is_noted=False)

@@ -59,7 +59,7 @@ def _seat(tournament: Tournament, board: int, host: User, guest: User | None) ->
     return row
 
 
-def record_forfeits(duel: Duel) -> None:
+def record_forfeits(duel: Duel, **signal: object) -> None:
     if duel.kind == TOURNAMENT.name and (forfeits := forfeits_in(duel)):
         Pairing.objects.filter(duel=duel).update(forfeits=forfeits)
 

@@ -11,7 +11,7 @@ from lobby.tournaments.models import Entrant, Phase, Tournament
 from lobby.tournaments.services import places, rounds
 
 
-def mark_stale(player: User) -> None:
+def mark_stale(player: User, **signal: object) -> None:
     """Marks the player's tournaments for the job, after the player was shut out or let back in.
 
     They cannot be updated here: the player is locked already, and a tournament must be locked before its players.
