@@ -5,8 +5,10 @@ BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 # A worker that dies is not replaced, because xdist would give the new one the test that has just hung.
 IN_PARALLEL := $(BIN)/pytest --max-worker-restart 0
+# The tests of one file share a server, so one worker runs them all. The third worker runs while the others wait.
+BY_FILE := $(IN_PARALLEL) --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run dev test-fast test test-scaled test-slow screenshots bench bench-solver lint lint-browsers format lock wheel
+.PHONY: run dev test-fast test test-scaled test-slow test-release screenshots bench bench-solver lint lint-browsers format lock wheel
 
 run: .venv/run.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -16,17 +18,21 @@ dev: .venv/run.installed
 	@exec $(BIN)/python manage.py runserver $(HOST):$(PORT)
 
 test-fast: .venv/dev.installed
-	$(IN_PARALLEL) --numprocesses 2 --dist worksteal --ignore tests/browser -m 'not (server or thorough or slow)' $(ARGS)
+	$(IN_PARALLEL) --numprocesses 2 --dist worksteal --ignore tests/browser -m 'not (server or thorough or slow or release)' $(ARGS)
 
 test: .venv/dev.installed
-	$(IN_PARALLEL) --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not slow' $(ARGS)
+	$(BY_FILE) -m 'not (slow or release)' $(ARGS)
 
-test-scaled:
-	TEST_MODE=scaled $(MAKE) --no-print-directory test
+test-scaled: .venv/dev.installed
+	TEST_MODE=scaled $(BY_FILE) -m 'scaled and not release' $(ARGS)
 
-# One at a time: the faults have 10 s to recover, which they should not have to share.
 test-slow: .venv/dev.installed
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BY_FILE) -m 'slow and not release' $(ARGS)
+
+# What CI leaves out: the widest sweeps, and the rest of `make test` on PostgreSQL and Redis.
+test-release: .venv/dev.installed
+	$(BY_FILE) -m release $(ARGS)
+	TEST_MODE=scaled $(BY_FILE) -m 'not (scaled or slow or release)' $(ARGS)
 
 screenshots: .venv/dev.installed
 	$(BIN)/pytest tests/browser/screenshots.py tests/browser/readme_pictures.py $(ARGS)
@@ -42,7 +48,7 @@ lint: .venv/dev.installed node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/djlint templates lobby duels --lint
+	$(BIN)/djlint templates --lint
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc --project jsconfig.json
 	$(BIN)/python manage.py makemigrations --check --dry-run

@@ -1,5 +1,7 @@
 """The entry point behind both `manage.py` and the installed `duelo` command."""
 
+import atexit
+import gc
 import os
 import sys
 import tomllib
@@ -11,6 +13,9 @@ COMMANDS = ["serve", "status", "backup", "restore", "moderator", "audit", "demo"
 
 
 def main() -> None:
+    # Garbage collection while Django loads, and again at exit, frees little and takes a quarter of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         from django.conf import settings

@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import os
 import shutil
@@ -23,15 +24,23 @@ from tests.support.server import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+gc.set_threshold(20_000)  # This is what a server uses. The default collects so often that it slows the tests.
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.parent.name in ("faults", "deployment"):
+        if item.path.parent.name in ("browser", "deployment", "faults") and not item.get_closest_marker("smoke"):
             item.add_marker("slow")
+        if any(mark.kwargs.get("transaction") for mark in item.iter_markers("django_db")):
+            item.add_marker("scaled")
         if {"site", "browser"} & set(item.fixturenames):
             item.add_marker("server")
+
+
+def pytest_collection_finish():
+    """Otherwise Python's garbage collector would walk through every module and test again and again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -16,6 +16,9 @@ atexit.register(_until_exit.close)
 for _name in [name for name in os.environ if name.startswith("DUELO_") or name in ("DATABASE_URL", "REDIS_URL")]:
     del os.environ[_name]
 os.environ["DUELO_DATA_DIR"] = _until_exit.enter_context(tempfile.TemporaryDirectory(prefix="duelo-test-"))
+# The first process of a run makes this folder, and xdist's workers inherit it. See `tests.support.server.made_once`.
+if "TEST_SHARED_DIR" not in os.environ:
+    os.environ["TEST_SHARED_DIR"] = _until_exit.enter_context(tempfile.TemporaryDirectory(prefix="duelo-shared-"))
 SCALED = os.environ.get("TEST_MODE") == "scaled"
 if SCALED:
     os.environ["DATABASE_URL"] = _until_exit.enter_context(PostgreSQL()).url.removesuffix("postgres") + "duelo"

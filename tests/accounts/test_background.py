@@ -19,6 +19,7 @@ def process(monkeypatch):
     process.stop()
 
 
+@pytest.mark.slow
 @pytest.mark.server
 def test_it_outlasts_a_job_that_fails_and_is_replaced_after_one_that_hangs(monkeypatch, process):
     first = process.call(os.getpid)

@@ -14,6 +14,8 @@ from config.operations import copies
 from tests.support.players import make_player, with_address
 from tests.support.services import wait_for
 
+pytestmark = pytest.mark.scaled
+
 REAL = "https://duelo.example.org"
 
 

@@ -16,6 +16,8 @@ from tests.support.duels import quick_win, refused
 from tests.support.players import client_of, log_in, make_player
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 
 def test_a_profile_and_a_result_offer_to_follow_and_then_to_stop(ana, beto):
     client = client_of(ana)

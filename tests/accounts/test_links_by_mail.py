@@ -15,7 +15,7 @@ from tests.support.duels import table
 from tests.support.mail import MailServer
 from tests.support.players import PASSWORD, client_of, make_player, proven_client_of, with_address
 from tests.support.resets import ask_for_a_reset_link
-from tests.support.server import Server, manage, own_site
+from tests.support.server import Server, manage, migrated_site
 from tests.support.services import wait_for
 from tests.support.sockets import post
 
@@ -160,10 +160,9 @@ SEND = "from accounts.notices.mail.channel import MAIL; MAIL.send_due('')"
 
 @pytest.mark.slow
 def test_only_a_site_without_a_public_url_prints_mail(tmp_path):
-    private = own_site(tmp_path)
+    private = migrated_site(tmp_path)
     public = private | {"DUELO_PUBLIC_URL": "http://127.0.0.1"}
-    for command in (["migrate"], ["shell", "--command", INHERITED]):
-        assert manage(*command, **public).returncode == 0
+    assert manage("shell", "--command", INHERITED, **public).returncode == 0
     with Server(**public) as server:
         post(server, "/accounts/password/reset/", session="logged-out", email="ana@example.org")
     sent = manage("shell", "--command", SEND, **public)

@@ -6,7 +6,7 @@ from lobby.moderation import measures
 from tests.support.players import PASSWORD, client_of, log_in, make_player
 from tests.support.races import together
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.scaled]
 
 
 def sign_up(name, **fields):

@@ -163,6 +163,7 @@ def test_the_token_stays_out_of_the_log(reader, server):
         (".", "550 5.7.1 This looks like spam", "given up"),
     ],
 )
+@pytest.mark.slow
 def test_only_an_address_that_bounces_for_good_pauses_the_mail(clock, reader, server, verb, reply, outcome):
     bounce(reader, server, {verb: reply})
     server.mails.clear()

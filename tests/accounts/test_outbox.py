@@ -9,7 +9,7 @@ from tests.support.mail import mail_server_for
 from tests.support.players import make_player, proven_client_of, with_address
 from tests.support.services import wait_for
 
-pytestmark = pytest.mark.server
+pytestmark = [pytest.mark.server, pytest.mark.scaled]
 
 ADD = {"email": "ana@example.org", "action_add": ""}
 

@@ -32,6 +32,8 @@ from tests.support.push import SILENCE, PushService
 from tests.support.races import together
 from tests.support.services import wait_for
 
+pytestmark = pytest.mark.scaled
+
 
 def send_all():
     """Until every answer is noted."""

@@ -14,6 +14,8 @@ from tests.support.duels import quick_win
 from tests.support.players import client_of, make_player
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 
 def crowd(size, rng):
     players = User.objects.bulk_create(User(username=f"p{each}", name_key=f"p{each}") for each in range(size))

@@ -20,6 +20,8 @@ from tests.support.players import (
     with_second_factor,
 )
 
+pytestmark = pytest.mark.scaled
+
 NEW_ADDRESS = {"email": "thief@example.org", "action_add": ""}
 NEW_PASSWORD = {"password1": "a-new-long-secret", "password2": "a-new-long-secret"}
 

@@ -7,8 +7,6 @@ import pytest
 
 from tests.browser import gallery
 
-pytestmark = pytest.mark.slow
-
 AXE = (Path(axe_playwright_python.__file__).parent / "axe.min.js").read_text()
 CHECK = """async (rules) => {
     const { violations } = await axe.run({ runOnly: rules, resultTypes: ["violations"], preload: false });

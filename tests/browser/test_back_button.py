@@ -130,7 +130,6 @@ def route_of(path):
     return path[1:]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("logs_out", [False, True], ids=["before logging out", "after logging out"])
 def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     tab, name = Tab(visit(path=None)), f"Reservada{int(logs_out)}"

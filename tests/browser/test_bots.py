@@ -5,9 +5,8 @@ from duels.rules.scoring import BOXES
 from tests.support.players import PASSWORD, make_player
 from tests.support.sockets import post
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.smoke
 def test_a_visitor_plays_a_bot_with_tips_reviews_the_duel_and_keeps_it_by_signing_up(visit):
     me = visit(reduced_motion="reduce")
     me.find("[data-bot=pip]").click()
@@ -67,6 +66,7 @@ def test_a_visitor_plays_on_after_a_restart_and_nothing_sends_them_to_log_in(vis
     assert (set(asked), me.link("Nuevo juego").count()) == ({None}, 0)
 
 
+@pytest.mark.smoke
 def test_a_visitor_who_leaves_comes_to_the_lobby(visit):
     me = visit()
     me.find("[data-bot=ada]").click()
@@ -75,6 +75,7 @@ def test_a_visitor_who_leaves_comes_to_the_lobby(visit):
     expect(me.find(".welcome")).to_be_visible()
 
 
+@pytest.mark.smoke
 def test_sign_up_offers_a_name_that_works_and_shows_the_password(visit):
     me = visit(path="/accounts/signup/", phone=True)
     expect(me.find("main input:visible")).to_have_count(2)

@@ -1,7 +1,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
@@ -17,8 +16,6 @@ from duels.solver.review import judge
 from tests.support import coach
 from tests.support.duels import EXAMPLE
 from tests.support.players import make_player, strength_of
-
-pytestmark = pytest.mark.slow
 
 
 def shown(me):

@@ -57,7 +57,6 @@ def test_a_move_whose_answer_is_lost_is_made_once_and_the_page_catches_up(visit,
     assert load(duel.pk).host_moves == "roll,score chance,roll"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, duel, site, how):
     me = visit(duel.host, duel.get_absolute_url())
@@ -74,7 +73,6 @@ def test_a_roll_made_while_the_server_is_down_is_played_when_it_returns(visit, d
     assert (load(duel.pk).host_moves, me.kept()) == (f"roll,roll {kept}", [0])
 
 
-@pytest.mark.slow
 def test_moves_queued_offline_are_dropped_if_another_tab_moved_instead(visit, duel, site):
     moves(duel, duel.host, "roll")
     me = visit(duel.host, duel.get_absolute_url())

@@ -15,8 +15,6 @@ from tests.support.services import wait_for
 from tests.support.sockets import Socket
 from tests.support.staged_site import STAGED
 
-pytestmark = pytest.mark.slow
-
 NOON = datetime.now(UTC).replace(hour=12, minute=0, second=0, microsecond=0) + timedelta(days=2)
 BUTTON = "[data-action=daily]"
 # UTC+13 and UTC-8, the whole year round.

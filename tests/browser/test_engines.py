@@ -15,7 +15,7 @@ from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves
 from tests.support.services import wait_for
 
 # Selenium's WebKit driver warns of its own call.
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
 in_both = pytest.mark.parametrize("me", [firefox, webkit], indirect=True)
 
 # A try is a socket, or a question over HTTP.
@@ -115,15 +115,11 @@ def test_a_whole_duel_against_a_bot(me, duel_id):
 
 
 @in_both
-def test_an_offer_is_underlined(me, duel_id):
+def test_an_offer_is_underlined_and_a_drag_selects_no_text(me, duel_id):
+    """These share a test because starting the browser takes longer than both checks."""
     roll(me, duel_id)
     style = "return getComputedStyle(document.querySelector(arguments[0])).textDecorationLine"
     assert me.run(style, f"{cell('chance')}[data-state=offer]") == "underline"
-
-
-@in_both
-def test_a_drag_selects_no_text(me, duel_id):
-    roll(me, duel_id)
     # Onto a square, far past the tray, and from a square that was taken for a die.
     for start, end in [(die(3), '[data-slot="0"]'), (die(1), cell("ones")), ('[data-slot="4"]', cell("chance"))]:
         me.drag(start, end)

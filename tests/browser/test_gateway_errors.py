@@ -14,8 +14,6 @@ from config.server import middleware
 from tests.browser.visitor import Visitor
 from tests.support import web
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def gateway(site):

@@ -19,8 +19,6 @@ from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
 from tests.support.players import make_player
 from tests.support.sockets import Socket, at_table, post
 
-pytestmark = pytest.mark.slow
-
 FAULTS = (Path(__file__).parent / "layout.js").read_text().strip().removesuffix(";")
 PHONES = [(320, 548), (375, 553), (360, 640), (390, 664), (412, 780), (430, 932), (320, 640), (768, 1024), (1024, 1366)]
 DESKTOPS = [(1280, 800), (1366, 650), (1920, 1000), (2560, 1300), (1280, 320), (1280, 548)]
@@ -35,7 +33,8 @@ BEFORE_A_JOKER = WINNING[: [number for number, move in enumerate(WINNING) if "jo
 EXTREMES = "let draws = 0; Math.random = () => [0, 0, 0.999, 0.999, 0.999, 0, 0, 0.999][draws++ % 8];"
 
 
-@pytest.fixture(params=["es", "en"])
+# Spanish has the longer texts, so it is the language that is more likely not to fit.
+@pytest.fixture(params=["es", pytest.param("en", marks=pytest.mark.release)])
 def window(request, visit):
     def open_window(player, duel):
         me = visit(player, None, locale=request.param, has_touch=True, reduced_motion="reduce")

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.duels import moves, table
@@ -6,7 +5,6 @@ from tests.support.players import make_moderator, make_player
 from tests.support.sockets import post
 
 
-@pytest.mark.slow
 def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
     duel = table(make_player("Tramposo"), make_player())
     moves(duel, duel.guest, "roll", "score chance")

@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Measure
@@ -15,7 +14,6 @@ from tests.support.players import PASSWORD, make_moderator, make_player, make_pl
 from tests.support.sockets import post
 
 
-@pytest.mark.slow
 def test_a_friend_presses_play_once_double_clicks_through_sign_up_and_finishes_the_duel(visit):
     duel = table(make_player("Anfitriona"))
     moves(duel, duel.host, *WINNING)

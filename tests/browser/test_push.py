@@ -13,8 +13,6 @@ from tests.support.server import Server
 from tests.support.sockets import post
 from tests.support.staged_site import STAGED
 
-pytestmark = pytest.mark.slow
-
 # The browser's own prompt and subscription, as they behave for somebody who says yes.
 PUSH_API = """
 const note = (name) => localStorage.setItem(name, Number(localStorage.getItem(name)) + 1);

@@ -15,8 +15,6 @@ from tests.support.players import make_player
 from tests.support.sockets import post
 from tests.support.tournaments import duels_in_play, end_the_break, opened, play_round, start, started
 
-pytestmark = pytest.mark.slow
-
 SMALL_PHONE = {"phone": True, "viewport": {"width": 375, "height": 553}}
 
 

@@ -19,8 +19,6 @@ from tests.support.duels import PLAIN, finished, moves
 from tests.support.players import make_player
 from tests.support.sockets import post
 
-pytestmark = pytest.mark.slow
-
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });"""
 # As on plain http. The browser's own command still copies, and says what.

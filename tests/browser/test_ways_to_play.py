@@ -62,7 +62,6 @@ def play(duel, *, roll, press, joker, choose):
     assert load(duel.pk).host_moves == ",".join(WINNING)
 
 
-@pytest.mark.slow
 def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(visit, duel):
     me = sit(visit, duel, reduced_motion="reduce")
     key, moments = me.page.keyboard.press, set()
@@ -86,7 +85,6 @@ def test_by_keyboard_alone_with_a_moment_for_the_yatzy_the_bonus_and_the_win(vis
     assert moments == {None, "yatzy", "bonus", "win"}
 
 
-@pytest.mark.slow
 def test_by_touch_alone_on_a_phone(visit, duel):
     me = sit(visit, duel, phone=True, reduced_motion="reduce")
     spots = cycle([0.1, 0.5, 0.9])  # A script is quick enough for two taps on one spot to be a double tap.
@@ -117,7 +115,6 @@ def test_by_touch_alone_on_a_phone(visit, duel):
     expect(me.find("[data-result=win]")).to_be_in_viewport()
 
 
-@pytest.mark.slow
 def test_from_what_a_screen_reader_is_told(visit, duel):
     me = sit(visit, duel, LISTEN, locale="en", reduced_motion="reduce")
 
@@ -143,7 +140,6 @@ def test_from_what_a_screen_reader_is_told(visit, duel):
     play(duel, roll=roll, press=press, joker=lambda: activate(r"^Joker \("), choose=choose)
 
 
-@pytest.mark.slow
 def test_with_300_ms_of_delay_each_action_shows_before_its_answer_and_fast_ones_are_all_made(visit, duel):
     me = sit(visit, duel, DELAY)
 
@@ -195,7 +191,6 @@ def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel
     expect(me.find(".paper")).to_have_css("background-color", "rgb(29, 38, 34)")
 
 
-@pytest.mark.slow
 def test_a_first_table_has_its_styles_inside_and_the_next_takes_them_from_the_cache(visit, duel):
     me = sit(visit, duel)
     card = me.find("#card").bounding_box()

@@ -4,15 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import Visitor
-from tests.support.server import OtherServer, manage, own_site
+from tests.support.server import OtherServer, migrated_site
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "steps"), [("runserver", ["migrate"]), ("daphne", ["migrate", "collectstatic"])])
-def test_a_newcomer_plays_a_round(browser, tmp_path, name, steps):
-    env = own_site(tmp_path, with_static_files=False)
-    for step in steps:
-        assert manage(step, "--noinput", **env).returncode == 0
+@pytest.mark.parametrize("name", ["runserver", "daphne"])
+def test_a_newcomer_plays_a_round(browser, tmp_path, name):
+    env = migrated_site(tmp_path, with_static_files=name == "daphne")  # `runserver` needs no `collectstatic`.
     with OtherServer(name, **env) as server:
         me = Visitor(browser, server).go("/accounts/signup/")
         me.sign_up("Novata")

@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from duels.models import Duel
@@ -90,7 +89,6 @@ def test_playing_together(visit, tmp_path):
     check_result(host, guest, tmp_path)
 
 
-@pytest.mark.slow
 def test_playing_one_after_the_other(visit, tmp_path):
     host = sign_up(visit, "Marta")
     duel_id = open_table(host)

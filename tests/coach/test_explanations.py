@@ -194,7 +194,7 @@ def test_nothing_is_gained_or_given_up_where_there_is_nothing_left(mistakes):
         assert not re.search("(spend|saving|spending) a joker", why) or card.jokers_left, said
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_each_figure_agrees_with_a_round_played_out_throw_by_throw(mistakes):
     for said, decision in Random(1).sample(with_figures(mistakes), 60):
         played, best = (reference.means(decision.card, move) for move in (decision.move, decision.best))

@@ -24,6 +24,7 @@ from tests.support.duels import LOSING, PLAIN, finished, moves, table
 from tests.support.players import client_of
 
 PLANTED_COSTS = 6  # points a card, at least
+OTHERS = [habit for habit in Habit if habit not in (Habit.CHANCE, Habit.OTHER)]
 
 
 def play(player, habit, numbers):
@@ -43,7 +44,7 @@ def at_strength(player, strength):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("habit", [habit for habit in Habit if habit is not Habit.OTHER])
+@pytest.mark.parametrize("habit", [Habit.CHANCE, *(pytest.param(each, marks=pytest.mark.slow) for each in OTHERS)])
 def test_a_bot_with_a_planted_habit_is_told_of_that_one_first(ana, habit):
     play(ana, habit, range(10))
     page = page_of(ana)
@@ -89,6 +90,7 @@ def test_the_habits_add_up_to_the_points_lost(ana, beto):
     assert Study.objects.count() == 3  # and none of the bot
 
 
+@pytest.mark.scaled
 def test_peers_are_those_near_in_strength_and_never_their_sealed_cards(ana, beto, cleo):
     play(ana, Habit.CHANCE, [1]), play(beto, Habit.EARLY_JOKERS, [2]), play(cleo, Habit.STOPPING, [3])
     daily.card(beto, *PLAIN)
@@ -101,6 +103,7 @@ def test_peers_are_those_near_in_strength_and_never_their_sealed_cards(ana, beto
     assert "There is nobody of about your strength" in page_of(ana)
 
 
+@pytest.mark.scaled
 def test_a_habit_that_is_dropped_shows_as_a_falling_trend(ana):
     play(ana, Habit.EARLY_JOKERS, range(4)), play(ana, None, range(4, 8))
     shown = habits_of(ana)
@@ -122,6 +125,7 @@ def test_perfect_play_has_no_habit(ana):
     assert "lost no points to speak of" in page_of(ana)  # before any job has run
 
 
+@pytest.mark.scaled
 def test_earlier_results_are_worked_in_by_the_chore_past_a_damaged_one(ana, beto, monkeypatch):
     monkeypatch.setattr(studies, "BATCH", 2)
     duels = [finished(ana, beto) for _ in range(3)]
@@ -146,6 +150,7 @@ def test_the_chore_rests_once_it_is_through(ana, beto, django_assert_num_queries
     assert not studies.backlog().exists()
 
 
+@pytest.mark.scaled
 def test_they_are_in_the_download_and_go_with_the_account(ana, beto):
     duel = finished(beto, ana)
     catch_up()

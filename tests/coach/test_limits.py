@@ -60,6 +60,7 @@ def test_a_mistake_that_is_no_longer_kept_can_still_be_drilled_from_its_review(a
     assert (again.position, again.move, again.habit, again) == (first.position, first.move, first.habit, twice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_logged_in", [True, False])
 def test_trying_again_is_limited_and_the_dialog_says_so(ana, beto, clock, is_logged_in):
     address, browser = f"/duels/{finished(ana, beto).pk}/retry/guest/19/", client_of(ana if is_logged_in else None)
@@ -69,6 +70,7 @@ def test_trying_again_is_limited_and_the_dialog_says_so(ana, beto, clock, is_log
     assert client_of(beto).get(address).status_code == 200
 
 
+@pytest.mark.slow
 def test_grades_hints_and_take_backs_share_a_limit(ana, clock):
     duel, browser = practice(ana, "roll", "score yatzy"), client_of(ana)
     assert [browser.get(f"/duels/{duel.pk}/coach/?hint").status_code for _ in range(241)] == [200] * 240 + [429]

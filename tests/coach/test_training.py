@@ -19,6 +19,8 @@ from tests.support.duels import LOSING, PLAIN, finished, moves, refused, table
 from tests.support.players import client_of
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 
 def shown_to(player, path="/training/"):
     return Puzzle.objects.get(pk=re.search(r'data-puzzle="(\d+)"', client_of(player).get(path).text)[1])

@@ -12,6 +12,8 @@ from lobby.daily import ranking as daily_ranking
 from lobby.daily.models import Entry
 from tests.support.daily import crowd
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.mark.parametrize(
     ("job", "model", "busy", "idle", "index"),

@@ -10,6 +10,7 @@ from tests.support.server import Server, manage
 pytestmark = pytest.mark.server
 
 
+@pytest.mark.slow
 def test_a_first_start_sets_everything_up_and_a_second_keeps_it(tmp_path):
     server = Server(DUELO_DATA_DIR=tmp_path / "new", DATABASE_URL="", REDIS_URL="")
     with server:

@@ -81,6 +81,7 @@ def test_the_docs_list_every_setting():
     assert sorted(listed) == sorted(environment.NAMES)
 
 
+@pytest.mark.slow
 @pytest.mark.server
 @pytest.mark.parametrize(("url", "code"), [("https://duelo.example.org", 0), ("", 1)])
 def test_a_public_url_makes_the_deployment_check_clean(url, code):

@@ -23,6 +23,8 @@ from tests.support.duels import LOSING, PLAIN, WINNING, moves
 from tests.support.players import PASSWORD, client_of, make_player, strength_of
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 TODAY = date(2027, 3, 10)
 
 

@@ -139,7 +139,7 @@ def same_bots_cards(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 @pytest.mark.usefixtures("clock", "same_first_rounds", "same_bots_cards")
-@pytest.mark.parametrize("rng", [Random(number) for number in range(2)])
+@pytest.mark.parametrize("rng", [Random(0), pytest.param(Random(1), marks=pytest.mark.release)])
 def test_no_route_tells_two_worlds_apart_in_any_role(rng):
     def seen_in(seed):
         enter_world(today, duels, seed, rng)

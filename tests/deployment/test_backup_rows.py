@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.databases import RELEASED_BACKUP, rewritten, sql
-from tests.support.server import manage, own_site
+from tests.support.server import manage, migrated_site, own_site
 
 LATER = {"DJANGO_SETTINGS_MODULE": "tests.support.later_version.settings"}
 SHOW_SAMPLES = """
@@ -55,7 +55,7 @@ def test_an_old_backup_is_carried_through_migrations_of_rows_and_then_of_their_t
 
 
 def test_the_push_key_devices_follows_and_daily_cards_are_kept(empty_site, tmp_path):
-    source, file = own_site(tmp_path / "source"), tmp_path / "backup"
+    source, file = migrated_site(tmp_path / "source"), tmp_path / "backup"
     run(source, "demo", "--duels", 2, "--players", 4)
     run(source, "shell", "--command", SUBSCRIBE)
     run(source, "backup", file)

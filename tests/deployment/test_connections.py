@@ -8,7 +8,7 @@ import redis
 
 from tests.support import web
 from tests.support.databases import RELEASED_BACKUP, sql
-from tests.support.server import Server, manage, own_site
+from tests.support.server import Server, manage, migrated_site, own_site
 from tests.support.services import PgBouncer, PostgreSQL, Redis, wait_for
 
 FACTS = json.loads(RELEASED_BACKUP.with_name("facts.json").read_text(encoding="utf-8"))
@@ -54,7 +54,7 @@ def test_a_backup_names_the_database_that_it_copied_without_its_password(empty_s
 def test_two_sites_share_a_redis_whose_password_has_a_comma_and_hear_nothing_of_each_other(tmp_path):
     with Redis(password="first,second;third") as shared:
         url = shared.url.removesuffix("/0")
-        one, other = (Server(**own_site(tmp_path / db, REDIS_URL=f"{url}?db={db}")) for db in "12")
+        one, other = (Server(**migrated_site(tmp_path / db, REDIS_URL=f"{url}?db={db}")) for db in "12")
         with one, other, web.Client(base_url=one.url) as browser, redis.from_url(f"{url}/1") as store:
             assert submit(browser, "/accounts/login/", login="nobody", password="wrong").status_code == 200
             assert store.keys("*allauth*")

@@ -14,14 +14,15 @@ def run(*command):
     subprocess.run(command, check=True, timeout=900)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.release)])
 def test_the_installed_command_serves_the_whole_site_from_any_folder(source, tmp_path, browser):
     wanted = f"git+file://{ROOT}"
     if source == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
         (wanted,) = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", "--quiet", "--constraint", ROOT / "requirements/run.txt", wanted)
+    install = [tmp_path / "venv/bin/pip", "install", "--quiet", "--no-compile"]
+    run(*install, "--constraint", ROOT / "requirements/run.txt", wanted)
     env = {"HOME": tmp_path, "DUELO_DATA_DIR": "", "DATABASE_URL": "", "REDIS_URL": ""}
     with Server(command=[tmp_path / "venv/bin/duelo"], **env) as server:
         me = Visitor(browser, server).go("/accounts/signup/")

@@ -6,6 +6,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from tests.support.server import ROOT, environment
 from tests.support.services import program
 
@@ -24,6 +26,7 @@ TESTS = [
 ]
 
 
+@pytest.mark.release
 def test_the_site_works_on_the_lowest_versions_that_it_allows(tmp_path):
     uv, python = program("uv", Path(sys.executable).parent), tmp_path / "bin/python"
     allowed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

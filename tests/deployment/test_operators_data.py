@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.databases import RELEASED_BACKUP, rewritten, sql
 from tests.support.mail import MailServer
-from tests.support.server import Server, in_a_shell, manage, own_site
+from tests.support.server import Server, in_a_shell, manage, migrated_site, own_site, prepared
 from tests.support.services import wait_for
 
 OWN_TABLES = ["admin_notes", "auth_log", "daily_takings", "django_ideas", "lobby_club"]
@@ -12,8 +12,7 @@ OWN_TABLES = ["admin_notes", "auth_log", "daily_takings", "django_ideas", "lobby
 
 @pytest.fixture
 def restored(empty_site):
-    assert manage("restore", RELEASED_BACKUP, **empty_site).returncode == 0
-    return empty_site
+    return prepared(empty_site, "restore", RELEASED_BACKUP)
 
 
 def test_tables_that_are_named_like_the_sites_outlast_a_restore_and_a_backup_names_them(restored, tmp_path):
@@ -54,8 +53,7 @@ def test_a_column_that_was_added_to_a_table_of_the_site_is_named_and_never_dropp
 
 
 def test_a_later_versions_database_is_not_restored_over(tmp_path):
-    env = own_site(tmp_path)
-    assert manage("migrate", **env).returncode == 0
+    env = migrated_site(tmp_path)
     sql(env, "INSERT INTO django_migrations (app, name, applied) VALUES ('lobby', '0099_clubs', '2030-01-01')")
     assert "has the migration lobby.0099_clubs" in manage("restore", RELEASED_BACKUP, "--force", **env).stderr
 
@@ -63,7 +61,7 @@ def test_a_later_versions_database_is_not_restored_over(tmp_path):
 def test_after_a_move_to_postgresql_no_command_runs_on_the_old_file(postgresql, tmp_path):
     before, backup = own_site(tmp_path / "site"), tmp_path / "file"
     after = before | {"DATABASE_URL": postgresql.new_database()}
-    assert manage("restore", RELEASED_BACKUP, **before).returncode == 0
+    prepared(before, "restore", RELEASED_BACKUP)
     damaged = rewritten(RELEASED_BACKUP, tmp_path / "damaged", "duels_duel.jsonl", lambda rows: b"")
     assert manage("restore", damaged, **after).returncode == 1
     assert manage("backup", backup, **before).returncode == 0, "a move that failed must leave the site usable"
@@ -91,7 +89,7 @@ def test_a_backup_that_is_served_under_another_address_holds_back_its_waiting_ma
     write = "print(Delivery.objects.create(address='{}@example.org').pk)".format
     with MailServer() as mail_server:
         mail = {"DUELO_EMAIL_URL": f"smtp://127.0.0.1:{mail_server.port}"}
-        original = own_site(tmp_path / "original", DUELO_PUBLIC_URL="http://real.localhost", **mail)
+        original = migrated_site(tmp_path / "original", DUELO_PUBLIC_URL="http://real.localhost", **mail)
         copy = own_site(tmp_path / "copy", DUELO_PUBLIC_URL="http://copy.localhost", **mail)
         Server(**original).start().stop()
         sql(original, "UPDATE accounts_siteaddress SET copied_at = '2020-01-01 00:00'")  # It once ran as a copy.

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support.databases import RELEASED_BACKUP, sql
-from tests.support.server import MANAGE, environment, manage, own_site
+from tests.support.server import MANAGE, environment, manage, migrated_site, own_site
 
 COMMANDS = [
     ["restore", RELEASED_BACKUP],
@@ -92,7 +92,6 @@ def test_the_tables_of_an_extension_leave_a_database_empty(postgresql, tmp_path)
 
 
 def test_a_database_that_another_project_shares_is_not_restored_over(tmp_path):
-    env = own_site(tmp_path)
-    assert manage("migrate", **env).returncode == 0
+    env = migrated_site(tmp_path)
     sql(env, "INSERT INTO django_migrations (app, name, applied) VALUES ('shop', '0001_initial', '2020-01-01')")
     assert "has the migration shop.0001_initial" in manage("restore", RELEASED_BACKUP, "--force", **env).stderr

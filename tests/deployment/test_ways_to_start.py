@@ -14,7 +14,7 @@ from websockets.exceptions import InvalidStatus
 
 from tests.support import web
 from tests.support.databases import sql
-from tests.support.server import ROOT, OtherServer, Server, environment, manage, own_site
+from tests.support.server import ROOT, OtherServer, Server, environment, manage, migrated_site, own_site, prepared
 from tests.support.services import wait_for
 from tests.support.sockets import Socket
 from tests.support.stage import stage
@@ -38,17 +38,12 @@ def run(env, *command):
 
 @pytest.fixture
 def ready(empty_site):
-    run(empty_site, "migrate")
-    run(empty_site, "collectstatic", "--noinput")
-    return empty_site
+    return prepared(empty_site, "migrate")
 
 
 @pytest.fixture
 def on_sqlite(tmp_path):
-    env = own_site(tmp_path / "site")
-    run(env, "migrate")
-    run(env, "collectstatic", "--noinput")
-    return env
+    return migrated_site(tmp_path / "site")
 
 
 def test_plain_daphne_plays_a_whole_duel_and_reviews_it(ready):
@@ -102,7 +97,6 @@ def test_plain_daphne_on_a_new_disk_keeps_everybody_logged_in(postgresql, tmp_pa
     first, second = (own_site(tmp_path / name) for name in ("first", "second"))
     first["DATABASE_URL"] = second["DATABASE_URL"] = postgresql.new_database()
     (session,) = stage(first, bystanders=1)["bystanders"]
-    run(second, "collectstatic", "--noinput")
     with OtherServer("daphne", **second) as server:
         assert get(server, "/inbox/", headers={"Cookie": f"sessionid={session}"}).status_code == 200
 
@@ -124,8 +118,7 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
     for name in ("accounts", "config", "duels", "lobby", "static", "templates"):
         shutil.copytree(ROOT / name, root / name)
     shutil.copy(ROOT / "manage.py", root)
-    env = own_site(tmp_path / "site", with_static_files=False)
-    run(env, "migrate")
+    env = migrated_site(tmp_path / "site", with_static_files=False)
 
     def edit(name, old, new):
         text = (root / name).read_text()

@@ -18,6 +18,8 @@ from lobby.services.tables import join
 from tests.support.duels import EXAMPLE, PLAIN, moves, refused, table
 from tests.support.players import client_of, strength_of
 
+pytestmark = pytest.mark.scaled
+
 
 def players(duel):
     duel = load(duel.pk)

@@ -8,6 +8,8 @@ from duels.rules.moves import Roll
 from duels.selectors.duels import load
 from tests.support.duels import moves, table
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.fixture
 def room(ana, beto):

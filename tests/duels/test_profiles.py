@@ -6,6 +6,8 @@ from duels.ratings.statistics import compute_tally, tally_of
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.players import client_of, make_player
 
+pytestmark = pytest.mark.scaled
+
 
 def figures(tally):
     return tally.wins, tally.draws, tally.losses, tally.points, tally.best, tally.bonuses, tally.yatzys
@@ -31,25 +33,22 @@ def test_a_chart_spans_round_numbers():
     assert chart([1500, 1500]).ticks == [1501, 1500]
 
 
-@pytest.mark.parametrize(
-    ("query", "rows"),
-    [
-        ("", 20),
-        ("page=2", 3),
-        ("page=9", 0),
-        ("page=x", 20),
-        ("opponent=cleo", 2),
-        ("outcome=loss", 1),
-        ("opponent=cleo&outcome=win", 1),
-        ("opponent=%00", 0),
-    ],
-)
-def test_history_is_paged_and_filtered(ana, beto, cleo, client, query, rows):
+def test_history_is_paged_and_filtered(ana, beto, cleo, client):
     for _ in range(21):
         quick_win(ana, beto, rated=False)
     quick_win(ana, cleo)
     quick_win(cleo, ana)
-    assert len(client.get(f"/players/Ana/duels/?{query}").context["rows"]) == rows
+    rows = {
+        "": 20,
+        "page=2": 3,
+        "page=9": 0,
+        "page=x": 20,
+        "opponent=cleo": 2,
+        "outcome=loss": 1,
+        "opponent=cleo&outcome=win": 1,
+        "opponent=%00": 0,
+    }
+    assert {query: len(client.get(f"/players/Ana/duels/?{query}").context["rows"]) for query in rows} == rows
 
 
 def test_the_leaderboard_shows_my_place_beyond_its_first_page_and_newcomers_apart(ana, beto):

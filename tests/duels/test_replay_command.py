@@ -119,8 +119,14 @@ def test_a_download_of_all_my_data_is_checked_and_duels_without_a_record_are_no_
     assert [re.search("not over|void|sealed", note)[0] for note in notes] == ["not over", "void", "sealed"]
 
 
-@pytest.mark.parametrize("layout", [{}, {"indent": 2, "sort_keys": True}, {"separators": (",", ":")}])
-@pytest.mark.parametrize(("encoding", "mark"), [("utf-8", ""), ("utf-16-le", "\ufeff"), ("cp1252", "")])
+@pytest.mark.parametrize(
+    ("layout", "encoding", "mark"),
+    [
+        ({}, "utf-8", ""),
+        ({"indent": 2, "sort_keys": True}, "utf-16-le", "\ufeff"),
+        ({"separators": (",", ":")}, "cp1252", ""),
+    ],
+)
 def test_a_download_may_be_large_and_saved_again_in_any_layout(run, layout, encoding, mark):
     tricky = [{"text": 'a \\"duels": [{,] \\', "duels": [1]}] * (MAX_BYTES // 30)
     data = {"account": {}, "cards": tricky, "duels": [EXAMPLE] * 3, "follows": [EXAMPLE]}

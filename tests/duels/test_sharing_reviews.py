@@ -12,6 +12,8 @@ from tests.support.duels import quick_win
 from tests.support.players import make_player
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 
 def results_of(*duels):
     return sorted(result.pk for duel in duels for result in duel.results.all())

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import web
 from tests.support.scripted import cast
-from tests.support.server import Server, manage, own_site
+from tests.support.server import Server, manage, migrated_site, own_site
 from tests.support.services import PostgreSQL, Redis, wait_for
 from tests.support.stage import stage
 
@@ -20,7 +20,7 @@ class Site:
 
     def __init__(self, stack, folder, scaled):
         self._stack, self.folder = stack, folder
-        self.env, self.every_server = own_site(folder), []
+        self.env, self.every_server = own_site(folder) if scaled else migrated_site(folder), []
         if scaled:
             self.postgresql, self.redis = stack.enter_context(PostgreSQL(durable=True)), stack.enter_context(Redis())
             self.env |= {"DATABASE_URL": self.postgresql.url, "REDIS_URL": self.redis.url}

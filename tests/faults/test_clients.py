@@ -56,9 +56,10 @@ def test_a_client_that_never_reads_is_dropped(open_site):
     site.check_nothing_is_lost()
 
 
-def test_every_client_reconnects_at_once(either_site):
+@pytest.mark.parametrize("pairs", [20, pytest.param(60, marks=pytest.mark.release)])
+def test_every_client_reconnects_at_once(either_site, pairs):
     site = either_site
-    site.start_duels(pairs=60, duels=2, pause=1.5)
+    site.start_duels(pairs=pairs, duels=2, pause=1.5)
     for _ in range(2):
         before = [player.connections for player in site.players]
         site.loop.call_soon_threadsafe(lambda: [player.socket.transport.abort() for player in site.players])

@@ -2,6 +2,7 @@ import signal
 from random import Random
 
 import psutil
+import pytest
 
 from tests.support.services import wait_for
 
@@ -13,16 +14,17 @@ def has_ended(process):
         return True
 
 
-def test_a_server_is_killed_twenty_times_at_random_moments(either_site):
+@pytest.mark.parametrize(("kills", "duels"), [(8, 5), pytest.param(20, 9, marks=pytest.mark.release)])
+def test_a_server_is_killed_again_and_again_at_random_moments(either_site, kills, duels):
     site, rng = either_site, Random(20)
-    site.start_duels(duels=9, pause=0.3)
-    for _ in range(20):
+    site.start_duels(duels=duels, pause=0.3)
+    for _ in range(kills):
         site.wait_for_answers(rng.randrange(25))
         victim = rng.choice(site.servers)
         victim.stop(signal.SIGKILL)
         victim.start()
         site.wait_for_moves()
-    assert sum(player.drops for player in site.players) >= 20 * len(site.pairs)
+    assert sum(player.drops for player in site.players) >= kills * len(site.pairs)
     site.check_nothing_is_lost()
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import collector as collectors
 from tests.support import web
-from tests.support.server import Server, in_a_shell, own_site
+from tests.support.server import Server, in_a_shell, migrated_site
 from tests.support.services import wait_for
 
 DUELS = 4000  # more than the system's buffers hold
@@ -25,7 +25,7 @@ print(json.dumps(export(User.objects.order_by("pk").first()), cls=DjangoJSONEnco
 
 @pytest.fixture(scope="module")
 def collector(tmp_path_factory):
-    env = own_site(tmp_path_factory.mktemp("site"))
+    env = migrated_site(tmp_path_factory.mktemp("site"))
     return env, collectors.collector(env, DUELS)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import web
 from tests.support.databases import RELEASED_BACKUP
-from tests.support.server import MANAGE, Server, manage, own_site
+from tests.support.server import MANAGE, Server, manage, migrated_site
 from tests.support.services import wait_for
 
 
@@ -29,7 +29,7 @@ def refuses_to_restore(env):
 
 @pytest.fixture
 def env(tmp_path):
-    return own_site(tmp_path, PYTHONPATH=MANAGE[1].removesuffix("manage.py"))
+    return migrated_site(tmp_path, PYTHONPATH=MANAGE[1].removesuffix("manage.py"))
 
 
 def test_after_a_start_a_day_ahead_a_live_server_and_a_locked_database_are_noticed(env):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.mail import MailServer
-from tests.support.server import Server, manage, own_site
+from tests.support.server import Server, manage, migrated_site
 from tests.support.services import wait_for
 from tests.support.sockets import post
 
@@ -37,11 +37,10 @@ def reset_links(server):
 def test_a_stop_does_not_wait_for_a_mail_server_that_hangs_and_loses_no_mail(tmp_path, queue):
     with MailServer() as mail_server:
         mail_server.awake.clear()
-        env = own_site(
+        env = migrated_site(
             tmp_path, DUELO_PUBLIC_URL="http://127.0.0.1", DUELO_EMAIL_URL=f"smtp://127.0.0.1:{mail_server.port}"
         )
-        for command in (["migrate"], ["shell", "--command", PLAYERS]):
-            assert manage(*command, **env).returncode == 0
+        assert manage("shell", "--command", PLAYERS, **env).returncode == 0
         with Server(**env) as server:
             queue(server)
             wait_for(lambda: mail_server.connections)

@@ -42,7 +42,7 @@ def test_redis_is_flushed_stopped_restarted_and_frozen(open_site):
     site.check_nothing_is_lost()
 
 
-@pytest.mark.parametrize("mode", ["fast", "immediate"])
+@pytest.mark.parametrize("mode", [pytest.param("fast", marks=pytest.mark.release), "immediate"])
 def test_postgresql_is_restarted(open_site, mode):
     site = open_site(scaled=True)
     site.start_duels()

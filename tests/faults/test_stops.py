@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from tests.support import web
 from tests.support.players import PASSWORD
-from tests.support.server import Server, own_site
+from tests.support.server import Server, migrated_site
 
 TOKEN = "a" * 32
 HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": f"csrftoken={TOKEN}"}
@@ -19,7 +19,10 @@ def start_signing_up(server, name):
 
 
 def test_requests_that_cannot_finish_do_not_hold_up_a_stop(tmp_path):
-    with Server(**own_site(tmp_path)) as server, closing(sqlite3.connect(tmp_path / "duelo.sqlite3")) as other_program:
+    with (
+        Server(**migrated_site(tmp_path)) as server,
+        closing(sqlite3.connect(tmp_path / "duelo.sqlite3")) as other_program,
+    ):
         other_program.execute("BEGIN IMMEDIATE")
         browsers = [start_signing_up(server, f"Ana{number}") for number in range(8)]
         web.get(f"{server.url}/rules/")  # by its answer, the server has taken those before it

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from duels.models import Duel, new_duel_id
@@ -14,6 +15,8 @@ from lobby.selectors import MAX_OWN_READ, read_own_contents
 from lobby.services import bots
 from tests.support.duels import moves, refused, table
 from tests.support.players import client_of
+
+pytestmark = pytest.mark.scaled
 
 PIP = BOTS["pip"]
 

@@ -30,7 +30,7 @@ from lobby.services.quick_play import quick_play
 from lobby.services.tables import join, open_table
 from tests.support.players import make_player
 
-pytestmark = pytest.mark.thorough
+pytestmark = pytest.mark.slow
 
 indexes = st.integers(0, 2)
 

@@ -9,6 +9,8 @@ from lobby.services.rematches import agree
 from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import client_of
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.mark.parametrize("ana_blocks", [True, False])
 def test_a_block_is_refused_on_every_route_either_way(ana, beto, ana_blocks):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from django.utils.html import strip_tags
 
@@ -15,6 +16,8 @@ from lobby.services.bots import hand_over_seat, start
 from lobby.services.invitations import invite
 from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves, refused, table
 from tests.support.players import client_of, strength_of
+
+pytestmark = pytest.mark.scaled
 
 PIP = BOTS["pip"]
 

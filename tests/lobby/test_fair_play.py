@@ -87,7 +87,7 @@ def test_nobody_sits_down_between_a_ban_and_its_clearing_up(ana, beto):
     assert load(duel.pk).status == Status.VOID
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.parametrize(("accounts", "times"), [(10, 4), (12, 1)])
 def test_wins_fed_by_many_accounts_are_flagged_and_give_no_place(ana, accounts, times):
     for feeder in [make_player() for _ in range(accounts)] * times:

@@ -11,6 +11,8 @@ from lobby.services.tables import join
 from tests.support.duels import quick_win, refused, table
 from tests.support.players import client_of, make_player
 
+pytestmark = pytest.mark.scaled
+
 
 def kinds(player):
     return list(Notice.objects.filter(player=player).order_by("pk").values_list("kind", flat=True))

@@ -22,6 +22,8 @@ from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.pages import words
 from tests.support.players import client_of, make_player
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.mark.parametrize(
     ("obstacle", "why"),

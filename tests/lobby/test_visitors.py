@@ -25,7 +25,7 @@ from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, code_of, log_in, make_player, with_second_factor
 from tests.support.races import together
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.scaled]
 
 
 def play(client, *played, bot="pip", **options):
@@ -197,6 +197,6 @@ def test_a_duel_that_ends_during_the_sign_up_is_counted_once():
     for _ in range(5):
         duel, player = play(Client(), *PLAIN[:-1]), make_player()
         duels = HandOver(duel.host, player)
-        together(lambda: moves(duel, duel.host, PLAIN[-1]), *[lambda: visitors.hand_over(duels)] * 2)  # noqa: B023
+        together(lambda: moves(duel, duel.host, PLAIN[-1]), *[lambda: visitors.move_duels(duels)] * 2)  # noqa: B023
         assert tally_of(player).duels == (load(duel.pk).status == Status.FINISHED)
     assert findings() == []

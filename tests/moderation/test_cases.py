@@ -16,6 +16,8 @@ from lobby.moderation.views import file_report
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 
+pytestmark = pytest.mark.scaled
+
 
 def page_of(row, viewer):
     return client_of(viewer).get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/").text
@@ -166,6 +168,7 @@ def test_deleting_an_account_ends_no_case_but_takes_the_name_and_their_own_words
     assert load(duel.pk).annulled
 
 
+@pytest.mark.slow
 def test_the_demo_fills_both_queues(db):
     demo.fill_site(3, 6, lambda *_: None)
     assert (Report.objects.filter(handled_with=None).count(), Suspicion.objects.filter(kind="feeding").count()) == (

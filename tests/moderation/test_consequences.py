@@ -4,11 +4,15 @@ import re
 from datetime import timedelta
 from html import unescape
 
+import pytest
+
 from accounts.models import Measure
 from lobby.moderation import measures
 from tests.support.duels import moves, table
 from tests.support.players import client_of
 from tests.support.tournaments import advanced, duels_in_play, opened, play_out_in_order, started
+
+pytestmark = pytest.mark.scaled
 
 
 def form_of(mod, row, kind):

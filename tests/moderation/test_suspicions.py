@@ -37,6 +37,7 @@ def test_only_near_perfect_play_is_noted_and_no_honest_player_seems_to_know_the_
     assert (bool(near_perfect(cards)), near_perfect(cards[:19]), foresight(cards)) == (is_perfect, None, None)
 
 
+@pytest.mark.slow
 def test_a_player_who_knows_the_next_roll_is_noted_within_ten_duels():
     cards = list(results(seers_card(solution.values(), seed) for seed in SEEDS))
     assert all(foresight(cards[start : start + 10]) for start in range(0, 40, 10))
@@ -65,6 +66,7 @@ def copy_the_par(player, days_ago):
     return duel
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("poor_rated_cards", [False, True])
 def test_an_account_that_copies_the_daily_par_is_noted_however_it_plays_elsewhere(ana, mod, poor_rated_cards):
     for days_ago in reversed(range(20)):
@@ -77,6 +79,7 @@ def test_an_account_that_copies_the_daily_par_is_noted_however_it_plays_elsewher
     assert f"/admin/duels/duel/{duel.pk}/" in client_of(mod).get(f"/admin/moderation/suspicion/{noted.pk}/").text
 
 
+@pytest.mark.slow
 def test_poor_daily_cards_do_not_hide_perfect_rated_ones(ana):
     for days_ago in range(20):
         daily.card(ana, "roll", "close", on=timezone.localdate() - timedelta(days=days_ago))

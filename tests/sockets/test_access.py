@@ -178,6 +178,7 @@ def test_every_route_is_listed():
 
 
 @pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.scaled
 def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(scene, route):
     (clients, duel, rows), (method, expected) = scene, ROUTES[route]
     path, outcomes = path_of(route, duel, rows), []
@@ -193,6 +194,7 @@ def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(sce
     assert outcomes == expected.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, route):
     (clients, duel, rows), method = scene, ROUTES[route][0]

@@ -8,6 +8,8 @@ from tests.support import web
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import make_player
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.fixture(scope="module")
 def api(site):

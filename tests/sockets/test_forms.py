@@ -44,6 +44,8 @@ from tests.support.forms import (
 from tests.support.players import client_of
 from tests.support.races import together
 
+pytestmark = pytest.mark.scaled
+
 ERROR = re.compile(
     r'<(p|ul|li) class="(?:toast )?error(?:list[^"]*)?"(?: id="id_(\w+)_error")?[^>]*>(.*?)</\1>', re.DOTALL
 )
@@ -94,7 +96,7 @@ def committing_db(django_db_setup, django_db_blocker):
         connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @every_form
 def test_a_form_sent_twice_at_once_has_one_effect_and_both_get_its_answer(committing_db, key):
     gained, answers = outcome_of(FORMS[key]().with_token(), times=1)
@@ -152,7 +154,7 @@ def check_answer(form, fields, value, expected, before):
         check_refusal(next_page(answer), fields, expected)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @every_form
 def test_a_bad_value_is_refused_with_its_reason_unless_the_field_allows_it(db, subtests, key):
     form = FORMS[key]().with_token()
@@ -212,7 +214,7 @@ QUERIES = {
 }
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_bad_query_is_refused_with_its_reason_or_ignored_or_finds_nothing(mod, beto, cleo, subtests):
     duel, client = quick_win(mod, beto), client_of(mod)
     daily.card(beto, "roll", "score chance", "close")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -22,6 +23,7 @@ messages = st.fixed_dictionaries(
 frames = st.lists((messages | any_json).map(json.dumps) | st.text() | st.binary(min_size=1), min_size=5, max_size=15)
 
 
+@pytest.mark.slow
 def test_no_frames_harm_the_socket_or_the_duel(site):
     @settings(max_examples=40)
     @given(frames)

@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from threading import Thread
 
+import pytest
 from asgiref.testing import ApplicationCommunicator
 from channels.layers import get_channel_layer
 
 from accounts.live.consumer import PageConsumer
 from config.live.batches import Batch
 from config.live.hub import Event, Hub, Room
+
+pytestmark = pytest.mark.scaled
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tests.support.players import make_player
 from tests.support.server import Server
 from tests.support.sockets import Socket, at_table
 
-pytestmark = pytest.mark.server
+pytestmark = [pytest.mark.server, pytest.mark.scaled]
 
 PUBLIC = "https://duelo.example.org"
 SETTINGS = {"DUELO_PUBLIC_URL": PUBLIC, "DUELO_PROXIES": "127.0.0.1", "DUELO_SOCKETS_PER_ADDRESS": 2}

@@ -14,6 +14,8 @@ from tests.support.players import PASSWORD, make_moderator, make_player, make_pl
 from tests.support.services import wait_for
 from tests.support.sockets import Socket, at_table, post
 
+pytestmark = pytest.mark.scaled
+
 
 def assert_session_ends(socket):
     with pytest.raises(ConnectionClosed, match="4401"):
@@ -47,6 +49,8 @@ def test_a_result_reaches_a_player_on_another_page_but_needs_no_toast_at_its_tab
         there.move("roll", "close")
         assert f"You beat {present}" in elsewhere.next("notice")["html"]
         there.next("news")
+        if "confirm" not in [frame["type"] for frame in there.frames]:  # It may come before or after the news.
+            there.next("confirm")
         wait_for(lambda: present.notices.get().read)
         assert "toast" not in there.html
 

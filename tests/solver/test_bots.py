@@ -21,12 +21,13 @@ def totals(values, noise, count):
 
 
 @pytest.mark.slow
-def test_the_perfect_bot_averages_what_the_table_promises(values):
-    scores = totals(values, BOTS["ada"].noise, 2000)
-    assert mean(scores) == pytest.approx(306.36, abs=3 * stdev(scores) / 2000**0.5)
+@pytest.mark.parametrize("count", [500, pytest.param(2000, marks=pytest.mark.release)])
+def test_the_perfect_bot_averages_what_the_table_promises(values, count):
+    scores = totals(values, BOTS["ada"].noise, count)
+    assert mean(scores) == pytest.approx(306.36, abs=3 * stdev(scores) / count**0.5)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["pip", "lola", "max"])
 def test_the_other_bots_average_what_the_lobby_says(values, key):
     scores = totals(values, BOTS[key].noise, 300)

@@ -37,6 +37,7 @@ def test_a_cards_value_is_the_mean_of_the_best_move_after_each_first_roll(values
     assert mean == pytest.approx(expected_total(values, card), abs=0.001)
 
 
+@pytest.mark.slow
 @pytest.mark.server
 def test_the_example_record_from_the_command_line(values):
     seats = json.loads(manage("review", EXAMPLE_PATH, "--json").stdout)["seats"]

@@ -1,7 +1,9 @@
 """Cards with a planted habit, and duels against bots on known dice."""
 
 import hashlib
+from functools import cache
 from random import Random
+from unittest.mock import patch
 
 from duels.coach.analysis.habits import Habit
 from duels.coach.services import starting_strength, studies
@@ -9,13 +11,13 @@ from duels.models import Duel
 from duels.reviews import cards as reviews
 from duels.reviews import solution
 from duels.rules.card import Card, Rules
-from duels.rules.moves import Roll
+from duels.rules.moves import Roll, parse_move
 from duels.rules.scoring import UPPER_BOXES, Box, score
-from duels.services.bots import BOTS
+from duels.services.bots import BOTS, Bot
 from duels.solver.bots import play_cards
 from duels.solver.outlook import outlooks
 from lobby.services import bots
-from tests.support.duels import EXAMPLE, moves
+from tests.support.duels import EXAMPLE, PLAIN, moves
 
 EXAMPLE_SEED = bytes.fromhex(EXAMPLE["seed"])
 
@@ -59,12 +61,19 @@ def with_habit(habit, dice, noise=1.3):
     return played
 
 
+@cache
+def _bots_card(dice, noise):
+    return play_cards(solution.values(), Rules(), [dice], noise, Random(dice))[0]
+
+
 def perfect(dice=EXAMPLE_SEED, noise=0):
-    return [str(move) for move in play_cards(solution.values(), Rules(), [dice], noise, Random(dice))[0]]
+    return [str(move) for move in _bots_card(dice, noise)]
 
 
 def against_a_bot(player, played=(), dice=EXAMPLE_SEED, as_practice=False):
-    duel = bots.start(player, BOTS["ada"], as_practice)
+    # The bot's card is replaced below, so it gets one that is legal on any dice and costs the solver nothing.
+    with patch.object(Bot, "play", return_value=[parse_move(move) for move in PLAIN]):
+        duel = bots.start(player, BOTS["ada"], as_practice)
     Duel.objects.filter(pk=duel.pk).update(seed=dice.hex(), guest_moves=",".join(perfect(dice)))
     return moves(duel, player, *played)
 

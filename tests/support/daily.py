@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import timedelta
+from functools import cache
 
 from django.db import transaction
 from django.db.models import F
@@ -14,9 +15,14 @@ from lobby.daily.models import Bin, Day, Entry, State
 from tests.support.duels import EXAMPLE, moves
 
 
+@cache
+def _par_moves(seed):
+    return ",".join(map(str, services.PAR.play(Duel(seed=seed))))
+
+
 def deal(on, seed=EXAMPLE["seed"]):
     if not Day.objects.filter(pk=on).exists():
-        Day.objects.create(pk=on, seed=seed, par_moves=",".join(map(str, services.PAR.play(Duel(seed=seed)))))
+        Day.objects.create(pk=on, seed=seed, par_moves=_par_moves(seed))
 
 
 def card(player, *played, on=None):

@@ -1,5 +1,6 @@
 """Real `manage.py` processes."""
 
+import hashlib
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
+from filelock import FileLock
 
 from duels.reviews import solution
 from tests.support.services import free_port, is_listening, wait_for
@@ -21,7 +23,7 @@ MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def environment(**extra):
-    dropped = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "PYTHONDONTWRITEBYTECODE")
+    dropped = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "PYTHONDONTWRITEBYTECODE", "TEST_SHARED_DIR")
     kept = {name: value for name, value in os.environ.items() if name not in dropped}
     return kept | {"PYTHONUNBUFFERED": "1"} | {name: str(value) for name, value in extra.items()}
 
@@ -38,15 +40,52 @@ def in_a_shell(script, env):
     return json.loads(done.stdout.splitlines()[-1])
 
 
+def made_once(*command):
+    """The data folder that this command leaves on a new site. All workers of a run share it, so only read from it."""
+    name = hashlib.sha256(repr(command).encode()).hexdigest()
+    folder = Path(os.environ["TEST_SHARED_DIR"], name)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            draft = Path(tempfile.mkdtemp(dir=folder.parent))
+            done = manage(*command, DUELO_DATA_DIR=draft, DATABASE_URL="", REDIS_URL="")
+            assert done.returncode == 0, done.stderr
+            draft.rename(folder)
+    return folder
+
+
+def _copy_static_files(folder):
+    """Collecting and compressing them takes longer than all the rest of a first start."""
+    if not (folder / "static.sha256").exists():
+        collected = made_once("collectstatic", "--noinput")
+        for name in ("static", "locale"):
+            shutil.copytree(collected / name, folder / name, dirs_exist_ok=True)
+        shutil.copy(collected / "static.sha256", folder)
+
+
 def own_site(folder, with_static_files=True, **env):
     """The environment of a site apart from the test database. It is spared the slow parts of a first start."""
     folder.mkdir(exist_ok=True)
     solution.values()
     shutil.copy(solution.path(), folder)
-    if with_static_files and (settings.DATA_DIR / "static.sha256").exists():
-        shutil.copytree(settings.STATIC_ROOT, folder / "static", dirs_exist_ok=True)
-        shutil.copy(settings.DATA_DIR / "static.sha256", folder)
+    if with_static_files:
+        _copy_static_files(folder)
     return {"DUELO_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""} | env
+
+
+def prepared(env, *command):
+    """Runs `migrate` or `restore` on a new site and returns `env`. On SQLite, a copy of the result saves the time."""
+    if env["DATABASE_URL"]:
+        done = manage(*command, **env)
+        assert done.returncode == 0, done.stderr
+    else:
+        for file in made_once(*command).glob("duelo.sqlite3*"):
+            shutil.copy(file, env["DUELO_DATA_DIR"])
+    return env
+
+
+def migrated_site(folder, **options):
+    """Like `own_site`, with the tables already in its database."""
+    return prepared(own_site(folder, **options), "migrate")
 
 
 class Server:
@@ -59,6 +98,7 @@ class Server:
 
     @classmethod
     def on_test_database(cls, *args, **env):
+        _copy_static_files(settings.DATA_DIR)
         return cls(*args, DUELO_DATA_DIR=settings.DATA_DIR, **env)
 
     @property

@@ -30,6 +30,8 @@ from tests.support.tournaments import (
     started,
 )
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.fixture(autouse=True)
 def _the_audit_agrees(db):

@@ -16,6 +16,7 @@ from tests.support.tournaments import play_round, start, started
 SEATS = st.integers(0, 8)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @given(st.integers(3, 9), st.integers(1, 3), st.integers(0, 2**32), st.sets(st.tuples(SEATS, SEATS), min_size=1))
 @example(9, 1, 0, {(0, other) for other in range(9)})

@@ -31,6 +31,8 @@ from tests.support.tournaments import (
     win,
 )
 
+pytestmark = pytest.mark.scaled
+
 
 def press(player, tournament, button):
     return client_of(player).post(f"/tournaments/{tournament.pk}/{button}/", follow=True).text

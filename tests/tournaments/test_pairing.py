@@ -98,6 +98,7 @@ def test_every_round_seats_the_whole_field_once_by_the_rules(size, rounds, seed,
         assert churn or repeats == 0
 
 
+@pytest.mark.slow
 @given(st.integers(2, 9), st.integers(1, 9), seeds, st.sampled_from([0, 0.2]))
 @settings(max_examples=120)
 def test_in_a_small_field_brute_force_finds_no_better_swiss_round(size, rounds, seed, churn):

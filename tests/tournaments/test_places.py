@@ -28,6 +28,8 @@ from tests.support.tournaments import (
     win,
 )
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.fixture(autouse=True)
 def _the_audit_agrees(db):
