@@ -16,7 +16,7 @@ from accounts.login.passwords import SHORTEST
 from accounts.middleware import time_zones
 from accounts.models import Topic, User
 from accounts.names import LONGEST_TYPED, fold
-from accounts.notices.mail.setup import mail_is_off
+from accounts.notices.mail import channel as mail
 from config.discovery import defined_in
 from config.web import limits
 
@@ -70,7 +70,7 @@ class SignupForm(OwnLabels, allauth.SignupForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("3 to 20 letters, digits, _ or -. Everyone will see it.")
         self.fields["email"].help_text = _("Once it is verified, it can reset a forgotten password.")
-        if mail_is_off():
+        if mail.is_off():
             del self.fields["email"]
         if settings.SIGNUP_CODE:
             self.fields["code"] = forms.CharField(
@@ -118,7 +118,7 @@ class PreferencesForm(forms.Form):
 
     def __init__(self, player: User, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={name: getattr(player, name) for name in self.base_fields})
-        self.offers_mail = not mail_is_off()
+        self.offers_mail = not mail.is_off()
         if not self.offers_mail:
             del self.fields["wants_mail"]
         elif not EmailAddress.objects.get_verified(player):

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from accounts.login import reauthentication
 from accounts.players.sanctions import open_to_sanctioned
-from accounts.views import account, data, following, home_screen, mail, push, unsubscribing
+from accounts.views import account, data, following, home_screen, mail, push
 
 urlpatterns = [
     path("accounts/login/", account.LoginView.as_view()),
@@ -29,8 +29,8 @@ urlpatterns = [
     path("players/<str:name>/follow/", following.follow, name="follow"),
     path("players/<str:name>/unfollow/", following.unfollow, name="unfollow"),
     path("players/<str:name>/following/", following.button, name="follow_button"),
-    path("mail/unsubscribe/", unsubscribing.unsubscribe, name="unsubscribe"),
-    path("mail/resume/", unsubscribing.resume, name="resume_mail"),
+    path("mail/unsubscribe/", mail.unsubscribe, name="unsubscribe"),
+    path("mail/resume/", mail.resume, name="resume_mail"),
     path("push/", push.subscription, name="push"),
     path("push/off/", push.unsubscribe, name="push_off"),
     path("language/", account.set_language, name="set_language"),

@@ -153,7 +153,7 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody logs in by e-mail, so claiming a str
 MFA_TOTP_ISSUER = "Duelo"
 MFA_TOTP_TOLERANCE = 1
 
-# Without a mail server, a private site prints its mail. A public one has none: see `accounts.notices.mail.setup`.
+# Without a mail server, a private site prints its mail. A public one has none: see `accounts.notices.mail.channel`.
 EMAIL_BACKEND = f"django.core.mail.backends.{'dummy' if PUBLIC_URL else 'console'}.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM or f"Duelo <duelo@{_PUBLIC_HOST or 'localhost'}>"

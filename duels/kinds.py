@@ -9,8 +9,7 @@ from typing import ClassVar
 from django.utils.functional import Promise
 
 from config.discovery import defined_in
-from duels.models import Duel, Seat, Status
-from duels.models.seats import Side
+from duels.models import Duel, Seat, Side, Status
 from duels.models.terms import Clock, Terms
 
 

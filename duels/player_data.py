@@ -5,11 +5,9 @@ from typing import Any
 from accounts.models import User
 from accounts.players.data import PlayerData
 from config.db.paging import in_batches
-from duels.models import Duel, Rating, RatingChange, Result, Tally
-from duels.models.seats import SEPARATOR
+from duels.models import SEPARATOR, Duel, Rating, RatingChange, Result, Tally
 from duels.ratings import leaderboard
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import played_by
+from duels.selectors.duels import played_by, skip_if_damaged
 from duels.selectors.viewing import record_json
 
 
@@ -36,7 +34,7 @@ PLAYER_DATA = [
         Rating,
         "rating",
         lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma},
-        lambda player: leaderboard.mark_for_recount(player.pk),
+        leaderboard.mark_for_recount,
     ),
     PlayerData(RatingChange, "rating_changes", _export_rating_changes),
     PlayerData(Duel, "duels", export_duels),

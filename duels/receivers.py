@@ -8,7 +8,7 @@ from accounts.signals import access_changed, account_erased, visitor_logged_in
 from config.server import before_serving
 from duels.models import Rating
 from duels.ratings import leaderboard
-from duels.services import names, outages, visitors
+from duels.services import changes, outages, visitors
 
 
 @receiver(post_save, sender=User)
@@ -17,15 +17,7 @@ def give_a_new_player_a_rating(instance: User, created: bool, raw: bool, **kwarg
         Rating.objects.create(player=instance)
 
 
-@receiver(access_changed)
-def update_the_leaderboard(player: User, **kwargs: Any) -> None:
-    leaderboard.mark_for_recount(player.pk)
-
-
-@receiver(account_erased)
-def take_the_name_off_open_tables(player: User, **kwargs: Any) -> None:
-    names.show_new_name(player.pk)
-
-
+access_changed.connect(leaderboard.mark_for_recount)
+account_erased.connect(changes.show_new_name)
 visitor_logged_in.connect(visitors.move_duels)
 before_serving.connect(outages.give_back_outage)

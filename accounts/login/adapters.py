@@ -20,7 +20,6 @@ from accounts.login import known_browsers
 from accounts.models import User
 from accounts.names import MAX_LENGTH, as_at_sign_up, fold, nearest_allowed, validate_name
 from accounts.notices.mail import channel as mail
-from accounts.notices.mail.setup import mail_is_off
 from accounts.players.sanctions import sanction_page, sanctions_of
 from config.db.transactions import retried_transaction
 
@@ -131,7 +130,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return f"player:{owner.pk}:{known_browsers.password_tag_of(request, owner.pk)}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        if not mail_is_off():
+        if not mail.is_off():
             message = self.render_mail(template_prefix, email, context)
             mail.send_in_background(message, context.get("user"), template_prefix)
 

@@ -112,6 +112,13 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         return unicodedata.normalize("NFC", username)
 
 
+def lock(*player_ids: int) -> list[User]:
+    """Locks and reloads these players. Until the commit nobody else can seat or sanction them, so limits hold."""
+    players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
+    found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
+    return [found[player_id] for player_id in player_ids]
+
+
 class Block(models.Model):
     """Keeps two players from new tables, invitations and rematches together, whichever of them made it."""
 
@@ -133,3 +140,9 @@ class Follow(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["follower", "followed"], name="followed_once")]
+
+
+class SessionToTidy(models.Model):
+    """A session that may hold a player's name until a login completes. See `accounts.sessions.tidying`."""
+
+    session_key = models.CharField(max_length=40, primary_key=True)  # A foreign key could make a logout wait.

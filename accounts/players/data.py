@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 from django.utils import translation
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.names import fold
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.discovery import app_modules
 
@@ -33,10 +32,6 @@ def every_apps_data() -> list[PlayerData]:
     return [each for module in app_modules("player_data") for each in module.PLAYER_DATA]
 
 
-def export(player: User) -> dict[str, Any]:
-    return {key: list(part) if isinstance(part, Iterator) else part for key, part in _parts(player)}
-
-
 def export_as_json(player_id: int, language: str) -> Iterator[str]:
     """Yields the player's data as JSON in small pieces, so that a long history is never in memory at once."""
     pieces = _json_of(User.objects.get(pk=player_id))
@@ -50,7 +45,8 @@ def export_as_json(player_id: int, language: str) -> Iterator[str]:
 
 def _json_of(player: User) -> Iterator[str]:
     encode = DjangoJSONEncoder().encode
-    for place, (key, part) in enumerate(_parts(player)):
+    parts = ((each.key, each.export(player)) for each in every_apps_data() if each.export)
+    for place, (key, part) in enumerate(parts):
         yield f"{',' if place else '{'}\n {encode(key)}: "
         if isinstance(part, Iterator | list):
             yield "["
@@ -59,10 +55,6 @@ def _json_of(player: User) -> Iterator[str]:
         else:
             yield encode(part)
     yield "\n}\n"
-
-
-def _parts(player: User) -> Iterator[tuple[str, object]]:
-    return ((each.key, each.export(player)) for each in every_apps_data() if each.export)
 
 
 @retried_transaction

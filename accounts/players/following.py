@@ -6,10 +6,9 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Follow, User
+from accounts.models import Follow, User, lock
 from accounts.players.blocks import blocks_of
 from accounts.players.events import refresh_pages
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 

@@ -10,8 +10,7 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 
-from accounts.models import Measure, User
-from accounts.players.locks import lock
+from accounts.models import Measure, User, lock
 from accounts.signals import access_changed
 from config.db.transactions import retried_transaction
 

@@ -1,1 +1,1 @@
-"""The translations, and the code that extracts and compiles them."""
+"""The translations, and the code that compiles them."""

@@ -47,6 +47,10 @@ PREVIEWS = Limit("previews", 60, 60)
 SUBSCRIPTIONS = Limit("subscriptions", 120, 3600)
 VISITORS = Limit("visitors", 30, 3600)
 VISITORS_DUELS = Limit("visitors_duels", 240, 3600)
+# The coach's requests are limited because they run the solver in the web process.
+ANSWERS = Limit("training_answers", 60, 60)
+NEW_POSITIONS = Limit("training_positions", 60, 60)
+PRACTICE_PANELS = Limit("practice_panels", 240, 60)  # A page fetches one after each move, and for each hint.
 
 
 def network_of(address: str) -> str:

@@ -6,10 +6,11 @@ from accounts.live.consumer import PageConsumer
 from accounts.live.page import Message
 from config.db.threads import DatabaseThread
 from config.live.fragments import Fragments
+from config.web import limits
 from config.web.refusals import Refusal
 from duels.coach import presenters
 from duels.coach.models import Puzzle
-from duels.coach.services import limits, training
+from duels.coach.services import training
 from duels.live.consumers import CLOSE_NOT_FOUND, read_move
 from duels.presenters.table import NOT_PLAYING
 from duels.rules.moves import Close, Roll, Score

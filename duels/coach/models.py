@@ -1,12 +1,14 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 
 from accounts.models import User
-from duels.coach.analysis import positions
 from duels.coach.analysis.habits import Habit
 from duels.models import Duel, Result
-from duels.rules.card import Card
+from duels.rules.card import Card, Round, Rules, Throw
+from duels.rules.moves import Joker
+from duels.rules.scoring import Box
 
 
 class Study(models.Model):
@@ -47,7 +49,22 @@ class Puzzle(models.Model):
 
     @cached_property
     def card(self) -> Card:
-        return positions.from_json(self.position)
+        boxes, throws = self.position["boxes"], self.position["throws"]
+        return Card(
+            Rules(self.position["bonus_from"], self.position["jokers"]),
+            tuple(Round((), Box(box), points, joker and Joker(*joker)) for box, points, joker in boxes),
+            tuple(Throw(tuple(dice), tuple(kept)) for dice, kept in throws),
+        )
+
+
+def position_of(card: Card) -> dict[str, Any]:
+    """A card at one roll, as `Puzzle.position` stores it. It has no seed, and so reveals no other dice."""
+    return {
+        "bonus_from": card.rules.bonus_from,
+        "jokers": card.rules.jokers,
+        "boxes": [[each.box, each.points, each.joker and [each.joker.old, each.joker.new]] for each in card.rounds],
+        "throws": [[throw.dice, throw.kept] for throw in card.throws],
+    }
 
 
 class StartingCard(models.Model):

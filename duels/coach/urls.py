@@ -1,11 +1,11 @@
 from django.urls import path
 
-from duels.coach.views import practice, training
+from duels.coach import views
 
 urlpatterns = [
-    path("training/", training.next_position, name="training"),
-    path("training/habits/", training.habits, name="habits"),
-    path("duels/<slug:duel_id>/drill/<int:number>/", training.drill, name="drill"),
-    path("duels/<slug:duel_id>/coach/", practice.panel, name="coach_panel"),
-    path("duels/<slug:duel_id>/take-back/", practice.take_back, name="take_back"),
+    path("training/", views.next_position, name="training"),
+    path("training/habits/", views.habits, name="habits"),
+    path("duels/<slug:duel_id>/drill/<int:number>/", views.drill, name="drill"),
+    path("duels/<slug:duel_id>/coach/", views.panel, name="coach_panel"),
+    path("duels/<slug:duel_id>/take-back/", views.take_back, name="take_back"),
 ]

@@ -14,8 +14,7 @@ from config.live.presence import presence
 from duels.kinds import DiceAccess
 from duels.models import Duel
 from duels.presenters.table import table
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import load
+from duels.selectors.duels import load, skip_if_damaged
 from duels.selectors.viewing import view_of
 from duels.services.events import DuelChanged, Reacted
 
@@ -51,8 +50,8 @@ class DuelRoom(Room[_Socket]):
             draft = copy(self.duel)  # The event carries the next move, so no query is needed.
             vars(draft).update(event.moves, version=event.version)
             await self._replace(draft, is_a_move=True)
-        elif attachment:
-            await self._replace_if_newer(attachment)
+        elif attachment and self._is_behind(attachment.version):
+            await self._replace(attachment)
         elif self._is_behind(event.version):
             await self.reload()
 
@@ -70,12 +69,8 @@ class DuelRoom(Room[_Socket]):
     async def reload(self) -> None:
         duel = await threads.reads.run(load, self.key)
         # A name or a strength can change without the duel changing.
-        if self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel):
-            await self._replace(duel)
-        await self._replace_if_newer(duel)
-
-    async def _replace_if_newer(self, duel: Duel) -> None:
-        if self._is_behind(duel.version):
+        has_new_badges = self.duel and duel.version == self.duel.version and _badges(duel) != _badges(self.duel)
+        if has_new_badges or self._is_behind(duel.version):
             await self._replace(duel)
 
     def close(self) -> None:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from math import isclose
 
 from config.operations import Progress
-from duels.models import NEW_MU, NEW_SIGMA, Duel, Rating, RatingChange, Result, Seat, Status, Tally
-from duels.models.seats import SEPARATOR
+from duels.models import NEW_MU, NEW_SIGMA, SEPARATOR, Duel, Rating, RatingChange, Result, Seat, Status, Tally
 from duels.ratings import leaderboard
 from duels.ratings.ledger import rate
 from duels.ratings.statistics import compute_tally
@@ -85,21 +85,14 @@ def _replay(seat: Seat) -> str | None:
         seed = b""
     if len(seed) != SEED_BYTES:
         return "the seed is damaged"
-    try:
+    with suppress(IllegalMove, MalformedMove, RecursionError):
         seat.card  # noqa: B018 - plays every move, and keeps the card for the other checks
-    except (IllegalMove, MalformedMove, RecursionError):
-        return f"the {seat.side}'s move {_first_bad_move(seat, seed)} is not legal"
-    return None
-
-
-def _first_bad_move(seat: Seat, seed: bytes) -> int:
+        return None
     card, number = Card(seat.duel.rules), 1
-    for text in seat.notation.split(SEPARATOR):
-        try:
+    with suppress(IllegalMove, MalformedMove):  # The loop stops at the first bad move.
+        for text in seat.notation.split(SEPARATOR):
             card, number = card.play(parse_move(text), seed), number + 1
-        except (IllegalMove, MalformedMove):
-            break
-    return number
+    return f"the {seat.side}'s move {number} is not legal"
 
 
 def _check_results(duel: Duel, entries: list[RatingChange]) -> Iterator[str]:

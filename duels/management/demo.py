@@ -14,13 +14,12 @@ from accounts.models import Follow, User
 from accounts.names import fold
 from config.discovery import app_modules
 from config.operations import Progress
-from duels.models import Duel, Rating, RatingChange, Result, Status
-from duels.models.seats import SEPARATOR
+from duels.models import SEPARATOR, Duel, Rating, RatingChange, Result, Status
 from duels.ratings.ledger import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
-from duels.ratings.statistics import compute_tally
+from duels.ratings.statistics import add_to_tally, compute_tally
 from duels.reviews import solution
 from duels.reviews.cards import figures
-from duels.rules.card import Card, Rules, play_all
+from duels.rules.card import Rules, play_all
 from duels.rules.moves import Close, Move, Roll
 from duels.rules.record import Record, RecordedSeat
 from duels.services.results import result_of
@@ -38,7 +37,6 @@ THROWN: list[Move] = [Roll(), Close()]
 
 class PlayedCard(NamedTuple):
     notation: str
-    card: Card
     review: dict[str, float]
 
 
@@ -72,7 +70,7 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
                 cards[pair.index(thrower)] = by_skill[-1]
             duel = _finished_duel(seed, pair, cards, start + SPAN * (number + 1) / duel_count)
             duels.append(duel)
-            for seat, card, change in zip(duel.seats, cards, _rate(duel, pair, cards), strict=True):
+            for seat, card, change in zip(duel.seats, cards, _rate(duel, pair), strict=True):
                 changes.append(change)
                 results.append(result_of(seat, change))
                 vars(results[-1]).update(card.review)
@@ -108,7 +106,7 @@ def _deal(rng: Random) -> tuple[bytes, list[PlayedCard]]:
     seats = tuple(RecordedSeat("", tuple(moves), play_all(rules, seed, moves)) for moves in plays)
     reviews = review(values, Record(rules, seed, seats))
     return seed, [
-        PlayedCard(SEPARATOR.join(map(str, seat.moves)), seat.card, figures(each))
+        PlayedCard(SEPARATOR.join(map(str, seat.moves)), figures(each))
         for seat, each in zip(seats, reviews, strict=True)
     ]
 
@@ -121,10 +119,10 @@ def _finished_duel(seed: bytes, pair: list[Rating], cards: list[PlayedCard], end
     return duel
 
 
-def _rate(duel: Duel, pair: list[Rating], cards: list[PlayedCard]) -> list[RatingChange]:
-    after = rate([(rating.mu, rating.sigma) for rating in pair], [played.card.total for played in cards])
+def _rate(duel: Duel, pair: list[Rating]) -> list[RatingChange]:
+    after = rate([(rating.mu, rating.sigma) for rating in pair], [seat.card.total for seat in duel.seats])
     changes = []
-    for rating, opponent, other, (mu, sigma) in zip(pair, pair[::-1], cards[::-1], after, strict=True):
+    for rating, opponent, other, (mu, sigma) in zip(pair, pair[::-1], duel.seats[::-1], after, strict=True):
         who = {"player_id": rating.pk, "opponent_id": opponent.pk, "duel_id": duel.pk, "made_at": duel.ended_at}
         changes.append(
             RatingChange(mu_before=rating.mu, mu_after=mu, sigma_after=sigma, toward_place=not other.card.closed, **who)
@@ -132,3 +130,18 @@ def _rate(duel: Duel, pair: list[Rating], cards: list[PlayedCard]) -> list[Ratin
         rating.mu, rating.sigma, rating.duels = mu, sigma, rating.duels + 1
         rating.rated_since = rating.rated_since or duel.opened_at
     return changes
+
+
+def save_as_played(duel: Duel, ended_at: datetime, rng: Random) -> Duel:
+    """Saves a new duel as finished and unrated, with its results. A bot plays each card that has no moves yet."""
+    duel.status, duel.rated = Status.FINISHED, False
+    duel.opened_at = duel.paired_at = duel.ended_at = duel.host_done_at = duel.guest_done_at = ended_at
+    for seat in duel.seats:
+        if not seat.notation:
+            moves = play_cards(solution.values(), duel.rules, [duel.seed_bytes], rng.uniform(1, 5), rng)[0]
+            seat.notation = SEPARATOR.join(map(str, moves))
+    duel.save(force_insert=True)
+    for result in Result.objects.bulk_create(result_of(seat, None) for seat in duel.seats):
+        if result.counts:
+            add_to_tally(result)
+    return duel

@@ -1,4 +1,6 @@
 from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import lru_cache
 from typing import Generic, Self, TypeVar
 
 from django.db import models
@@ -9,7 +11,6 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from duels.models.seats import SEPARATOR, Side, card_of
 from duels.models.terms import Clock, Terms
 from duels.rules.card import Card, Rules
 from duels.rules.dice import new_seed
@@ -18,6 +19,7 @@ from duels.rules.moves import Move, parse_move
 _T = TypeVar("_T")
 
 VOID_AFTER = timedelta(days=7)
+SEPARATOR = ","  # between a seat's stored moves
 
 
 def new_duel_id() -> str:
@@ -41,6 +43,11 @@ class Closing(models.TextChoices):
 
     GAVE_UP = "gave_up", _("gave up")
     TIME = "time", _("ran out of time")
+
+
+class Side(StrEnum):
+    HOST = "host"
+    GUEST = "guest"
 
 
 LIVE = (Status.WAITING, Status.PLAYING)
@@ -195,10 +202,6 @@ class Seat:
         return bool(self.notation)
 
     @property
-    def running(self) -> bool:
-        return self.started and not self.done_at
-
-    @property
     def move_count(self) -> int:
         return self.notation.count(SEPARATOR) + 1 if self.notation else 0
 
@@ -224,3 +227,12 @@ class Seat:
         notation = f"{self.notation}{SEPARATOR}{move}" if self.notation else str(move)
         card_of(self.duel.seed, self.duel.bonus_from, self.duel.jokers, notation)
         self.notation = notation
+
+
+@lru_cache(maxsize=16_384)
+def card_of(seed: str, bonus_from: int, jokers: int, notation: str) -> Card:
+    """The card after these moves. It builds on the card one move earlier, which in live play is still cached."""
+    if not notation:
+        return Card(Rules(bonus_from, jokers))
+    earlier, _, last = notation.rpartition(SEPARATOR)
+    return card_of(seed, bonus_from, jokers, earlier).play(parse_move(last), bytes.fromhex(seed))

@@ -47,7 +47,7 @@ def scene(view: DuelView, step: Step, reviews: Sequence[Review], language: str) 
     fragments = {"step": fragment("duels/replay/step.html", language, step=step)}
     for (name, seat), review in zip_longest((("own", view.own), ("other", view.other)), reviews):
         card = card_at(seat.card, step)
-        fragments |= column(name, in_full(card), language, dice=() if card.done else card.dice)
+        fragments |= column(name, in_full(card), language, dice=card.dice)
         fragments |= headings(name, seat.player, language, is_viewer=view.seated and name == "own")
         fragments[f"{name}_hand"] = _hand(name, seat, step, language)
         fragments[f"{name}_decision"] = _decision(name, review, step, language)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from duels.models import Closing
-from duels.models.seats import Side
+from duels.models import Closing, Side
 from duels.presenters.labels import BOX_NAMES
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll, Score
@@ -29,18 +28,6 @@ class ReviewedSeat(NamedTuple):
         return {"expected": expected, "luck": round(self.review.total - expected + lost, 1), "lost": lost}
 
 
-class Moment(NamedTuple):
-    """One of the costliest mistakes, which the review page lists."""
-
-    seat: ReviewedSeat
-    decision: Decision
-
-    @property
-    def round(self) -> int:
-        """Closing a card between two rounds counts as part of the earlier round."""
-        return self.decision.round if self.decision.roll else self.decision.round - 1
-
-
 def describe(card: Card, move: Move) -> str:
     match move:
         case Roll(()):
@@ -56,9 +43,10 @@ def describe(card: Card, move: Move) -> str:
             return _("leave the card unfinished")
 
 
-def costliest(seats: list[ReviewedSeat]) -> list[Moment]:
-    moments = [Moment(seat, each) for seat in seats for each in seat.review.decisions if not each.is_best]
-    return sorted(moments, key=lambda moment: -moment.decision.lost)[:COSTLIEST]
+def costliest(seats: list[ReviewedSeat]) -> list[tuple[ReviewedSeat, Decision]]:
+    """The mistakes that the review page lists, each with the seat that made it."""
+    mistakes = [(seat, each) for seat in seats for each in seat.review.decisions if not each.is_best]
+    return sorted(mistakes, key=lambda mistake: -mistake[1].lost)[:COSTLIEST]
 
 
 class Margin(NamedTuple):

@@ -12,7 +12,6 @@ from duels.presenters.card import column, headings
 from duels.presenters.labels import REACTIONS
 from duels.presenters.seat import seat_header, watched_dice
 from duels.rules.card import Card
-from duels.rules.dice import Dice
 from duels.rules.lead import lead_of
 from duels.rules.scoring import BOXES, Box
 from duels.selectors.viewing import DuelView, SeatView
@@ -59,7 +58,7 @@ def table_for_page_load(view: DuelView, language: str) -> Fragments:
     """The table with the player's own offers filled in, so that they show before the page's scripts have run."""
     fragments = table(view, language)
     if view.playing:
-        fragments |= column("own", view.own.visible, language, dice=_dice_to_score(view.own), playable=True)
+        fragments |= column("own", view.own.visible, language, dice=view.own.card.dice, playable=True)
     return fragments
 
 
@@ -79,10 +78,6 @@ def _are_alike(one: SeatView, other: SeatView) -> bool:
     return one is other or one == other
 
 
-def _dice_to_score(seat: SeatView) -> Dice:
-    return seat.card.dice if seat.card.throws and not seat.card.done else ()
-
-
 def _seat(view: DuelView, name: str, seat: SeatView, language: str, since: SeatView | None) -> Fragments:
     # A player's own offers come from the browser, and the opponent's would only distract them.
     shows_offers = view.is_live and not view.playing
@@ -90,9 +85,7 @@ def _seat(view: DuelView, name: str, seat: SeatView, language: str, since: SeatV
     has_only_rolled = since and _state_without_rolls(since) == _state_without_rolls(seat)
     fragments: Fragments = {}
     if shows_offers or not since or since.visible.hides_boxes != seat.visible.hides_boxes:
-        fragments |= column(
-            name, seat.visible, language, dice=_dice_to_score(seat) if shows_offers else (), playable=is_mine
-        )
+        fragments |= column(name, seat.visible, language, dice=seat.card.dice if shows_offers else (), playable=is_mine)
     elif not has_only_rolled:
         fragments |= column(name, seat.visible, language, playable=is_mine, boxes=_changed_boxes(since.card, seat.card))
     if not has_only_rolled:

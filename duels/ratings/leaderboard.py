@@ -73,9 +73,9 @@ def place_of(player: User) -> int | None:
     return _above(band, _players_by_band()) + _ahead_in_band(rating.mu, rating.pk, (band + 1) * _WIDTH).count() + 1
 
 
-def mark_for_recount(player_id: int) -> None:
+def mark_for_recount(player: User, **signal: object) -> None:
     """Have the job recount a player who has been suspended, banned, let in again or deleted."""
-    Rating.objects.filter(pk=player_id).update(counted_mu=None)
+    Rating.objects.filter(pk=player.pk).update(counted_mu=None)
 
 
 def backlog() -> QuerySet[Rating]:

@@ -17,7 +17,7 @@ from duels.rules.record import Record
 from duels.selectors.duels import with_players
 from duels.selectors.viewing import dice_access_of, record_of
 from duels.signals import cards_reviewed
-from duels.solver.review import Review, review, review_all
+from duels.solver.review import Review, review
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ def review_results(result_ids: Sequence[int]) -> None:
     if not records:
         return
     seats = [(duel, player_id) for duel in records for player_id in duel.player_ids]
-    reviews = zip(seats, review_all(solution.values(), list(records.values())), strict=True)
+    reviews = zip(seats, review(solution.values(), *records.values()), strict=True)
     cards = []
     for (duel, player_id), card in reviews:
         result = results.get((duel.pk, player_id))

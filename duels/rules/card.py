@@ -32,11 +32,6 @@ class Throw:
     def with_kept(self) -> tuple[tuple[int, bool], ...]:
         return tuple(zip(self.dice, self.kept, strict=True))
 
-    @property
-    def fresh(self) -> Dice:
-        """The faces that this roll brought."""
-        return tuple(face for face, is_kept in self.with_kept if not is_kept)
-
 
 @dataclass(frozen=True, slots=True)
 class Round:

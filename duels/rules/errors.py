@@ -18,15 +18,11 @@ class BrokenRule(Enum):
     JOKER_CHANGES_NOTHING = "a joker must change a die"
 
 
-class MoveError(ValueError):
-    """A move that is malformed or illegal."""
-
-
-class MalformedMove(MoveError):
+class MalformedMove(ValueError):
     """Text that is not in the move notation."""
 
 
-class IllegalMove(MoveError):
+class IllegalMove(ValueError):
     def __init__(self, rule: BrokenRule) -> None:
         super().__init__(rule.value)
         self.rule = rule

@@ -9,11 +9,6 @@ from duels.rules.scoring import UPPER_BOXES
 _PAR = 3  # Three dice of each face make 63 points.
 
 
-class Lead(NamedTuple):
-    rounds: int
-    points: int  # negative when behind
-
-
 class BonusRace(NamedTuple):
     points: int
     target: int
@@ -22,11 +17,12 @@ class BonusRace(NamedTuple):
     is_lost: bool
 
 
-def lead_of(card: Card, other: Card) -> Lead:
-    """The lead over the rounds that both have played. A closed card counts as having played every round."""
+def lead_of(card: Card, other: Card) -> tuple[int, int]:
+    """How many rounds both have played, and the lead in points over those rounds, which is negative when behind."""
+    # A closed card counts as having played every round.
     rounds = min(ROUNDS if each.closed else len(each.rounds) for each in (card, other))
     total, other_total = (Card(each.rules, each.rounds[:rounds]).total for each in (card, other))
-    return Lead(rounds, total - other_total)
+    return rounds, total - other_total
 
 
 def bonus_race(card: Card) -> BonusRace:

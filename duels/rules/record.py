@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 
 from duels.rules.card import BONUS_CHOICES, JOKER_CHOICES, Card, Rules
 from duels.rules.dice import commitment_of
-from duels.rules.errors import MoveError
+from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Move, parse_move
 
 FORMAT = 1
@@ -164,7 +164,7 @@ def _seat(fields: object, where: str, rules: Rules, seed: bytes) -> RecordedSeat
         try:
             moves.append(parse_move(text))
             card = card.play(moves[-1], seed)
-        except MoveError as error:
+        except (MalformedMove, IllegalMove) as error:
             raise BadRecord(f"{where}, move {number} ({text[:40]!r}): {error}") from None
     if not card.done:
         raise BadRecord(f"{where}: the card is unfinished after move {len(moves)}")

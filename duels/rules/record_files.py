@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterable, Iterator
 from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
-from typing import NamedTuple
 
 from duels.rules.data_download import duels_in, is_a_download
 from duels.rules.record import MAX_BYTES, BadRecord, encoding_of, is_without_record
@@ -19,15 +18,15 @@ from duels.rules.record import MAX_BYTES, BadRecord, encoding_of, is_without_rec
 _OPENING = re.compile(rb"\A.{0,4}(?:[\0-\x7f]{2})*", re.DOTALL)
 
 
-class Entry(NamedTuple):
-    place: str  # Such as "line 3" or "duel 3". It is empty if the record is the whole file.
-    content: bytes  # A record that is too long is cut short, but stays over the limit.
+def entries(file: BufferedReader) -> Iterator[tuple[str, bytes]]:
+    """The place and bytes of each record. However long the file is, only about one record is in memory.
 
-
-def entries(file: BufferedReader) -> Iterator[Entry]:
-    """Each record in the file, for `read_record`. However long the file is, only about one record is in memory."""
+    A place is "line 3" or "duel 3", for example, and is empty if the record is the whole file.
+    A record that is too long is cut short, but stays over the limit.
+    """
     encoding = encoding_of(_OPENING.findall(file.peek())[0])
-    return (Entry(place, _original_bytes(text, encoding)) for place, text in _texts(_pieces(file, encoding)))
+    # The encoding was guessed from the file's start, so `read_record` gets the original bytes and detects it again.
+    return ((place, text.encode(encoding, _lossless(encoding))) for place, text in _texts(_pieces(file, encoding)))
 
 
 def _texts(pieces: Iterator[str]) -> Iterable[tuple[str, str]]:
@@ -69,11 +68,6 @@ def _lines(pieces: Iterator[str]) -> Iterator[str]:
         while rest and not rest.endswith("\n"):
             rest = next(pieces, "")
         yield line
-
-
-def _original_bytes(text: str, encoding: str) -> bytes:
-    """The original bytes. The file's encoding was guessed from its start, so `read_record` detects it again."""
-    return text.encode(encoding, errors=_lossless(encoding))
 
 
 def _lossless(encoding: str) -> str:

@@ -1,10 +1,15 @@
-from collections.abc import Collection
+import logging
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 
 from django.db.models import Model, Q, QuerySet, prefetch_related_objects
 from django.http import Http404
 
 from duels.kinds import all_kinds
 from duels.models import LIVE, Duel
+
+logger = logging.getLogger(__name__)
 
 
 def with_players() -> QuerySet[Duel]:
@@ -52,3 +57,20 @@ def has_players_loaded(duel: Duel) -> bool:
 
 def _is_cached(row: Model, relation: str) -> bool:
     return bool(getattr(type(row), relation).is_cached(row))
+
+
+@contextmanager
+def skip_if_damaged(duel_id: str) -> Iterator[None]:
+    """Skip the rest of the `with` block if the duel's seed or moves cannot be read, and log that once.
+
+    This keeps one damaged duel from breaking a list or a job for everybody.
+    """
+    try:
+        yield
+    except (ValueError, RecursionError):
+        _report_once(duel_id)
+
+
+@lru_cache(maxsize=1000)
+def _report_once(duel_id: str) -> None:
+    logger.error("Duel %s is damaged, and is passed over; `manage.py audit` says how", duel_id)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from copy import copy
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import F
 from django.utils import timezone
 
+from accounts.models import User
 from accounts.notices.inbox import notify
 from config.db.transactions import retried_transaction
 from config.models import Heartbeat
@@ -15,7 +17,7 @@ from config.web.refusals import Refusal
 from duels import notices
 from duels.models import Duel, Status
 from duels.reviews.reviewer import reviewer
-from duels.selectors.duels import has_players_loaded, load
+from duels.selectors.duels import has_players_loaded, load, played_by
 from duels.services import results, transitions
 from duels.services.events import DuelChanged, TablesChanged
 from duels.services.outages import around_now, give_back_outage, now_for_deadlines
@@ -23,6 +25,7 @@ from duels.signals import card_finished, duel_ended, seat_freed
 
 Edit = Callable[[Duel, datetime], None]
 
+LIKELY_STILL_OPEN = timedelta(days=1)
 _COLUMNS = {field.attname: field for field in Duel._meta.concrete_fields}
 _HAVE_CONSEQUENCES = {"status", "host_done_at", "guest_done_at"}
 _SHOWN_IN_LISTS = {*_HAVE_CONSEQUENCES, "host_id"}
@@ -79,6 +82,23 @@ def _players_who_left(before: Duel, after: Duel) -> list[int]:
 def announce_tables(*player_ids: int) -> None:
     """After the commit, update the live lists of tables, and the lists of these players' own duels."""
     TablesChanged(player_ids).publish_on_commit()
+
+
+def show_new_name(player: User, **signal: object) -> None:
+    """Update open pages after a rename or a deletion. A higher version makes each room reload its duel.
+
+    Call it outside the transaction that changes the name. Otherwise it could deadlock with a duel that is ending,
+    which locks its own row and then the player's.
+    """
+    duels = Duel.objects.filter(played_by([player.pk])).exclude(ended_at__lt=timezone.now() - LIKELY_STILL_OPEN)
+    concerned = {player.pk}
+    for duel in duels:
+        with transaction.atomic(durable=True):
+            Duel.objects.filter(pk=duel.pk).update(version=F("version") + 1)
+            duel.refresh_from_db(fields=["version"])
+            DuelChanged(duel.version).publish_on_commit(duel.pk)
+        concerned.update(duel.player_ids)
+    announce_tables(*concerned)
 
 
 def _save(before: Duel, after: Duel) -> Duel | None:

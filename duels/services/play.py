@@ -8,8 +8,7 @@ from config.web.refusals import Refusal
 from duels.models import Closing, Duel, Seat
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Close, Move
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import live_duels_of
+from duels.selectors.duels import live_duels_of, skip_if_damaged
 from duels.services import refusals, transitions
 from duels.services.changes import change
 

@@ -9,11 +9,9 @@ from accounts.notices.inbox import notify
 from config.db.transactions import retried_transaction
 from duels import notices
 from duels.kinds import all_kinds, kind_of
-from duels.models import LIVE, Duel, Seat
-from duels.models.seats import Side
+from duels.models import LIVE, Duel, Seat, Side
 from duels.models.terms import Clock
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import load
+from duels.selectors.duels import load, skip_if_damaged
 from duels.services.changes import change
 from duels.services.outages import give_back_outage
 

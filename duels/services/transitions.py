@@ -9,8 +9,7 @@ from datetime import datetime, timedelta
 
 from accounts.models import User
 from duels.kinds import AGAINST_A_BOT, Kind, kind_of
-from duels.models import Closing, Duel, Seat, Status
-from duels.models.seats import Side
+from duels.models import Closing, Duel, Seat, Side, Status
 from duels.models.terms import Clock
 from duels.rules.moves import Close, Move
 
@@ -114,7 +113,7 @@ def _restart_idle_time(seat: Seat, now: datetime) -> None:
     if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):
         seat.deadline = seat.deadline or now + limit
     else:
-        seat.deadline = None if seat.other.running else now + _idle_limit(seat.duel)
+        seat.deadline = None if seat.other.started and not seat.other.done_at else now + _idle_limit(seat.duel)
         seat.reminded = None
 
 

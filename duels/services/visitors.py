@@ -5,15 +5,13 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from accounts.players.visitors import KEPT_FOR, HandOver
 from config.db.transactions import retried_transaction
 from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT
 from duels.models import Duel, Result, Status
 from duels.ratings.statistics import add_to_tally
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import with_players
+from duels.selectors.duels import skip_if_damaged, with_players
 from duels.services.changes import change
 
 # Twice the lobby's limit on unfinished duels against bots. A player who is at that limit still keeps all that a

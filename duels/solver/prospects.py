@@ -75,7 +75,8 @@ class Prospects:
         """The chance of each ending after `move`. `card` must be in this round, and the move must be legal."""
         odds = np.zeros(len(ENDINGS))
         if isinstance(move, Score):
-            odds[PLACE[ending_of(card, move)]] = 1
+            points = score(move.box, card.dice_with(move.joker))
+            odds[PLACE[Ending(move.box, points, bool(move.joker))]] = 1
             return odds
         rolled = _links().rolled
         rolls = rolled[ROW[move.keep]]
@@ -84,10 +85,6 @@ class Prospects:
             odds += chosen[: len(ENDINGS)]
             rolls = np.einsum("k,kr->r", chosen[len(ENDINGS) :], rolled)
         return odds + np.bincount(self._at_last_roll, rolls, len(ENDINGS))
-
-
-def ending_of(card: Card, move: Score) -> Ending:
-    return Ending(move.box, score(move.box, card.dice_with(move.joker)), bool(move.joker))
 
 
 def _best_of(choices: Indexes, worth: NDArray[np.float64]) -> Indexes:

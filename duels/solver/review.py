@@ -66,12 +66,7 @@ def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
     return Decision(number, card, move, best, best_value, max(0.0, best_value - outlook.value(card, move)), 0.0)
 
 
-def review(table: Values, record: Record) -> list[Review]:
-    """A review of each seat's card."""
-    return review_all(table, [record])
-
-
-def review_all(table: Values, records: Sequence[Record]) -> list[Review]:
+def review(table: Values, *records: Record) -> list[Review]:
     """A review of each seat of each record, in order. One call for many records is cheaper than one for each."""
     seats = [(record, seat) for record in records for seat in record.seats]
     histories = [_history(record, seat.moves) for record, seat in seats]

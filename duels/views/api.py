@@ -59,11 +59,10 @@ def duels(request: HttpRequest, name: str) -> HttpResponseBase:
     options = StreamOptions(request.GET)
     if not options.is_valid():
         return api_error(400, f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
-    before = options.cleaned_data["before"]
-    last = results.filter(duel=before).first() if before else None
-    if before and not last:
-        return api_error(400, "'before' is not one of this player's finished duels.")
-    if last:
+    if before := options.cleaned_data["before"]:
+        last = results.filter(duel=before).first()
+        if last is None:
+            return api_error(400, "'before' is not one of this player's finished duels.")
         results = results.filter(ended_at__lte=last.ended_at).exclude(ended_at=last.ended_at, pk__gte=last.pk)
     latest = results.order_by("-ended_at", "-pk").values_list("duel", flat=True)
     duel_ids = list(latest[: options.cleaned_data["max"] or MAX_RECORDS])

@@ -35,7 +35,7 @@ def _find(id_or_link: str, viewer_id: int | None) -> DuelView | None:
 def _throws(view: DuelView) -> list[dict[str, object]]:
     """The faces that the players were given, for the browser to compare with its own dealing."""
     return [
-        {"round": number, "roll": roll, "faces": list(throw.fresh)}
+        {"round": number, "roll": roll, "faces": [face for face, is_kept in throw.with_kept if not is_kept]}
         for seat in (view.own, view.other)
         for number in range(1, ROUNDS + 1)
         for roll, throw in enumerate(throws_of(seat.card, number), 1)

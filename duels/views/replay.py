@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.players.visitors import player_or_visitor_id
-from duels.models import Duel, Status
-from duels.models.seats import Side
+from duels.models import Duel, Side, Status
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
@@ -47,7 +46,8 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
             "seats": seats,
             "verdict": _headline(view, seats),
             "moments": [
-                (each, steps.index(step_of(each.decision))) for each in costliest(seats[:1] if view.seated else seats)
+                (seat, mistake, step_of(mistake).round, steps.index(step_of(mistake)))
+                for seat, mistake in costliest(seats[:1] if view.seated else seats)
             ],
             "chart": chart(*(seat.review.by_round for seat in seats)),
             "chart_marks": range(ROUNDS + 1),

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import User
-from duels.models import Duel
+from duels.models import Duel, Seat
 from duels.rules.card import ROUNDS
 
 
@@ -24,8 +24,8 @@ class Day(models.Model):
         return self.date.isoformat()
 
     @property
-    def par(self) -> int:
-        return Duel(seed=self.seed, guest_moves=self.par_moves).seats[1].card.total
+    def par_seat(self) -> Seat:
+        return Duel(seed=self.seed, guest_moves=self.par_moves).seats[1]
 
 
 class State(models.TextChoices):

@@ -37,14 +37,6 @@ class Bar(NamedTuple):
     is_marked: bool
 
 
-class Square(NamedTuple):
-    """A day in the calendar."""
-
-    date: date
-    entry: Entry | None
-    has_begun: bool
-
-
 def today_for(request: HttpRequest) -> dict[str, Any]:
     player, today = viewer_of(request), localdate()
     entry, histogram = entry_of(player, today), histogram_of(today)
@@ -131,13 +123,13 @@ def calendar_of(player: User, month: date, latest_begun: date) -> dict[str, Any]
     entries = {entry.day_id: entry for entry in played}
     before, after = first - dates.ONE_DAY, (first + 31 * dates.ONE_DAY).replace(day=1)
 
-    def square(day: date) -> Square | None:
-        return Square(day, entries.get(day), day <= latest_begun) if day.month == first.month else None
+    def square(day: date) -> dict[str, Any]:
+        return {"date": day, "entry": entries.get(day), "has_begun": day <= latest_begun}
 
     return {
         "month": first,
         "weekdays": weeks[0],
-        "weeks": [[square(day) for day in week] for week in weeks],
+        "weeks": [[square(day) if day.month == first.month else None for day in week] for week in weeks],
         "before": before if before >= dates.FIRST_DATE else None,
         "after": after if after <= latest_begun else None,
     }

@@ -13,8 +13,7 @@ from config.db.transactions import retried_transaction
 from duels.models import Duel
 from duels.reviews.cards import review_of_card
 from duels.rules.card import ROUNDS
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import with_players
+from duels.selectors.duels import skip_if_damaged, with_players
 from lobby.daily.models import Bin, Day, Entry, State
 
 BATCH = 20

@@ -5,26 +5,22 @@ from datetime import date, datetime
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Measure, User
+from accounts.models import Measure, User, lock
 from accounts.notices.inbox import notify
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
-from duels.kinds import Kind
-from duels.models import Closing, Duel, Status
-from duels.models.seats import SEPARATOR
-from duels.rules.moves import parse_move
+from duels.models import SEPARATOR, Closing, Duel, Status
 from duels.services import transitions
 from duels.services.bots import BOTS
 from duels.services.seating import create
-from lobby.admission.checks import check_bot_duel_limit, check_may_play
+from lobby.admission.checks import check_may_play
 from lobby.daily import notices
 from lobby.daily.dates import closes_at, has_closed
 from lobby.daily.history import History
 from lobby.daily.kinds import DAILY, PRACTICE
 from lobby.daily.models import Day, Entry, State
 from lobby.daily.seal import is_sealed
-from lobby.services.bots import throttle_bot_duels
+from lobby.services.bots import start_or_resume, throttle_bot_duels
 
 PAR = BOTS["ada"]
 
@@ -54,12 +50,16 @@ def start(player: User, on: date) -> Entry:
 
 @retried_transaction
 def _start(player: User, day: Day, par: User) -> Entry:
+    def seat_the_par(duel: Duel, now: datetime) -> None:
+        transitions.seat_bot(duel, par, day.par_seat.moves, now, DAILY)
+        duel.host_deadline = closes_at(day.date)
+
     (player,) = lock(player.pk)
     check_may_play(player)
     if earlier := Entry.objects.filter(day=day, player=player).first():
         return earlier
     _check_has_not_moderated(player, day)
-    return Entry.objects.create(day=day, player=player, duel=_seat(player, day, par, DAILY))
+    return Entry.objects.create(day=day, player=player, duel=create(Duel(seed=day.seed), player, seat_the_par))
 
 
 def _check_has_not_moderated(player: User, day: Day) -> None:
@@ -73,27 +73,8 @@ def practise(player: User, on: date) -> Duel:
     if is_sealed(on):
         raise Refusal("sealed", _("That date is still sealed, so it cannot be played as practice yet."))
     throttle_bot_duels(player)
-    return _practise(player, deal(on), PAR.player())
-
-
-@retried_transaction
-def _practise(player: User, day: Day, par: User) -> Duel:
-    (player,) = lock(player.pk)
-    check_may_play(player)
-    unfinished = Duel.objects.filter(host=player, status=Status.PLAYING, kind=PRACTICE.name, seed=day.seed)
-    if earlier := unfinished.first():
-        return earlier
-    check_bot_duel_limit(player)
-    return _seat(player, day, par, PRACTICE)
-
-
-def _seat(player: User, day: Day, par: User, kind: Kind) -> Duel:
-    def seat_the_par(duel: Duel, now: datetime) -> None:
-        transitions.seat_bot(duel, par, [parse_move(text) for text in day.par_moves.split(SEPARATOR)], now, kind)
-        if kind is DAILY:
-            duel.host_deadline = closes_at(day.date)
-
-    return create(Duel(seed=day.seed), player, seat_the_par)
+    day = deal(on)
+    return start_or_resume(player, PAR.player(), Duel(seed=day.seed), day.par_seat.moves, PRACTICE, Q(seed=day.seed))
 
 
 def record_end(duel: Duel, **signal: object) -> None:
@@ -104,13 +85,10 @@ def record_end(duel: Duel, **signal: object) -> None:
     if duel.status == Status.GONE:  # The player never rolled, so they may start again.
         entry.delete()
         return
-    entry.update(state=_state_of(duel), is_stale=True)
+    state = State.VOID
+    if duel.status == Status.FINISHED:
+        state = State.CLOSED if duel.seats[0].card.closed else State.FULL
+    entry.update(state=state, is_stale=True)
     if duel.host_id and duel.host_closing == Closing.TIME:
         day, total = entry.get().day_id.isoformat(), duel.seats[0].card.total
         notify(duel.host_id, notices.TIME_UP, duel_id=duel.pk, date=day, total=total)
-
-
-def _state_of(duel: Duel) -> State:
-    if duel.status == Status.FINISHED:
-        return State.CLOSED if duel.seats[0].card.closed else State.FULL
-    return State.VOID

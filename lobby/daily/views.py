@@ -69,7 +69,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
         "sees_cards": dice_access >= DiceAccess.CARDS,
         "is_sealed": dice_access < DiceAccess.SEED,
         "costliest": dealt and dice_access >= DiceAccess.CARDS and presenters.costliest_round(dealt),
-        "par": dealt and dice_access >= DiceAccess.CARDS and dealt.par,
+        "par": dealt and dice_access >= DiceAccess.CARDS and dealt.par_seat.card.total,
         "commitment": dealt and commitment_of(bytes.fromhex(dealt.seed)),
         "calendar": player and presenters.calendar_of(player, month, history.latest_begun),
         "preview": previews.of_site(previews.language_for(request, None), title),

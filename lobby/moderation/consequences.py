@@ -7,8 +7,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from accounts.models import Measure, User
-from accounts.players.locks import lock
+from accounts.models import Measure, User, lock
 from accounts.players.sanctions import SHUTTING_OUT, sanctions_of
 from duels.kinds import kind_of
 from duels.models import Duel

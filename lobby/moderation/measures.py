@@ -9,23 +9,24 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Measure, User
+from accounts.models import Measure, User, lock
 from accounts.notices.inbox import notify
-from accounts.players.locks import lock
 from accounts.players.sanctions import SHUTTING_OUT, sanctions_of, update_access
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal, why_not
 from duels.models import Duel
 from duels.selectors.duels import load
 from duels.services import rulings
-from duels.services.names import show_new_name
+from duels.services.changes import show_new_name
 from lobby.moderation import notices
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
 from lobby.services.departures import remove_from_tables
+from lobby.tournaments import notices as tournament_notices
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.services import moderating
 from lobby.tournaments.services.conflicts import give_up_places
+from lobby.tournaments.services.locks import lock_tournament
+from lobby.tournaments.services.rounds import call_off
 
 Kind = Measure.Kind
 
@@ -94,13 +95,21 @@ def annul(moderator: User, reason: str, duel: Duel) -> Measure:
 
 @retried_transaction
 def rename_tournament(moderator: User, reason: str, tournament: Tournament, name: str) -> Measure:
-    former = moderating.rename(tournament.pk, name, reason)
+    tournament = lock_tournament(tournament.pk)
+    if (former := tournament.name) == name:
+        raise _done_already()
+    tournament.update(name=name)
+    notify(tournament.organiser_id, tournament_notices.RETITLED, tournament=tournament.pk, reason=reason)
     return _record_on_tournament(Kind.RETITLE, moderator, reason, tournament, old_name=former, new_name=name)
 
 
 @retried_transaction
 def cancel_tournament(moderator: User, reason: str, tournament: Tournament) -> Measure:
-    moderating.cancel(tournament.pk, reason)
+    """A cancelled tournament pairs no more rounds, gives no places, and is left out of every list."""
+    tournament = lock_tournament(tournament.pk)
+    if tournament.cancelled:
+        raise _done_already()
+    call_off(tournament, timezone.now(), tournament_notices.CANCELLED, reason=reason)
     return _record_on_tournament(Kind.CANCEL, moderator, reason, tournament)
 
 
@@ -111,7 +120,7 @@ def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
     measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
     if not _settle(case, measure):
-        raise Refusal("done_already", _("That has been done already."))
+        raise _done_already()
     return measure
 
 
@@ -155,6 +164,10 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
     )
 
 
+def _done_already() -> Refusal:
+    return Refusal("done_already", _("That has been done already."))
+
+
 def _just_taken(kind: Kind, moderator: User, reason: str, player: User) -> Measure | None:
     """The same measure, if it was taken a moment ago. A form sent twice, as from two tabs, then acts only once."""
     lock(player.pk)
@@ -184,4 +197,4 @@ def _check_and_notify(moderator: User, kind: Kind, duel: Duel, notice: str, reas
 def _set_name(player: User, name: str) -> None:
     player.username = name
     player.save(update_fields=["username", "name_key"])
-    transaction.on_commit(lambda: show_new_name(player.pk), robust=True)
+    transaction.on_commit(lambda: show_new_name(player), robust=True)

@@ -10,8 +10,7 @@ from duels.models import Duel, Status
 from duels.selectors.duels import live_duels_of, load, played_by
 from lobby.daily.models import Entry, State
 from lobby.moderation.models import Report, Suspicion
-from lobby.tournaments.models import Tournament
-from lobby.tournaments.services.conflicts import has_joined_tournament_of
+from lobby.tournaments.models import Entrant, Tournament
 
 Kind = Measure.Kind
 
@@ -51,7 +50,7 @@ def _check_may_act_on(moderator: User, *players: User) -> None:
 
 def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
     _check_may_act_on(moderator, *(seat.player for seat in duel.seats if seat.player))
-    if has_joined_tournament_of(moderator, duel):
+    if Entrant.objects.filter(player=moderator, tournament__pairings__duel=duel).exists():
         message = _("You have joined this duel's tournament, so you cannot rule on the duel. A colleague can.")
         raise Refusal("own_tournament", message)
     if kind != Kind.UNDO and _is_a_rivals_daily_card(moderator, duel):

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import cache
 from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from duels.kinds import all_kinds, kind_of
@@ -20,6 +18,11 @@ PERFECT_CARDS, PERFECT_BELOW = 20, 4.0
 FORESIGHT_FROM = 4.0
 THROWN_FROM, THROWN_CARDS = 150.0, 5
 DISMISSED_FOR = timedelta(days=30)
+
+_FIELDS = ["duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares"]
+# Always filter these two further. Evaluating one directly would keep its rows for the life of the process.
+_REVIEWED = Result.objects.filter(lost__isnull=False).order_by("-ended_at").only(*_FIELDS)
+_RATED = _REVIEWED.filter(counts=True, strength_after__isnull=False)
 
 
 class Finding(NamedTuple):
@@ -72,7 +75,7 @@ def check_opponents(one_id: int, other_id: int) -> None:
         cards = _latest_cards(player_id)
         _check_moves(player_id, cards)
         if len(won := [card.duel_id for card in cards if card.outcome == Outcome.WIN]) >= THROWN_CARDS:
-            _record(Suspicion.Kind.GIFTS, gifts(list(_rated().filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
+            _record(Suspicion.Kind.GIFTS, gifts(list(_RATED.filter(duel__in=won, outcome=Outcome.LOSS))), player_id)
         lost_cards += [card for card in cards if (card.opponent_id, card.outcome) == (opponent_id, Outcome.LOSS)]
     _record(Suspicion.Kind.FEEDING, feeding(lost_cards), min(one_id, other_id), max(one_id, other_id))
 
@@ -80,7 +83,7 @@ def check_opponents(one_id: int, other_id: int) -> None:
 def _check_moves(player_id: int, rated: Sequence[Result]) -> None:
     """Checks rated and unrated cards both together and apart. Otherwise poor cards of one sort hide the other."""
     kinds = [kind for kind in all_kinds().values() if kind.is_checked]
-    checked = _reviewed().filter(player=player_id, duel__kind__in=[kind.name for kind in kinds], duel__annulled=False)
+    checked = _REVIEWED.filter(player=player_id, duel__kind__in=[kind.name for kind in kinds], duel__annulled=False)
     unrated = list(checked[:LATEST_CARDS])
     series = [sorted([*rated, *unrated], key=lambda card: card.ended_at, reverse=True), rated, unrated]
     # Luck on sealed dice is left out, since it says something about dice that a moderator may still play.
@@ -91,18 +94,7 @@ def _check_moves(player_id: int, rated: Sequence[Result]) -> None:
 
 
 def _latest_cards(player_id: int) -> list[Result]:
-    return list(_rated().filter(player=player_id)[:LATEST_CARDS])
-
-
-@cache  # Callers only filter it further, so it never holds rows.
-def _rated() -> QuerySet[Result]:
-    return _reviewed().filter(counts=True, strength_after__isnull=False)
-
-
-@cache
-def _reviewed() -> QuerySet[Result]:
-    reviewed = Result.objects.filter(lost__isnull=False).order_by("-ended_at")
-    return reviewed.only("duel", "player", "opponent", "ended_at", "outcome", "lost", "gamble_luck", "gamble_squares")
+    return list(_RATED.filter(player=player_id)[:LATEST_CARDS])
 
 
 def _record(kind: Suspicion.Kind, finding: Finding | None, player_id: int, partner_id: int | None = None) -> None:

@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.decorators import player_or_404, player_page
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.fields import MultilineField

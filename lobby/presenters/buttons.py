@@ -10,6 +10,7 @@ from config.web.refusals import Refusal, why_not
 from duels.kinds import has_a_free_seat
 from duels.models import NEW_MU, Duel, Status
 from duels.selectors.duels import with_players
+from duels.selectors.viewing import DuelView
 from lobby.admission.checks import TableOffer, as_candidate, check_may_sit
 from lobby.selectors import others_waiting
 
@@ -30,9 +31,10 @@ def free_seat_context(player: User | None, duel: Duel) -> dict[str, Any]:
     return context
 
 
-def others_waiting_context(player: User, duel_id: str, is_waiting: bool) -> dict[str, Any]:
+def others_waiting_context(player: User, duel: Duel | DuelView) -> dict[str, Any]:
     """The context for the line about other waiting tables, on a table that quick play has opened."""
-    return {"duel_id": duel_id, "others": others_waiting(as_candidate(player)) if is_waiting else None}
+    others = others_waiting(as_candidate(player)) if duel.status == Status.WAITING else None
+    return {"duel_id": duel.id, "others": others}
 
 
 def host_shown(request: HttpRequest, duel_id: str) -> str:

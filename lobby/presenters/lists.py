@@ -13,11 +13,11 @@ from config.live.fragments import Fragments, fragment, render_fragment
 from config.web.refusals import why_not
 from duels.models import NEW_MU
 from duels.presenters.history import ResultRow
-from duels.selectors.damage import skip_if_damaged
+from duels.selectors.duels import skip_if_damaged
 from duels.selectors.viewing import DuelView, view_of
 from lobby.admission.checks import check_may_host
 from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
-from lobby.presenters.tiles import nearest, stacks_of
+from lobby.presenters.tiles import nearest, render_stack, stacks_of
 from lobby.selectors import OwnContents, SharedContents
 
 MAX_TILES = 24
@@ -81,8 +81,8 @@ class SharedLists:
     def _render_tables(self, language: str, candidate: Candidate, near: int) -> SafeString:
         stacks = stacks_of(self.shared.tables, candidate)
         shown = nearest(stacks, MAX_TILES, near)
-        more = sum(len(stack.tables) for stack in stacks) - sum(len(stack.tables) for stack in shown)
-        rendered = tuple(stack.render(language) for stack in shown)
+        more = sum(len(stack) for host_id, stack in stacks.items() if host_id not in shown)
+        rendered = tuple(render_stack(host_id, stack, language) for host_id, stack in shown.items())
         return render_fragment(
             "lobby/live/tables.html", language, stacks=rendered, more=more, is_visitor=candidate.strength is None
         )

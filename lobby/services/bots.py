@@ -1,13 +1,14 @@
 """Duels against bots. They are unrated, use the long clock, and have a limit of their own."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.refusals import Refusal
@@ -32,19 +33,20 @@ def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
     kind = COACHED if as_practice else VISITOR_AGAINST_A_BOT if player.is_visitor else AGAINST_A_BOT
     moves = bot.play(dealt)  # This may wait for the solver, so it stays outside the transaction.
-    return _start(player, bot.player(), dealt, moves, kind)
+    opponent = bot.player()
+    unplayed = Q(guest=opponent, host_moves="", **asdict(dealt.terms))
+    return start_or_resume(player, opponent, dealt, moves, kind, resumable=unplayed)
 
 
 @retried_transaction
-def _start(player: User, opponent: User, dealt: Duel, moves: list[Move], kind: Kind) -> Duel:
+def start_or_resume(player: User, bot: User, dealt: Duel, moves: Sequence[Move], kind: Kind, resumable: Q) -> Duel:
+    """Start `dealt` against a bot that plays `moves`, unless an unfinished duel of that kind matches `resumable`."""
     (player,) = lock(player.pk)
     check_may_play(player)
-    unplayed = Duel.objects.filter(host=player, guest=opponent, status=Status.PLAYING, host_moves="")
-    earlier = unplayed.filter(kind=kind.name, **asdict(dealt.terms)).first()
-    if earlier:
+    if earlier := Duel.objects.filter(resumable, host=player, status=Status.PLAYING, kind=kind.name).first():
         return earlier
     check_bot_duel_limit(player)
-    return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, opponent, moves, now, kind))
+    return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, bot, moves, now, kind))
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:

@@ -5,13 +5,11 @@ from datetime import datetime
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Block, User
+from accounts.models import Block, User, lock
 from accounts.players import following
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
-from duels.models import LIVE, Duel, Status
-from duels.models.seats import Side
+from duels.models import LIVE, Duel, Side, Status
 from duels.selectors.duels import live_duels_of
 from duels.services import play
 from duels.services.changes import announce_tables, change
@@ -20,26 +18,21 @@ from lobby.services import invitations, rematches
 
 
 @retried_transaction
-def block(player: User, other: User) -> None:
-    """A block spares the tables where the blocker has already rolled.
+def block(player: User, other: User) -> int:
+    """A block spares the tables where the blocker has already rolled. Returns how many of those are waiting.
 
-    Otherwise they could dodge a bad card by blocking every opponent.
+    Without that exception, a player could dodge a bad card by blocking every opponent.
     """
     if player == other:
         raise Refusal("yourself", _("You cannot block yourself."))
     lock(player.pk, other.pk)
     spared = [duel.pk for duel in _duels_rolled_in(player)]
-    Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})
+    stored = Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})[0]
     following.unfollow_each_other(player, other)
     pair = [player, other]
     _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
     announce_tables(player.pk, other.pk)
-
-
-def tables_spared_by(player: User, other: User) -> int:
-    """How many of the player's waiting tables stay open to `other`, although the player blocks them."""
-    spared = player.blocks.filter(blocked=other).values_list("spared_tables", flat=True).first()
-    return Duel.objects.filter(pk__in=spared or [], status=Status.WAITING).count()
+    return Duel.objects.filter(pk__in=stored.spared_tables, status=Status.WAITING).count()
 
 
 @retried_transaction

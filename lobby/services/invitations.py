@@ -4,10 +4,9 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
-from accounts.notices.inbox import notify, retract
+from accounts.models import User, lock
+from accounts.notices.inbox import lapse, notify, retract
 from accounts.players.events import refresh_pages
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.refusals import Refusal
@@ -56,6 +55,10 @@ def renew(duel: Duel, **signal: object) -> None:
         _update_invited_flag(duel)
         for invitee_id in invitee_ids:
             _send_notice(invitee_id, duel)
+
+
+def lapse_notices(duel: Duel, **signal: object) -> None:
+    lapse(notices.INVITED, duel.pk)
 
 
 def _send_notice(invitee_id: int, duel: Duel) -> None:

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction, take_advisory_lock
 from config.web.refusals import Refusal
 from duels.models import Duel, Status

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.notices.inbox import notify, retract
 from accounts.players.events import refresh_pages
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from duels.kinds import kind_of

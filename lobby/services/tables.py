@@ -4,9 +4,8 @@ import zlib
 from dataclasses import asdict
 from datetime import datetime
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.notices.inbox import lapse, notify, retract
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from duels.models import Duel
 from duels.models.terms import Terms

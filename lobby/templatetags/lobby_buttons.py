@@ -6,23 +6,17 @@ from django import template
 
 from accounts.models import User
 from config.web.refusals import Refusal, why_not
-from duels.models import Status
 from duels.selectors.duels import load
-from duels.selectors.viewing import DuelView
 from lobby.admission.checks import check_may_challenge
 from lobby.presenters import buttons
 
 register = template.Library()
+register.inclusion_tag("lobby/table/others_waiting.html", name="others_waiting")(buttons.others_waiting_context)
 
 
 @register.inclusion_tag("lobby/table/invitation_banner.html")
 def free_seat(viewer: Any, duel_id: str) -> dict[str, Any]:
     return buttons.free_seat_context(viewer if viewer.is_authenticated else None, load(duel_id))
-
-
-@register.inclusion_tag("lobby/table/others_waiting.html")
-def others_waiting(player: User, view: DuelView) -> dict[str, Any]:
-    return buttons.others_waiting_context(player, view.id, view.status == Status.WAITING)
 
 
 @register.filter

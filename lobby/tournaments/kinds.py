@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from duels.kinds import Kind
-from duels.models import Duel, Seat, Status
+from duels.models import Seat
 from duels.models.terms import Terms
 from duels.rules.moves import Close
 from lobby.tournaments.rules import timing
@@ -32,17 +32,6 @@ class _InATournament(Kind):
 
 
 TOURNAMENT = _InATournament("tournament", is_listed=False)
-
-
-def forfeits_in(duel: Duel) -> list[int]:
-    """The ids of the players who forfeited the duel, by not rolling or by being suspended or banned.
-
-    Call this as the duel ends, because the sanction may be lifted later.
-    """
-    if duel.status != Status.VOID or duel.called_off:
-        return []
-    players = [seat.player for seat in duel.seats if seat.player]
-    return list(duel.barred) or [each.pk for each in players if not (each.is_active or each.deleted_at)]
 
 
 def wins_by_forfeit(seat: Seat, forfeits: list[int]) -> bool:

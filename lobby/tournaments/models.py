@@ -109,10 +109,6 @@ class Entrant(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entered_once")]
 
     @property
-    def is_active(self) -> bool:
-        return self.takes_part and not self.is_paused
-
-    @property
     def takes_part(self) -> bool:
         return self.player.is_active and not self.is_removed
 

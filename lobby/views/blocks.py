@@ -12,8 +12,8 @@ from lobby.services import departures
 @player_action
 def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
     other = player_or_404(name)
-    departures.block(player, other)
-    if departures.tables_spared_by(player, other):
+    spared_tables = departures.block(player, other)
+    if spared_tables:
         words = _("%(name)s is blocked, but can still sit down at the tables where you have already rolled.")
     else:
         words = _("%(name)s is blocked. You will share no new table.")

@@ -17,7 +17,7 @@ from lobby.admission.checks import as_candidate
 from lobby.admission.obstacles import Candidate, OpenTable
 from lobby.decorators import seating_action
 from lobby.presenters.buttons import explain_seat_after_login, host_shown, others_waiting_context
-from lobby.presenters.tiles import stacks_of
+from lobby.presenters.tiles import render_stack, stacks_of
 from lobby.selectors import (
     annotate_pair_limits,
     waiting_duels,
@@ -39,7 +39,7 @@ def every_table(request: HttpRequest) -> HttpResponse:
     stacks = stacks_of(waiting, as_candidate(player) if player else Candidate())
     context = {
         "page": page,
-        "stacks": [stack.render(request.LANGUAGE_CODE) for stack in stacks],
+        "stacks": [render_stack(host_id, stack, request.LANGUAGE_CODE) for host_id, stack in stacks.items()],
         "is_visitor": not player,
     }
     return render(request, "lobby/every_table.html", context)
@@ -69,5 +69,4 @@ def play_now(request: HttpRequest, player: User) -> HttpResponse:
 @require_safe
 @player_page
 def others_waiting(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
-    is_waiting = duel_or_404(duel_id).status == Status.WAITING
-    return render(request, "lobby/table/others_waiting.html", others_waiting_context(player, duel_id, is_waiting))
+    return render(request, "lobby/table/others_waiting.html", others_waiting_context(player, duel_or_404(duel_id)))

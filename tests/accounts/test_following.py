@@ -5,13 +5,14 @@ import pytest
 
 from accounts.models import Block, Follow
 from accounts.players import following
-from accounts.players.data import erase, export
+from accounts.players.data import erase
 from config.live.presence import Presence
 from config.operations import audit
 from duels.models import Rating
 from duels.services.bots import BOTS
 from lobby import selectors
 from lobby.services import departures
+from tests.support.downloads import export
 from tests.support.duels import quick_win, refused
 from tests.support.players import client_of, log_in, make_player
 from tests.support.races import together

@@ -12,10 +12,11 @@ from django.test import Client
 from accounts.models import Delivery, User
 from accounts.notices.inbox import notify
 from accounts.notices.mail.channel import MAIL
-from accounts.players.data import erase, export
+from accounts.players.data import erase
 from config.setup.logs import Formatter
 from duels.notices import VOID
 from lobby.moderation import measures
+from tests.support.downloads import export
 from tests.support.mail import mail_server_for
 from tests.support.players import client_of, make_player, with_address
 

@@ -17,7 +17,7 @@ from accounts.notices.inbox import notify
 from accounts.notices.mail.channel import MAIL
 from accounts.notices.push import channel, devices, keys
 from accounts.notices.push.channel import PUSH
-from accounts.players.data import erase, export
+from accounts.players.data import erase
 from config import settings as real_settings
 from config.operations import status
 from duels.models.terms import Clock
@@ -26,6 +26,7 @@ from duels.services.reminders import remind
 from lobby.moderation import measures
 from lobby.services.invitations import invite
 from lobby.services.tables import join
+from tests.support.downloads import export
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, log_in, make_player, with_address
 from tests.support.push import SILENCE, PushService

@@ -19,7 +19,7 @@ from duels.rules.record import Record, RecordedSeat
 from duels.rules.scoring import Box
 from duels.solver.bots import play_cards
 from duels.solver.chances import chance_of
-from duels.solver.review import judge, review_all
+from duels.solver.review import judge, review
 from tests.coach import enumeration, reference
 from tests.support.cards import random_play
 
@@ -71,7 +71,7 @@ def mistakes(records, tmp_path_factory):
     with translation.override("es"):  # `why` is in English whatever the language
         call_command("review", path, json=True, stdout=output)
     printed = [seat for line in output.getvalue().splitlines() for seat in json.loads(line)["seats"]]
-    reviews = review_all(solution.values(), records)
+    reviews = review(solution.values(), *records)
     decisions = [
         pair
         for seat, card in zip(printed, reviews, strict=True)

@@ -5,7 +5,7 @@ import pytest
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.players.data import erase, export
+from accounts.players.data import erase
 from duels.coach.analysis.habits import Habit, habit_of
 from duels.coach.analysis.moves import compare
 from duels.coach.models import Puzzle, Study
@@ -20,6 +20,7 @@ from duels.services.rulings import set_annulled
 from lobby.daily.services import practise
 from tests.support import daily
 from tests.support.coach import against_a_bot, catch_up, perfect, practice, seed, with_habit
+from tests.support.downloads import export
 from tests.support.duels import LOSING, PLAIN, finished, moves, table
 from tests.support.players import client_of
 

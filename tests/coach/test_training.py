@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from duels.coach.analysis.comparison import CLEAR_BY
 from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
 from duels.coach.services import training
-from duels.coach.services.studies import CLEAR_BY
 from duels.reviews import solution
 from duels.rules.moves import parse_move
 from duels.solver import review as solver
@@ -133,7 +133,7 @@ def test_the_review_offers_just_the_drills_that_there_are_and_only_to_their_play
 def test_neither_an_answer_nor_a_retry_reviews_a_duel(ana, monkeypatch):
     duel = against_a_bot(ana, PLAIN)
     puzzle = shown_to(ana)
-    monkeypatch.delattr(solver, "review_all")
+    monkeypatch.delattr(solver, "_review_card")
     assert answer(puzzle, is_right=True).streak == 1
     retried = client_of(ana).get(f"/duels/{duel.pk}/retry/host/2/", {"move": "score yatzy"})
     assert "data-why" in retried.text

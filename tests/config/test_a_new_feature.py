@@ -5,7 +5,7 @@ from django.conf import settings
 from django.test import override_settings
 
 from accounts.notices.inbox import notify
-from accounts.players.data import erase, export
+from accounts.players.data import erase
 from config.discovery import app_modules, defined_in
 from config.operations import audit
 from duels.models import Duel, Status, Tally
@@ -17,6 +17,7 @@ from duels.services.seating import create, seat_both
 from lobby.admission.checks import duels_with_people
 from lobby.selectors import read_shared_contents
 from lobby.services import rematches
+from tests.support.downloads import export
 from tests.support.duels import EXAMPLE, LOSING, WINNING, moves, refused
 from tests.support.players import client_of, strength_of
 from tests.support.sample_feature.kinds import SEALED

@@ -6,7 +6,7 @@ from babel.messages.pofile import read_po
 from django.conf import settings
 
 from config.locale.catalogues import SOURCES
-from config.locale.messages import find_messages
+from config.management.commands.translations import find_messages
 
 TEMPLATES = sorted((settings.ASSETS_DIR / "templates").rglob("*.html"))
 SAME_IN_EVERY_LANGUAGE = {"Duelo"}

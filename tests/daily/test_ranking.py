@@ -10,7 +10,6 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.players import following
-from accounts.players.data import export
 from config.operations import audit, status
 from duels.models import Duel, Tally
 from duels.presenters.labels import BOX_NAMES
@@ -19,6 +18,7 @@ from lobby.daily import ranking, selectors, services
 from lobby.daily.models import Bin, Day, Entry
 from lobby.moderation import measures
 from tests.support.daily import card, crowd, deal
+from tests.support.downloads import export
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
 from tests.support.players import PASSWORD, client_of, make_player, strength_of
 from tests.support.races import together

@@ -16,11 +16,9 @@ from django.db import transaction
 from django.urls import get_resolver
 from django.utils import timezone
 
-from accounts.players.data import export
 from duels.coach.models import Puzzle
 from duels.coach.services import studies, training
-from duels.models import Duel, Result
-from duels.models.seats import card_of
+from duels.models import Duel, Result, card_of
 from duels.reviews.cards import review_backlog
 from duels.rules import card as card_rules
 from duels.rules.card import Rules
@@ -34,6 +32,7 @@ from lobby.moderation.views import file_report
 from tests.sockets.test_access import CASES, ROUTES, routes_of
 from tests.support.cards import random_play
 from tests.support.daily import card
+from tests.support.downloads import export
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.tournaments import opened

@@ -8,10 +8,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from accounts.models import Notice, User
+from accounts.models import Notice, User, lock
 from accounts.notices.inbox import notify
 from accounts.players.data import erase
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from duels import notices
 from duels.models import Duel, Status

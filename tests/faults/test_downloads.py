@@ -18,7 +18,7 @@ PATH = "/account/data.json"
 WHOLE = """
 import json
 from django.core.serializers.json import DjangoJSONEncoder
-from accounts.player_data import export
+from tests.support.downloads import export
 print(json.dumps(export(User.objects.order_by("pk").first()), cls=DjangoJSONEncoder))
 """
 

@@ -45,8 +45,8 @@ def test_a_name_survives_every_encoding_in_any_layout_of_a_file(encoding, mark):
     for name, indent, lead in product(["Ñandú", "ÁÉÍÓÚñ"], [None, 2, 16], ["", "\n", " " * 16]):
         record = {"seats": [{"player": name} | {"moves": ["roll", "close"], "total": 0}] * 2}
         text = mark + lead + json.dumps(record | EXAMPLE | record, ensure_ascii=False, indent=indent)
-        (entry,) = entries(BufferedReader(BytesIO(text.encode(encoding))))
-        assert read_record(entry.content).seats[0].player == name
+        [(_place, content)] = entries(BufferedReader(BytesIO(text.encode(encoding))))
+        assert read_record(content).seats[0].player == name
 
 
 @pytest.mark.parametrize(("encoding", "mark"), ENCODINGS)

@@ -18,7 +18,7 @@ def test_the_lead_is_over_the_rounds_that_both_have_played():
 
 def test_the_bonus_counts_from_the_round_that_earned_it():
     upper = card(sixes=30, fives=25, fours=12)
-    assert [lead_of(upper, other).points for other in (card(ones=0, twos=0), card(ones=0, twos=0, yatzy=0))] == [
+    assert [lead_of(upper, other)[1] for other in (card(ones=0, twos=0), card(ones=0, twos=0, yatzy=0))] == [
         55,
         102,
     ]

@@ -57,7 +57,7 @@ def test_forfeiting_never_gives_a_better_place_than_playing_and_losing(field, to
     def place_after(own, opponents):
         scores = dict(enumerate(field, 1))
         scores |= {1: [own, *scores[1][1:]], 2: [opponents, *scores[2][1:]]}
-        return next(each.place for each in rank(scores) if each.player_id == 1)
+        return next(each.place for each in rank(scores, {}, ()) if each.player_id == 1)
 
     lost = place_after(Score.of_cards(total, total + deficit), Score.of_cards(total + deficit, total))
     forfeited = place_after(Score(Mark.FORFEITED), Score.of_cards(total, total)._replace(mark=Mark.FORFEIT_WON))

@@ -15,6 +15,7 @@ from lobby.services.departures import block
 from lobby.tournaments.management import audit
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.services import admission, entries, organising
+from tests.support.downloads import export
 from tests.support.duels import moves, refused
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.tournaments import (
@@ -177,7 +178,7 @@ def test_without_its_organiser_an_open_one_is_called_off_and_a_running_one_goes_
 
 def test_the_download_has_what_a_player_organised_and_played(ana, beto):
     tournament = play_out(started([ana, beto], organiser=ana))
-    data = player_data.export(ana)
+    data = export(ana)
     assert [each["name"] for key in ("tournaments_organised", "tournaments") for each in data[key]] == [
         "Club night"
     ] * 2

@@ -12,6 +12,7 @@ from duels.services import play
 from lobby.moderation import measures
 from lobby.tournaments.management import audit
 from lobby.tournaments.services import entries, organising
+from tests.support.downloads import export
 from tests.support.duels import PLAIN, moves
 from tests.support.players import client_of, make_player
 from tests.support.tournaments import (
@@ -81,7 +82,7 @@ def test_players_who_were_removed_for_the_start_and_taken_back_swell_nobodys_fie
     assert inbox_of(others[0])[-1] == "Your tournament is over. You have no place in it."
     assert "Place 1 of 2" in client_of(None).get(ana.get_absolute_url()).text
     assert "You never rolled, so you have no place." in client_of(others[0]).get(tournament.get_absolute_url()).text
-    assert data.export(others[0])["tournaments"][0]["place"] is None
+    assert export(others[0])["tournaments"][0]["place"] is None
 
 
 def test_one_who_gave_up_gets_no_point_when_the_opponent_forfeits(ana, beto):

@@ -12,7 +12,9 @@ def test_points_then_capped_margins_decide_and_equals_share_a_place():
             4: [BYE, Score(Mark.NOTHING, rolled=True)],
             5: [Score(Mark.FORFEIT_WON), Score.of_cards(0, 350)],
             6: [Score.of_cards(201, 200), Score.of_cards(150, 150)],
-        }
+        },
+        bans={},
+        gave_up=(),
     )
     assert [(each.player_id, each.place, each.points, each.margin) for each in standings] == [
         *[(6, 1, 1.5, 1), (2, 2, 1, 40), (3, 2, 1, 40)],
@@ -25,7 +27,7 @@ def card(lost):
 
 
 def best_of(scores):
-    return [each.player_id for each in best_play(rank(scores))]
+    return [each.player_id for each in best_play(rank(scores, {}, ()))]
 
 
 def test_best_play_needs_cards_in_more_than_half_the_rounds():

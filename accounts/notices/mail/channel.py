@@ -15,7 +15,6 @@ from django.utils.encoding import punycode
 from accounts.models import Delivery, Notice, User
 from accounts.notices.mail import subscriptions
 from accounts.notices.mail.refusals import Verdict, reply_in, verdict_on
-from accounts.notices.mail.setup import mail_is_off
 from accounts.notices.outbox import Channel
 
 RESET_LINK = "account/email/password_reset_key"
@@ -25,11 +24,11 @@ _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_c
 class _Mail(Channel):
     def send_due(self, site: str) -> None:
         """Without a mail server, mail that was already waiting stays until there is one, or until it is pruned."""
-        if not mail_is_off():
+        if not is_off():
             super().send_due(site)
 
     def is_wanted_for(self, notice: Notice) -> bool:
-        if mail_is_off():
+        if is_off():
             return False
         is_outdated = notice.outdated_at and notice.outdated_at <= timezone.now()
         return notice.player.wants_mail and not is_outdated and not notice.is_muted_on(self.name)
@@ -102,6 +101,11 @@ def status_of(address: EmailAddress) -> MailStatus:
 def drop_queued_links(player_id: int, address: str) -> None:
     """Deletes unsent mail whose link to a removed address no longer works. Security warnings are still sent."""
     Delivery.objects.filter(player=player_id, address=address, kind__in=_LINKS).delete()
+
+
+def is_off() -> bool:
+    """A public site without a mail server offers nothing that needs mail, because its log is no place for links."""
+    return settings.EMAIL_BACKEND == "django.core.mail.backends.dummy.EmailBackend"
 
 
 def is_printed() -> bool:

@@ -6,10 +6,9 @@ from allauth.account.models import EmailAddress
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import MailSubscription, Notice, User
+from accounts.models import MailSubscription, Notice, User, lock
 from accounts.notices import PAUSED
 from accounts.players.events import refresh_pages
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 
 

@@ -15,8 +15,7 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import DeadEndpoint, Device, User
-from accounts.players.locks import lock
+from accounts.models import DeadEndpoint, Device, User, lock
 from config.db.transactions import retried_transaction
 
 MOST_DEVICES = 10

@@ -11,8 +11,7 @@ from config.locale.catalogues import compile_catalogues
 from config.management.site_command import SiteCommand
 from config.operations import copies
 from config.server import before_serving, open_files, serve
-from config.server.listeners import listen
-from config.server.workers import supervise
+from config.server.workers import listen, supervise
 from config.setup import environment, static_files
 from config.web.addresses import hosts_for_others, url_host
 

@@ -16,6 +16,8 @@ from duels.rules.scoring import BOXES, Box, score
 from duels.solver.chances import PATTERNS, chance_of
 from duels.solver.prospects import BOX_OF, JOKERS_OF, POINTS_OF, Odds, Prospects
 
+CLEAR_BY = 0.5  # A position is trained only if its best move beats the next by this many points,
+LEAST_LOST = 1.0  # and if the mistake lost at least this many.
 _LEAST_GAP = 0.025  # Two chances must be this far apart, so that they still differ in whole per cent.
 _LONG_SHOT = 0.05  # A smaller chance is no reason to choose a keep.
 _FAIR_CHANCE = 0.2  # This minimum applies instead if the best keep scores no more in this round.
@@ -72,11 +74,12 @@ class Comparison:
         jokers = played.joker_cost - best.joker_cost
         return Parts(points, bonus, jokers, self.lost - points - bonus - jokers)
 
-    @property
-    def margin(self) -> float:
-        """By how much the best move beats the next."""
+    @cached_property
+    def is_worth_drilling(self) -> bool:
+        if self.lost < LEAST_LOST:
+            return False
         values = sorted(self._prospects.outlook.values(self.card))
-        return values[-1] - values[-2] if len(values) > 1 else 0.0
+        return len(values) > 1 and values[-1] - values[-2] >= CLEAR_BY
 
     def better_chances(self) -> Chances | None:
         """Finds a box that the best keep aims for, and is clearly likelier to get than the played move is."""

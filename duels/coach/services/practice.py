@@ -6,8 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from config.web.refusals import Refusal
 from duels.coach.kinds import COACHED
-from duels.models import Duel, Seat
-from duels.models.seats import SEPARATOR, card_of
+from duels.models import SEPARATOR, Duel, Seat, card_of
 from duels.reviews import solution
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move

@@ -9,9 +9,8 @@ from statistics import fmean
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.notices.inbox import notify
-from accounts.players.locks import lock
 from accounts.players.visitors import HandOver
 from config.db.transactions import retried_transaction
 from duels.coach import notices

@@ -10,29 +10,24 @@ from datetime import datetime
 from django.core.cache import cache
 from django.db.models import Case, QuerySet, When
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction
 from config.server.background import background
-from duels.coach.analysis import positions
-from duels.coach.analysis.comparison import Comparison
+from duels.coach.analysis.comparison import LEAST_LOST, Comparison
 from duels.coach.analysis.habits import Habit, habit_of
-from duels.coach.models import Puzzle, Study
-from duels.coach.services import limits
+from duels.coach.models import Puzzle, Study, position_of
 from duels.kinds import DiceAccess, all_kinds, kind_of
 from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
 from duels.reviews.cards import ReviewedCard, review_of_card
 from duels.rules.moves import Close
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import with_players
+from duels.selectors.duels import skip_if_damaged, with_players
 from duels.selectors.viewing import dice_access_of
 from duels.solver.prospects import Prospects
 from duels.solver.review import Review
 
-CLEAR_BY = 0.5  # A position is trained only if its best move beats the next by this many points,
-LEAST_LOST = 1.0  # and if the mistake lost at least this many.
 COSTLIEST = 3  # This many of a card's costliest mistakes are saved, as well as the costliest of each habit.
+MOST_POSITIONS = 1000  # the most training positions that are stored for one player
 BATCH = 20
 _ON_DEMAND = 5
 _SECONDS_BETWEEN_PASSES = 600
@@ -87,10 +82,6 @@ def study(results: Iterable[Result]) -> None:
                 _study(result, review_of_card(duel, result.player_id))
 
 
-def is_worth_drilling(comparison: Comparison) -> bool:
-    return comparison.lost >= LEAST_LOST and comparison.margin >= CLEAR_BY
-
-
 def _study(result: Result, review: Review) -> None:
     lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
@@ -106,24 +97,23 @@ def _study(result: Result, review: Review) -> None:
         habit = habit_of(comparison)
         if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
             puzzles.append(
-                puzzle_of(comparison, habit, result.player_id, result.ended_at, result=result, number=mistake.number)
+                puzzle_of(comparison, result.player_id, result.ended_at, result=result, number=mistake.number)
             )
         lost[habit] += mistake.lost
     by_habit = {habit.value: round(points, 2) for habit, points in lost.items()} if is_full else None
     _save(Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit), puzzles)
 
 
-def puzzle_of(comparison: Comparison, habit: Habit, player_id: int, made_at: datetime, **source: object) -> Puzzle:
-    is_clear = is_worth_drilling(comparison)
+def puzzle_of(comparison: Comparison, player_id: int, made_at: datetime, **source: object) -> Puzzle:
     return Puzzle(
         player_id=player_id,
-        position=positions.to_json(comparison.card),
+        position=position_of(comparison.card),
         move=str(comparison.played.move),
         lost=comparison.lost,
-        habit=habit,
+        habit=habit_of(comparison),
         made_at=made_at,
-        is_clear=is_clear,
-        due_at=made_at if is_clear else None,
+        is_clear=comparison.is_worth_drilling,
+        due_at=made_at if comparison.is_worth_drilling else None,
         **source,
     )
 
@@ -141,7 +131,7 @@ def save_puzzles(player: User, puzzles: list[Puzzle]) -> None:
     if not puzzles:
         return
     kept = Puzzle.objects.filter(player=player)
-    if (excess := kept.count() + len(puzzles) - limits.MOST_POSITIONS) > 0:
+    if (excess := kept.count() + len(puzzles) - MOST_POSITIONS) > 0:
         # A bot's positions that the player has learnt are deleted first.
         # Positions that the page has promised to bring back are deleted last.
         worth = Case(When(result=None, due_at=None, then=0), When(tries__gt=0, due_at__isnull=False, then=2), default=1)

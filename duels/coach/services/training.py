@@ -9,16 +9,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction
+from config.web import limits
 from config.web.refusals import Refusal
 from duels.coach.analysis.comparison import Comparison
 from duels.coach.analysis.habits import Habit, habit_of
 from duels.coach.analysis.moves import compare, prospects_of
 from duels.coach.models import Puzzle
-from duels.coach.services import limits, studies
-from duels.coach.services.studies import is_worth_drilling, puzzle_of
+from duels.coach.services import studies
 from duels.reviews import solution
 from duels.reviews.cards import review_of_card
 from duels.rules.card import Card, Rules
@@ -64,9 +63,9 @@ def mistake_in(player: User, duel_id: str, number: int) -> Puzzle | None:
     mistake = next((each for each in decisions if each.number == number), None)
     if mistake is None or isinstance(mistake.move, Close):
         return None
-    if not is_worth_drilling(comparison := compare(mistake.card, mistake.move)):
+    if not (comparison := compare(mistake.card, mistake.move)).is_worth_drilling:
         return None
-    return _save(puzzle_of(comparison, habit_of(comparison), player.pk, result.ended_at, result=result, number=number))
+    return _save(studies.puzzle_of(comparison, player.pk, result.ended_at, result=result, number=number))
 
 
 def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
@@ -99,7 +98,7 @@ def _from_a_bot(player: User, wanted: Habit | None) -> Puzzle:
             break
     mistake = rng.choice(found)
     Puzzle.objects.filter(player=player, result=None, due_at=None, made_at__lt=now - timedelta(days=1)).delete()
-    return _save(puzzle_of(mistake, habit_of(mistake), player.pk, now))
+    return _save(studies.puzzle_of(mistake, player.pk, now))
 
 
 def _check_position_limit(player: User) -> None:
@@ -125,6 +124,6 @@ def _mistakes_of_a_card(rng: Random) -> Iterator[Comparison]:
         while card.throws:
             move = choose(prospects_of(card).outlook, card, _BOT.noise, rng)
             assert not isinstance(move, Close)
-            if is_worth_drilling(comparison := compare(card, move)):
+            if (comparison := compare(card, move)).is_worth_drilling:
                 yield comparison
             card = card.play(move, seed)

@@ -5,7 +5,6 @@ from django import template
 from duels.coach.analysis.moves import compare
 from duels.coach.analysis.sentences import explain
 from duels.coach.kinds import COACHED
-from duels.coach.services.studies import is_worth_drilling
 from duels.rules.moves import Close
 from duels.selectors.viewing import DuelView
 from duels.solver.review import Decision
@@ -21,7 +20,7 @@ def why(mistake: Decision) -> str:
 @register.filter
 def can_be_drilled(decision: Decision) -> bool:
     move = decision.move
-    return not isinstance(move, Close) and is_worth_drilling(compare(decision.card, move))
+    return not isinstance(move, Close) and compare(decision.card, move).is_worth_drilling
 
 
 @register.filter

@@ -6,15 +6,12 @@ from random import Random
 from django.utils import timezone
 
 from accounts.models import User
-from duels.models import Duel, Result, Status
-from duels.models.seats import SEPARATOR
-from duels.reviews import solution
+from duels.management.demo import save_as_played
+from duels.models import Duel
 from duels.reviews.cards import review_backlog
-from duels.services.results import result_of
-from duels.solver.bots import play_cards
 from lobby.daily import ranking
 from lobby.daily.kinds import DAILY
-from lobby.daily.models import Day, Entry, State
+from lobby.daily.models import Entry, State
 from lobby.daily.services import PAR, deal
 
 DATES = 4
@@ -26,16 +23,10 @@ def fill(players: list[User], rng: Random) -> None:
     for days_ago in range(DATES):
         day = deal(now.date() - timedelta(days=days_ago))
         ended_at = min(now, datetime.combine(day.date, time(20), UTC))
-        chosen = [player for player in players[:MOST_CARDS] if player == players[0] or rng.random() < 0.8]
-        ranking.update_entries([_card(day, player, par, ended_at, rng) for player in chosen])
+        for player in players[:MOST_CARDS]:
+            if player == players[0] or rng.random() < 0.8:
+                duel = Duel(kind=DAILY.name, seed=day.seed, host=player, guest=par, guest_moves=day.par_moves)
+                save_as_played(duel, ended_at, rng)
+                Entry.objects.create(day=day, player=player, duel=duel, state=State.FULL, is_stale=True)
+        ranking.update_entries(day.entries.order_by("pk"))
         review_backlog()  # It reviews one batch, which is enough for one date's results.
-
-
-def _card(day: Day, player: User, par: User, ended_at: datetime, rng: Random) -> Entry:
-    times = dict.fromkeys(("opened_at", "paired_at", "ended_at", "host_done_at", "guest_done_at"), ended_at)
-    duel = Duel(kind=DAILY.name, status=Status.FINISHED, rated=False, seed=day.seed, host=player, guest=par, **times)
-    moves = play_cards(solution.values(), duel.rules, [duel.seed_bytes], rng.uniform(1, 5), rng)[0]
-    duel.host_moves, duel.guest_moves = SEPARATOR.join(map(str, moves)), day.par_moves
-    duel.save(force_insert=True)
-    Result.objects.bulk_create(result_of(seat, None) for seat in duel.seats)
-    return Entry.objects.create(day=day, player=player, duel=duel, state=State.FULL, is_stale=True)

@@ -1,28 +1,20 @@
 """What a moderator is shown beside a case."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from accounts.models import Measure, User
 from duels.models import Duel, Result
 from duels.ratings.statistics import history_of
-from duels.selectors.damage import skip_if_damaged
-from duels.selectors.duels import load, played_by
+from duels.selectors.duels import load, played_by, skip_if_damaged
 from duels.selectors.viewing import view_of
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
 
 LATEST = 10
-
-
-class PlayerEvidence(NamedTuple):
-    player: User
-    reports: int | None  # None if the moderator is this player
-    results: list[Result]
-    measures: list[Measure]
 
 
 def about_players(player_ids: Collection[int]) -> Q:
@@ -63,8 +55,9 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     return context
 
 
-def _on_player(player: User, moderator_id: int) -> PlayerEvidence:
+def _on_player(player: User, moderator_id: int) -> tuple[User, int | None, list[Result], list[Measure]]:
+    """The player, the number of reports about them unless they are the moderator, and their latest history."""
     reports = reports_about([player.pk]) & reports_seen_by(moderator_id)
     count = None if player.pk == moderator_id else reports.count()
     measures = measures_seen_by(moderator_id).filter(player=player)
-    return PlayerEvidence(player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST]))
+    return player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST])

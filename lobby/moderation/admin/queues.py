@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.names import fold
-from duels.models import Duel
-from duels.models.seats import Side
+from duels.models import Duel, Side
 from lobby.moderation.admin.evidence import reports_about, reports_seen_by
 from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin
 from lobby.moderation.models import Report, Suspicion

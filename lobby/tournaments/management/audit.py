@@ -35,17 +35,14 @@ def _check(tournament: Tournament) -> Iterator[str]:
     if all(each.is_noted for each in pairings):
         if tournament.has_a_round_in_play:
             yield "it waits for a round that is over"
-        if _has_wrong_places(tournament) and _has_wrong_places(tournament):  # twice, in case a ruling came in between
+        if not tournament.is_stale and _has_wrong_places(tournament):  # The job is about to update a stale one.
             yield "its places differ from its results"
 
 
 def _has_wrong_places(tournament: Tournament) -> bool:
-    """Places do not count as wrong while the job is about to update them."""
-    tournament = Tournament.objects.get(pk=tournament.pk)
     state = read_state(tournament)
     stored = {player_id: entrant.place for player_id, entrant in state.entrants.items() if entrant.place}
-    is_waiting = tournament.is_stale or tournament.pairings.filter(is_noted=False).exists()
-    return not is_waiting and stored != (state.places if tournament.has_final_places else {})
+    return stored != (state.places if tournament.has_final_places else {})
 
 
 def _check_pairing(tournament: Tournament, pairing: Pairing) -> str:

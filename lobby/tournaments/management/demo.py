@@ -6,14 +6,10 @@ from random import Random
 from django.utils import timezone
 
 from accounts.models import User
-from duels.models import Duel, Status
-from duels.models.seats import SEPARATOR
+from duels.management.demo import save_as_played
+from duels.models import Duel
 from duels.models.terms import Terms
-from duels.ratings.statistics import add_to_tally
-from duels.reviews import solution
 from duels.reviews.cards import review_backlog
-from duels.services.results import result_of
-from duels.solver.bots import play_cards
 from lobby.tournaments.kinds import TOURNAMENT
 from lobby.tournaments.models import Entrant, Pairing, Phase, Tournament
 from lobby.tournaments.rules import pairing
@@ -47,19 +43,9 @@ def _play_round(tournament: Tournament, rng: Random) -> None:
     tournament.update(round=tournament.round + 1)
     for board, (host_id, guest_id) in enumerate(pairs, 1):
         row = Pairing(tournament=tournament, round=tournament.round, board=board, host_id=host_id, guest_id=guest_id)
-        row.duel, row.is_noted = _duel(host_id, guest_id, rng) if guest_id else None, True
+        if guest_id:
+            duel = Duel(kind=TOURNAMENT.name, host_id=host_id, guest_id=guest_id)
+            row.duel = save_as_played(duel, timezone.now(), rng)
+        row.is_noted = True
         row.save()
     review_backlog()
-
-
-def _duel(host_id: int, guest_id: int, rng: Random) -> Duel:
-    times = dict.fromkeys(("paired_at", "ended_at", "host_done_at", "guest_done_at"), timezone.now())
-    duel = Duel(kind=TOURNAMENT.name, status=Status.FINISHED, rated=False, host_id=host_id, guest_id=guest_id, **times)
-    for seat in duel.seats:
-        moves = play_cards(solution.values(), duel.rules, [duel.seed_bytes], rng.uniform(1, 5), rng)[0]
-        seat.notation = SEPARATOR.join(map(str, moves))
-    duel.save(force_insert=True)
-    for result in (result_of(seat, None) for seat in duel.seats):
-        result.save()
-        add_to_tally(result)
-    return duel

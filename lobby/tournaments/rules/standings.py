@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from statistics import fmean
-from types import MappingProxyType
 from typing import NamedTuple
 
 MARGIN_CAP = 100
@@ -89,9 +88,7 @@ class Standing(NamedTuple):
         return round(fmean(known), 2) if cards and known == cards else None
 
 
-def rank(
-    scores: Mapping[int, Sequence[Score]], bans: Mapping[int, int] = MappingProxyType({}), gave_up: Collection[int] = ()
-) -> list[Standing]:
+def rank(scores: Mapping[int, Sequence[Score]], bans: Mapping[int, int], gave_up: Collection[int]) -> list[Standing]:
     """Returns the standings. Players with a place come first, and tied players keep the order of `scores`.
 
     `bans` maps each banned player to the moderator who banned them. Those in `gave_up` have given up their place.

@@ -9,7 +9,7 @@ from accounts.players.sanctions import bans_not_undone
 from config.live.fragments import in_milliseconds
 from duels.models import Duel, Result, Seat
 from duels.rules import visibility
-from duels.selectors.damage import skip_if_damaged
+from duels.selectors.duels import skip_if_damaged
 from lobby.tournaments.kinds import wins_by_forfeit
 from lobby.tournaments.models import Entrant, Pairing, Tournament
 from lobby.tournaments.rules.pairing import Contender, Pair
@@ -99,7 +99,7 @@ class TournamentState:
 
     @cached_property
     def active(self) -> list[int]:
-        return [pk for pk, entrant in self.entrants.items() if entrant.is_active]
+        return [pk for pk, entrant in self.entrants.items() if entrant.takes_part and not entrant.is_paused]
 
     @cached_property
     def places_taken(self) -> int:

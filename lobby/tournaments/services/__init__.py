@@ -1,1 +1,1 @@
-"""Everything that changes a tournament. Each transaction begins with `lock_tournament`."""
+"""What players, organisers and the job do to a tournament. Each transaction begins with `lock_tournament`."""

@@ -17,12 +17,6 @@ def check_may_organise(player: User) -> None:
         raise Refusal("too_many_tournaments", message, limit=MOST_AT_A_TIME)
 
 
-def check_organises(tournament: Tournament, player: User) -> None:
-    if tournament.organiser_id != player.pk:
-        raise Refusal("not_the_organiser", _("Only the organiser can do that."))
-    check_not_over(tournament)
-
-
 def check_not_over(tournament: Tournament) -> None:
     if tournament.is_over:
         raise Refusal("tournament_over", _("This tournament is over."))

@@ -9,15 +9,11 @@ from django.db.models import Q, QuerySet
 from accounts.models import Measure, User
 from accounts.players.sanctions import SHUTTING_OUT
 from duels.models import Duel
-from lobby.tournaments.models import Entrant, Phase, Tournament
+from lobby.tournaments.models import Phase, Tournament
 from lobby.tournaments.rules.standings import Mark, Score
 from lobby.tournaments.selectors.state import TournamentState, read_state
 
 _ON_A_DUEL = (Measure.Kind.CLOSE, Measure.Kind.ANNUL, Measure.Kind.UNDO)
-
-
-def has_joined_tournament_of(moderator: User, duel: Duel) -> bool:
-    return Entrant.objects.filter(player=moderator, tournament__pairings__duel=duel).exists()
 
 
 def sanction_helps_moderator(state: TournamentState, moderator_id: int, player_id: int) -> bool:

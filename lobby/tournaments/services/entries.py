@@ -2,8 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
-from accounts.players.locks import lock
+from accounts.models import User, lock
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from lobby.admission.checks import check_may_play

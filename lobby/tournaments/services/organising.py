@@ -8,10 +8,9 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.notices.inbox import notify, retract
 from accounts.players.blocks import blocks_of
-from accounts.players.locks import lock
 from config.db.transactions import retried_transaction
 from config.web.limits import Limit
 from config.web.refusals import Refusal
@@ -124,6 +123,8 @@ def _forfeit_if_awaited(tournament: Tournament, player_id: int, shown: str | Non
 
 def _lock_as_organiser(tournament_id: int, organiser: User, shown: str | None = None) -> Tournament:
     tournament = lock_tournament(tournament_id)
-    admission.check_organises(tournament, organiser)
+    if tournament.organiser_id != organiser.pk:
+        raise Refusal("not_the_organiser", _("Only the organiser can do that."))
+    admission.check_not_over(tournament)
     admission.check_is_as_shown(shown, str(tournament.round))
     return tournament

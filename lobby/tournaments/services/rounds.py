@@ -6,16 +6,15 @@ from random import SystemRandom
 
 from django.db.models import Q
 
-from accounts.models import User
+from accounts.models import User, lock
 from accounts.notices.inbox import notify, retract
-from accounts.players.locks import lock
 from config.web.refusals import why_not
-from duels.models import LIVE, Duel, Seat
+from duels.models import LIVE, Duel, Seat, Status
 from duels.notices import VOID
 from duels.services.seating import seat_both
 from lobby.admission.checks import check_rated_pair_limit
 from lobby.tournaments import notices
-from lobby.tournaments.kinds import TOURNAMENT, forfeits_in, wins_by_forfeit
+from lobby.tournaments.kinds import TOURNAMENT, wins_by_forfeit
 from lobby.tournaments.models import Pairing, Phase, Tournament
 from lobby.tournaments.rules import pairing
 from lobby.tournaments.rules.timing import BREAK
@@ -60,7 +59,11 @@ def _seat(tournament: Tournament, board: int, host: User, guest: User | None) ->
 
 
 def record_forfeits(duel: Duel, **signal: object) -> None:
-    if duel.kind == TOURNAMENT.name and (forfeits := forfeits_in(duel)):
+    """Stores who forfeited, by not rolling or by being shut out. It cannot wait, because a sanction may be lifted."""
+    if duel.kind != TOURNAMENT.name or duel.status != Status.VOID or duel.called_off:
+        return
+    players = [seat.player for seat in duel.seats if seat.player]
+    if forfeits := list(duel.barred) or [each.pk for each in players if not (each.is_active or each.deleted_at)]:
         Pairing.objects.filter(duel=duel).update(forfeits=forfeits)
 
 

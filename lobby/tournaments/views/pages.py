@@ -84,7 +84,6 @@ def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
     viewer_id = request.user.pk or 0
     latest = tournament.pairings.filter(played_by([viewer_id]), round=tournament.round).exclude(pk=pairing.pk)
     assert pairing.duel
-    winners = [seat.player_id for seat in pairing.duel.seats if wins_by_forfeit(seat, pairing.forfeits)]
     context = {
         "pairing": pairing,
         "next_pairing": latest.first() if tournament.has_a_round_in_play else None,
@@ -92,7 +91,7 @@ def beside_result(request: HttpRequest, duel_id: str) -> HttpResponse:
         "in_play": tournament.pairings.filter(is_noted=False).exclude(pk=pairing.pk).count(),
         "absent": [each for each in players if each.pk in pairing.forfeits],
         "present": [each for each in players if each.pk not in pairing.forfeits],
-        "has_a_winner": bool(winners),
+        "has_a_winner": any(wins_by_forfeit(seat, pairing.forfeits) for seat in pairing.duel.seats),
         "is_paused": tournament.entrants.filter(player=viewer_id, is_paused=True, is_removed=False).exists(),
     }
     return render(request, "tournaments/table/beside_result.html", context)
