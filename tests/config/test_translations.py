@@ -46,7 +46,7 @@ def bare_words(template):
             )
 
     marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% block (\w+_class|socket) %}.*?{% endblock %}"
-    marked += "|<style>.*?</style>|<script>.*?</script>"
+    marked += "|{% comment %}.*?{% endcomment %}|<style>.*?</style>|<script>.*?</script>"
     html = re.sub(r"<(/?){{.*?}}", r"<\1span", template)
     Reader().feed(re.sub(rf"{marked}|{{%.*?%}}|{{{{.*?}}}}|{{#.*?#}}", " ", html, flags=re.S))
     return set(re.findall(r"[^\W\d_]{2,}", " ".join(found))) - SAME_IN_EVERY_LANGUAGE

@@ -54,8 +54,8 @@ def test_a_damaged_database_gets_one_line(tmp_path):
 
 def test_an_upgrade_gives_the_duels_with_a_bot_their_kind(empty_site):
     (pair,) = stage(empty_site, pairs=1)["pairs"]
-    start = "import duels.bots; from lobby.services import bots"
-    start += "; bots.start(User.objects.last(), duels.bots.BOTS['pip'])"
+    start = "from duels.services.bots import BOTS; from lobby.services import bots"
+    start += "; bots.start(User.objects.last(), BOTS['pip'])"
     for command in (["shell", "--command", start], ["migrate", "duels", "0002"], ["migrate"]):
         assert manage(*command, **empty_site).returncode == 0
     kinds = sql(empty_site, "SELECT id, kind FROM duels_duel ORDER BY kind DESC")

@@ -19,6 +19,7 @@ NOT_KEPT = {
     "accounts_user.last_terms": "Terms are no longer remembered.",
     "duels_duel.guest_limit": "It was a copy of the player's remembered terms.",
     "duels_duel.host_limit": "It was a copy of the player's remembered terms, or of the table's own limit.",
+    "django_content_type.app_label": "A model that has moved to another app takes its content type along.",
     "django_content_type.model": "Django follows a renamed model.",
     "tournaments_entrant.place": "Places are counted again, by the corrected rules.",
 }
@@ -53,6 +54,19 @@ def test_every_stored_value_is_kept(old):
         for key, row in rows.items():
             changed |= {f"{table}.{column}" for column in row if not is_kept(column, row, rows_now[key])}
     assert changed - NOT_KEPT.keys() == set()
+
+
+def test_a_permission_on_a_model_that_has_moved_is_still_the_same_row(old):
+    def apps_by_permission(tables):
+        types = tables["django_content_type"]
+        return {
+            key: types[row["content_type_id"]]["app_label"]
+            for key, row in tables["auth_permission"].items()
+            if row["codename"] == "view_report"
+        }
+
+    (key,) = apps_by_permission(tables_in(old.release / "site.backup"))
+    assert apps_by_permission(old.tables) == {key: "moderation"}
 
 
 def test_only_a_report_of_a_duel_against_a_bot_is_given_a_player(old):
