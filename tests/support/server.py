@@ -57,8 +57,7 @@ def _copy_static_files(folder):
     """Collecting and compressing them takes longer than all the rest of a first start."""
     if not (folder / "static.sha256").exists():
         collected = made_once("collectstatic", "--noinput")
-        for name in ("static", "locale"):
-            shutil.copytree(collected / name, folder / name, dirs_exist_ok=True)
+        shutil.copytree(collected / "static", folder / "static", dirs_exist_ok=True)
         shutil.copy(collected / "static.sha256", folder)
 
 
@@ -69,6 +68,7 @@ def own_site(folder, with_static_files=True, **env):
     shutil.copy(solution.path(), folder)
     if with_static_files:
         _copy_static_files(folder)
+        shutil.copytree(settings.LOCALE_PATHS[0], folder / "locale", dirs_exist_ok=True)
     return {"DUELO_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""} | env
 
 
