@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.login.adapters import free_name_like
+from accounts.authentication import free_name_like
 from accounts.login.passwords import SHORTEST
 from accounts.middleware import time_zones
 from accounts.models import Topic, User

@@ -7,21 +7,11 @@ from accounts.sessions import tidying
 from accounts.sessions.store import SessionStore
 from config.db import threads
 from config.jobs import Job
-from config.web.addresses import site_address
-
-
-def send_mail() -> None:
-    MAIL.send_due(site_address())
-
-
-def send_pushes() -> None:
-    PUSH.send_due(site_address())
-
 
 JOBS = [
     # Mail and pushes have a thread each, so that a server which hangs holds up nothing else.
-    Job(send_mail, 3, threads.DatabaseThread("mail")),
-    Job(send_pushes, 1, threads.DatabaseThread("push")),
+    Job(MAIL.send_due, 3, threads.DatabaseThread("mail")),
+    Job(PUSH.send_due, 1, threads.DatabaseThread("push")),
     Job(sanctions.end_served_suspensions, 5, in_one_process=True),
     Job(inbox.forget_old, 3600, threads.slow_jobs),
     Job(outbox.forget_old_deliveries, 3600, threads.slow_jobs),

@@ -13,7 +13,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.login.adapters import AccountAdapter, invalidate_verification_links
+from accounts.authentication import AccountAdapter, invalidate_verification_links
 from accounts.login.second_factor import SET_UP_HERE, end_other_sessions
 from accounts.models import Device, User
 from accounts.notices.mail.channel import drop_queued_links
@@ -40,11 +40,6 @@ def second_factor_added(request: HttpRequest, user: User, authenticator: Authent
     if authenticator.type == Authenticator.Type.TOTP:
         end_other_sessions(request, user)
         invalidate_verification_links(user)
-
-
-@receiver(user_logged_in)
-def logged_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    visitors.hand_over(request, user)
 
 
 @receiver(allauth.authentication_step_completed)
@@ -76,3 +71,6 @@ def address_gone(instance: EmailAddress, **kwargs: Any) -> None:
 def address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
     if email_address.verified:
         AccountAdapter().send_notification_mail("account/email/email_deleted", user, email=email_address.email)
+
+
+user_logged_in.connect(visitors.hand_over)

@@ -112,7 +112,7 @@ CACHES = connections.caches()
 CHANNEL_LAYERS = {"default": connections.channel_layer()}
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["accounts.login.adapters.NameBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.authentication.NameBackend"]
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "accounts.login.passwords.Validator"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
@@ -121,7 +121,7 @@ CSRF_FAILURE_VIEW = "accounts.sessions.stale_forms.csrf_failure"
 SESSION_ENGINE = "accounts.sessions.store"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-ACCOUNT_ADAPTER = "accounts.login.adapters.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.authentication.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.forms.SignupForm",
     "login": "accounts.forms.LoginForm",
@@ -146,7 +146,7 @@ ACCOUNT_RATE_LIMITS = {
     "link_again": "1/3m/key",
     "links_to_an_address": "10/h/key",
 }
-MFA_ADAPTER = "accounts.login.adapters.SecondFactorAdapter"
+MFA_ADAPTER = "accounts.authentication.SecondFactorAdapter"
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody logs in by e-mail, so claiming a stranger's address cannot lock them out.

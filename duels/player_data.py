@@ -29,7 +29,7 @@ def _export_rating_changes(player: User) -> Iterator[Any]:
 
 
 PLAYER_DATA = [
-    # Rating comes first: a duel that ends locks it before the player's row, and the same order avoids a deadlock.
+    # Erasing locks the rating before `accounts` saves the player's row, which is the order of a duel that ends.
     PlayerData(
         Rating,
         "rating",

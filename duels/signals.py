@@ -1,6 +1,6 @@
 """What higher apps can react to, in their `receivers.py`. The sender is always `Duel`.
 
-All but `cards_reviewed` are sent inside the transaction that saves the change, so both are stored or neither is.
+All but the last two are sent inside the transaction that saves the change, so both are stored or neither is.
 """
 
 from django.dispatch import Signal
@@ -10,5 +10,7 @@ duel_ended = Signal()  # With `duel`, after its results and ratings have been wr
 seat_freed = Signal()  # With `duel`, when one of its two players has left it or lost the seat.
 annulment_changed = Signal()  # With `duel`, when a moderator has annulled it or undone that.
 outage_given_back = Signal()  # With `outage`, for an app that has clocks of its own.
-# With `cards`, a list of `ReviewedCard`. It is sent in the background process, and not again if that dies half-way.
-cards_reviewed = Signal()
+
+# These two are sent in the background process, and not again if that dies half-way.
+cards_reviewed = Signal()  # With `cards`, a batch of `ReviewedCard`.
+review_ready = Signal()  # With `card`, for each of those afterwards. It is for slow work that a job can make up.

@@ -135,8 +135,8 @@ def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]
         kind = all_kinds()[kind_name]
         for player_id, done_at in (seats[:2], seats[2:]):
             if player_id in player_ids:
-                is_counted = kind.is_listed and (status == Status.WAITING or not done_at)
-                by_player[player_id].append((not (kind.is_reserved or is_counted), not kind.is_listed, pk))
+                uses_the_limit = kind.is_listed and (status == Status.WAITING or not done_at)
+                by_player[player_id].append((not (kind.is_reserved or uses_the_limit), not kind.is_listed, pk))
     wanted = {pk for own in by_player.values() for *_, pk in sorted(own, key=lambda each: each[:2])[:MAX_OWN_READ]}
     duels, more = defaultdict(list), Counter({player_id: len(own) for player_id, own in by_player.items()})
     for duel in with_players().filter(pk__in=wanted).order_by("opened_at") if wanted else ():

@@ -20,6 +20,7 @@ _TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
+    """Puts a notice in the inbox, and queues its push and mail. Bots, visitors and deleted players get none."""
     definition = NoticeKind.named(kind)
     reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
     if reader is None:

@@ -43,8 +43,8 @@ class Channel:
     def is_wanted_for(self, notice: Notice) -> bool:
         raise NotImplementedError
 
-    def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
-        """Returns a function that sends the delivery. It may block and raise, but not query. `site` begins links."""
+    def prepare(self, delivery: Delivery) -> Callable[[], object]:
+        """Returns a function that sends the delivery. It may block and raise, but not query."""
         raise NotImplementedError
 
     def classify_error(self, error: Exception) -> tuple[str, bool]:
@@ -73,14 +73,14 @@ class Channel:
             self.send_later(**fields)
         else:
             claimed = {"attempts": 1, "due_at": timezone.now() + LONGEST_ATTEMPT}
-            self._send_batch([Delivery.objects.create(channel=self.name, **fields, **claimed)], "")
+            self._send_batch([Delivery.objects.create(channel=self.name, **fields, **claimed)])
 
-    def send_due(self, site: str) -> None:
+    def send_due(self) -> None:
         """Sends what is due. It returns after a few seconds or the first failure, and the next call continues."""
         stop_at = time.monotonic() + 1
         while time.monotonic() < stop_at and self._has_any_due():
             claimed = [delivery for delivery in self._due()[:AT_ONCE] if _claim(delivery)]
-            if not (claimed and self._send_batch(claimed, site)):
+            if not (claimed and self._send_batch(claimed)):
                 return
 
     def _has_any_due(self) -> bool:
@@ -91,9 +91,9 @@ class Channel:
         due = _without_inherited(self.backlog().filter(due_at__lte=timezone.now()))
         return due.select_related("notice__player", "notice__actor").order_by("due_at")
 
-    def _send_batch(self, deliveries: list[Delivery], site: str) -> bool:
+    def _send_batch(self, deliveries: list[Delivery]) -> bool:
         """Returns whether the server took them all in time. A late attempt records its outcome when it ends."""
-        attempts = {_start(self.prepare(delivery, site)): delivery for delivery in deliveries}
+        attempts = {_start(self.prepare(delivery)): delivery for delivery in deliveries}
         done, late = wait(attempts, SECONDS_TO_WAIT)
         for attempt in done:
             self._record_outcome(attempts[attempt], attempt.result())
@@ -133,7 +133,7 @@ class ChannelOfManyServers(Channel):
         super().__init__(name)
         self._under_way: dict[_Attempt, Delivery] = {}
 
-    def send_due(self, site: str) -> None:
+    def send_due(self) -> None:
         """Sends what is due for one second. A later call records the attempts that are still under way."""
         if not (self._under_way or self._has_any_due()):
             return
@@ -145,7 +145,7 @@ class ChannelOfManyServers(Channel):
             full = [server for server, count in per_server.items() if count >= AT_ONCE_TO_EACH_SERVER]
             if delivery := self._due().exclude(address__in=full).first():
                 if _claim(delivery):
-                    self._under_way[_start(self.prepare(delivery, site))] = delivery
+                    self._under_way[_start(self.prepare(delivery))] = delivery
             elif not (self._under_way and wait(self._under_way, seconds_left, FIRST_COMPLETED).done):
                 return
 

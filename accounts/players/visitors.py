@@ -72,13 +72,13 @@ def admit(request: HttpRequest) -> User:
     return visitor
 
 
-def hand_over(request: HttpRequest, player: User) -> None:
+def hand_over(request: HttpRequest, user: User, **signal: object) -> None:
     """Moves the visitor's duels to the account that they have just logged in to, unless it is suspended or banned."""
     visitor = visitor_of(request.session)
     request.session.pop(_KEY, None)
-    if not (visitor and player.is_active):
+    if not (visitor and user.is_active):
         return
-    duels = HandOver(visitor, player)
+    duels = HandOver(visitor, user)
     visitor_logged_in.send(User, hand_over=duels)
     if duels.left_behind:
         words = ngettext(

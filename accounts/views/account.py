@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from django.views import View, i18n
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.authentication import free_name_like
 from accounts.decorators import player_page, viewer_of
 from accounts.forms import PreferencesForm
-from accounts.login.adapters import free_name_like
 from accounts.models import User
 from accounts.names import LONGEST_TYPED, as_at_sign_up, fold
 from accounts.notices import inbox as notices

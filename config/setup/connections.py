@@ -32,7 +32,12 @@ def caches() -> dict[str, dict[str, Any]]:
     # Rate limits live here, and must not be pushed out.
     local = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
     # LOCATION is a list, because Django splits a string at each comma and semicolon, even inside the password.
-    shared = {"BACKEND": "config.setup.cache.SharedCache", "LOCATION": [environment.REDIS_URL], "OPTIONS": _REDIS}
+    shared: dict[str, Any] = {
+        "BACKEND": "config.setup.cache.SharedCache",
+        "LOCATION": [environment.REDIS_URL],
+        "OPTIONS": _REDIS,
+    }
+    shared["VERSION"] = 2  # Values are pickled, so raise this when a class whose instances are cached has moved.
     return {"local": local, "default": shared if environment.REDIS_URL else local}
 
 

@@ -1,8 +1,8 @@
 from accounts.signals import visitor_logged_in
 from duels.coach.services import starting_strength, studies
-from duels.signals import annulment_changed, card_finished, cards_reviewed, duel_ended
+from duels.signals import annulment_changed, card_finished, duel_ended, review_ready
 
-cards_reviewed.connect(studies.study_reviewed)
+review_ready.connect(studies.study_reviewed)
 card_finished.connect(starting_strength.queue_card)
 duel_ended.connect(starting_strength.handle_duel_end)
 annulment_changed.connect(starting_strength.follow_annulment)

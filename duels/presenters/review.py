@@ -43,10 +43,14 @@ def describe(card: Card, move: Move) -> str:
             return _("leave the card unfinished")
 
 
-def costliest(seats: list[ReviewedSeat]) -> list[tuple[ReviewedSeat, Decision]]:
-    """The mistakes that the review page lists, each with the seat that made it."""
-    mistakes = [(seat, each) for seat in seats for each in seat.review.decisions if not each.is_best]
-    return sorted(mistakes, key=lambda mistake: -mistake[1].lost)[:COSTLIEST]
+class Mistake(NamedTuple):
+    made_by: ReviewedSeat
+    decision: Decision
+
+
+def costliest(seats: list[ReviewedSeat]) -> list[Mistake]:
+    mistakes = [Mistake(seat, each) for seat in seats for each in seat.review.decisions if not each.is_best]
+    return sorted(mistakes, key=lambda mistake: -mistake.decision.lost)[:COSTLIEST]
 
 
 class Margin(NamedTuple):

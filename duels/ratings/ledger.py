@@ -40,9 +40,8 @@ def rate_duel(duel_id: str, totals: dict[int, int], walkover_winners: Collection
     after = rate([(each.mu, each.sigma) for each in ratings], [totals[each.pk] for each in ratings])
     changes = {}
     for rating, opponent, (mu, sigma) in zip(ratings, ratings[::-1], after, strict=True):
-        change = RatingChange(opponent_id=opponent.pk, duel_id=duel_id, mu_after=mu, sigma_after=sigma)
-        change.toward_place = rating.pk not in walkover_winners
-        changes[rating.pk] = _add_entry(rating, change)
+        toward_place = rating.pk not in walkover_winners
+        changes[rating.pk] = _add_entry(rating, opponent.pk, duel_id, mu, sigma, toward_place=toward_place)
     return changes
 
 
@@ -56,9 +55,7 @@ def reverse_duel(duel_id: str) -> None:
             continue
         mu = rating.mu - (last.mu_after - last.mu_before)
         sigma = _sigma_after_toggling(rating.pk, duel_id)
-        change = RatingChange(opponent_id=last.opponent_id, duel_id=duel_id, mu_after=mu, sigma_after=sigma)
-        change.entry, change.toward_place = last.entry + 1, last.toward_place
-        _add_entry(rating, change)
+        _add_entry(rating, last.opponent_id, duel_id, mu, sigma, entry=last.entry + 1, toward_place=last.toward_place)
 
 
 @transaction.atomic
@@ -70,16 +67,10 @@ def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -
     (rating,) = _locked([player_id])
     starts = list(RatingChange.objects.filter(player=player_id, is_start=True))
     old_start = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
-    change = RatingChange(
-        opponent_id=opponent_id,
-        duel_id=duel_id,
-        entry=sum(each.duel_id == duel_id for each in starts),
-        mu_after=rating.mu - old_start + strength,
-        sigma_after=_sigma_after_toggling(player_id, duel_id, is_start=True),
-        toward_place=False,
-        is_start=True,
-    )
-    return _add_entry(rating, change)
+    mu = rating.mu - old_start + strength
+    sigma = _sigma_after_toggling(player_id, duel_id, is_start=True)
+    entry = sum(each.duel_id == duel_id for each in starts)
+    return _add_entry(rating, opponent_id, duel_id, mu, sigma, entry=entry, toward_place=False, is_start=True)
 
 
 def record_rated_seats(players: Iterable[User], now: datetime) -> None:
@@ -131,11 +122,18 @@ def _locked(player_ids: Iterable[int]) -> list[Rating]:
     return list(Rating.objects.select_for_update().filter(pk__in=set(player_ids)).order_by("pk"))
 
 
-def _add_entry(rating: Rating, change: RatingChange) -> RatingChange:
-    """Save a new entry in the ledger, and update the locked rating to match."""
-    change.player_id, change.mu_before = rating.pk, rating.mu
-    change.save()
-    rating.mu, rating.sigma = change.mu_after, change.sigma_after
+def _add_entry(rating: Rating, opponent_id: int, duel_id: str, mu: float, sigma: float, **fields: int) -> RatingChange:
+    """Save a new entry in the ledger, and give the locked rating this mu and sigma."""
+    change = RatingChange.objects.create(
+        player_id=rating.pk,
+        opponent_id=opponent_id,
+        duel_id=duel_id,
+        mu_before=rating.mu,
+        mu_after=mu,
+        sigma_after=sigma,
+        **fields,
+    )
+    rating.mu, rating.sigma = mu, sigma
     if not change.is_start:
         rating.duels += -1 if change.entry % 2 else 1
         if rating.provisional or change.entry:

@@ -16,7 +16,7 @@ from duels.reviews import solution
 from duels.rules.record import Record
 from duels.selectors.duels import with_players
 from duels.selectors.viewing import dice_access_of, record_of
-from duels.signals import cards_reviewed
+from duels.signals import cards_reviewed, review_ready
 from duels.solver.review import Review, review
 
 logger = logging.getLogger(__name__)
@@ -85,6 +85,8 @@ def review_results(result_ids: Sequence[int]) -> None:
         if result and Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None):
             cards.append(ReviewedCard(duel, result, card))
     cards_reviewed.send(Duel, cards=cards)
+    for each in cards:
+        review_ready.send(Duel, card=each)
 
 
 def _readable_record(duel: Duel) -> Record | None:

@@ -9,6 +9,11 @@ from duels.rules.scoring import UPPER_BOXES
 _PAR = 3  # Three dice of each face make 63 points.
 
 
+class Lead(NamedTuple):
+    rounds: int  # that both have played
+    points: int  # over those rounds, and negative when behind
+
+
 class BonusRace(NamedTuple):
     points: int
     target: int
@@ -17,12 +22,11 @@ class BonusRace(NamedTuple):
     is_lost: bool
 
 
-def lead_of(card: Card, other: Card) -> tuple[int, int]:
-    """How many rounds both have played, and the lead in points over those rounds, which is negative when behind."""
+def lead_of(card: Card, other: Card) -> Lead:
     # A closed card counts as having played every round.
     rounds = min(ROUNDS if each.closed else len(each.rounds) for each in (card, other))
     total, other_total = (Card(each.rules, each.rounds[:rounds]).total for each in (card, other))
-    return rounds, total - other_total
+    return Lead(rounds, total - other_total)
 
 
 def bonus_race(card: Card) -> BonusRace:

@@ -1,4 +1,4 @@
-"""The one way to change a duel: edit a copy, and save it only if nobody else was first."""
+"""Saving a duel: edit a copy, and save it only if nobody else was first. Every duel ends in `_save`."""
 
 from collections.abc import Callable
 from copy import copy

@@ -28,6 +28,7 @@ def save_results(duel: Duel) -> None:
             add_to_tally(result)
         if not _skips_the_notice(duel):
             details = {"total": result.total, "opponent_total": result.opponent_total}
+            # Each outcome is also the name of a kind of notice in `duels.notices`.
             notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **details)
 
 

@@ -45,7 +45,8 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
         context |= {
             "seats": seats,
             "verdict": _headline(view, seats),
-            "moments": [
+            # Each mistake comes with the round and the step of the replay that show it.
+            "mistakes": [
                 (seat, mistake, step_of(mistake).round, steps.index(step_of(mistake)))
                 for seat, mistake in costliest(seats[:1] if view.seated else seats)
             ],

@@ -106,7 +106,7 @@ class SharedLists:
 
 
 def render_tournaments(language: str) -> SafeString:
-    """A template tag of the tournaments app makes the query, so this must not run on the event loop."""
+    """A template tag of the tournaments app makes one query, so this must not run on the event loop."""
     return render_fragment("lobby/live/tournaments.html", language, language_code=language)
 
 

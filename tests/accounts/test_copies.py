@@ -46,8 +46,8 @@ def reachable(push_service):
 
 def sent_to(player):
     """The numbers of mails and pushes, once everything that is due has gone."""
-    MAIL.send_due("")
-    wait_for(lambda: PUSH.send_due("") or not PUSH._under_way)
+    MAIL.send_due()
+    wait_for(lambda: PUSH.send_due() or not PUSH._under_way)
     return len(mail.outbox), len(player.browser.pushes)
 
 

@@ -45,7 +45,7 @@ def test_a_reset_gives_the_same_page_for_every_address_and_never_waits_for_the_m
     with_address(ana)
     assert reset_page("ana@example.org") == reset_page("nobody@example.org")
     assert mail_server.connections == 0
-    MAIL.send_due("")
+    MAIL.send_due()
     assert (mail_server.connections, len(mail_server.mails)) == (1, not trouble)
     assert reset_page("ana@example.org") == reset_page("nobody@example.org")
 
@@ -140,7 +140,7 @@ class TestAPublicSiteWithoutAMailServer:
         client.post("/accounts/password/reset/", {"email": "ana@example.org"})
         client_of(player).post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD})
         notify(player.pk, notices.VOID)
-        MAIL.send_due("")
+        MAIL.send_due()
         assert list(Delivery.objects.all()) == [waiting]
 
     def test_keeps_my_mail_choices_for_when_it_has_one(self, db):
@@ -155,7 +155,7 @@ from allauth.account.models import EmailAddress
 EmailAddress.objects.create(user=User.objects.create(username="Ana"), email="ana@example.org", verified=True)
 Delivery.objects.create(address="old@example.org", subject="Old", body="An inherited mail")
 """
-SEND = "from accounts.notices.mail.channel import MAIL; MAIL.send_due('')"
+SEND = "from accounts.notices.mail.channel import MAIL; MAIL.send_due()"
 
 
 @pytest.mark.slow

@@ -23,8 +23,8 @@ def test_notices_are_mailed_once_in_the_players_language_only_to_a_verified_addr
         EmailAddress.objects.create(user=player, email=f"{player}@example.org".lower(), verified=verified)
         client_of(player).post("/account/", {"language": "es", "wants_mail": "on"})
     duel = finished(ana, beto)
-    MAIL.send_due("")
-    MAIL.send_due("")
+    MAIL.send_due()
+    MAIL.send_due()
     [mail] = mailoutbox
     assert (mail.to, mail.subject) == (["ana@example.org"], "[Duelo] Has ganado a Beto por 328 a 300.")
     assert duel.get_absolute_url() in mail.body

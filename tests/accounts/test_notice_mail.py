@@ -14,6 +14,7 @@ from accounts.notices.inbox import notify
 from accounts.notices.mail.channel import MAIL
 from accounts.players.data import erase
 from config.setup.logs import Formatter
+from config.web import addresses
 from duels.notices import VOID
 from lobby.moderation import measures
 from tests.support.downloads import export
@@ -23,6 +24,13 @@ from tests.support.players import client_of, make_player, with_address
 pytestmark = pytest.mark.server
 
 SITE = "https://a-club-with-a-long-name.example.org"
+
+
+@pytest.fixture(autouse=True)
+def _served_at_the_clubs_address(monkeypatch):
+    monkeypatch.setattr(addresses, "_listening_at", SITE)
+
+
 ONE_CLICK = {"List-Unsubscribe": "One-Click"}
 PAUSED = "E-mail has been paused"
 
@@ -41,7 +49,7 @@ def reader(db):
 
 def mail_a_notice(player):
     notify(player.pk, VOID)
-    MAIL.send_due(SITE)
+    MAIL.send_due()
 
 
 def link_for(player, server):
@@ -84,7 +92,7 @@ def test_every_mail_is_marked_as_automatic_and_keeps_its_own_id_at_the_senders_d
             Delivery.objects.create(address="ana@example.org", subject="Your link", body="Here it is.")
     for answers in ({".": "451 later"}, {}):
         server.answers = answers
-        MAIL.send_due(SITE)
+        MAIL.send_due()
         clock.go_down_for(minutes=5)
     mails = [message_from_string(each) for each in server.mails]
     ids = [mail["Message-ID"] for mail in mails]

@@ -30,14 +30,14 @@ def test_a_mail_is_tried_at_growing_intervals_and_arrives_once(clock, server, tr
     server.answers, tried_at = trouble, []
     for seconds in range(0, 120, 3):
         before = server.connections
-        MAIL.send_due("")
+        MAIL.send_due()
         tried_at += [seconds] * (server.connections - before)
         clock.go_down_for(seconds=3)
     assert tried_at == [0, 15, 45, 105]
     server.answers = {}
     for _ in range(2):
         clock.go_down_for(hours=1)
-        MAIL.send_due("")
+        MAIL.send_due()
     assert len(server.mails) == 1
 
 
@@ -47,7 +47,7 @@ def test_a_mail_is_given_up_when_it_is_refused_for_good_or_three_days_old(clock,
     server.answers = trouble
     clock.go_down_for(days=days)
     for _ in range(2):
-        MAIL.send_due("")
+        MAIL.send_due()
         clock.go_down_for(hours=2)
     assert server.connections == 1
 
@@ -79,7 +79,7 @@ def test_once_the_server_is_known_to_hang_no_further_page_tries_it(server):
         assert "may be late" in proven_client_of(make_player()).post("/accounts/email/", ADD, follow=True).text
     assert server.connections == 1
     server.awake.set()
-    MAIL.send_due("")
+    MAIL.send_due()
     wait_for(lambda: not MAIL.backlog().exists())
     assert len(server.mails) == 3
 
@@ -105,5 +105,5 @@ def test_a_link_is_not_sent_to_an_address_that_was_forgotten_meanwhile(clock, an
     client.post("/accounts/email/", {"email": ADD["email"], "action_remove": ""})
     server.answers = {}
     clock.go_down_for(hours=1)
-    MAIL.send_due("")
+    MAIL.send_due()
     assert server.mails == []

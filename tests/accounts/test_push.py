@@ -38,7 +38,7 @@ pytestmark = pytest.mark.scaled
 
 def send_all():
     """Until every answer is noted."""
-    wait_for(lambda: PUSH.send_due("") or not PUSH._under_way)
+    wait_for(lambda: PUSH.send_due() or not PUSH._under_way)
 
 
 @pytest.fixture(autouse=True)
@@ -199,7 +199,7 @@ def test_a_service_that_hangs_holds_up_no_other_notice_and_only_so_many_threads(
             table(player, make_player())
         browser = push_service.subscribe(ana)
         table(ana, beto)
-        wait_for(lambda: PUSH.send_due("") or browser.pushes)
+        wait_for(lambda: PUSH.send_due() or browser.pushes)
         assert sum(len(each.pushes) for each in stuck) == outbox.AT_ONCE_TO_EACH_SERVER
 
 
@@ -278,7 +278,7 @@ def test_a_player_chooses_topics_for_push_and_for_mail_apart(ana, beto, push_ser
     client.post("/account/", {"wants_mail": "on"})  # as a script written for the release does
     quick_win(ana, beto)
     send_all()
-    MAIL.send_due("")
+    MAIL.send_due()
     assert [text.split(",")[0] for text in browser.texts] == ["You beat Beto"]
     assert [mail.subject for mail in mailoutbox] == ["[Duelo] Beto sat down at your table."]
     assert 'value="push:results" aria-labelledby="by-1 topic-3" checked' in client.get("/account/").text

@@ -35,7 +35,7 @@ def sign_up(name, address):
 def reset(address, mailoutbox):
     client = Client()
     client.post("/accounts/password/reset/", {"email": address})
-    MAIL.send_due("")
+    MAIL.send_due()
     client.post(client.get(link_in(mailoutbox[-1])).url, NEW_PASSWORD)
 
 
@@ -108,7 +108,7 @@ def test_an_unverified_address_resets_nothing_hears_nothing_and_reserves_nothing
     squatter = sign_up("Okupa", "eva@example.org")
     assert "cannot reset a forgotten password" in squatter.get("/account/").text
     Client().post("/accounts/password/reset/", {"email": "eva@example.org"})
-    MAIL.send_due("")
+    MAIL.send_due()
     squatter.post("/accounts/password/change/", {"oldpassword": PASSWORD, "password1": PASSWORD, "password2": PASSWORD})
     assert len(mailoutbox) == 1
     sign_up("Eva", "eva@example.org").post(link_in(mailoutbox[-1]))

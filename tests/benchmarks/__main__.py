@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ARGS="moves crowd"` for some parts. docs/performance.md has the method."""
+"""`make bench`, or `make bench ARGS="moves crowd"` for some parts. docs/contributing/performance.md has the method."""
 
 import asyncio
 import os

@@ -15,7 +15,7 @@ RUNS = 60  # as many answers as a player may give in a minute
 PREPARE = """
 import json, time
 from django.test import Client
-from duels.coach import studies
+from duels.coach.services import studies
 
 client, cards, started = Client(), list(studies.backlog()[:2000]), time.process_time()
 studies.study(cards)

@@ -18,7 +18,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from config import static_files
+from config.setup import static_files
 from duels.services.outages import give_back_outage
 from tests.support import daily
 from tests.support.duels import LOSING

@@ -34,8 +34,8 @@ Measure.objects.bulk_create(Measure(kind="warn", moderator=me, player=other, rea
 WITH_PLAYERS = """
 from random import Random
 from django.db import connection
-from accounts import ranking
-from duels.coach import studies
+from duels.ratings import leaderboard
+from duels.coach.services import studies
 
 studies.study(studies.backlog())
 size, rng, me = %d, Random(0), User.objects.order_by("pk")[2]
@@ -52,9 +52,9 @@ results = Result.objects.bulk_create(Result(player=each, **copied) for each in c
 if connection.vendor == "postgresql":  # or it would check every key with the plan that it made for a few rows
     connection.cursor().execute("ANALYZE")
 Study.objects.bulk_create(Study(result=each, player=each.player, ended_at=each.ended_at, lost={}) for each in results)
-while ranking.rank_backlog():
+while leaderboard.update_bands():
     pass
-last = ranking.ranked().count() // ranking.PAGE_SIZE
+last = leaderboard.ranked().count() // leaderboard.PAGE_SIZE
 paths = {
     "leaderboard": "/leaderboard/",
     "its last page": f"/leaderboard/?page={last}",
@@ -73,8 +73,8 @@ paths = {
 }
 """
 WITH_ABANDONED_DUELS = """
-from duels import transitions
-from duels.bots import BOTS
+from duels.services import transitions
+from duels.services.bots import BOTS
 from duels.rules.moves import Roll
 from duels.services.seating import create
 
@@ -90,8 +90,8 @@ import json
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from config import static_files
-from config.moderation.group import appoint
+from config.setup import static_files
+from lobby.moderation.group import appoint
 
 static_files.collect()
 appoint(me)

@@ -15,7 +15,7 @@ print(list(samples.order_by("pk").values()))
 SUBSCRIBE = """
 from django.conf import settings
 from django.test import Client
-from accounts.push import devices, keys
+from accounts.notices.push import devices, keys
 from tests.support.push import Browser
 settings.PUSH_SERVICES = "http://localhost"
 player, client = User.objects.first(), Client()

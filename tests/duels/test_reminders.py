@@ -69,5 +69,5 @@ def test_it_is_mailed_but_not_after_its_deadline(clock, mailoutbox, hours_late, 
     clock.run(hours=71)
     remind()
     clock.run_unswept(hours=hours_late)
-    MAIL.send_due("")
+    MAIL.send_due()
     assert len(mailoutbox) == mails

@@ -12,7 +12,7 @@ from tests.support.stage import stage
 
 # Within that limit, the updates would take a minute to pile up.
 WITHOUT_THE_LIMIT_ON_MESSAGES = """
-from accounts.live import traffic
+from config.live import traffic
 from config.cli import main
 
 traffic.MESSAGE_BURST = 10**9

@@ -15,7 +15,7 @@ for number in range({MAILS}):
     EmailAddress.objects.create(user=player, email=f"ana{{number}}@example.org", verified=True)
 """
 NOTICES = """
-from accounts.notices import notify
+from accounts.notices.inbox import notify
 for player in User.objects.filter(wants_mail=True):
     notify(player.pk, "void")
 """

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
+from duels.coach.services import studies
 from duels.models import Result
 from duels.reviews import solution
 from duels.reviews.cards import figures, review_backlog
@@ -41,6 +42,15 @@ def test_only_near_perfect_play_is_noted_and_no_honest_player_seems_to_know_the_
 def test_a_player_who_knows_the_next_roll_is_noted_within_ten_duels():
     cards = list(results(seers_card(solution.values(), seed) for seed in SEEDS))
     assert all(foresight(cards[start : start + 10]) for start in range(0, 40, 10))
+
+
+def test_a_failure_in_the_coach_does_not_cost_a_batch_its_checks(monkeypatch, ana, beto):
+    for _ in range(5):
+        quick_win(ana, beto)
+    monkeypatch.setattr(studies, "_study", lambda *card: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        review_backlog()
+    assert Suspicion.objects.get().kind == "feeding"
 
 
 def test_a_pair_that_trades_thrown_duels_is_noted_and_not_punished(act, ana, beto, cleo):

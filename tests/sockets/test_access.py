@@ -20,14 +20,14 @@ from tests.support.tournaments import opened
 
 ROLES = ["visitor", "other", "owner", "moderator", "banned"]
 # What each role gets: a page, the login, a redirect elsewhere, the reason for the ban, or a status.
-OPEN = "page page page page why"
-PRIVATE = "login page page page why"
-BUTTON = "login on on on why"
-ENTRANCE = "page on on on why"
-ADMIN = "login 403 403 page why"
-ADMIN_ON = "login 403 403 on why"
-MISSING = "404 404 404 404 why"
-ALWAYS_ON = "on on on on why"
+OPEN = "page page page page banned"
+PRIVATE = "login page page page banned"
+BUTTON = "login redirect redirect redirect banned"
+ENTRANCE = "page redirect redirect redirect banned"
+ADMIN = "login 403 403 page banned"
+ADMIN_REDIRECT = "login 403 403 redirect banned"
+MISSING = "404 404 404 404 banned"
+ALWAYS_REDIRECT = "redirect redirect redirect redirect banned"
 DUEL = "duels/<duel_id>/"
 CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
 CASES += ["tournaments/tournament"]
@@ -65,7 +65,11 @@ GETS = {
     ],
     # A banned player can still take their data and go.
     "login page page page page": ["account/delete/", "accounts/reauthenticate/"],
-    "login on on on on": ["account/data/", "account/data.json", "accounts/2fa/reauthenticate/"],  # proof comes first
+    "login redirect redirect redirect redirect": [
+        "account/data/",
+        "account/data.json",
+        "accounts/2fa/reauthenticate/",
+    ],  # proof comes first
     BUTTON: [
         f"{DUEL}drill/<number>/",
         "accounts/2fa/authenticate/",
@@ -74,14 +78,17 @@ GETS = {
         "accounts/2fa/totp/activate/",
         "accounts/2fa/recovery-codes/generate/",
     ],
-    "login 404 404 404 why": [  # nobody here has a second factor
+    "login 404 404 404 banned": [  # nobody here has a second factor
         *(f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")),
         f"{DUEL}coach/",  # and the duel is no practice
     ],
-    ALWAYS_ON: [f"{DUEL}replay/"],
-    "login 403 403 403 why": ["accounts/reauthenticate/code/", "accounts/reauthenticate/code/confirm/"],  # turned off
+    ALWAYS_REDIRECT: [f"{DUEL}replay/"],
+    "login 403 403 403 banned": [
+        "accounts/reauthenticate/code/",
+        "accounts/reauthenticate/code/confirm/",
+    ],  # turned off
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
-    "on page page page page": ["accounts/logout/"],
+    "redirect page page page page": ["accounts/logout/"],
     MISSING: [
         *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
         *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
@@ -91,7 +98,7 @@ GETS = {
         *("admin/", "admin/jsi18n/"),
         *(f"admin/{case}/{page}" for case in CASES for page in ("", "<object_id>/", "<object_id>/<key>/")),
     ],
-    ADMIN_ON: ["admin/login/"],
+    ADMIN_REDIRECT: ["admin/login/"],
     "503 503 503 503 503": ["healthz"],  # this process is no server
     "404 404 404 404 404": ["metrics", "mail/unsubscribe/"],  # without their tokens
 }
@@ -109,9 +116,9 @@ POSTS = {
         *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
-    "login 404 404 404 why": [f"{DUEL}take-back/"],
-    ALWAYS_ON: ["bots/<bot>/", f"{TOURNAMENT}join/"],
-    "on on on on on": ["language/"],
+    "login 404 404 404 banned": [f"{DUEL}take-back/"],
+    ALWAYS_REDIRECT: ["bots/<bot>/", f"{TOURNAMENT}join/"],
+    "redirect redirect redirect redirect redirect": ["language/"],
 }
 ROUTES = {route: ("get", outcome) for outcome, routes in GETS.items() for route in routes}
 ROUTES |= {route: ("post", outcome) for outcome, routes in POSTS.items() for route in routes}
@@ -145,9 +152,9 @@ def scene(site):
 
 def outcome_of(response):
     if response.status_code == 302:
-        return "login" if response.url.startswith("/accounts/login/") else "on"
+        return "login" if response.url.startswith("/accounts/login/") else "redirect"
     if response.status_code == 403 and "is banned" in response.text:
-        return "why"
+        return "banned"
     return "page" if response.status_code == 200 else str(response.status_code)
 
 
@@ -206,7 +213,7 @@ def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, r
         )
         assert state_of(load(duel.pk)) == state_of(duel)
         transaction.set_rollback(True)
-    about_their_seat = {f"{DUEL}leave/": "on", f"{DUEL}give-up/": "on", f"{DUEL}rematch/": "page"}
+    about_their_seat = {f"{DUEL}leave/": "redirect", f"{DUEL}give-up/": "redirect", f"{DUEL}rematch/": "page"}
     assert got == about_their_seat.get(route, strangers)
 
 

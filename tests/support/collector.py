@@ -9,7 +9,7 @@ from django.db import transaction
 from django.test import Client
 from config.operations.database import adopt_site_key
 from duels.models import new_duel_id
-from duels.services.reviews import review_backlog
+from duels.reviews.cards import review_backlog
 from tests.support.duels import finished
 from tests.support.players import PASSWORD, make_player
 

@@ -16,16 +16,17 @@ from accounts.models import Delivery, Notice, User
 from accounts.notices.mail import subscriptions
 from accounts.notices.mail.refusals import Verdict, reply_in, verdict_on
 from accounts.notices.outbox import Channel
+from config.web.addresses import site_address
 
 RESET_LINK = "account/email/password_reset_key"
 _LINKS = [RESET_LINK, "account/email/email_confirmation", "account/email/email_confirmation_signup"]
 
 
 class _Mail(Channel):
-    def send_due(self, site: str) -> None:
+    def send_due(self) -> None:
         """Without a mail server, mail that was already waiting stays until there is one, or until it is pruned."""
         if not is_off():
-            super().send_due(site)
+            super().send_due()
 
     def is_wanted_for(self, notice: Notice) -> bool:
         if is_off():
@@ -33,7 +34,7 @@ class _Mail(Channel):
         is_outdated = notice.outdated_at and notice.outdated_at <= timezone.now()
         return notice.player.wants_mail and not is_outdated and not notice.is_muted_on(self.name)
 
-    def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
+    def prepare(self, delivery: Delivery) -> Callable[[], object]:
         headers = {"Message-ID": _message_id(delivery), "Auto-Submitted": "auto-generated"}
         if (notice := delivery.notice) is None:
             return EmailMessage(delivery.subject, delivery.body, to=[delivery.address], headers=headers).send
@@ -41,11 +42,11 @@ class _Mail(Channel):
         if subscription is None or subscription.paused_at:
             return lambda: None
         delivery.address = subscription.address.email  # not saved, but `_record_outcome` needs it after a bounce
-        unsubscribe = site + subscriptions.path_to_unsubscribe(subscription)
+        unsubscribe = site_address() + subscriptions.path_to_unsubscribe(subscription)
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
         with translation.override(language_of(notice.player)):
             subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{notice}"
-            context = {"notice": notice, "site": site, "unsubscribe": unsubscribe}
+            context = {"notice": notice, "site": site_address(), "unsubscribe": unsubscribe}
             body = render_to_string("accounts/notice_mail.txt", context)
         return EmailMessage(subject, body, to=[delivery.address], headers=headers).send
 

@@ -31,7 +31,7 @@ class _Push(ChannelOfManyServers):
             {"device_id": each.pk, "address": devices.service_of(each.endpoint)} for each in devices.logged_in(player)
         ]
 
-    def prepare(self, delivery: Delivery, site: str) -> Callable[[], object]:
+    def prepare(self, delivery: Delivery) -> Callable[[], object]:
         notice = delivery.notice
         assert notice
         device = next((each for each in devices.logged_in(notice.player) if each.pk == delivery.device_id), None)

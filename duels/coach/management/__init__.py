@@ -1,1 +1,1 @@
-"""The coach's part of the `audit` and `status` commands."""
+"""The `review` command, and the coach's part of `audit` and `status`."""

@@ -40,12 +40,11 @@ def backlog() -> QuerySet[Result]:
     return people.filter(study=None, duel__kind__in=not_practice).exclude(outcome=Outcome.VOID)
 
 
-def study_reviewed(cards: list[ReviewedCard], **signal: object) -> None:
-    for card in cards:
-        seat = card.duel.seat_of(card.result.player_id)
-        has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
-        if has_an_account and not kind_of(card.duel).is_practice and _may_see_review(card.duel, card.result):
-            _study(card.result, card.review)
+def study_reviewed(card: ReviewedCard, **signal: object) -> None:
+    seat = card.duel.seat_of(card.result.player_id)
+    has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
+    if has_an_account and not kind_of(card.duel).is_practice and _may_see_review(card.duel, card.result):
+        _study(card.result, card.review)
 
 
 def _may_see_review(duel: Duel, result: Result) -> bool:

@@ -1,7 +1,7 @@
 """What a moderator is shown beside a case."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
@@ -15,6 +15,13 @@ from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
 
 LATEST = 10
+
+
+class PlayerEvidence(NamedTuple):
+    player: User
+    reports: int | None  # how many there are about them; None if they are the moderator who is looking
+    results: list[Result]
+    measures: list[Measure]
 
 
 def about_players(player_ids: Collection[int]) -> Q:
@@ -47,17 +54,15 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     elif isinstance(row, User | Tournament):
         players = [row.organiser if isinstance(row, Tournament) else row]
     context: dict[str, Any] = {"players": [_on_player(each, moderator_id) for each in players if not each.is_visitor]}
-    duel_id = row.pk if isinstance(row, Duel) else row.duel_id if isinstance(row, Report) else ""
-    if duel_id:
+    if isinstance(row, Duel | Report) and (duel_id := row.pk if isinstance(row, Duel) else row.duel_id):
         measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]
         with skip_if_damaged(duel_id):
             context["duel"] = {"view": view_of(load(duel_id), None), "measures": measures}  # as a spectator sees it
     return context
 
 
-def _on_player(player: User, moderator_id: int) -> tuple[User, int | None, list[Result], list[Measure]]:
-    """The player, the number of reports about them unless they are the moderator, and their latest history."""
+def _on_player(player: User, moderator_id: int) -> PlayerEvidence:
     reports = reports_about([player.pk]) & reports_seen_by(moderator_id)
     count = None if player.pk == moderator_id else reports.count()
     measures = measures_seen_by(moderator_id).filter(player=player)
-    return player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST])
+    return PlayerEvidence(player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST]))

@@ -46,7 +46,8 @@ class MeasureAdmin(LinkingAdmin):
     player_fields, duel_field = ("player", "moderator"), "duel_id"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Measure]:
-        return measures_seen_by(request.user.pk or 0)
+        assert request.user.pk
+        return measures_seen_by(request.user.pk)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         links = {"player": "player_link", "duel_id": "duel_link", "tournament_id": "tournament_link"}

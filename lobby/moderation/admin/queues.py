@@ -78,7 +78,8 @@ class ReportAdmin(LinkingAdmin):
             )
             for side in Side
         }
-        return reports_seen_by(request.user.pk or 0).annotate(**seated)
+        assert request.user.pk
+        return reports_seen_by(request.user.pk).annotate(**seated)
 
     @admin.display(description=_("player"))
     def accused(self, row: Any) -> str:

@@ -47,13 +47,14 @@ def length(request: HttpRequest) -> HttpResponse:
     return render(request, "tournaments/length.html", {"length": PlanForm(request.GET).length})
 
 
-def _button(service: Callable[..., None], *parameters: str) -> View:
-    """A view that calls the service with the tournament's id, the player, and the values of these query parameters."""
+def _button(service: Callable[..., None], sends_round: bool = False) -> View:
+    """A view that calls the service. An organiser's button also sends the round that its page showed."""
 
     @player_action
     @returns_to("tournament", "tournament_id")
     def view(request: HttpRequest, player: User, tournament_id: int) -> HttpResponse:
-        service(tournament_or_404(tournament_id).pk, player, *map(request.GET.get, parameters))
+        shown = {"shown": request.GET.get("shown")} if sends_round else {}
+        service(tournament_or_404(tournament_id).pk, player, **shown)
         projector = reverse("tournament_projector", args=[tournament_id])
         is_projector = urlsplit(previous_page(request)).path == projector
         return redirect(projector) if is_projector else redirect("tournament", tournament_id)
@@ -62,8 +63,8 @@ def _button(service: Callable[..., None], *parameters: str) -> View:
 
 
 pause, leave = _button(entries.pause), _button(entries.leave)
-start, end = _button(organising.start, "shown"), _button(organising.end, "shown")
-hold, release = _button(organising.hold, "shown"), _button(organising.release, "shown")
+start, end = _button(organising.start, sends_round=True), _button(organising.end, sends_round=True)
+hold, release = _button(organising.hold, sends_round=True), _button(organising.release, sends_round=True)
 _join = _button(entries.join)
 
 

@@ -4,7 +4,7 @@ from allauth.mfa.models import Authenticator
 from django.core.management.base import CommandError, CommandParser
 from django.utils import translation
 
-from accounts.login.adapters import AccountAdapter
+from accounts.authentication import AccountAdapter
 from accounts.models import User
 from accounts.notices.mail.channel import language_of
 from config.locale.catalogues import compile_catalogues

@@ -170,6 +170,8 @@ class SecondFactorAdapter(DefaultMFAAdapter):
 
 
 class NameBackend(AuthenticationBackend):
+    """Every session stores this class's dotted path. Moving or renaming it would log all players out."""
+
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
         return self._check_password(_player_for_login(username), password)
 
