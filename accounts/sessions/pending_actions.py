@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from config.web.http import View, middleware
 
 SECONDS_TO_WAIT = 3600
-_KEY = "press"
+_KEY = "press"  # Stored sessions have it under this name.
 _LONGEST = 1000  # far longer than our forms. The limit keeps anybody from filling the session table.
 
 

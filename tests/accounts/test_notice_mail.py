@@ -28,7 +28,7 @@ SITE = "https://a-club-with-a-long-name.example.org"
 
 @pytest.fixture(autouse=True)
 def _served_at_the_clubs_address(monkeypatch):
-    monkeypatch.setattr(addresses, "_listening_at", SITE)
+    monkeypatch.setattr(addresses, "listening_at", SITE)
 
 
 ONE_CLICK = {"List-Unsubscribe": "One-Click"}

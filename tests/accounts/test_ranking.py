@@ -50,7 +50,7 @@ def check_places(rng):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_places_and_pages_are_exact_before_and_after_the_chore(db, seed):
+def test_places_and_pages_are_exact_before_and_after_the_job(db, seed):
     rng = Random(seed)
     players = crowd(160, rng)
     changes = [

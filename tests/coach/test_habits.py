@@ -127,7 +127,7 @@ def test_perfect_play_has_no_habit(ana):
 
 
 @pytest.mark.scaled
-def test_earlier_results_are_worked_in_by_the_chore_past_a_damaged_one(ana, beto, monkeypatch):
+def test_earlier_results_are_worked_in_by_the_job_past_a_damaged_one(ana, beto, monkeypatch):
     monkeypatch.setattr(studies, "BATCH", 2)
     duels = [finished(ana, beto) for _ in range(3)]
     review_backlog()
@@ -140,7 +140,7 @@ def test_earlier_results_are_worked_in_by_the_chore_past_a_damaged_one(ana, beto
     assert Puzzle.objects.count() == made * 2 / 3 > 0
 
 
-def test_the_chore_rests_once_it_is_through(ana, beto, django_assert_num_queries):
+def test_the_job_rests_once_it_is_through(ana, beto, django_assert_num_queries):
     studies.study_backlog()
     with django_assert_num_queries(0):
         studies.study_backlog()

@@ -61,7 +61,7 @@ def test_plain_daphne_plays_a_whole_duel_and_reviews_it(ready):
 
 
 @pytest.mark.parametrize("name", ["runserver", "daphne"])
-def test_clocks_run_before_any_visitor_and_chores_start_once(on_sqlite, name):
+def test_clocks_run_before_any_visitor_and_jobs_start_once(on_sqlite, name):
     stage(on_sqlite, pairs=1)
     sql(on_sqlite, "UPDATE duels_duel SET host_deadline = '2020-01-01', guest_deadline = '2020-01-01'")
     with OtherServer(name, **on_sqlite, **SAMPLE) as server:

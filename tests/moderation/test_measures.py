@@ -119,7 +119,7 @@ def test_a_moderator_cannot_act_on_a_superuser_a_colleague_or_themselves(act, mo
     assert "Nobody can act on themselves" in act(Measure.objects.get(), "undo", by=colleague).text
 
 
-def test_a_ban_that_was_cut_short_is_finished_by_a_chore(mod, ana, beto):
+def test_a_ban_that_was_cut_short_is_finished_by_a_job(mod, ana, beto):
     duel = moves(table(beto, ana), ana, "roll")
     shut_out(mod, "No", ana)  # in a test's transaction, what waits for the commit never runs
     finish_departures()

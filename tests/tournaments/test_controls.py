@@ -126,12 +126,12 @@ def test_a_suspension_holds_a_tournament_and_after_an_undo_it_starts_as_set(cloc
     assert advanced(tournament).round == 1
 
 
-@pytest.mark.parametrize("chore_ran", [False, True])
-def test_a_start_that_passed_during_a_suspension_waits_for_the_organiser(clock, mod, chore_ran):
+@pytest.mark.parametrize("job_ran", [False, True])
+def test_a_start_that_passed_during_a_suspension_waits_for_the_organiser(clock, mod, job_ran):
     tournament = opened(starts_at=in_an_hour())
     measures.shut_out(mod, "Rude", tournament.organiser, timedelta(days=1))
     clock.run(days=1)
-    if chore_ran:
+    if job_ran:
         assert (advanced(tournament).status, backlog()) == ("open", [])
     end_served_suspensions()
     clock.run(minutes=5)

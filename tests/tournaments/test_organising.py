@@ -110,7 +110,7 @@ def test_only_the_organiser_has_the_controls(ana, beto, button):
     assert (list(Tournament.objects.values()), list(tournament.entrants.values())) == before
 
 
-def test_starting_needs_two_players_and_no_round_in_play_but_not_the_chore(ana):
+def test_starting_needs_two_players_and_no_round_in_play_but_not_the_job(ana):
     tournament = opened([ana, *(make_player() for _ in range(3))])
     assert "needs two players" in press((alone := opened([ana])).organiser, alone, "start")
     press(tournament.organiser, tournament, "start")

@@ -18,7 +18,7 @@ from tests.support.tournaments import advanced, duels_in_play, end_the_break, fr
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("clock")]
 
 
-def test_chores_and_the_organiser_who_find_a_round_due_together_make_one_duel_for_each_pairing():
+def test_jobs_and_the_organiser_who_find_a_round_due_together_make_one_duel_for_each_pairing():
     tournament = play_round(started(8))
     end_the_break(tournament)
     together(*[advance_tournaments] * 3, partial(organising.start, tournament.pk, tournament.organiser))

@@ -1,4 +1,4 @@
-"""A visitor's press counts once they have logged in."""
+"""What a visitor asked for is done once they have logged in."""
 
 import re
 from html import unescape

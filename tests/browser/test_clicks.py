@@ -1,4 +1,4 @@
-"""A press counts once: not twice, and not never."""
+"""A click counts exactly once."""
 
 import json
 
