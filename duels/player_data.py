@@ -36,8 +36,8 @@ PLAYER_DATA = [
         lambda player: {"mu": player.rating.mu, "sigma": player.rating.sigma},
         leaderboard.mark_for_recount,
     ),
-    PlayerData(RatingChange, "rating_changes", _export_rating_changes),
-    PlayerData(Duel, "duels", export_duels),
-    PlayerData(Result, neither_because="It follows from the duel's record, and holds no name."),
-    PlayerData(Tally, neither_because="It is the sum of the results."),
+    PlayerData(RatingChange, "rating_changes", _export_rating_changes, kept_because="The audit needs every entry."),
+    PlayerData(Duel, "duels", export_duels, kept_because="It is the opponent's too, and holds no name."),
+    PlayerData(Result, kept_because="It follows from the duel's record, and holds no name."),
+    PlayerData(Tally, kept_because="It is the sum of the results."),
 ]

@@ -14,6 +14,6 @@ def _export_invitations(player: User) -> list[dict[str, str]]:
 
 
 PLAYER_DATA = [
-    PlayerData(Invitation, "invitations", _export_invitations),
-    PlayerData(Rematch, neither_because="It only links two duels. `departures` drops an open offer."),
+    PlayerData(Invitation, "invitations", _export_invitations, kept_because="It holds no name."),
+    PlayerData(Rematch, kept_because="It only links two duels. `departures` drops an open offer."),
 ]

@@ -19,13 +19,16 @@ _PIECES_AT_ONCE = 20
 
 
 class PlayerData(NamedTuple):
-    """How a model that refers to players is downloaded and erased."""
+    """How a model that refers to players is downloaded and erased.
+
+    Deleting an account blanks the `User` row and keeps it, so `on_delete` never runs. Only `erase` removes data.
+    """
 
     model: type[Model]
     key: str = ""  # in the download
     export: Callable[[User], object] | None = None  # It returns an iterator if the data grows with every duel.
     erase: Callable[[User], object] | None = None
-    neither_because: str = ""  # the reason, if the model is neither exported nor erased
+    kept_because: str = ""  # the reason, if there is no `erase`
 
 
 def every_apps_data() -> list[PlayerData]:

@@ -21,5 +21,5 @@ def _export_puzzles(player: User) -> Iterator[Any]:
 PLAYER_DATA = [
     PlayerData(Study, "habits", _export_studies, lambda player: Study.objects.filter(player=player).delete()),
     PlayerData(Puzzle, "training", _export_puzzles, lambda player: Puzzle.objects.filter(player=player).delete()),
-    PlayerData(StartingCard, neither_because="It only marks a duel. What came of it is in the ledger."),
+    PlayerData(StartingCard, kept_because="It only marks a duel. What came of it is in the ledger."),
 ]

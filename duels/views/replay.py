@@ -43,7 +43,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     }
     if seats:
         context |= {
-            "seats": seats,
+            "reviewed_seats": seats,
             "verdict": _headline(view, seats),
             # Each mistake comes with the round and the step of the replay that show it.
             "mistakes": [

@@ -17,6 +17,6 @@ def _erase_from_reports(player: User) -> None:
 
 PLAYER_DATA = [
     PlayerData(Report, "reports", lambda player: list(player.reports.values(*_EXPORTED)), _erase_from_reports),
-    PlayerData(Suspicion, neither_because="It holds no name, and is for moderators, even after the player has gone."),
-    PlayerData(LogEntry, neither_because="The admin edits no row, so Django logs nothing."),
+    PlayerData(Suspicion, kept_because="It holds no name, and is for moderators, even after the player has gone."),
+    PlayerData(LogEntry, kept_because="The admin edits no row, so Django logs nothing."),
 ]

@@ -84,7 +84,7 @@ class SharedLists:
         more = sum(len(stack) for host_id, stack in stacks.items() if host_id not in shown)
         rendered = tuple(render_stack(host_id, stack, language) for host_id, stack in shown.items())
         return render_fragment(
-            "lobby/live/tables.html", language, stacks=rendered, more=more, is_visitor=candidate.strength is None
+            "lobby/live/tables.html", language, stacks=rendered, more=more, is_logged_out=candidate.strength is None
         )
 
     def _render_online(

@@ -42,7 +42,6 @@ def _erase_name_from_titles(player: User) -> None:
 
 PLAYER_DATA = [
     PlayerData(Tournament, "tournaments_organised", _export_organised, _erase_name_from_titles),
-    # These rows are not erased: they hold no name, and other players' standings depend on them.
-    PlayerData(Entrant, "tournaments", _export_entries),
-    PlayerData(Pairing, "tournament_rounds", _export_pairings),
+    PlayerData(Entrant, "tournaments", _export_entries, kept_because="Others' standings depend on it."),
+    PlayerData(Pairing, "tournament_rounds", _export_pairings, kept_because="Others' standings depend on it."),
 ]

@@ -7,15 +7,15 @@ from accounts.players.data import every_apps_data
 
 
 def unaccounted_for(some_models):
-    known = {each.model for each in every_apps_data() if each.export or each.erase or each.neither_because}
+    known = {each.model for each in every_apps_data() if each.erase or each.kept_because}
     about_players = [
         model for model in some_models if any(f.related_model is User for f in model._meta.get_fields() if f.concrete)
     ]
     return [model.__name__ for model in about_players if model not in known]
 
 
-def test_every_model_that_refers_to_a_player_is_exported_or_erased_or_says_why_not():
-    assert unaccounted_for(apps.get_models()) == [], "add a PlayerData to its app's player_data.py"
+def test_every_model_that_refers_to_a_player_is_erased_or_says_why_not():
+    assert unaccounted_for(apps.get_models()) == [], "give it a PlayerData with `erase`, in its player_data.py"
 
 
 @isolate_apps("lobby")

@@ -12,7 +12,7 @@ from playwright.sync_api import Error, expect
 
 from accounts.models import User
 from lobby.moderation.group import appoint
-from tests.sockets.test_access import routes_of
+from tests.site.test_access import routes_of
 from tests.support.duels import table
 from tests.support.players import PASSWORD, code_of, make_player, make_player_with_a_real_hash, with_address
 

@@ -9,7 +9,7 @@ from tests.support.players import client_of
 def test_the_review_explains_the_margin_and_starts_with_my_costliest_moments(ana, beto):
     page = client_of(beto).get(f"/duels/{finished(ana, beto).pk}/replay/")
     assert "28 points: better choices gave 38 points, and Beto&#x27;s better luck took back 10 points." in page.text
-    assert [round(mistake.lost, 2) for _, mistake, *_ in page.context["moments"]] == [5.69, 3.85, 3.52]
+    assert [round(mistake.lost, 2) for _, mistake, *_ in page.context["mistakes"]] == [5.69, 3.85, 3.52]
     assert "highest expected score" in page.text
 
 

@@ -18,7 +18,7 @@ from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket
 from tests.support.tournaments import opened
 
-ROLES = ["visitor", "other", "owner", "moderator", "banned"]
+ROLES = ["logged out", "other", "owner", "moderator", "banned"]
 # What each role gets: a page, the login, a redirect elsewhere, the reason for the ban, or a status.
 OPEN = "page page page page banned"
 PRIVATE = "login page page page banned"
@@ -136,7 +136,7 @@ def _parameter(found):
 
 @pytest.fixture(scope="module")
 def scene(site):
-    people = {"visitor": None, "moderator": make_moderator()} | {
+    people = {"logged out": None, "moderator": make_moderator()} | {
         role: make_player() for role in ("other", "owner", "banned")
     }
     clients = {role: client_of(player) for role, player in people.items()}
@@ -209,7 +209,7 @@ def test_a_visitor_with_duels_of_their_own_gets_no_more_than_a_stranger(scene, r
         visitor = client_of(None)
         visitor.post("/bots/pip/")
         got, strangers = (
-            outcome_of(getattr(each, method)(path_of(route, duel, rows))) for each in (visitor, clients["visitor"])
+            outcome_of(getattr(each, method)(path_of(route, duel, rows))) for each in (visitor, clients["logged out"])
         )
         assert state_of(load(duel.pk)) == state_of(duel)
         transaction.set_rollback(True)
