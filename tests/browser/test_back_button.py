@@ -130,7 +130,9 @@ def route_of(path):
     return path[1:]
 
 
-@pytest.mark.parametrize("logs_out", [False, True], ids=["before logging out", "after logging out"])
+@pytest.mark.parametrize(
+    "logs_out", [pytest.param(False, id="logged in"), pytest.param(True, id="logged out", marks=pytest.mark.release)]
+)
 def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     tab, name = Tab(visit(path=None)), f"Reservada{int(logs_out)}"
     tab.prove_that_the_cache_is_on()
@@ -160,7 +162,7 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     expect(me.find(".codes")).to_contain_text(codes[3])
     tab.fill("/account/delete/", password=NEW_PASSWORD, code=codes[3])
     me.go("/account/data/")
-    me.wait_until(lambda: downloads)
+    me.wait_until(lambda: downloads, 90)  # The download has a low priority, and other tests may keep both cores busy.
     tab.page.evaluate("location = '/accounts/2fa/recovery-codes/download/'")
     me.wait_until(lambda: len(downloads) == 2)
     player.refresh_from_db()

@@ -5,7 +5,6 @@ import json
 import pytest
 from django.db.models import F
 
-from accounts.models import User
 from duels.models import Duel
 from duels.rules.scoring import BOXES
 from duels.selectors.duels import load
@@ -33,23 +32,25 @@ COUNT_TRIES = """
 """
 
 
-@pytest.fixture
-def me(request, site, tmp_path):
-    with window(request.param, site, tmp_path) as opened:
-        opened.sign_up(f"Ana{User.objects.count()}")
+@pytest.fixture(scope="module")
+def me(request, site, tmp_path_factory):
+    """The tests share one window of each browser, because starting it takes longer than most of them."""
+    with window(request.param, site, tmp_path_factory.mktemp("browser")) as opened:
+        opened.sign_up(f"Ana_{request.param.__name__}")
         yield opened
-        assert opened.script_errors() == []
 
 
 @pytest.fixture
 def duel_id(me):
+    me.go("/")
     me.click("[data-bot=pip]")
     me.wait_for("[data-die]")
     found = me.driver.current_url.split("/")[-2]
     # Known dice. The bot has played its whole card already, so it gets moves that fit them.
     Duel.objects.filter(pk=found).update(seed=EXAMPLE["seed"], guest_moves=",".join(PLAIN), version=F("version") + 1)
     me.go(f"/duels/{found}/")
-    return found
+    yield found
+    assert me.script_errors() == []
 
 
 def die(place):
@@ -116,7 +117,6 @@ def test_a_whole_duel_against_a_bot(me, duel_id):
 
 @in_both
 def test_an_offer_is_underlined_and_a_drag_selects_no_text(me, duel_id):
-    """These share a test because starting the browser takes longer than both checks."""
     roll(me, duel_id)
     style = "return getComputedStyle(document.querySelector(arguments[0])).textDecorationLine"
     assert me.run(style, f"{cell('chance')}[data-state=offer]") == "underline"

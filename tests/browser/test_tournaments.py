@@ -28,6 +28,7 @@ def arrive_and_play(phones, duel, *seats):
         moves(duel, seat.player, *PLAIN[:-2])
 
 
+@pytest.mark.release
 def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(visit):
     organiser = visit(make_player("Rosa"))
     organiser.link("Torneos", "header").click()

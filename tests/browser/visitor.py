@@ -48,9 +48,9 @@ class Visitor:
     def link(self, name, within="main"):
         return self.find(within).get_by_role("link", name=name, exact=True)
 
-    def wait_until(self, condition):
+    def wait_until(self, condition, seconds=15):
         """Playwright hears of nothing during a plain sleep."""
-        wait_for(lambda: self.page.wait_for_timeout(1) or condition())
+        wait_for(lambda: self.page.wait_for_timeout(1) or condition(), seconds)
 
     def sign_up(self, name):
         for field, value in {"username": name, "password1": PASSWORD}.items():

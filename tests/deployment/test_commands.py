@@ -52,6 +52,7 @@ def test_a_damaged_database_gets_one_line(tmp_path):
     assert (done.returncode, done.stderr.count("\n"), "Cannot use the database" in done.stderr) == (1, 1, True)
 
 
+@pytest.mark.parametrize("empty_site", ["SQLite", pytest.param("PostgreSQL", marks=pytest.mark.release)], indirect=True)
 def test_an_upgrade_gives_the_duels_with_a_bot_their_kind(empty_site):
     (pair,) = stage(empty_site, pairs=1)["pairs"]
     start = "from duels.services.bots import BOTS; from lobby.services import bots"

@@ -143,8 +143,8 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
         shows(server, "A new fragment")
         edit("config/locale/es.po", '"Clasificación"', '"Tabla nueva"')
         wait_for(partial(has_reloaded, "config/locale/es.po", "Tabla nueva"), 90)
-        edit("duels/bots.py", "Bot Pip", "Bot Pep")
-        wait_for(partial(has_reloaded, "duels/bots.py", "Bot Pep"), 90)
+        edit("duels/services/bots.py", "Bot Pip", "Bot Pep")
+        wait_for(partial(has_reloaded, "duels/services/bots.py", "Bot Pep"), 90)
     assert server.log.count("Traceback") == 1, server.log[-3000:]
 
 
