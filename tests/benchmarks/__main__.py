@@ -15,6 +15,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
+from config.locale.catalogues import compile_catalogues  # noqa: E402
 from tests.benchmarks import coach, daily, load, loading, pages, sharing, tournaments  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
@@ -190,6 +191,7 @@ PARTS = {part.__name__: part for part in _IN_ORDER}
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"No such part: {', '.join(unknown)}. There are: {', '.join(PARTS)}.")
+    compile_catalogues()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     for name in sys.argv[1:] or PARTS:
         print(f"\n{PARTS[name].__doc__}")
