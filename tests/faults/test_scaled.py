@@ -36,6 +36,15 @@ def in_shell(site, code):
     assert done.returncode == 0, done.stderr
 
 
+def is_a_reaction_heard(sender, receiver):
+    """Only Redis carries a reaction. One may be lost in the first seconds after a restart, while a relay reconnects."""
+    sender.send(type="react", reaction="nice")
+    try:
+        return receiver.until(lambda frame: frame["type"] == "reaction", seconds=5)
+    except TimeoutError:
+        return False
+
+
 def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_restarts(site):
     (pair,) = stage(site.env, pairs=1)["pairs"]
     path, (one, other) = f"/ws/duels/{pair['duels'][0]['id']}/", site.servers
@@ -52,8 +61,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
         guest.move("roll", "score chance")
         host.move("roll")
         guest.until("roll 1 of 3")
-        host.send(type="react", reaction="nice")
-        guest.next("reaction")  # which only Redis carries
+        wait_for(lambda: is_a_reaction_heard(host, guest), 30)
         host.until('data-spectators="1"')
         lobby.until(lambda frame: all(f"/players/{name}/" in frame.get("html", "") for name in pair["names"]))
         one.stop(9)
