@@ -52,7 +52,12 @@ PLAYER_DATA = [
         lambda player: list(EmailAddress.objects.filter(user=player).values("email", "verified")),
         lambda player: EmailAddress.objects.filter(user=player).delete(),
     ),
-    PlayerData(MailSubscription, "paused_mail", subscriptions.export_pauses, kept_because="It goes with its address."),
+    PlayerData(
+        MailSubscription,
+        "paused_mail",
+        subscriptions.export_pauses,
+        kept_because="It needs no `erase`, because deleting its e-mail address deletes it too.",
+    ),
     PlayerData(Authenticator, erase=lambda player: Authenticator.objects.filter(user=player).delete()),
     PlayerData(
         Block,

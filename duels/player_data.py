@@ -29,7 +29,7 @@ def _export_rating_changes(player: User) -> Iterator[Any]:
 
 
 PLAYER_DATA = [
-    # Erasing locks the rating before `accounts` saves the player's row, which is the order of a duel that ends.
+    # Erasing writes to the rating first and to the player's row afterwards. A duel that ends uses the same order.
     PlayerData(
         Rating,
         "rating",

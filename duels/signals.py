@@ -11,6 +11,7 @@ seat_freed = Signal()  # With `duel`, when one of its two players has left it or
 annulment_changed = Signal()  # With `duel`, when a moderator has annulled it or undone that.
 outage_given_back = Signal()  # With `outage`, for an app that has clocks of its own.
 
-# These two are sent in the background process, and not again if that dies half-way.
+# These two are sent in the background process. If that process dies half-way, they are not sent again.
 cards_reviewed = Signal()  # With `cards`, a batch of `ReviewedCard`.
-review_ready = Signal()  # With `card`, for each of those afterwards. It is for slow work that a job can make up.
+# Sent afterwards with `card`, once for each card of that batch. Use it for slow work that a job can redo if it is lost.
+review_ready = Signal()

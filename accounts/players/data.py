@@ -39,7 +39,7 @@ def export_as_json(player_id: int, language: str) -> Iterator[str]:
     """Yields the player's data as JSON in small pieces, so that a long history is never in memory at once."""
     pieces = _json_of(User.objects.get(pk=player_id))
     while True:
-        with translation.override(language):  # It ends before the yield, when another download may run.
+        with translation.override(language):  # The yield is outside, as another download may run during it.
             piece = "".join(islice(pieces, _PIECES_AT_ONCE))
         if not piece:
             return
