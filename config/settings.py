@@ -44,6 +44,8 @@ DUELO_APPS = [
     "lobby",
     "lobby.daily",
     "lobby.tournaments",
+    "lobby.groups",
+    "lobby.local",
     "lobby.moderation",
 ]
 INSTALLED_APPS = [

@@ -183,19 +183,19 @@ def waiting_duels() -> QuerySet[Duel]:
 def open_tables(*conditions: Q, **values: object) -> list[OpenTable]:
     # This reads plain values, because building a thousand model objects would take several times as long.
     waiting = waiting_duels().filter(*conditions, **values).order_by("-opened_at")
-    host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional"]
+    host = ["host__username", "host__deleted_at", "host__rating__mu", "host__rating__provisional", "host__face"]
     rows = waiting.values_list("pk", "host", "barred", "invited", "closed_to", *host, *TERM_NAMES)[:MAX_TABLES_READ]
     return [
         OpenTable(
             pk,
             host_id,
-            Badge(None if deleted else name, round(mu), provisional),
+            Badge(None if deleted else name, round(mu), provisional, chosen_face=face),
             Terms(*terms),
             tuple(barred),
             invited,
             tuple(closed_to),
         )
-        for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, *terms in reversed(list(rows))
+        for pk, host_id, barred, invited, closed_to, name, deleted, mu, provisional, face, *terms in list(rows)[::-1]
     ]
 
 

@@ -67,6 +67,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
     language = models.CharField(_("language"), max_length=8, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    face = models.CharField(_("face"), max_length=16, blank=True)  # see `accounts.players.faces`
     wants_mail = models.BooleanField(default=False)
     muted = models.JSONField(default=muted_at_first, editable=False)  # each as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen

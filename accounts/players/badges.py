@@ -20,11 +20,13 @@ class Badge(NamedTuple):
     provisional: bool
     is_bot: bool = False
     is_visitor: bool = False
+    chosen_face: str = ""
 
     @classmethod
     def of(cls, player: User) -> "Badge":
         username = None if player.deleted_at or player.is_visitor else player.username
-        return cls(username, player.rating.strength, player.rating.provisional, player.is_bot, player.is_visitor)
+        rating = player.rating
+        return cls(username, rating.strength, rating.provisional, player.is_bot, player.is_visitor, player.face)
 
     @property
     def name(self) -> str:
@@ -32,7 +34,10 @@ class Badge(NamedTuple):
 
     @property
     def face(self) -> str:
-        return face_of_bot(self.name) if self.is_bot else ""
+        """The static path of their picture without the file extension, or an empty string if they have none."""
+        if self.is_bot:
+            return face_of_bot(self.name)
+        return f"img/faces/{self.chosen_face}" if self.chosen_face else ""
 
     @property
     def address(self) -> str:

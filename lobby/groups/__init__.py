@@ -1,0 +1,1 @@
+"""Groups: a family, an office or a club that keeps score. See docs/playing/groups.md."""

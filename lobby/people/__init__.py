@@ -1,0 +1,1 @@
+"""The page on which a player finds the people they know. See docs/playing/people.md."""
