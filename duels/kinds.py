@@ -6,6 +6,7 @@ from datetime import timedelta
 from enum import IntEnum
 from typing import ClassVar
 
+from django.utils import timezone
 from django.utils.functional import Promise
 
 from config.discovery import defined_in
@@ -29,13 +30,14 @@ class Kind:
     is_listed: bool = True  # The lobby lists it, and it counts toward the limit on unfinished cards.
     is_rated: bool = True  # It can be rated, if its terms ask for that.
     is_counted: bool = True  # It appears in its players' statistics and histories.
-    is_open: bool = False  # Anybody may take its free seat, and its players may ask for a rematch.
+    is_open: bool = False  # Anybody may take its free seat.
 
     label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
     # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
     is_solo: ClassVar[bool] = False
-    # Nobody else can take the seats. If nobody rolls, the duel is kept as void, and its app sends the notices.
-    is_reserved: ClassVar[bool] = False
+    is_reserved: ClassVar[bool] = False  # See `Reserved`.
+    has_forfeits: ClassVar[bool] = False  # Not rolling loses a round. The kind's app sends the notices of that.
+    has_rematch: ClassVar[bool] = False
     is_practice: ClassVar[bool] = False  # It counts for nothing, and sends no result notices or reminders.
     is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, although it is not rated.
     tag: ClassVar["str | Promise"] = ""  # shown before the terms
@@ -45,7 +47,7 @@ class Kind:
     def terms(self, wanted: Terms) -> Terms:
         return replace(wanted, rated=wanted.rated and self.is_rated)
 
-    def first_roll_within(self, terms: Terms) -> timedelta | None:
+    def first_roll_within(self, seat: Seat) -> timedelta | None:
         """A fixed time for the first roll, counted from sitting down. With None, the usual idle limit applies."""
         return None
 
@@ -71,6 +73,8 @@ class Kind:
 
 
 class _OpenTable(Kind):
+    has_rematch = True
+
     def miss_first_roll(self, seat: Seat) -> bool:
         """Free the guest's seat. If it was the host who left, the guest becomes the host."""
         duel, remaining = seat.duel, seat.other
@@ -84,6 +88,18 @@ class _OpenTable(Kind):
             seat.reminded = remaining.reminded
         duel.seats[1].clear()
         return True
+
+
+class Reserved(Kind):
+    """Both seats are held for their players. If one of them never rolls, the duel is kept as void."""
+
+    is_reserved = True
+
+    def miss_first_roll(self, seat: Seat) -> bool:
+        other = seat.other
+        is_late_too = not other.started and other.deadline and other.deadline <= timezone.now()
+        seat.duel.barred = [seat.player_id, other.player_id] if is_late_too else [seat.player_id]
+        return False
 
 
 class AgainstABot(Kind):

@@ -29,6 +29,8 @@ class _Void(ShownAtTheTable):
 
 class _Reminder(AboutADuel):
     def text_of(self, notice: Notice) -> "str | Promise":
+        if not notice.details["has_rolled"] and notice.details.get("becomes_void"):
+            return _("Roll against %(actor)s within %(hours)d hours, or the duel is void.")
         if not notice.details["has_rolled"] and notice.details.get("is_reserved"):
             return _("Roll against %(actor)s within %(hours)d hours, or you forfeit.")
         if not notice.details["has_rolled"]:
@@ -44,6 +46,12 @@ WIN = ShownAtTheTable("win", _("You beat %(actor)s, %(total)s to %(opponent_tota
 DRAW = ShownAtTheTable("draw", _("You drew with %(actor)s, %(total)s each."), topic=RESULTS)
 LOSS = ShownAtTheTable("loss", _("You lost to %(actor)s, %(total)s to %(opponent_total)s."), topic=RESULTS)
 VOID = _Void("void", _("A duel of yours is void, and counts for nothing."), topic=RESULTS)
+MISSED_ROLL = ShownAtTheTable(
+    "missed_roll", _("You did not roll, so your duel with %(actor)s is void. It cost you nothing.")
+)
+OPPONENT_MISSED_ROLL = ShownAtTheTable(
+    "opponent_missed_roll", _("%(actor)s never rolled, so your duel is void. It cost you nothing."), topic=RESULTS
+)
 LEFT = AboutADuel("left", _("%(actor)s left without rolling. Your table waits for another opponent."))
 UNSEATED = AboutADuel(
     "unseated", _("You did not roll in time, so your seat was freed. It cost you nothing."), buttons=""

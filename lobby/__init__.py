@@ -1,1 +1,1 @@
-"""Finding an opponent: open tables, quick play, invitations, rematches and bots. Start at `views/page.py`."""
+"""Finding an opponent: open tables, quick play, invitations, challenges and bots. Start at `views/page.py`."""

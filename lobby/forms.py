@@ -1,14 +1,16 @@
 import secrets
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, Self
 
 from django import forms
+from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from config.web.fields import NameInput
 from duels.models.terms import Clock, Terms
 from duels.rules.card import BONUS_CHOICES
+from lobby.services.challenges import default_clock
 
 
 def _radio_field(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceField:
@@ -23,7 +25,7 @@ def _radio_field(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoi
     )
 
 
-class InviteeField(forms.CharField):
+class PlayerField(forms.CharField):
     """Takes a name, with autocompletion, and cleans it to that player."""
 
     def __init__(self, label: Any, required: bool) -> None:
@@ -38,7 +40,7 @@ class InviteeField(forms.CharField):
 
 
 class RequestKeyField(forms.SlugField):
-    """An idempotency key, so that a form sent twice opens one table.
+    """An idempotency key, so that a form sent twice opens one table or makes one challenge.
 
     A malformed key is ignored, because a player could neither see nor correct an error in a hidden field.
     """
@@ -53,7 +55,7 @@ class RequestKeyField(forms.SlugField):
 
 
 class InvitationForm(forms.Form):
-    invite = InviteeField(_("Invite a player"), required=True)
+    invite = PlayerField(_("Invite a player"), required=True)
 
 
 class TermsForm(forms.Form):
@@ -77,10 +79,38 @@ class TermsForm(forms.Form):
         return Terms.of({name: value for name, value in self.cleaned_data.items() if value is not None})
 
 
-class NewGameForm(TermsForm):
-    invite = InviteeField(_("Invite a player (optional)"), required=False)
+class ChallengeForm(TermsForm):
     request_key = RequestKeyField(required=False, max_length=64)
 
     @classmethod
-    def filled_in(cls, terms: Terms, invitee_name: str = "") -> "NewGameForm":
-        return cls(initial=asdict(terms) | {"invite": invitee_name, "request_key": secrets.token_hex(8)})
+    def filled_in(cls, terms: Terms) -> Self:
+        return cls(initial=asdict(terms) | {"request_key": secrets.token_hex(8)})
+
+    def terms_against(self, opponent: User | None) -> Terms:
+        return replace(self.terms, clock=self.cleaned_data["clock"] or default_clock(opponent))
+
+
+class Against(TextChoices):
+    ANYONE = "anyone", _("Anyone")
+    PLAYER = "player", _("A player")
+    LINK = "link", _("By link")
+
+
+class NewGameForm(ChallengeForm):
+    against = forms.ChoiceField(
+        label=_("Against whom?"), choices=Against, initial=Against.ANYONE, required=False, widget=forms.RadioSelect
+    )
+    opponent = PlayerField(_("Their name"), required=False)
+
+    def clean_against(self) -> str:
+        return str(self.cleaned_data["against"] or Against.ANYONE)
+
+    def clean(self) -> None:
+        """A field that belongs to another answer to "Against whom?" is hidden, so what it holds is ignored."""
+        against = self.cleaned_data.get("against")
+        for name, belongs_to in [("max_strength", Against.ANYONE), ("opponent", Against.PLAYER)]:
+            if against != belongs_to:
+                self.errors.pop(name, None)
+                self.cleaned_data[name] = None
+        if against == Against.PLAYER and not (self.cleaned_data.get("opponent") or self.has_error("opponent")):
+            self.add_error("opponent", _("Type the name of the player whom you challenge."))

@@ -20,7 +20,7 @@ from duels.models.terms import TERM_NAMES, Clock, Terms
 from duels.selectors.duels import in_histories, listed, live_duels_of, with_players
 from lobby.admission.checks import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
 from lobby.admission.obstacles import Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
-from lobby.models import Invitation
+from lobby.models import Challenge, Invitation
 
 MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 8
@@ -54,6 +54,7 @@ class OwnContents(NamedTuple):
     blocks: BlockList = BlockList()
     invitations: Sequence[Invitation] = ()
     sent_invitations: Sequence[Invitation] = ()
+    challenges: Sequence[Challenge] = ()  # pending, both received and sent, the newest first
     followed_online: tuple[tuple[int, Badge], ...] = ()
 
     @property
@@ -96,7 +97,7 @@ def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
     blocks, (duels, more) = blocks_of(player_ids), _unfinished_duels(player_ids)
     (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
-    followed = _followed_online(player_ids)
+    challenges, followed = _challenges(player_ids), _followed_online(player_ids)
     return {
         pk: OwnContents(
             player_id=pk,
@@ -107,6 +108,7 @@ def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
             blocks=blocks[pk],
             invitations=received[pk],
             sent_invitations=sent[pk],
+            challenges=challenges[pk],
             followed_online=followed.get(pk, ()),
         )
         for pk, mu in Rating.objects.filter(pk__in=player_ids).values_list("pk", "mu")
@@ -125,7 +127,7 @@ def _followed_online(player_ids: Collection[int]) -> dict[int, tuple[tuple[int, 
 def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]], Counter[int]]:
     """Each player's unfinished duels, and the number of those that were left out.
 
-    A player may have hundreds, so only `MAX_OWN_READ` are loaded: first the reserved ones, as in a tournament, and
+    A player may have hundreds, so only `MAX_OWN_READ` are loaded: first those of a tournament, and
     those that count toward a limit, then the other listed ones.
     """
     rows = live_duels_of(player_ids).order_by("opened_at")
@@ -136,7 +138,7 @@ def _unfinished_duels(player_ids: Collection[int]) -> tuple[dict[int, list[Duel]
         for player_id, done_at in (seats[:2], seats[2:]):
             if player_id in player_ids:
                 uses_the_limit = kind.is_listed and (status == Status.WAITING or not done_at)
-                by_player[player_id].append((not (kind.is_reserved or uses_the_limit), not kind.is_listed, pk))
+                by_player[player_id].append((not (kind.has_forfeits or uses_the_limit), not kind.is_listed, pk))
     wanted = {pk for own in by_player.values() for *_, pk in sorted(own, key=lambda each: each[:2])[:MAX_OWN_READ]}
     duels, more = defaultdict(list), Counter({player_id: len(own) for player_id, own in by_player.items()})
     for duel in with_players().filter(pk__in=wanted).order_by("opened_at") if wanted else ():
@@ -154,6 +156,18 @@ def _invitations(player_ids: Collection[int]) -> tuple[dict[int, list[Invitation
         received[invitation.invitee_id].append(invitation)
         sent[invitation.host_id].append(invitation)
     return received, sent
+
+
+def _challenges(player_ids: Collection[int]) -> dict[int | None, list[Challenge]]:
+    by_player = defaultdict(list)
+    # With `pending()` or an ORDER BY, SQLite would read every pending challenge on the site, by date.
+    state = Challenge.State.PENDING
+    theirs = Q(challenger__in=player_ids, state=state) | Q(opponent__in=player_ids, state=state)
+    pending = Challenge.objects.filter(theirs).select_related("challenger__rating", "opponent__rating")
+    for challenge in sorted(pending, key=lambda each: each.sent_at, reverse=True):
+        for player_id in (challenge.challenger_id, challenge.opponent_id) if challenge.is_pending else ():
+            by_player[player_id].append(challenge)
+    return by_player
 
 
 def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:

@@ -10,7 +10,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from config.setup import data_folder
 
 # Any three of these identify Duelo's database, and one migration makes the first three. `accounts_user` is too common.
-_DUELO_TABLES = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "lobby_rematch"}
+_DUELO_TABLES = {"accounts_sitekey", "accounts_ratingchange", "accounts_suspicion", "duels_pulse", "duels_result"}
 _DUELO_TABLES_NEEDED = 3
 # An interrupted first `migrate` may have made only these apps' tables.
 _FIRST_APPS = {"contenttypes", "auth", "sessions"}

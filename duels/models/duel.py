@@ -202,6 +202,11 @@ class Seat:
         return bool(self.notation)
 
     @property
+    def missed_first_roll(self) -> bool:
+        """Whether the player left or ran out of time before rolling. Only a reserved seat stays theirs after that."""
+        return self.player_id in self.duel.barred
+
+    @property
     def move_count(self) -> int:
         return self.notation.count(SEPARATOR) + 1 if self.notation else 0
 

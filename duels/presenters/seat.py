@@ -35,7 +35,7 @@ def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fra
         is_solo=view.kind.is_solo,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
-    clock["is_reserved"] = view.kind.is_reserved
+    clock |= {"is_reserved": view.kind.is_reserved, "has_forfeits": view.kind.has_forfeits}
     return {
         f"{name}_player": fragment("duels/table/seat_player.html", language, seat=name, player=seat.player),
         f"{name}_progress": progress,

@@ -181,7 +181,7 @@ def _next_step(view: DuelView) -> str:
         return "await_opponent" if view.status == Status.WAITING else "watch"
     if not card.started and (view.kind.is_solo or view.kind.is_practice):
         return "start_practice" if view.kind.is_practice else "start_solo"
-    if not card.started and view.kind.is_reserved:
+    if not card.started and view.kind.has_forfeits:
         return "start_or_forfeit"
     if not card.started:
         return "start_alone" if view.status == Status.WAITING else "start"
@@ -224,6 +224,7 @@ def _result(view: DuelView, language: str) -> SafeString:
         seated=view.seated,
         annulled=view.annulled,
         called_off=view.called_off,
+        never_rolled=view.never_rolled,
         outcome="sealed" if hides_par and view.status == Status.FINISHED else lines[0].outcome,
         winner=next((line.player for line in lines if line.outcome == "win"), None),
         result_lines=lines,

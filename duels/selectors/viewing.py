@@ -39,6 +39,7 @@ class DuelView:
     invited: bool
     annulled: bool
     called_off: bool
+    never_rolled: tuple[Badge, ...]  # the players who made the duel void by not rolling
     seed: str | None  # once it is revealed
     commitment: str
     own: SeatView  # for a spectator, the host
@@ -100,6 +101,7 @@ def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = 
         invited=duel.invited,
         annulled=duel.annulled,
         called_off=duel.called_off,
+        never_rolled=tuple(Badge.of(seat.player) for seat in duel.seats if seat.player and seat.missed_first_roll),
         seed=duel.seed if duel.status in _DECIDED and dice_access is DiceAccess.SEED else None,
         commitment=commitment_of(duel.seed_bytes),
         own=_seat_view(own, visible_cards and visible_cards[0], results),

@@ -1,6 +1,7 @@
 """The one place where a duel gets its result and its players are rated, whatever ended it."""
 
 from accounts.notices.inbox import notify
+from duels import notices
 from duels.kinds import kind_of
 from duels.models import Duel, Outcome, RatingChange, Result, Seat, Status
 from duels.ratings.ledger import rate_duel
@@ -27,15 +28,23 @@ def save_results(duel: Duel) -> None:
         if result.counts:
             add_to_tally(result)
         if not _skips_the_notice(duel):
-            details = {"total": result.total, "opponent_total": result.opponent_total}
-            # Each outcome is also the name of a kind of notice in `duels.notices`.
-            notify(player_id, result.outcome, _actor_for(seats[player_id]), duel.pk, **details)
+            _tell(seats[player_id], result)
+
+
+def _tell(seat: Seat, result: Result) -> None:
+    if seat.missed_first_roll or seat.other.missed_first_roll:
+        kind = notices.MISSED_ROLL if seat.missed_first_roll else notices.OPPONENT_MISSED_ROLL
+        notify(result.player_id, kind, result.opponent_id, result.duel_id)
+    else:
+        details = {"total": result.total, "opponent_total": result.opponent_total}
+        # Each outcome is also the name of a kind of notice in `duels.notices`.
+        notify(result.player_id, result.outcome, _actor_for(seat), result.duel_id, **details)
 
 
 def _skips_the_notice(duel: Duel) -> bool:
     """Practice duels have no result notice. In the other cases, the moderation or the kind's app sends its own."""
     kind = kind_of(duel)
-    return duel.called_off or kind.is_solo or kind.is_practice or (kind.is_reserved and duel.status == Status.VOID)
+    return duel.called_off or kind.is_solo or kind.is_practice or (kind.has_forfeits and duel.status == Status.VOID)
 
 
 def _actor_for(seat: Seat) -> int | None:

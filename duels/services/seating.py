@@ -3,8 +3,8 @@
 from dataclasses import asdict
 
 from accounts.models import User
-from duels.kinds import OPEN_TABLE, Kind
-from duels.models import Duel
+from duels.kinds import Kind
+from duels.models import Duel, new_duel_id
 from duels.models.terms import Terms
 from duels.ratings.ledger import record_rated_seats
 from duels.services import transitions
@@ -23,6 +23,6 @@ def create(duel: Duel, host: User, edit: Edit = lambda duel, now: None) -> Duel:
     return duel
 
 
-def seat_both(host: User, guest: User, terms: Terms, kind: Kind = OPEN_TABLE) -> Duel:
-    duel = Duel(kind=kind.name, **asdict(kind.terms(terms)))
+def seat_both(host: User, guest: User, terms: Terms, kind: Kind, duel_id: str = "") -> Duel:
+    duel = Duel(id=duel_id or new_duel_id(), kind=kind.name, **asdict(kind.terms(terms)))
     return create(duel, host, lambda draft, now: transitions.seat_guest(draft, guest, now))

@@ -110,7 +110,7 @@ def _restart_idle_time(seat: Seat, now: datetime) -> None:
     """Set the deadline for a player's first roll. Usually there is none while the opponent's clock runs."""
     if not seat.player_id or seat.started:
         return
-    if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):
+    if limit := kind_of(seat.duel).first_roll_within(seat):
         seat.deadline = seat.deadline or now + limit
     else:
         seat.deadline = None if seat.other.started and not seat.other.done_at else now + _idle_limit(seat.duel)

@@ -55,7 +55,7 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     if duel.seat_of(player.pk):  # Otherwise they have already left.
         play.leave(duel, player.pk)
-    return redirect(duel if kind_of(duel).is_reserved else home())
+    return redirect(duel if kind_of(duel).has_forfeits else home())
 
 
 @player_or_visitor_action

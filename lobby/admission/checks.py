@@ -19,15 +19,17 @@ from duels.models import Duel, Status
 from duels.models.terms import Terms
 from duels.selectors.duels import listed, live_duels_of
 from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
+from lobby.models import Challenge
 
 MAX_WAITING_TABLES = 10
+MAX_PENDING_CHALLENGES = 100
 MAX_RATED_PER_PAIR = 10
 PAIR_LIMIT_PERIOD = timedelta(hours=24)
 MAX_BOT_DUELS = 20
 
 
-class TableOffer(Refusal):
-    """A refusal that offers an alternative: a new table with `opponent`, on `terms`."""
+class ChallengeOffer(Refusal):
+    """A refusal that offers an alternative: a challenge to `opponent`, on `terms`."""
 
     def __init__(self, code: str, message: "str | Promise", opponent: User, terms: Terms) -> None:
         super().__init__(code, message, name=opponent, limit=MAX_RATED_PER_PAIR)
@@ -41,13 +43,9 @@ def table_gone() -> Refusal:
 
 def check_may_open(player: User) -> None:
     check_may_play(player)
-    check_may_host(duels_with_people(player), player.pk)
-
-
-def check_may_host(live_duels: list[Duel], player_id: int) -> None:
-    if not has_room_for_a_card(live_duels, player_id):
-        raise _too_many_cards()
-    if sum((duel.status, duel.host_id) == (Status.WAITING, player_id) for duel in live_duels) >= MAX_WAITING_TABLES:
+    live_duels = duels_with_people(player)
+    check_both_have_room(live_duels, player, None)
+    if sum((duel.status, duel.host_id) == (Status.WAITING, player.pk) for duel in live_duels) >= MAX_WAITING_TABLES:
         message = _("You already have %(limit)d tables waiting for an opponent.")
         raise Refusal("too_many_tables", message, limit=MAX_WAITING_TABLES)
 
@@ -111,17 +109,42 @@ def check_host_is(duel: Duel, name_shown: str) -> None:
         raise Refusal("new_host", message, name=duel.host)
 
 
-def check_may_challenge(player: User, other: User) -> None:
-    """Check that the player may open a table and invite `other`. Checks that depend on the terms are left out."""
-    check_available(player, other)
-    check_may_open(player)
-
-
-def check_may_rematch(player: User, opponent: User, terms: Terms, is_accepting: bool) -> None:
-    check_available(player, opponent)
+def check_may_challenge(player: User, other: User | None) -> None:
+    """`other` is None for a link. The limit on rated duels depends on the terms, so it is left to the caller."""
     check_may_play(player)
-    check_both_have_room(duels_with_people(player, opponent), player, opponent if is_accepting else None)
-    check_rated_pair_limit(player, opponent, terms)
+    if other:
+        if other == player:
+            raise Refusal("yourself", _("You cannot challenge yourself."))
+        check_available(player, other)
+    check_both_have_room(duels_with_people(player), player, None)
+
+
+def check_may_accept(challenge: Challenge, player: User) -> None:
+    challenger = challenge.challenger
+    if not challenge.is_pending:
+        raise challenge_is_over(challenge)
+    if player == challenger:
+        raise Refusal("yourself", _("This is your own challenge. Another player has to accept it."))
+    if not (challenge.is_link or challenge.opponent_id == player.pk):
+        raise Refusal("not_yours", _("That challenge is for another player."))
+    check_may_play(player)
+    check_available(player, challenger)
+    check_both_have_room(duels_with_people(player, challenger), player, challenger)
+    check_rated_pair_limit(player, challenger, challenge.terms)
+
+
+def challenge_is_over(challenge: Challenge) -> Refusal:
+    """Says what became of a challenge that is no longer pending."""
+    match challenge.state:
+        case Challenge.State.ACCEPTED if challenge.is_link:
+            return Refusal("link_used", _("This link has been used. It works only once."))
+        case Challenge.State.ACCEPTED:
+            return Refusal("accepted", _("That challenge has already been accepted."))
+        case Challenge.State.DECLINED:
+            return Refusal("declined", _("That challenge was declined."))
+        case Challenge.State.WITHDRAWN:
+            return Refusal("withdrawn", _("That challenge was withdrawn."))
+    return Refusal("expired", _("That challenge has expired. A challenge lasts 7 days."))
 
 
 def check_both_have_room(live_duels: list[Duel], player: User, opponent: User | None) -> None:
@@ -166,4 +189,4 @@ def check_rated_pair_limit(player: User, other: User, terms: Terms) -> None:
     recent = Duel.objects.filter(together, rated=True, paired_at__gt=timezone.now() - PAIR_LIMIT_PERIOD)
     if recent.count() >= MAX_RATED_PER_PAIR:
         message = _("You and %(name)s have sat down to %(limit)d rated duels in 24 hours, which is the limit.")
-        raise TableOffer("too_many_rated", message, other, replace(terms, rated=False))
+        raise ChallengeOffer("too_many_rated", message, other, replace(terms, rated=False))

@@ -4,19 +4,18 @@ from bisect import bisect_left
 from functools import cache, partial
 from typing import NamedTuple
 
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from accounts.players.badges import Badge
 from accounts.players.blocks import BlockList
 from config.live.fragments import Fragments, fragment, render_fragment
-from config.web.refusals import why_not
 from duels.models import NEW_MU
+from duels.models.terms import Terms
 from duels.presenters.history import ResultRow
 from duels.selectors.duels import skip_if_damaged
 from duels.selectors.viewing import DuelView, view_of
-from lobby.admission.checks import check_may_host
-from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
+from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, Candidate, OpenTable, why_cannot_sit
+from lobby.models import Challenge
 from lobby.presenters.tiles import nearest, render_stack, stacks_of
 from lobby.selectors import OwnContents, SharedContents
 
@@ -31,12 +30,30 @@ class Viewer(NamedTuple):
 
     language: str
     candidate: Candidate = Candidate()
-    may_invite: bool = False
+    may_challenge: bool = False
     followed_online: tuple[tuple[int, Badge], ...] = ()
 
     @classmethod
     def of(cls, own: OwnContents, language: str) -> "Viewer":
-        return cls(language, own.candidate, not why_not(check_may_host, own.duels, own.player_id), own.followed_online)
+        return cls(language, own.candidate, own.candidate.has_room, own.followed_online)
+
+
+class ChallengeRow(NamedTuple):
+    """A pending challenge as one of its players sees it. It is a plain value, so that its HTML can be cached."""
+
+    id: str
+    is_own: bool
+    other: Badge | None  # None for a link
+    terms: Terms
+    is_rematch: bool
+
+    @classmethod
+    def of(cls, challenge: Challenge, player_id: int) -> "ChallengeRow":
+        is_own = challenge.challenger_id == player_id
+        other = challenge.opponent if is_own else challenge.challenger
+        return cls(
+            challenge.pk, is_own, Badge.of(other) if other else None, challenge.terms, bool(challenge.rematch_of_id)
+        )
 
 
 class SharedLists:
@@ -66,10 +83,12 @@ class SharedLists:
             blocks=BlockList(blocked_hosts, blocks.spared_tables) if blocked_hosts else BlockList(),
             has_room=has_room,
         )
-        uninvitable = frozenset(self.shared.online.keys() & {player_id, *blocks.players}) if viewer.may_invite else None
+        unavailable = (
+            frozenset(self.shared.online.keys() & {player_id, *blocks.players}) if viewer.may_challenge else None
+        )
         return {
             "tables": self._tables(language, equivalent, near),
-            "online": self._online(language, uninvitable, viewer.followed_online),
+            "online": self._online(language, unavailable, viewer.followed_online),
             "in_play": self._in_play(language),
         }
 
@@ -88,9 +107,9 @@ class SharedLists:
         )
 
     def _render_online(
-        self, language: str, uninvitable: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
+        self, language: str, unavailable: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
     ) -> SafeString:
-        """`uninvitable` is None if the viewer can invite nobody. Followed players come first."""
+        """`unavailable` is None if the viewer can challenge nobody. Followed players come first."""
         first = dict(followed)
         rows = tuple(
             fragment(
@@ -98,7 +117,7 @@ class SharedLists:
                 language,
                 player=badge,
                 is_followed=pk in first,
-                can_invite=uninvitable is not None and pk not in uninvitable,
+                can_challenge=unavailable is not None and pk not in unavailable,
             )
             for pk, badge in (first | self.shared.online).items()
         )
@@ -112,19 +131,31 @@ def render_tournaments(language: str) -> SafeString:
 
 def render_own_lists(own: OwnContents, language: str) -> Fragments:
     """The parts of the lobby that are different for each player."""
-    candidate = own.candidate
-    invited_to = [OpenTable.of(each.duel) for each in own.invitations[:MAX_INVITATIONS]]
-    pending = tuple((table, why_cannot_sit(table, candidate)) for table in invited_to)
-    with translation.override(language):
-        why_not_host = str(why_not(check_may_host, own.duels, own.player_id) or "")
     return {
-        "start": fragment("lobby/live/start.html", language, has_room=candidate.has_room, why_not_host=why_not_host),
-        "my_duels": _my_duels(own, language),
-        "invitations": fragment(
-            "lobby/live/invitations.html", language, rows=pending, more=len(own.invitations) - len(pending)
+        "start": fragment(
+            "lobby/live/start.html", language, has_room=own.candidate.has_room, limit=MAX_UNFINISHED_CARDS
         ),
+        "my_duels": _my_duels(own, language),
+        "invitations": _invitations(own, language),
         "results": fragment("lobby/live/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
     }
+
+
+def _invitations(own: OwnContents, language: str) -> SafeString:
+    """The challenges and invitations that wait for the player's answer, and the challenges that they have sent."""
+    candidate, rows = own.candidate, [ChallengeRow.of(each, own.player_id) for each in own.challenges]
+    received = [row for row in rows if not row.is_own]
+    shown = tuple(received[:MAX_INVITATIONS])
+    invited_to = [OpenTable.of(each.duel) for each in own.invitations[: MAX_INVITATIONS - len(shown)]]
+    return fragment(
+        "lobby/live/invitations.html",
+        language,
+        received=shown,
+        obstacle="" if candidate.has_room else "too_many_cards",
+        invitations=tuple((table, why_cannot_sit(table, candidate)) for table in invited_to),
+        more=len(received) + len(own.invitations) - len(shown) - len(invited_to),
+        sent=tuple(row for row in rows if row.is_own),
+    )
 
 
 def _my_duels(own: OwnContents, language: str) -> SafeString:
@@ -142,7 +173,7 @@ def _my_duels(own: OwnContents, language: str) -> SafeString:
 
 
 def _urgency(view: DuelView) -> tuple[bool, ...]:
-    return not view.kind.is_reserved, not view.kind.is_listed, not view.playing
+    return not view.kind.has_forfeits, not view.kind.is_listed, not view.playing
 
 
 def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:

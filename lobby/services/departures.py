@@ -13,8 +13,8 @@ from duels.models import LIVE, Duel, Side, Status
 from duels.selectors.duels import live_duels_of
 from duels.services import play
 from duels.services.changes import announce_tables, change
-from lobby.models import Invitation, Rematch
-from lobby.services import invitations, rematches
+from lobby.models import Challenge, Invitation
+from lobby.services import challenges, invitations
 
 
 @retried_transaction
@@ -30,7 +30,7 @@ def block(player: User, other: User) -> int:
     stored = Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})[0]
     following.unfollow_each_other(player, other)
     pair = [player, other]
-    _drop_offers(Q(host__in=pair, invitee__in=pair), Q(offered_by__in=pair, offered_to__in=pair))
+    _drop_offers(Q(host__in=pair, invitee__in=pair), Q(challenger__in=pair, opponent__in=pair))
     announce_tables(player.pk, other.pk)
     return Duel.objects.filter(pk__in=stored.spared_tables, status=Status.WAITING).count()
 
@@ -64,7 +64,7 @@ def remove_from_tables(player: User, **signal: object) -> None:
 
     Each step is its own transaction, because holding one row's lock while waiting for the next could deadlock.
     """
-    _drop_offers(Q(host=player) | Q(invitee=player), Q(offered_by=player) | Q(offered_to=player))
+    _drop_offers(Q(host=player) | Q(invitee=player), Q(challenger=player) | Q(opponent=player))
     play.withdraw(player.pk)
 
 
@@ -79,9 +79,8 @@ def finish_departures() -> None:
             remove_from_tables(player)
 
 
-def _drop_offers(which_invitations: Q, which_rematches: Q) -> None:
+def _drop_offers(which_invitations: Q, which_challenges: Q) -> None:
     for invitation in Invitation.objects.unanswered().filter(which_invitations):
         invitations.withdraw(invitation)
-    for offer in Rematch.objects.filter(which_rematches, next_duel=None):
-        rematches.drop(offer)
+    challenges.withdraw_all(Challenge.objects.filter(which_challenges))
     announce_tables()

@@ -11,14 +11,13 @@ from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.refusals import Refusal
 from duels.models import Duel, Status
-from duels.models.terms import Terms
 from duels.selectors.duels import load
 from duels.services import transitions
 from duels.services.changes import announce_tables, change
 from lobby import notices
-from lobby.admission.checks import TableOffer, check_available, check_may_invite, table_gone
+from lobby.admission.checks import ChallengeOffer, check_available, check_may_invite, table_gone
 from lobby.models import Answer, Invitation
-from lobby.services.tables import join, open_table
+from lobby.services.tables import join
 
 
 @retried_transaction
@@ -35,16 +34,6 @@ def invite(duel: Duel, host: User, invitee: User) -> None:
     Invitation.objects.update_or_create(duel=duel, invitee=invitee, defaults={"host": host, "answer": Answer.NONE})
     _update_invited_flag(duel)
     _send_notice(invitee.pk, duel)
-
-
-@retried_transaction
-def open_table_for(host: User, invitee: User | None, terms: Terms, request_key: str = "") -> Duel:
-    """Open a table and send the invitation, if there is one. If the invitation is not allowed, no table is opened."""
-    lock(host.pk, *([invitee.pk] if invitee else []))
-    duel = open_table(host, terms, request_key)
-    if invitee:
-        invite(duel, host, invitee)
-    return duel
 
 
 def renew(duel: Duel, **signal: object) -> None:
@@ -68,11 +57,13 @@ def _send_notice(invitee_id: int, duel: Duel) -> None:
 
 def throttle_invitations(player: User) -> None:
     if not limits.INVITATIONS.allows(player.pk):
-        raise Refusal("too_many_invitations", _("You have sent too many invitations. Try again within the hour."))
+        raise Refusal(
+            "too_many_invitations", _("You have sent too many challenges and invitations. Try again within the hour.")
+        )
 
 
 def accept(duel: Duel, invitee: User, host_shown: str = "") -> Duel:
-    """Seat the invitee. If the seat is gone, raise a `TableOffer` for a new table with the player who invited them."""
+    """Seat the invitee. If the seat is gone, raise a `ChallengeOffer` to challenge the player who invited them."""
     invitation = _invitation_of(duel, invitee)
     if duel.is_live and duel.seat_of(invitee.pk):
         return duel
@@ -86,7 +77,7 @@ def accept(duel: Duel, invitee: User, host_shown: str = "") -> Duel:
     check_available(invitee, invitation.host)
     retract(invitee.pk, notices.INVITED, duel.pk)
     message = _("The seat that %(name)s invited you to is no longer free.")
-    raise TableOffer("invitation_lapsed", message, invitation.host, duel.terms)
+    raise ChallengeOffer("invitation_lapsed", message, invitation.host, duel.terms)
 
 
 @retried_transaction

@@ -62,6 +62,6 @@ def _tell_the_host(duel: Duel, guest: User) -> None:
 
 
 def lapse_invitations(duel: Duel) -> None:
-    """Mark the unanswered invitations as lapsed once the seat is taken. Their notices then offer a new table."""
+    """Mark the unanswered invitations as lapsed once the seat is taken. Their notices then offer a challenge."""
     duel.invitations.filter(answer=Answer.NONE).update(answer=Answer.LAPSED)
     lapse(notices.INVITED, duel.pk)

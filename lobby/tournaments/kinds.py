@@ -1,18 +1,17 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from duels.kinds import Kind
+from duels.kinds import Reserved
 from duels.models import Seat
 from duels.models.terms import Terms
 from duels.rules.moves import Close
 from lobby.tournaments.rules import timing
 
 
-class _InATournament(Kind):
-    is_reserved = True
+class _InATournament(Reserved):
+    has_forfeits = True
     tag = _("Tournament")
     result_template = "tournaments/table/result.html"
     exits_template = "tournaments/table/exits.html"
@@ -21,14 +20,8 @@ class _InATournament(Kind):
         """The maximum strength applies only on joining, so that a player whose strength rises can play on."""
         return replace(wanted, max_strength=None)
 
-    def first_roll_within(self, terms: Terms) -> timedelta:
-        return timing.first_roll_within(terms.clock)
-
-    def miss_first_roll(self, seat: Seat) -> bool:
-        other = seat.other
-        is_late_too = not other.started and other.deadline and other.deadline <= timezone.now()
-        seat.duel.barred = [seat.player_id, other.player_id] if is_late_too else [seat.player_id]
-        return False
+    def first_roll_within(self, seat: Seat) -> timedelta:
+        return timing.first_roll_within(seat.duel.clock)
 
 
 TOURNAMENT = _InATournament("tournament", is_listed=False)

@@ -10,9 +10,9 @@ from config.web.http import previous_page
 from config.web.refusals import Refusal
 from duels.models import Duel
 from duels.selectors.duels import duel_or_404
-from lobby.admission.checks import TableOffer
+from lobby.admission.checks import ChallengeOffer
 from lobby.decorators import seating_action
-from lobby.forms import InvitationForm, NewGameForm
+from lobby.forms import ChallengeForm, InvitationForm
 from lobby.models import Answer
 from lobby.presenters.buttons import explain_seat_after_login, free_seat_context, host_shown
 from lobby.services import invitations
@@ -69,6 +69,6 @@ def decline(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 def _panel(request: HttpRequest, duel: Duel, host: User, error: Refusal | str = "") -> HttpResponse:
     sent = duel.invitations.filter(host=host, answer__in=[Answer.NONE, Answer.DECLINED]).select_related("invitee")
     context = {"duel": duel, "sent": sent.order_by("pk"), "error": error}
-    if isinstance(error, TableOffer):
-        context |= {"offer": error, "form": NewGameForm.filled_in(error.terms, error.opponent.username)}
+    if isinstance(error, ChallengeOffer):
+        context |= {"offer": error, "form": ChallengeForm.filled_in(error.terms)}
     return render(request, "lobby/table/invitation_panel.html", context)

@@ -1,6 +1,5 @@
 """The lobby's page and its "New game" dialog. templates/lobby/lobby.html has the layout."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,28 +8,30 @@ from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_page, viewer_of
 from accounts.models import User
+from accounts.names import LONGEST_TYPED
 from accounts.players import visitors
 from accounts.sessions.pending_actions import resumes_after_login
 from accounts.sessions.repeats import repeatable
-from config.web.refusals import Refusal
+from config.live.presence import presence
+from config.web.refusals import Refusal, why_not
 from duels.coach.services.starting_strength import cards_left
-from duels.models.terms import Terms
+from duels.models.terms import Clock, Terms
 from duels.presenters import previews
 from duels.services.bots import BOTS, beaten_by
-from lobby.admission.checks import TableOffer
+from lobby.admission.checks import ChallengeOffer, check_may_challenge
 from lobby.decorators import seating_action
-from lobby.forms import NewGameForm, TermsForm
+from lobby.forms import Against, NewGameForm, TermsForm
+from lobby.presenters.buttons import page_after
 from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_tournaments
 from lobby.selectors import count_admitted, read_own_contents, read_shared_contents, read_visitors_contents
-from lobby.services import invitations
+from lobby.services import challenges, tables
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    """In the address, "?new" opens the "New game" dialog, and "invite" fills in the name of an invitee."""
-    invitee = request.GET.get("invite", "")[:40]
-    return _render_lobby(request, NewGameForm.filled_in(Terms(), invitee) if viewer_of(request) else None)
+    """In the address, "?new" opens the "New game" dialog."""
+    return _render_lobby(request, NewGameForm.filled_in(Terms()) if viewer_of(request) else None)
 
 
 def _render_lobby(request: HttpRequest, form: NewGameForm | None) -> HttpResponse:
@@ -55,6 +56,7 @@ def _render_lobby(request: HttpRequest, form: NewGameForm | None) -> HttpRespons
         "parts": parts,
         # For lobby/new_game.html:
         "form": form,
+        "clocks": {clock.name: str(clock.value) for clock in Clock},
         "show_form": form is not None and (form.is_bound or "new" in request.GET),
         # For lobby/bots.html and its title:
         "bots": BOTS,
@@ -71,23 +73,22 @@ def _render_lobby(request: HttpRequest, form: NewGameForm | None) -> HttpRespons
 
 
 @repeatable
-@resumes_after_login(lambda: _("Once you are in, your table opens."))
+@resumes_after_login(lambda: _("Once you are in, your new game is set up."))
 @seating_action
 def new_game(request: HttpRequest, player: User) -> HttpResponse:
     form = NewGameForm(request.POST)
     if not form.is_valid():
         return _render_lobby(request, form)
-    invitee = form.cleaned_data["invite"]
+    against, opponent, key = (form.cleaned_data[name] for name in ("against", "opponent", "request_key"))
     try:
-        duel = invitations.open_table_for(player, invitee, form.terms, form.cleaned_data["request_key"])
-    except TableOffer:  # `seating_action` shows it on a page of its own.
+        if against == Against.ANYONE:
+            return redirect(tables.open_table(player, form.terms, key))
+        return redirect(page_after(challenges.send(player, opponent, form.terms_against(opponent), key)))
+    except ChallengeOffer:  # `seating_action` shows it on a page of its own.
         raise
     except Refusal as refusal:
         form.add_error(None, str(refusal))
         return _render_lobby(request, form)
-    if invitee:
-        messages.success(request, _("%(name)s is invited.") % {"name": invitee})
-    return redirect(duel)
 
 
 @require_safe
@@ -97,3 +98,14 @@ def limit(request: HttpRequest, player: User) -> HttpResponse:
     form = TermsForm({"max_strength": request.GET.get("max_strength")})
     admitted, online = count_admitted(form.terms if form.is_valid() else Terms(), player.pk)
     return render(request, "lobby/limit.html", {"is_known": form.is_valid(), "admitted": admitted, "online": online})
+
+
+@require_safe
+@player_page
+def opponent_note(request: HttpRequest, player: User) -> HttpResponse:
+    """Tell a challenger, as they type a name, whether that player is online. That decides the default clock."""
+    opponent = User.objects.named(request.GET.get("opponent", "").strip()[:LONGEST_TYPED]).first()
+    context: dict[str, object] = {"opponent": opponent, "clock": challenges.default_clock(opponent)}
+    if opponent:
+        context |= {"is_online": presence.has(opponent.pk), "why_not": why_not(check_may_challenge, player, opponent)}
+    return render(request, "lobby/challenges/opponent_note.html", context)

@@ -52,7 +52,7 @@ def join(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     duel = duel_or_404(duel_id)
     is_invited = duel.invitations.unanswered().filter(invitee=player).exists()
     if is_invited and duel.status != Status.WAITING:
-        return redirect(invitations.accept(duel, player))  # The seat is gone, so this offers a new table.
+        return redirect(invitations.accept(duel, player))  # The seat is gone, so this offers a challenge.
     return redirect(tables.join(duel, player, host_shown(request, duel_id)))
 
 

@@ -46,8 +46,6 @@ onClick("[data-open]", (button) => {
   // The focus returns by id, since the server may replace the button. For a menu's item, it goes to the closed menu.
   const { id } = button.closest(".menu")?.querySelector("summary") ?? button;
   dialog.addEventListener("close", () => document.getElementById(id)?.focus(), { once: true });
-  const invitee = dialog.querySelector("[name=invite]");
-  if (invitee instanceof HTMLInputElement) invitee.value = dataset.invite ?? "";
   if (dataset.confirm) {
     one("h2", dialog).textContent = dataset.question ?? "";
     one("p", dialog).textContent = dataset.effect ?? "";

@@ -14,6 +14,7 @@ import "./receipts.js";
 import "./refreshes.js";
 import "./share.js";
 import { on, start } from "./socket.js";
+import "./terms.js";
 import { dropToasts, toastError, toastNotice } from "./toasts.js";
 
 const title = document.title;

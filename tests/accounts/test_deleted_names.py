@@ -43,7 +43,7 @@ def test_no_session_keeps_them_whoever_it_belongs_to(zacarias, ana):
     log_in("Zacarías").client.post("/accounts/email/", {"email": "next@example.org", "action_add": ""})
     Client().post("/accounts/password/reset/", {"email": "zacarias@example.org"})
     Client().post("/players/Zacarías/follow/")
-    Client().post("/tables/", {"invite": "zacarias"})
+    Client().post("/tables/", {"against": "player", "opponent": "zacarias"})
     log_in(with_second_factor(ana).username, next="/players/Zacar%C3%ADas/")
     assert NAME_OR_ADDRESS.search(dump())
     delete(zacarias)

@@ -27,11 +27,12 @@ from lobby.daily.services import practise
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
-from lobby.services import bots
+from lobby.services import bots, challenges
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
 from tests.support import coach, daily, tournaments
+from tests.support.challenges import accepted, challenge
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
 
@@ -103,6 +104,7 @@ def set_up():
     subscription, sessions[bounced] = subscriptions.subscription_of(bounced), _fresh_session(bounced)
     subscriptions.pause(bounced.pk, subscription.address.email)
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
+    scenes |= _of_challenges(sessions)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
         "spectator-blind": Scene(blind.get_absolute_url()),
@@ -128,7 +130,7 @@ def set_up():
         "new-game": Scene("/", me, ("[data-open=new-game]",)),
         "options": Scene("/inbox/", newcomer, ("[data-open=options]",)),
         "report-and-menu": Scene(f"/duels/{lost.pk}/report/", me, ("summary",)),
-        "refusal": Scene("/?new&invite=Nadie", me, ("dialog[open] [type=submit]",)),
+        "refusal": Scene("/?new", me, ("[value=player]", "dialog[open] [type=submit]")),
         "table": Scene(playing.get_absolute_url(), me),
         "table-joker": Scene(playing.get_absolute_url(), me, ("[data-action=joker]", "[data-die='0']")),
         "table-strike": Scene(against_bot.get_absolute_url(), me, ("#own-yatzy",)),
@@ -192,6 +194,28 @@ def set_up():
         "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
     }
     return scenes, sessions
+
+
+def _of_challenges(sessions):
+    me, sister, uncle = make_player("Nieves"), make_player("Hermana_de_Nieves"), make_player("Tío_Paco")
+    sessions |= {me: _fresh_session(me)}
+    void = play.leave(moves(accepted(me, sister), me, *PLAIN), sister.pk)
+    used = challenges.accept(challenge(uncle), sister)
+    received, sent = challenge(sister, me, bonus_from=63, jokers=0), challenge(me, uncle, clock=Clock.LONG)
+    link, _another = challenge(me, clock=Clock.LONG), challenge(me)
+    return {
+        "new-game-link": Scene("/?new", me, ("[value=link]", ".more-terms summary", "[data-preset*='63']")),
+        "lobby-challenges": Scene("/", me),
+        "inbox-challenges": Scene("/inbox/", me),
+        "challenge-dialog": Scene(sister.get_absolute_url(), me, ("[data-action=challenge]",)),
+        "challenge-new": Scene(f"{uncle.get_absolute_url()}challenge/", me),
+        "challenge-received": Scene(received.get_absolute_url(), me),
+        "challenge-sent": Scene(sent.get_absolute_url(), me),
+        "challenge-link": Scene(link.get_absolute_url(), me),
+        "challenge-link-opened": Scene(link.get_absolute_url()),
+        "challenge-link-used": Scene(used.get_absolute_url()),
+        "challenge-void": Scene(void.get_absolute_url(), me),
+    }
 
 
 def _of_the_coach(sessions, newcomer):

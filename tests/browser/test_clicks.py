@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from accounts.models import Measure
 from duels.rules.scoring import BOXES
 from duels.selectors.duels import load
-from lobby.models import Invitation
+from lobby.models import Challenge, Invitation
 from lobby.services.invitations import invite
 from tests.support.duels import WINNING, moves, quick_win, table
 from tests.support.players import PASSWORD, make_moderator, make_player, make_player_with_a_real_hash
@@ -71,9 +71,10 @@ def test_pages_follow_an_invitation_and_a_seat_without_a_reload(visit):
     post(site, f"{path}invitations/{invitee.pk}/withdraw/", duel.host, status=200)
     expect(inbox.button("Aceptar", "#notices")).to_have_count(0)
     over = quick_win(guest, invitee).get_absolute_url()
-    for action, buttons in [("agree", 1), ("cancel", 0)]:
-        post(site, f"{over}rematch/{action}/", guest)
-        expect(inbox.button("Aceptar", "#notices")).to_have_count(buttons)
+    post(site, f"{over}rematch/agree/", guest)
+    expect(inbox.button("Aceptar", "#notices")).to_have_count(1)
+    post(site, f"/challenges/{Challenge.objects.get(challenger=guest).pk}/cancel/", guest)
+    expect(inbox.button("Aceptar", "#notices")).to_have_count(0)
 
 
 def test_give_up_closes_with_the_card_and_a_lost_request_says_so(visit):
@@ -93,7 +94,8 @@ def test_give_up_closes_with_the_card_and_a_lost_request_says_so(visit):
 
 def test_new_game_forgets_an_old_error_and_a_toast_works_over_it(visit):
     player, duel = make_player(), table(make_player())
-    me = visit(player, "/?new&invite=Nadie")
+    me = visit(player, "/?new")
+    me.find("[name=against][value=player]").check()
     me.find("dialog[open] [type=submit]").click()
     expect(me.find("dialog[open] .error")).to_be_visible()
     me.page.keyboard.press("Escape")

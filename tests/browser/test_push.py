@@ -78,7 +78,7 @@ def test_a_hidden_tab_goes_to_its_rematch_only_once_it_is_in_view_and_until_then
     me.button("Ofrecer la revancha").click()
     expect(me.find("#withdraw-rematch")).to_be_visible()
     me.page.evaluate(SET_HIDDEN, True)
-    post(site, f"/duels/{duel.pk}/rematch/agree/", duel.guest, accepting="")
+    post(site, f"/duels/{duel.pk}/rematch/agree/", duel.guest)
     me.wait_until(lambda: browser.pushes)
     assert (browser.texts, me.duel_id()) == ([f"{duel.guest} accepted the rematch."], duel.pk)
     me.page.evaluate(SET_HIDDEN, False)

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from lobby.models import Challenge
 from tests.support.duels import quick_win
 from tests.support.players import make_player
 from tests.support.sockets import post
@@ -26,7 +27,7 @@ def test_news_that_overtakes_an_answer_is_still_shown(visit, part):
             held.append(lambda: route.fulfill(response=answer))
 
     me.page.route(f"**{me.find(part).get_attribute('hx-get').split('?')[0]}*", hold_one_without_the_offer)
-    post(me.site, f"{over}rematch/cancel/", winner)
+    post(me.site, f"/challenges/{Challenge.objects.get(challenger=winner).pk}/cancel/", winner)
     me.wait_until(lambda: held)
     me.page.evaluate(COUNT_NEWS)
     post(me.site, f"{over}rematch/agree/", winner)

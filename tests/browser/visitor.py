@@ -67,11 +67,10 @@ class Visitor:
             button.evaluate("button => { button.click(); setTimeout(() => button.click(), 5) }")
         return len(sent)
 
-    def new_game(self, max_strength="", invite=""):
+    def new_game(self, max_strength=""):
         """Returns the duel's id."""
         self.button("Nuevo juego").click()
         self.page.fill("dialog [name=max_strength]", str(max_strength))
-        self.page.fill("dialog [name=invite]", invite)
         self.find("dialog[open] [type=submit]").click()
         return self.duel_id()
 

@@ -119,7 +119,7 @@ def test_nobody_takes_the_free_seat_of_a_kind_that_is_not_open(ana, beto):
 def test_a_kind_that_is_not_open_has_no_rematch(over, ana):
     assert client_of(ana).get(f"/duels/{over.pk}/rematch/").text == ""
     with refused("no_rematch"):
-        rematches.agree(over, ana)
+        rematches.offer(over, ana)
 
 
 def test_a_module_whose_own_import_fails_is_not_passed_over(tmp_path, monkeypatch, settings):

@@ -9,9 +9,12 @@ from django.utils.dateparse import parse_duration
 
 from tests.support.released import answers_of
 from tests.support.services import wait_for
+from tests.support.sockets import post
 from tests.support.upgraded import RELEASES, WAYS, Upgraded, tables_in
 
 RENAMED_TABLES = {"accounts_mail": "accounts_delivery"}
+# An offer of a rematch is now a challenge, and its notice points to that. A test below accepts one.
+CONVERTED_TABLES = {"lobby_rematch"}
 # Columns that a later version has dropped or rewritten on purpose, each with the reason.
 NOT_KEPT = {
     "accounts_notice.mail_due": "Mail that was due has moved to the outbox.",
@@ -49,10 +52,13 @@ def is_kept(column, then, now):
 def test_every_stored_value_is_kept(old):
     changed = set()
     for table, rows in tables_in(old.release / "site.backup").items():
+        if table in CONVERTED_TABLES:
+            continue
         rows_now = old.tables[RENAMED_TABLES.get(table, table)]
         assert rows.keys() <= rows_now.keys(), f"{table} has lost rows"
         for key, row in rows.items():
-            changed |= {f"{table}.{column}" for column in row if not is_kept(column, row, rows_now[key])}
+            columns = row.keys() - ({"duel_id", "details"} if row.get("kind") == "rematch_offered" else set())
+            changed |= {f"{table}.{column}" for column in columns if not is_kept(column, row, rows_now[key])}
     assert changed - NOT_KEPT.keys() == set()
 
 
@@ -149,6 +155,18 @@ def test_the_waiting_table_takes_a_guest_and_its_hosts_block_covers_what_it_did(
 def test_the_invitation_can_be_accepted(old):
     old.press("Ñandú", "invited_to", "invitation/accept")
     assert old.is_playing("Ñandú", "invited_to")
+
+
+def test_the_offer_of_a_rematch_is_a_challenge_that_can_be_accepted(old):
+    pages = [f"/duels/{old.duels['rematch_offered']}/rematch/", "/"]
+    (challenge,) = old.tables["lobby_challenge"]
+    (notice,) = (each for each in old.tables["accounts_notice"].values() if each["kind"] == "rematch_offered")
+    assert notice["duel_id"] == challenge
+    for page in pages:
+        assert f"/challenges/{challenge}/accept/" in old.get(page, "Cleo").text
+    post(old.server, f"/challenges/{challenge}/accept/", session=old.sessions["Cleo"])
+    old.duels["rematch"] = challenge
+    assert [old.is_playing(name, "rematch") for name in ("Cleo", "Dora")] == [True, True]
 
 
 def test_the_guest_who_had_not_rolled_still_has_the_seat_and_the_host_keeps_the_limit(old):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from duels.models import Duel
 from duels.presenters.table import table as fragments
 from duels.rules.card import Rules
+from duels.selectors.duels import load
 from duels.selectors.viewing import view_of
 from lobby.moderation import measures
 from lobby.services import rematches
@@ -57,8 +58,8 @@ def test_it_is_a_term_like_any_other(ana, beto, cleo):
     assert "Blind" in client_of(None).get("/").text
     assert client_of(cleo).post("/tables/quick/").url != Duel.objects.get(host=ana).get_absolute_url()
     over = finished(ana, beto, blind=True)
-    rematches.agree(over, ana)
-    assert rematches.agree(over, beto).next_duel.blind
+    rematches.offer(over, ana)
+    assert load(rematches.offer(over, beto).pk).blind
 
 
 @pytest.mark.parametrize("guest_moves", [[], ["roll"], LOSING[:9], LOSING, ["roll", "close"]])

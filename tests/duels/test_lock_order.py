@@ -20,7 +20,7 @@ from duels.services.changes import apply_deadlines
 from duels.services.play import leave, play
 from lobby.moderation import measures
 from lobby.selectors import open_tables
-from lobby.services import invitations, rematches
+from lobby.services import challenges, invitations, rematches
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import join
 from tests.support import coach, tournaments
@@ -107,9 +107,8 @@ def test_a_player_deletes_their_account_while_a_rated_duel_of_theirs_ends(ana, b
 
 
 def test_a_rematch_is_withdrawn_while_the_other_player_deletes_their_account(ana, beto):
-    duel = quick_win(ana, beto)
-    rematches.agree(duel, ana)
-    overlap(partial(erase, beto), partial(rematches.cancel, duel, ana), pause_after='DELETE FROM "accounts_notice"')
+    rematch = rematches.offer(quick_win(ana, beto), ana)
+    overlap(partial(erase, beto), partial(challenges.cancel, rematch, ana), pause_after='DELETE FROM "accounts_notice"')
     assert (User.objects.filter(username="Beto").count(), beto.notices.count()) == (0, 0)
 
 

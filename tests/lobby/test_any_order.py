@@ -24,8 +24,8 @@ from duels.ratings.statistics import tally_of
 from duels.rules.moves import Close, Roll, Score
 from duels.selectors.duels import load
 from duels.services.play import leave, play
-from lobby.models import Invitation
-from lobby.services import invitations, rematches
+from lobby.models import Challenge, Invitation
+from lobby.services import challenges, invitations, rematches
 from lobby.services.quick_play import quick_play
 from lobby.services.tables import join, open_table
 from tests.support.players import make_player
@@ -98,7 +98,24 @@ class Tables(RuleBasedStateMachine):
         self.roll(at, {0, 1}, "give up")
         duel = self.duel(at)
         for side in (0, 1):
-            self.attempt("rematch", rematches.agree, duel, self.seated(duel, side))
+            self.attempt("rematch", rematches.offer, duel, self.seated(duel, side))
+
+    @rule(
+        who=indexes,
+        whom=st.sampled_from([0, 1, 2, None]),
+        answers=st.lists(st.tuples(indexes, st.booleans()), max_size=2),
+    )
+    def challenge(self, who, whom, answers):
+        opponent = None if whom is None else self.players[whom]
+        self.attempt("challenge", challenges.send, self.players[who], opponent, Terms())
+        for player, is_yes in answers:
+            for latest in Challenge.objects.order_by("-sent_at")[:1]:
+                self.attempt(
+                    "accept" if is_yes else "cancel",
+                    challenges.accept if is_yes else challenges.cancel,
+                    latest,
+                    self.players[player],
+                )
 
     @rule(
         minutes=st.sampled_from([4, 16, 31, 25 * 60, 4 * 24 * 60]),
@@ -113,7 +130,11 @@ class Tables(RuleBasedStateMachine):
         for duel in Duel.objects.all():
             taken = [seat for seat in duel.seats if seat.player_id]
             assert len({seat.player_id for seat in taken}) == len(taken)
-            assert len(taken) == {"waiting": 1, "playing": 2, "finished": 2, "void": 1}.get(duel.status, len(taken))
+            if challenge := Challenge.objects.filter(pk=duel.pk).first():
+                assert duel.player_ids == [challenge.challenger_id, challenge.opponent_id]
+                assert duel.status in ("playing", "finished", "void")
+            else:
+                assert len(taken) == {"waiting": 1, "playing": 2, "finished": 2, "void": 1}.get(duel.status, len(taken))
             # A seat is yours for good from your first roll, so no third player ever plays a card.
             started = {seat.player_id for seat in duel.seats if seat.started}
             assert self.owners.get(duel.pk, set()) <= started
@@ -133,7 +154,10 @@ class Tables(RuleBasedStateMachine):
     def everything_has_ended_and_counted_once(self):
         for duel in Duel.objects.all():
             self.seen[duel.status] += 1
-            assert Result.objects.filter(duel=duel).count() == {"finished": 2, "void": 1, "gone": 0}[duel.status]
+            assert (
+                Result.objects.filter(duel=duel).count()
+                == {"finished": 2, "void": len(duel.player_ids), "gone": 0}[duel.status]
+            )
             is_rated = duel.rated and duel.status == Status.FINISHED
             assert RatingChange.objects.filter(duel_id=duel.pk).count() == 2 * is_rated
         for player in self.players:
@@ -147,4 +171,15 @@ def test_no_stuck_table_no_third_player_and_no_result_counted_twice(clock):
     run_state_machine_as_test(
         lambda: Tables(clock, players, seen), settings=settings(max_examples=20, stateful_step_count=30)
     )
-    assert set(seen) >= {"join", "invite", "answer", "leave", "give up", "rematch", "finished", "void", "gone"}
+    assert set(seen) >= {
+        "join",
+        "invite",
+        "answer",
+        "leave",
+        "give up",
+        "rematch",
+        "accept",
+        "finished",
+        "void",
+        "gone",
+    }

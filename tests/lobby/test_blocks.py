@@ -2,10 +2,10 @@ import pytest
 
 from duels.models import Duel, Status
 from duels.selectors.duels import load
-from lobby.models import Invitation, Rematch
+from lobby.models import Challenge, Invitation
 from lobby.services.departures import block
 from lobby.services.invitations import invite
-from lobby.services.rematches import agree
+from lobby.services.rematches import offer
 from tests.support.duels import PLAIN, moves, quick_win, table
 from tests.support.players import client_of
 
@@ -16,14 +16,15 @@ pytestmark = pytest.mark.scaled
 def test_a_block_is_refused_on_every_route_either_way(ana, beto, ana_blocks):
     over, hers, his = quick_win(ana, beto), table(ana), table(beto)
     client_of(ana if ana_blocks else beto).post(f"/players/{'Beto' if ana_blocks else 'Ana'}/block/")
-    client = client_of(beto)
+    client, form = client_of(beto), {"invite": "Ana", "against": "player", "opponent": "Ana"}
     for path in (
         f"/duels/{hers.pk}/join/",
         f"/duels/{over.pk}/rematch/agree/",
         f"/duels/{his.pk}/invitations/new/",
         "/tables/",
+        "/players/Ana/challenge/send/",
     ):
-        assert "You cannot play with Ana" in client.post(path, {"invite": "Ana"}, follow=True).text, path
+        assert "You cannot play with Ana" in client.post(path, form, follow=True).text, path
     client.post("/tables/quick/")
     assert not Duel.objects.filter(status=Status.PLAYING).exists()
     assert hers.pk not in client.get("/").text
@@ -32,9 +33,9 @@ def test_a_block_is_refused_on_every_route_either_way(ana, beto, ana_blocks):
 def test_a_block_takes_back_open_questions_but_leaves_a_duel_in_play(ana, beto):
     playing, waiting = table(ana, beto), table(beto)
     invite(waiting, beto, ana)
-    agree(quick_win(ana, beto), beto)
+    offer(quick_win(ana, beto), beto)
     block(ana, beto)
-    assert (Invitation.objects.count(), Rematch.objects.count(), load(waiting.pk).invited) == (0, 0, False)
+    assert (Invitation.objects.count(), Challenge.objects.pending().count(), load(waiting.pk).invited) == (0, 0, False)
     assert not ana.notices.filter(kind__in=["invited", "rematch_offered"]).exists()
     assert moves(moves(playing, ana, *PLAIN), beto, *PLAIN).status == Status.FINISHED
 

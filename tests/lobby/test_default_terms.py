@@ -6,9 +6,9 @@ from duels.models import Duel
 from duels.models.terms import Clock, Terms
 from duels.selectors.duels import load
 from duels.services.play import leave
-from lobby.services import invitations, rematches
+from lobby.services import invitations
 from lobby.services.departures import block
-from tests.support.duels import quick_win, table
+from tests.support.duels import table
 from tests.support.pages import words
 from tests.support.players import client_of
 
@@ -45,13 +45,6 @@ def test_a_bot_plays_on_the_default_rules(after_an_unusual_table):
 
 def test_a_guest_who_becomes_host_has_no_limit(after_an_unusual_table, ana, beto):
     assert leave(table(beto, ana, max_strength=1600), beto.pk).max_strength is None
-
-
-@pytest.mark.parametrize("offers_first", [True, False])
-def test_whoever_is_left_at_a_rematch_has_no_limit(after_an_unusual_table, ana, beto, offers_first):
-    duel, (first, second) = quick_win(ana, beto), (ana, beto) if offers_first else (beto, ana)
-    rematches.agree(duel, first)
-    assert leave(load(rematches.agree(duel, second).next_duel_id), beto.pk).max_strength is None
 
 
 def quick_play_page(player):

@@ -54,7 +54,7 @@ def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, djang
     for viewer in viewers:
         quick_win(viewer, ana)
         table(viewer, ana)
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         own = read_own_contents([viewer.pk for viewer in viewers])
     assert [(len(each.duels), len(each.results)) for each in own.values()] == [(1, 1)] * 8
 

@@ -2,9 +2,9 @@ import pytest
 
 from accounts.models import Notice
 from config.web import limits
-from duels.models import Duel
 from duels.selectors.duels import load
 from duels.services.play import leave
+from lobby.models import Challenge
 from lobby.services.departures import block
 from lobby.services.invitations import accept, decline, invite
 from lobby.services.tables import join
@@ -19,8 +19,8 @@ def kinds(player):
 
 
 def test_an_invitation_waits_in_the_lobby_and_the_host_hears_that_it_was_accepted(ana, beto):
-    client_of(ana).post("/tables/", {"invite": "BETO"})
-    duel = Duel.objects.get()
+    duel = table(ana)
+    client_of(ana).post(f"/duels/{duel.pk}/invitations/new/", {"invite": "BETO"})
     assert f"/duels/{duel.pk}/invitation/accept/" in client_of(beto).get("/").text
     client_of(beto).post(f"/duels/{duel.pk}/invitation/accept/")
     assert (load(duel.pk).guest, kinds(ana), kinds(beto)) == (beto, ["accepted"], [])
@@ -55,26 +55,35 @@ def test_only_the_host_can_invite_or_withdraw(ana, beto, cleo):
 @pytest.mark.parametrize(
     ("name", "reason"), [("Strong", "1600, above this table"), ("Nobody", "No player"), ("ana", "yourself")]
 )
-def test_a_refused_invitation_says_why_and_opens_no_table(ana, name, reason):
+def test_a_refused_invitation_says_why(ana, name, reason):
     make_player("Strong", strength=1600)
-    assert reason in client_of(ana).post("/tables/", {"max_strength": 1550, "invite": name}).text
-    assert not Duel.objects.exists()
+    duel = table(ana, max_strength=1550)
+    assert reason in client_of(ana).post(f"/duels/{duel.pk}/invitations/new/", {"invite": name}).text
+    assert not duel.invitations.exists()
+
+
+def test_the_tile_shows_that_an_invitation_is_pending(ana, beto, client):
+    duel = table(ana)
+    invite(duel, ana, beto)
+    assert "Invitation pending" in client.get("/").text
+    decline(duel, beto)
+    assert "Invitation pending" not in client.get("/").text
 
 
 @pytest.mark.parametrize("seat_taken", [True, False])
-def test_an_invited_player_who_comes_too_late_is_offered_a_table_with_the_same_host(ana, beto, cleo, seat_taken):
+def test_an_invited_player_who_comes_too_late_can_challenge_the_host_on_the_same_terms(ana, beto, cleo, seat_taken):
     duel = table(ana, jokers=0)
     invite(duel, ana, beto)
     join(duel, cleo) if seat_taken else leave(load(duel.pk), ana.pk)
     assert kinds(beto) == ["invitation_lapsed"]
     client = client_of(beto)
-    assert "New table with Ana" in client.get(f"/duels/{duel.pk}/invitation/").text
+    assert "Challenge Ana" in client.get(f"/duels/{duel.pk}/invitation/").text
     offer = client.post(f"/duels/{duel.pk}/invitation/accept/")
-    assert "New table with Ana" in offer.text
+    assert "Challenge Ana" in offer.text
     form = {field.name: field.value() for field in offer.context["form"] if field.value() is not None}
-    client.post("/tables/", form)
-    new = Duel.objects.get(host=beto)
-    assert (new.jokers, new.invitations.pending().get().invitee) == (0, ana)
+    client.post("/players/Ana/challenge/send/", form)
+    sent = Challenge.objects.get(challenger=beto)
+    assert (sent.terms.jokers, sent.opponent) == (0, ana)
 
 
 def test_an_eleventh_rated_duel_in_a_day_is_refused_on_every_route_and_a_casual_one_offered(clock, ana, beto):
@@ -83,10 +92,11 @@ def test_an_eleventh_rated_duel_in_a_day_is_refused_on_every_route_and_a_casual_
     for player, path, form in [
         (beto, f"/duels/{waiting.pk}/join/", {}),
         (beto, f"/duels/{last.pk}/rematch/agree/", {}),
-        (beto, "/tables/", {"invite": "Ana"}),
+        (beto, "/tables/", {"against": "player", "opponent": "Ana"}),
+        (beto, "/players/Ana/challenge/send/", {}),
         (ana, f"/duels/{waiting.pk}/invitations/new/", {"invite": "Beto"}),
     ]:
-        assert "Casual table with" in client_of(player).post(path, form).text
+        assert "to a casual duel" in client_of(player).post(path, form).text
     assert table(ana, beto, rated=False).guest == beto
     clock.run(hours=24)
     assert table(ana, beto).guest == beto
@@ -99,19 +109,19 @@ def test_names_are_completed_whatever_their_accents(ana):
     assert "option" not in client.get("/names/?invite=%25").text + client.get("/names/?invite=%00").text
 
 
-def test_when_another_takes_the_seat_the_inbox_and_a_late_click_offer_a_new_table(ana, beto, cleo):
+def test_when_another_takes_the_seat_the_inbox_and_a_late_click_offer_a_challenge(ana, beto, cleo):
     duel = table(ana)
     invite(duel, ana, beto)
     join(duel, cleo)
     client = client_of(beto)
-    assert "New table with Ana" in client.get("/inbox/").text
-    assert "New table with Ana" in client.post(f"/duels/{duel.pk}/join/").text
+    assert "Challenge Ana" in client.get("/inbox/").text
+    assert "Challenge Ana" in client.post(f"/duels/{duel.pk}/join/").text
     leave(load(duel.pk), cleo.pk)
     assert "invites you" in client.get(f"/duels/{duel.pk}/invitation/").text
 
 
 @pytest.mark.parametrize("then", ["sits down after all", "blocks the host"])
-def test_the_offer_of_another_table_is_taken_back(ana, beto, cleo, then):
+def test_the_offer_of_a_challenge_is_taken_back(ana, beto, cleo, then):
     duel = table(ana)
     invite(duel, ana, beto)
     leave(join(duel, cleo), cleo.pk)

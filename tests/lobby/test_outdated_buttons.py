@@ -5,8 +5,8 @@ import pytest
 from duels.models import Duel, Status
 from duels.selectors.duels import load
 from duels.services.play import leave
-from lobby.models import Rematch
-from lobby.services import invitations, rematches
+from lobby.models import Challenge
+from lobby.services import challenges, invitations, rematches
 from lobby.services.tables import join
 from tests.support.duels import moves, quick_win, table
 from tests.support.pages import button_on, words
@@ -71,28 +71,31 @@ def test_declining_an_invitation_that_i_accepted_in_another_tab_says_so(ana, bet
 
 def rematch_offered_by(player, other):
     duel = quick_win(player, other)
-    rematches.agree(duel, player)
+    rematches.offer(duel, player)
     return duel
 
 
 def cancel_button(player, duel):
-    return button_on(client_of(player), f"/duels/{duel.pk}/rematch/", f"/duels/{duel.pk}/rematch/cancel/")
+    return button_on(
+        client_of(player), f"/duels/{duel.pk}/rematch/", f"/challenges/{rematches.current_rematch(duel).pk}/cancel/"
+    )
 
 
 def test_withdrawing_a_rematch_that_was_accepted_says_so(ana, beto):
     duel = rematch_offered_by(ana, beto)
     withdraw = cancel_button(ana, duel)
-    rematches.agree(duel, beto)
-    assert "rematch has already been accepted" in words(withdraw())
+    rematches.offer(duel, beto)
+    assert "challenge has already been accepted" in words(withdraw())
 
 
 @pytest.mark.parametrize("button", ["withdraw", "decline"])
 def test_a_button_for_one_offer_of_a_rematch_leaves_a_later_offer_by_the_other_player_alone(ana, beto, button):
     duel = rematch_offered_by(ana, beto)
     press = cancel_button(ana if button == "withdraw" else beto, duel)
-    rematches.cancel(duel, beto)
-    rematches.agree(duel, beto)
-    assert ("has offered a new one" in words(press()), Rematch.objects.get().offered_by) == (True, beto)
+    challenges.cancel(rematches.current_rematch(duel), beto)
+    rematches.offer(duel, beto)
+    press()
+    assert Challenge.objects.pending().get().challenger == beto
 
 
 def test_leaving_after_a_roll_in_another_tab_costs_nothing(ana, beto):

@@ -3,51 +3,68 @@ from functools import partial
 import pytest
 
 from duels.models import Duel, Status
-from lobby.services.rematches import agree, cancel
-from tests.support.duels import quick_win, refused, table
+from duels.selectors.duels import load
+from duels.services.play import leave
+from lobby.services import challenges
+from lobby.services.rematches import offer
+from tests.support.challenges import accepted
+from tests.support.duels import moves, quick_win, refused, table
+from tests.support.pages import words
+from tests.support.players import client_of
 from tests.support.races import together
 
 
 def test_once_both_agree_both_are_seated_with_new_dice_on_the_same_terms(ana, beto):
     duel = quick_win(ana, beto, jokers=0, max_strength=1500)
-    assert agree(duel, beto).next_duel is agree(duel, beto).next_duel is None
-    new = agree(duel, ana).next_duel
-    assert (new.status, new.host, new.guest, new.jokers) == (Status.PLAYING, beto, ana, 0)
+    rematch = offer(duel, beto)
+    assert (offer(duel, beto), rematch.is_pending) == (rematch, True)
+    new = load(offer(duel, ana).pk)
+    assert (new.status, new.host, new.guest, new.jokers, new.max_strength) == (Status.PLAYING, beto, ana, 0, None)
     assert new.seed != duel.seed
-    assert agree(duel, ana).next_duel == new
+    assert offer(duel, ana).pk == offer(duel, beto).pk == new.pk
 
 
 def test_a_declined_offer_is_told_and_gone(ana, beto):
     duel = quick_win(ana, beto)
-    agree(duel, beto)
-    cancel(duel, ana)
+    challenges.cancel(offer(duel, beto), ana)
     assert beto.notices.latest("pk").kind == "rematch_declined"
-    assert agree(duel, ana).next_duel is None
+    assert offer(duel, ana).is_pending
 
 
 def test_only_the_players_of_a_finished_duel_can_offer(ana, beto, cleo):
     with refused("no_rematch"):
-        agree(quick_win(ana, beto), cleo)
+        offer(quick_win(ana, beto), cleo)
     with refused("no_rematch"):
-        agree(table(ana, beto), ana)
+        offer(table(ana, beto), ana)
 
 
 @pytest.mark.django_db(transaction=True)
 def test_two_offers_at_once_make_one_rematch(ana, beto):
     duel = quick_win(ana, beto)
-    together(partial(agree, duel, ana), partial(agree, duel, beto))
+    together(partial(offer, duel, ana), partial(offer, duel, beto))
     assert Duel.objects.filter(status=Status.PLAYING).count() == 1
 
 
-def test_accepting_a_withdrawn_offer_makes_no_new_one(ana, beto):
-    with refused("no_offer"):
-        agree(quick_win(ana, beto), ana, accepting=True)
+def test_an_offer_waits_in_the_lobby_with_its_terms_for_7_days(clock, ana, beto):
+    offer(quick_win(ana, beto, jokers=0), ana)
+    clock.run(days=6, hours=23)
+    assert "Rematch Rated 15 minutes Bonus from 64 No jokers Accept" in words(client_of(beto).get("/"))
+    clock.run(hours=1)
+    assert 'data-action="accept"' not in client_of(beto).get("/").text
 
 
-def test_an_offer_cannot_be_accepted_while_its_maker_has_ten_cards(ana, beto):
+def test_no_stranger_gets_the_seat_of_a_rematch_that_one_player_leaves(ana, beto, cleo):
     duel = quick_win(ana, beto)
-    agree(duel, ana)
-    for _ in range(10):
-        table(ana)
-    with refused("opponent_busy"):
-        agree(duel, beto)
+    offer(duel, ana)
+    new = leave(load(offer(duel, beto).pk), beto.pk)
+    client_of(cleo).post("/tables/quick/")
+    assert (load(new.pk).status, load(new.pk).player_ids) == (Status.VOID, [ana.pk, beto.pk])
+
+
+@pytest.mark.parametrize("is_played", [True, False])
+def test_a_challenges_duel_has_a_rematch_even_if_one_never_rolled(ana, beto, is_played):
+    duel = moves(accepted(ana, beto), ana, "roll", "close")
+    duel = moves(duel, beto, "roll", "close") if is_played else leave(duel, beto.pk)
+    client = client_of(ana)
+    assert f"/duels/{duel.pk}/rematch/" in client.get(duel.get_absolute_url()).text
+    assert "Offer a rematch" in client.get(f"/duels/{duel.pk}/rematch/").text

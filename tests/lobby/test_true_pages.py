@@ -18,6 +18,7 @@ from lobby.services import bots, rematches
 from lobby.services.departures import block
 from lobby.services.invitations import invite
 from lobby.services.tables import join
+from tests.support.challenges import challenge
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.pages import words
 from tests.support.players import client_of, make_player
@@ -43,12 +44,12 @@ def test_a_table_shows_why_i_cannot_sit_in_place_of_the_button(ana, beto, obstac
     assert why in client.get(duel.get_absolute_url()).text
 
 
-def test_invite_and_rematch_give_way_to_the_reason_across_a_block(ana, beto):
+def test_challenge_and_rematch_give_way_to_the_reason_across_a_block(ana, beto):
     duel = quick_win(ana, beto)
     block(ana, beto)
     for path in ("/players/Ana/", f"/duels/{duel.pk}/rematch/"):
         page = client_of(beto).get(path).text
-        assert ("You cannot play with Ana" in page, "invite=Ana" in page, "rematch/agree" in page) == (
+        assert ("You cannot play with Ana" in page, "challenge/send" in page, "rematch/agree" in page) == (
             True,
             False,
             False,
@@ -58,12 +59,12 @@ def test_invite_and_rematch_give_way_to_the_reason_across_a_block(ana, beto):
 def test_with_ten_cards_nothing_offers_an_eleventh(ana, beto):
     over = quick_win(ana, beto)
     invite(table(ana), ana, beto)
-    rematches.agree(over, ana)
+    rematches.offer(over, ana)
     for _ in range(10):
         table(beto)
     for path in ("/", "/inbox/", "/players/Ana/", f"/duels/{over.pk}/rematch/"):
         page = client_of(beto).get(path).text
-        assert not re.search('invitation/accept|rematch/agree|tables/quick|invite=|data-open="new-game"', page), path
+        assert not re.search('/accept/|rematch/agree|tables/quick|/challenge/|data-open="new-game"', page), path
         assert "10 unfinished cards" in page
 
 
@@ -82,12 +83,12 @@ def test_when_a_guest_goes_the_host_is_told_and_an_invitation_holds_again_everyw
 
 def test_a_rematch_that_one_leaves_can_be_offered_again(ana, beto):
     duel = quick_win(ana, beto)
-    rematches.agree(duel, ana)
-    leave(load(rematches.agree(duel, beto).next_duel_id), ana.pk)
-    assert "Ana left without rolling" in client_of(beto).get("/inbox/").text
+    rematches.offer(duel, ana)
+    leave(load(rematches.offer(duel, beto).pk), ana.pk)
+    assert "Ana never rolled" in client_of(beto).get("/inbox/").text
     assert all("Offer a rematch" in client_of(each).get(f"/duels/{duel.pk}/rematch/").text for each in (ana, beto))
-    rematches.agree(duel, beto)
-    assert set(rematches.agree(duel, ana).next_duel.player_ids) == {ana.pk, beto.pk}
+    rematches.offer(duel, beto)
+    assert set(load(rematches.offer(duel, ana).pk).player_ids) == {ana.pk, beto.pk}
 
 
 def test_the_lobby_says_how_many_invitations_it_leaves_out_and_tells_my_tables_apart(ana, beto):
@@ -97,7 +98,7 @@ def test_the_lobby_says_how_many_invitations_it_leaves_out_and_tells_my_tables_a
     table(ana), table(ana)
     page = client_of(ana).get("/").text
     rows = [re.sub(r"<[^>]+>", "", row) for row in re.findall(r'id="mine-\w+"[^>]*>(.*?)</a>', page)]
-    assert ("2 more invitations" in page, len(set(rows))) == (True, 3)
+    assert ("2 more wait for your answer" in page, len(set(rows))) == (True, 3)
     assert ("Invited: Beto" in rows[0], "No jokers" in rows[0]) == (True, True)
 
 
@@ -105,7 +106,8 @@ def test_the_inbox_takes_the_same_queries_for_any_number_of_questions(ana):
     def queries():
         host = make_player()
         invite(table(host), host, ana)
-        rematches.agree(quick_win(host, ana), host)
+        rematches.offer(quick_win(host, ana), host)
+        challenge(make_player(), ana)
         client = client_of(ana)
         with CaptureQueriesContext(connection) as captured:
             client.get("/inbox/")

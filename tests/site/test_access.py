@@ -9,9 +9,11 @@ from websockets.exceptions import ConnectionClosed
 
 from config.routing import websocket_urlpatterns
 from duels.selectors.duels import load
+from lobby.models import Challenge
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
+from tests.support.challenges import challenge
 from tests.support.duels import WINNING, moves, table
 from tests.support.forms import FORMS
 from tests.support.players import client_of, make_moderator, make_player
@@ -49,7 +51,7 @@ GETS = {
         *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
         *("tournaments/", "tournaments/new/length/", f"api/{TOURNAMENT}"),
         *(TOURNAMENT, f"{TOURNAMENT}projector/", f"{TOURNAMENT}standings.csv"),
-        *("push/", "tables/all/", "names/all/", "names/check/"),
+        *("challenges/<challenge_id>/", "push/", "tables/all/", "names/all/", "names/check/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
@@ -60,7 +62,14 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
-        *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
+        *(
+            "training/",
+            "training/habits/",
+            "tables/limit/",
+            "tables/opponent/",
+            "players/<name>/challenge/",
+            f"{DUEL}others-waiting/",
+        ),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     # A banned player can still take their data and go.
@@ -104,20 +113,17 @@ GETS = {
 }
 POSTS = {
     BUTTON: [
-        "mail/resume/",
+        *("mail/resume/", "players/<name>/challenge/send/", "challenges/<challenge_id>/cancel/"),
         *("tables/quick/", "players/<name>/block/", "players/<name>/unblock/"),
         *(f"{DUEL}{action}/" for action in ("join", "leave", "give-up", "bots/<bot>")),
-        *(
-            f"{DUEL}{action}/"
-            for action in ("invitation/accept", "invitation/decline", "rematch/agree", "rematch/cancel")
-        ),
+        *(f"{DUEL}{action}/" for action in ("invitation/accept", "invitation/decline", "rematch/agree")),
         *("tables/", "daily/play/", "daily/<day>/practice/", "players/<name>/follow/", "players/<name>/unfollow/"),
         *(f"{TOURNAMENT}{action}/" for action in ("pause", "leave", "start", "hold", "release", "end")),
         *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     "login 404 404 404 banned": [f"{DUEL}take-back/"],
-    ALWAYS_REDIRECT: ["bots/<bot>/", f"{TOURNAMENT}join/"],
+    ALWAYS_REDIRECT: ["bots/<bot>/", "challenges/<challenge_id>/accept/", f"{TOURNAMENT}join/"],
     "redirect redirect redirect redirect redirect": ["language/"],
 }
 ROUTES = {route: ("get", outcome) for outcome, routes in GETS.items() for route in routes}
@@ -142,6 +148,7 @@ def scene(site):
     clients = {role: client_of(player) for role, player in people.items()}
     owner = people["owner"]
     duel = moves(table(owner, make_player()), owner, *WINNING[:6])
+    challenge(owner)
     ban = measures.shut_out(people["moderator"], "No", people["banned"])
     report = file_report(duel.guest, owner, duel.pk, "other")
     noted = Suspicion.objects.create(kind="perfect", player=owner, figure=1, duels=20)
@@ -176,6 +183,7 @@ def state_of(duel):
 def path_of(route, duel, rows):
     object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
     values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
+    values["challenge_id"] = Challenge.objects.get(challenger=duel.host).pk
     values |= {"day": "2026-01-01", "player_id": duel.host_id, "tournament_id": rows["tournaments/tournament"][0]}
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 

@@ -187,7 +187,8 @@ FILTER = SEARCH | {NUL: BAD_REQUEST}  # A filter is set by a link, so there is n
 NOT_A_MOVE = OnThePage("That is not a move.")
 # The moderator Moda asks for these. She has beaten Beto, who has a daily card and a table, and is under suspicion.
 QUERIES = {
-    "/": {"invite": always(Shows("New game"))},
+    "/": {"new": always(Shows("New game"))},
+    "/tables/opponent/": {"opponent": always(Shows("Only they can accept"))},
     "/tables/all/": {"page": always(Shows("Beto"))},
     "/inbox/": {"new": always(Shows("Inbox"))},
     "/names/": {"invite": always(Lacks("Beto"))},

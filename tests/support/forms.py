@@ -22,6 +22,7 @@ from lobby.moderation.views import file_report
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, tournaments
+from tests.support.challenges import challenge
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import (
     PASSWORD,
@@ -257,10 +258,34 @@ def _():
 
 
 # The key is a hidden field, so a player could not correct it.
-@form("tables/", **TERMS, invite=PLAYER | OPTIONAL, request_key=always(ACCEPTED))
+@form("tables/", **TERMS, against=OPTIONAL_CHOICE, request_key=always(ACCEPTED))
 def _():
     terms = {"max_strength": 1600, "rated": "True", "clock": 300, "bonus_from": 63, "jokers": 0}
-    return Form(client_of(make_player()), "/tables/", terms | {"invite": make_player().username, "request_key": "a"})
+    return Form(client_of(make_player()), "/tables/", terms | {"against": "anyone", "request_key": "a"})
+
+
+@form("tables/", "player", against={}, opponent=PLAYER | {EMPTY: "Type the name"}, request_key={})
+def _():
+    fields = {"against": "player", "opponent": make_player().username, "request_key": "a"}
+    return Form(client_of(make_player()), "/tables/", fields)
+
+
+@form("tables/", "link", against={}, request_key={})
+def _():
+    return Form(client_of(make_player()), "/tables/", {"against": "link", "request_key": "a"})
+
+
+@form("players/<name>/challenge/send/", **TERMS | {"max_strength": {}}, request_key=always(ACCEPTED))
+def _():
+    return Form(client_of(make_player()), f"/players/{make_player()}/challenge/send/", {"request_key": "a"})
+
+
+for _answer in ("accept", "cancel"):
+
+    @form(f"challenges/<challenge_id>/{_answer}/")
+    def _(answer=_answer):
+        sent = challenge(make_player(), make_player())
+        return Form(client_of(sent.opponent), f"/challenges/{sent.pk}/{answer}/")
 
 
 @form("tables/quick/")
@@ -327,13 +352,11 @@ def _():
     return _at(quick_win(make_player(), make_player()), "host", "rematch/agree")
 
 
-for _answer in ("agree", "cancel"):
-
-    @form(f"{DUEL}rematch/{_answer}/", accepting=SWITCH)
-    def _(answer=_answer):
-        duel = quick_win(make_player(), make_player())
-        rematches.agree(duel, duel.host)
-        return _at(duel, "guest", f"rematch/{answer}", accepting="")
+@form(f"{DUEL}rematch/agree/")
+def _():
+    duel = quick_win(make_player(), make_player())
+    rematches.offer(duel, duel.host)
+    return _at(duel, "guest", "rematch/agree")
 
 
 @form(f"{DUEL}report/", **REPORT)

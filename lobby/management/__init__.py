@@ -1,0 +1,1 @@
+"""The lobby's part of `audit`, `demo` and `status`."""

@@ -1,0 +1,6 @@
+from config.operations.status import Counts
+from lobby.models import Challenge
+
+
+def counts() -> Counts:
+    return {"challenges": {"pending": Challenge.objects.pending().count()}}
