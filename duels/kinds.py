@@ -1,10 +1,10 @@
 """What sets one kind of duel apart from another. An app defines its own kinds in `kinds.py`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import IntEnum
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.utils.functional import Promise
 
@@ -19,6 +19,13 @@ class DiceAccess(IntEnum):
     NONE = 0
     CARDS = 1  # the cards and their reviews
     SEED = 2  # also the seed and the record, once the duel is over
+
+
+class Device(NamedTuple):
+    """The browser that the two players of a duel share."""
+
+    side: Side | None  # the seat that it plays now, or None while it is being passed on
+    names: tuple[str, str]  # the host's and the guest's, as they were typed there
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class Kind:
     is_reserved: ClassVar[bool] = False
     is_practice: ClassVar[bool] = False  # It counts for nothing, and sends no result notices or reminders.
     is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, although it is not rated.
+    has_clock: ClassVar[bool] = True  # Without a clock, no seat ever has a deadline.
+    shares_device: ClassVar[bool] = False  # Both players use one browser, in turn. See `device_at`.
     tag: ClassVar["str | Promise"] = ""  # shown before the terms
     result_template: ClassVar[str] = "duels/table/result.html"
     exits_template: ClassVar[str] = "duels/table/exits.html"
@@ -60,6 +69,10 @@ class Kind:
     def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
         """Only a kind whose dice other duels share overrides this. It may query the database."""
         return DiceAccess.SEED
+
+    def device_at(self, duel: Duel, cookies: Mapping[str, str]) -> Device | None:
+        """The browser with these cookies, if it is the one that the duel's players share. It must make no query."""
+        return None
 
     def sealed_duels_of(self, player_id: int) -> Collection[str]:
         """The ids of the player's duels of this kind whose dice are still secret. The checks for cheating use it."""

@@ -29,9 +29,11 @@ class Handshake:
         self._headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         query = {name: values[0] for name, values in parse_qs(scope["query_string"].decode("latin-1")).items()}
         self.address = network_of(scope["client"][0])
-        self.session_key = parse_cookie(self._headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
+        self.cookies = parse_cookie(self._headers.get(b"cookie", ""))
+        self.session_key = self.cookies.get(settings.SESSION_COOKIE_NAME)
         self.language = query["language"] if query.get("language") in dict(settings.LANGUAGES) else "en"
         self.page_was_for = query.get("player")
+        self.page_was_at = query.get("side")  # the seat that the page shows, on a device that two players share
         self.is_hidden = "hidden" in query
 
     @property

@@ -6,6 +6,8 @@ from django.utils.translation import gettext
 
 from accounts.models import User
 
+_COLOURS_BY_NUMBER = {1: 4, 2: 1}  # blue and orange
+
 
 def face_of_bot(name: str) -> str:
     """The static path of the bot's picture, without the file extension."""
@@ -21,6 +23,8 @@ class Badge(NamedTuple):
     is_bot: bool = False
     is_visitor: bool = False
     chosen_face: str = ""
+    number: int = 0  # 1 or 2 for two players on one device, in the order of play
+    typed_name: str = ""  # Only their own device has it, so a fragment that shows it must not be cached.
 
     @classmethod
     def of(cls, player: User) -> "Badge":
@@ -30,6 +34,8 @@ class Badge(NamedTuple):
 
     @property
     def name(self) -> str:
+        if self.number:
+            return self.typed_name or gettext("Player %(number)d") % {"number": self.number}
         return self.username or (gettext("Visitor") if self.is_visitor else gettext("Deleted player"))
 
     @property
@@ -46,4 +52,6 @@ class Badge(NamedTuple):
     @property
     def colour(self) -> int:
         """Which of the eight counter colours is theirs."""
+        if self.number:
+            return _COLOURS_BY_NUMBER[self.number]
         return sum(map(ord, self.username or "")) % 8

@@ -55,17 +55,26 @@ def player_or_visitor_id(request: HttpRequest) -> int | None:
     return found.pk if found else None
 
 
+def may_start_a_duel(request: HttpRequest, is_new: bool) -> bool:
+    """Counts a duel against its address's limits, and also a visitor if the browser is new to the site."""
+    address = limits.network_of(request.META["REMOTE_ADDR"])
+    return (not is_new or limits.VISITORS.allows(address)) and limits.VISITORS_DUELS.allows(address)
+
+
+def create_visitor(name: str) -> User:
+    """The name must begin with a tilde, as no name that a person can choose does."""
+    return User.objects.create(username=name, is_visitor=True, password=make_password(None))
+
+
 def admit(request: HttpRequest) -> User:
     """Returns the visitor for a new duel, if the limits allow one. It may create a row, so never call it in a GET."""
-    address, visitor = limits.network_of(request.META["REMOTE_ADDR"]), visitor_of(request.session)
-    if not ((visitor or limits.VISITORS.allows(address)) and limits.VISITORS_DUELS.allows(address)):
+    visitor = visitor_of(request.session)
+    if not may_start_a_duel(request, is_new=visitor is None):
         raise Refusal("too_many_visitors", _("Many have played without an account from here. Create one to go on."))
     if visitor is None:
-        # No name that a person can choose begins with a tilde.
-        name = f"~v{secrets.token_hex(8)}"
-        visitor = User.objects.create(username=name, is_visitor=True, password=make_password(None))
+        visitor = create_visitor(f"~v{secrets.token_hex(8)}")
         request.session.cycle_key()
-        request.session[_KEY] = name
+        request.session[_KEY] = visitor.username
     # A fresh `date_joined` keeps the visitor from being deleted during the duel that they are starting.
     elif not User.objects.filter(pk=visitor.pk).update(date_joined=timezone.now()):
         return admit(request)  # They were deleted just now.

@@ -13,6 +13,7 @@ from config.live.fragments import fragment
 from config.live.relay import relay
 from config.web.refusals import Refusal
 from duels.kinds import DiceAccess, kind_of
+from duels.live.devices import DeviceSeat
 from duels.live.move_queue import QueuedMove, move_queue
 from duels.live.rooms import DuelRoom
 from duels.models import Duel
@@ -47,6 +48,12 @@ class TableConsumer(PageConsumer):
         self._stage = 0  # the room's `stage` when that view was made
         self._turn: Message | None = None
         self._access_by_status: dict[str, DiceAccess] = {}
+        self._device_seat: DeviceSeat | None = None
+
+    @property
+    def viewer_id(self) -> int | None:
+        """Whose seat the page has, if it has one. On a shared device that is never the player who is logged in."""
+        return self._device_seat.player_id if self._device_seat else self.player_id
 
     async def enter(self) -> None:
         self.room = self.join(DuelRoom, self.scope["url_route"]["kwargs"]["duel_id"])
@@ -81,14 +88,18 @@ class TableConsumer(PageConsumer):
 
     async def _move(self, text: str, seen: int) -> None:
         move = read_move(text)
-        if self.player_id is None:
+        if (viewer_id := self.viewer_id) is None:
             raise refusals.not_seated()
         if self._view and self._view.own_moves is not None and seen < self._view.own_moves:
             # A repeated move is answered without a query. Otherwise resent moves would swamp a server that is slow.
             await self.update(repeat_turn=True)
             return
+        if self._device_seat:
+            self._device_seat.last_move_sent = seen + 1
         try:
-            await move_queue.play(QueuedMove(self.room, self.player_id, move, seen))
+            await move_queue.play(QueuedMove(self.room, viewer_id, move, seen))
+        except Duel.DoesNotExist:  # A duel without a clock can be deleted while it is still in play.
+            await self.close(CLOSE_NOT_FOUND)
         except refusals.Stale:
             await self.room.reload()
             await self.update(repeat_turn=True)
@@ -111,6 +122,8 @@ class TableConsumer(PageConsumer):
             await self.send_json({"type": "reaction", "seat": seat, "reaction": reaction})
 
     async def show_spectators(self) -> None:
+        if self._device_seat and self._device_seat.device and self.viewer_id is None:
+            return  # The page is on its way to the curtain, and would count itself.
         html = fragment("duels/table/spectators.html", self.language, count=self.room.spectators)
         await self.show({"spectators": html})
 
@@ -129,12 +142,28 @@ class TableConsumer(PageConsumer):
         dice_access = await self._dice_access()
         duel = self.room.duel
         assert duel
-        if duel.seat_of(self.player_id):
+        if not kind_of(duel).shares_device:
+            await self._send_changes(duel, self.player_id, dice_access, repeat_turn)
+            return
+        seat = self._device_seat = self._device_seat or DeviceSeat(duel, self.scope)
+        viewer_id, is_left = seat.player_id, seat.has_just_been_left(duel)
+        if is_left and not seat.made_the_last_move(duel):
+            viewer_id = None  # Only the page on which the card was finished shows it once more.
+        await self._send_changes(duel, viewer_id, dice_access, repeat_turn)
+        if is_left:
+            self._view = None
+            await self.send_json({"type": "seat_left"})
+
+    async def _send_changes(
+        self, duel: Duel, viewer_id: int | None, dice_access: DiceAccess, repeat_turn: bool
+    ) -> None:
+        device = self._device_seat.device if self._device_seat else None
+        if duel.seat_of(viewer_id):
             since = self._view
             if since and (self._stage, since.dice_access) == (self.room.stage, dice_access):
-                view = view_after_moves(since, duel, self.player_id)
+                view = view_after_moves(since, duel, viewer_id)
             else:
-                view = view_of(duel, self.player_id, dice_access)
+                view = view_of(duel, viewer_id, dice_access, device)
             if view is since and not repeat_turn:
                 return
             current = self._turn if self._turn and since and since.own is view.own else turn(view)
@@ -142,7 +171,7 @@ class TableConsumer(PageConsumer):
             self._view, self._stage = view, self.room.stage
         else:
             current, fragments, self._view = NOT_PLAYING, self.room.for_spectators(self.language, dice_access), None
-        if repeat_turn or current != self._turn:
+        if repeat_turn or current != self._turn or (device and self._view):  # `show` would cache the typed names.
             self._turn = current
             await self.send_json({"type": "update", "html": self.unseen(fragments), "turn": current})
         else:

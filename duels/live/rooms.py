@@ -24,6 +24,8 @@ class _Socket(Protocol):
 
     player_id: int | None
 
+    @property
+    def viewer_id(self) -> int | None: ...
     async def update(self) -> None: ...
     async def show_spectators(self) -> None: ...
     async def show_reaction(self, sender_id: int, reaction: str) -> None: ...
@@ -79,7 +81,7 @@ class DuelRoom(Room[_Socket]):
     async def _count_spectators(self) -> None:
         if not (duel := self.duel):
             return
-        presence.set_count(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.player_id)))
+        presence.set_count(self.key, sum(1 for each in self.sockets if not duel.seat_of(each.viewer_id)))
         if self.spectators != (count := presence.total(self.key)):
             self.spectators = count
             async for socket in without_blocking(self.sockets):
@@ -89,7 +91,7 @@ class DuelRoom(Room[_Socket]):
         self.duel, self._for_spectators = duel, {}
         self.stage += not is_a_move
         seated = duel.player_ids
-        players = [socket for socket in self.sockets if socket.player_id in seated]
+        players = [socket for socket in self.sockets if socket.viewer_id in seated]
         for socket in players:
             await socket.update()
         if len(players) < len(self.sockets):
@@ -99,7 +101,7 @@ class DuelRoom(Room[_Socket]):
         """Runs in the background, so that no player waits for a crowd. One update may then cover several moves."""
         assert self.duel
         seated = self.duel.player_ids
-        async for socket in without_blocking(each for each in self.sockets if each.player_id not in seated):
+        async for socket in without_blocking(each for each in self.sockets if each.viewer_id not in seated):
             await socket.update()
 
     def for_spectators(self, language: str, dice_access: DiceAccess) -> Fragments:

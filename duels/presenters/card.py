@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from accounts.players.badges import Badge
 from config.live.fragments import Fragments, fragment, fragment_cache, render_fragment
 from duels.presenters.labels import ROW_NAMES
+from duels.presenters.names import fragment_naming
 from duels.rules.dice import Dice
 from duels.rules.lead import bonus_race
 from duels.rules.scoring import BOXES, LOWER_BOXES, UPPER_BOXES, Box, scores
@@ -53,8 +54,9 @@ def _cell(
 
 def headings(seat: str, player: Badge | None, language: str, *, is_viewer: bool = False) -> Fragments:
     """A seat's column headings. Each section of the card has one, because a phone shows the two side by side."""
+    is_viewer = is_viewer and not (player and player.number)  # On a shared device, "You" could be either player.
     return {
-        name: fragment("duels/card/heading.html", language, id=name, player=player, is_viewer=is_viewer)
+        name: fragment_naming(player)("duels/card/heading.html", language, id=name, player=player, is_viewer=is_viewer)
         for name in (f"{seat}_heading", f"{seat}_lower_heading")
     }
 

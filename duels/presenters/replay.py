@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from config.live.fragments import Fragments, fragment, render_fragment
 from duels.presenters.card import column, headings
+from duels.presenters.names import fragment_naming
 from duels.presenters.review import describe
 from duels.rules.card import ROUNDS, Card, Throw, turned
 from duels.rules.visibility import in_full
@@ -87,7 +88,7 @@ def _hand(name: str, seat: SeatView, step: Step, language: str) -> SafeString:
                 faces = turned(faces, played.joker)
         values["dice"] = tuple(zip(faces, kept, strict=True))
         values["kept"] = " ".join(str(face) for face, is_kept in sorted(values["dice"]) if is_kept)
-    return fragment("duels/replay/hand.html", language, seat=name, player=seat.player, **values)
+    return fragment_naming(seat.player)("duels/replay/hand.html", language, seat=name, player=seat.player, **values)
 
 
 def pack(scenes: list[Fragments], steps: list[Step]) -> dict[str, Any]:

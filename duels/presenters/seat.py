@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString
 from accounts.players.badges import Badge
 from config.live.fragments import Fragments, fragment
 from duels.presenters.dice import dice_row
+from duels.presenters.names import fragment_naming
 from duels.rules.card import ROUNDS
 from duels.selectors.viewing import DuelView, SeatView
 
@@ -36,8 +37,9 @@ def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fra
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     clock["is_reserved"] = view.kind.is_reserved
+    player = fragment_naming(seat.player)("duels/table/seat_player.html", language, seat=name, player=seat.player)
     return {
-        f"{name}_player": fragment("duels/table/seat_player.html", language, seat=name, player=seat.player),
+        f"{name}_player": player,
         f"{name}_progress": progress,
         f"{name}_clock": fragment("duels/table/clock.html", language, seat=name, **clock),
     }
@@ -59,6 +61,8 @@ def _caption_and_rows(view: DuelView, name: str, seat: SeatView, language: str) 
 
     if player is None or view.hides_both_cards or (view.seated and name == "own"):
         return caption(), []
+    if view.seated and view.is_live and view.kind.shares_device:
+        return caption(shares_device=True), []
     if visible.is_blind:
         # A spectator sees this caption at only one of the two seats.
         has_caption = view.is_live and (view.seated or name == "own")

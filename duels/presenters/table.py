@@ -10,6 +10,7 @@ from config.live.fragments import Fragments, fragment
 from duels.models import Status
 from duels.presenters.card import column, headings
 from duels.presenters.labels import REACTIONS
+from duels.presenters.names import fragment_naming
 from duels.presenters.seat import seat_header, watched_dice
 from duels.rules.card import Card
 from duels.rules.lead import lead_of
@@ -147,6 +148,8 @@ def _prompt(view: DuelView, language: str) -> SafeString:
     # While a card is in play its prompt gets none of these values, so that all tables share the cached HTML.
     about = {"duel_id": view.id, "terms": view.terms, "closing": view.own.closing, "kind": view.kind}
     step = _next_step(view)
+    if step == "start_untimed":
+        return fragment_naming(view.own.player)("duels/table/prompt.html", language, step=step, player=view.own.player)
     if step == "seat_free":
         about["host"] = view.own.player
     return fragment("duels/table/prompt.html", language, step=step, **({} if view.playing else about))
@@ -177,6 +180,8 @@ def _next_step(view: DuelView) -> str:
         return "sealed"
     if not view.seated:
         return "seat_free" if view.status == Status.WAITING else ""
+    if view.kind.shares_device and (card.done or not card.started):
+        return "hide_card" if card.done else "start_untimed"
     if card.done:
         return "await_opponent" if view.status == Status.WAITING else "watch"
     if not card.started and (view.kind.is_solo or view.kind.is_practice):
@@ -191,6 +196,7 @@ def _next_step(view: DuelView) -> str:
 
 
 def _actions(view: DuelView, language: str) -> SafeString:
+    is_remote = not view.kind.shares_device  # On one device there is nobody to be told of, or to report.
     return fragment(
         "duels/table/actions.html",
         language,
@@ -202,8 +208,8 @@ def _actions(view: DuelView, language: str) -> SafeString:
         playing=view.playing,
         against_bot=bool(view.other.player and view.other.player.is_bot) and (view.seated or not view.kind.is_solo),
         may_react=_may_react(view),
-        may_be_told=view.seated and view.is_live and not (view.other.player and view.other.player.is_bot),
-        may_report=bool(view.other.player) and view.status != Status.GONE,
+        may_be_told=is_remote and view.seated and view.is_live and not (view.other.player and view.other.player.is_bot),
+        may_report=is_remote and bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )
 
@@ -217,7 +223,7 @@ def _result(view: DuelView, language: str) -> SafeString:
         for seat in ([view.own] if hides_par else [view.own, view.other])
         if (end := seat.result)
     )
-    return fragment(
+    return fragment_naming(view.own.player)(
         view.kind.result_template,
         language,
         duel_id=view.id,

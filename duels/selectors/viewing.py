@@ -1,13 +1,14 @@
 """What a viewer may see of a duel. Pages, sockets, exports and the admin get a card only from here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from accounts.models import User
 from accounts.players.badges import Badge
 from config.live.fragments import in_milliseconds
-from duels.kinds import DiceAccess, Kind, kind_of
-from duels.models import LIVE, Duel, Result, Seat, Status
+from duels.kinds import Device, DiceAccess, Kind, kind_of
+from duels.models import LIVE, Duel, Result, Seat, Side, Status
 from duels.models.terms import Terms
 from duels.rules import visibility
 from duels.rules.card import Card, play_all
@@ -86,8 +87,22 @@ def dice_access_of(duel: Duel, viewer_id: int | None) -> DiceAccess:
     return kind.dice_access(duel, viewer_id)
 
 
-def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = None) -> DuelView:
-    """The duel as this viewer may see it. The event loop cannot query, so callers there pass in `dice_access`."""
+def device_at(duel: Duel, cookies: Mapping[str, str]) -> Device | None:
+    """The browser with these cookies, if the duel's two players share it. Its seat then replaces any login."""
+    return kind_of(duel).device_at(duel, cookies)
+
+
+def player_id_at(duel: Duel, side: Side | None) -> int | None:
+    return Seat(duel, side).player_id if side else None
+
+
+def view_of(
+    duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = None, device: Device | None = None
+) -> DuelView:
+    """The duel as this viewer may see it. The event loop cannot query, so callers there pass in `dice_access`.
+
+    With `device`, the players have the names that were typed on it.
+    """
     dice_access = dice_access_of(duel, viewer_id) if dice_access is None else dice_access
     mine = duel.seat_of(viewer_id)
     own, other = (mine, mine.other) if mine else duel.seats
@@ -102,8 +117,8 @@ def view_of(duel: Duel, viewer_id: int | None, dice_access: DiceAccess | None = 
         called_off=duel.called_off,
         seed=duel.seed if duel.status in _DECIDED and dice_access is DiceAccess.SEED else None,
         commitment=commitment_of(duel.seed_bytes),
-        own=_seat_view(own, visible_cards and visible_cards[0], results),
-        other=_seat_view(other, visible_cards and visible_cards[1], results),
+        own=_seat_view(own, visible_cards and visible_cards[0], results, device),
+        other=_seat_view(other, visible_cards and visible_cards[1], results, device),
         own_moves=mine.move_count if mine else None,
         own_last_move=mine.last_move if mine else "",
         kind=kind_of(duel),
@@ -129,11 +144,20 @@ def _with_visible(seat: SeatView, visible: VisibleCard) -> SeatView:
     return SeatView(seat.player, visible, seat.deadline_ms, seat.result, seat.closing)
 
 
-def _seat_view(seat: Seat, visible: VisibleCard | None, results: dict[int, Result]) -> SeatView:
+def _seat_view(seat: Seat, visible: VisibleCard | None, results: dict[int, Result], device: Device | None) -> SeatView:
     badge, result = (Badge.of(seat.player), results.get(seat.player.pk)) if seat.player else (None, None)
+    if badge and (number := _number_of(seat)):
+        badge = badge._replace(number=number, typed_name=device.names[number - 1] if device else "")
     if visible is None:
         return SeatView(badge, visibility.fully_hidden(seat.duel.rules), None, result)
     return SeatView(badge, visible, in_milliseconds(seat.deadline), result, "" if visible.is_blind else seat.closing)
+
+
+def _number_of(seat: Seat) -> int:
+    """Two players on one device are known to others only as 1 and 2. Any other player has no number."""
+    if not kind_of(seat.duel).shares_device:
+        return 0
+    return 1 if seat.side is Side.HOST else 2
 
 
 def _visible_cards(
@@ -162,10 +186,12 @@ def record_of(duel: Duel) -> Record | None:
         return None
     rules, seed = duel.rules, duel.seed_bytes
     # This avoids `seat.card`, because an export of many duels would push the live cards out of its cache.
-    seats = (
-        RecordedSeat(public_name(seat.player), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats
-    )
+    seats = (RecordedSeat(_recorded_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
     return Record(rules, seed, tuple(seats))
+
+
+def _recorded_name(seat: Seat) -> str:
+    return f"Player {number}" if (number := _number_of(seat)) else public_name(seat.player)
 
 
 def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | None:

@@ -33,9 +33,11 @@ def save_results(duel: Duel) -> None:
 
 
 def _skips_the_notice(duel: Duel) -> bool:
-    """Practice duels have no result notice. In the other cases, the moderation or the kind's app sends its own."""
+    """Practice and a shared device get no result notice. Otherwise the moderation or the kind's app sends its own."""
     kind = kind_of(duel)
-    return duel.called_off or kind.is_solo or kind.is_practice or (kind.is_reserved and duel.status == Status.VOID)
+    if kind.is_practice or kind.shares_device:
+        return True
+    return duel.called_off or kind.is_solo or (kind.is_reserved and duel.status == Status.VOID)
 
 
 def _actor_for(seat: Seat) -> int | None:

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import User, lock
 from accounts.players.visitors import KEPT_FOR, HandOver
 from config.db.transactions import retried_transaction
-from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT
-from duels.models import Duel, Result, Status
+from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT, all_kinds
+from duels.models import Duel, Result, Side, Status
 from duels.ratings.statistics import add_to_tally
 from duels.selectors.duels import skip_if_damaged, with_players
 from duels.services.changes import change
@@ -63,20 +63,28 @@ def _hand_over(duel_id: str, visitor: User, player: User) -> bool:
 
 
 def forget_old() -> None:
-    """Delete visitors' duels after `KEPT_FOR`, which is longer than one can last, and then idle visitors."""
+    """Delete visitors' duels after `KEPT_FOR`, which is longer than any clock runs, and then idle visitors."""
     long_ago = timezone.now() - KEPT_FOR
     visitors = User.objects.filter(is_visitor=True)
-    duels = Duel.objects.filter(host__in=visitors, kind=VISITOR_AGAINST_A_BOT.name, opened_at__lt=long_ago)
+    duels = Duel.objects.filter(_of_visitors(), host__in=visitors, opened_at__lt=long_ago)
     while duel_ids := list(duels.values_list("pk", flat=True)[:_BATCH]):
         _delete_duels(duel_ids)
-    idle = visitors.filter(date_joined__lt=long_ago).exclude(Exists(Duel.objects.filter(host=OuterRef("pk"))))
+    idle = visitors.filter(date_joined__lt=long_ago)
+    for side in Side:
+        idle = idle.exclude(Exists(Duel.objects.filter(**{side: OuterRef("pk")})))
     for visitor_id in list(idle.values_list("pk", flat=True)):
         _delete_visitor(visitor_id, long_ago)
 
 
+def _of_visitors() -> Q:
+    """A filter for the kinds of duel that only visitors play. The two players of a shared device are visitors too."""
+    shared = [kind.name for kind in all_kinds().values() if kind.shares_device]
+    return Q(kind__in=[VISITOR_AGAINST_A_BOT.name, *shared])
+
+
 @retried_transaction
 def _delete_duels(duel_ids: list[str]) -> None:
-    not_handed_over = Duel.objects.select_for_update().filter(pk__in=duel_ids, kind=VISITOR_AGAINST_A_BOT.name)
+    not_handed_over = Duel.objects.select_for_update().filter(_of_visitors(), pk__in=duel_ids)
     Duel.objects.filter(pk__in=list(not_handed_over.values_list("pk", flat=True))).delete()
 
 

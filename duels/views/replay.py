@@ -11,11 +11,11 @@ from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.charts import chart
 from duels.presenters.replay import pack, scene, step_of, steps_of
-from duels.presenters.review import Margin, ReviewedSeat, against_the_par, costliest, verdict
+from duels.presenters.review import Margin, Mistake, ReviewedSeat, against_the_par, costliest, verdict
 from duels.reviews.cards import reviews_of
 from duels.rules.card import ROUNDS
 from duels.selectors.duels import duel_or_404
-from duels.selectors.viewing import DuelView, SeatView, view_of
+from duels.selectors.viewing import DuelView, SeatView, device_at, view_of
 from duels.solver.review import Review
 
 _CACHE_SECONDS = 600
@@ -24,7 +24,7 @@ _CACHE_SECONDS = 600
 @require_safe
 def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
     duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
-    view = view_of(duel, viewer_id)
+    view = view_of(duel, viewer_id, device=device_at(duel, request.COOKIES))
     if not view.has_replay:
         return redirect(duel)
     steps = list(steps_of(view))
@@ -48,7 +48,7 @@ def replay(request: HttpRequest, duel_id: str) -> HttpResponse:
             # Each mistake comes with the round and the step of the replay that show it.
             "mistakes": [
                 (seat, mistake, step_of(mistake).round, steps.index(step_of(mistake)))
-                for seat, mistake in costliest(seats[:1] if view.seated else seats)
+                for seat, mistake in _mistakes_to_show(view, seats)
             ],
             "chart": chart(*(seat.review.by_round for seat in seats)),
             "chart_marks": range(ROUNDS + 1),
@@ -63,12 +63,18 @@ def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
     Everybody who watched requests it at the same time, so the margin is cached.
     """
     duel, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
-    view = view_of(duel, viewer_id)
+    view = view_of(duel, viewer_id, device=device_at(duel, request.COOKIES))
     if not view.has_replay or view.status != Status.FINISHED:
         raise Http404
     margin = cache.get_or_set(f"margin:{duel.pk}", lambda: Margin.of(_reviews_by_side(duel, viewer_id)), _CACHE_SECONDS)
     assert margin
     return HttpResponse(escape(verdict(margin, _seats_by_side(duel, view, viewer_id))))
+
+
+def _mistakes_to_show(view: DuelView, seats: list[ReviewedSeat]) -> list[Mistake]:
+    if view.kind.shares_device:  # Both players read this one page, so each gets their own.
+        return [mistake for seat in seats for mistake in costliest([seat])]
+    return costliest(seats[:1] if view.seated else seats)
 
 
 def _headline(view: DuelView, seats: list[ReviewedSeat]) -> str:

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -7,15 +8,16 @@ from accounts.decorators import player_or_visitor_action, returns_to
 from accounts.models import User
 from accounts.players.visitors import player_or_visitor_id
 from config.web.http import home
-from duels.kinds import kind_of
-from duels.models import Result
+from config.web.refusals import Refusal
+from duels.kinds import Device, kind_of
+from duels.models import Duel, Result
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.labels import REACTIONS
 from duels.presenters.table import table_for_page_load, turn
 from duels.rules.moves import Close
 from duels.selectors.duels import duel_or_404
-from duels.selectors.viewing import record_json, view_of
+from duels.selectors.viewing import device_at, player_id_at, record_json, view_of
 from duels.services import play
 from duels.services.bots import BOTS
 
@@ -23,19 +25,25 @@ from duels.services.bots import BOTS
 @require_safe
 @never_cache
 def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found, viewer_id = duel_or_404(duel_id), player_or_visitor_id(request)
-    view = view_of(found, viewer_id)
+    found = duel_or_404(duel_id)
+    device = device_at(found, request.COOKIES)
+    viewer_id = player_id_at(found, device.side) if device else player_or_visitor_id(request)
+    view = view_of(found, viewer_id, device=device)
+    if device and device.side is None:  # The curtain is given only the players, so it cannot show anything of a card.
+        players = {"first": view.own.player, "second": view.other.player}
+        return render(request, "local/curtain.html", {"duel_id": view.id, **players})
     parts = table_for_page_load(view, request.LANGUAGE_CODE)
     context = {
         "view": view,
+        "device": device,
         "parts": parts,
         "sections": sections(parts),
         "turn": turn(view),
         "reactions": REACTIONS,
         "bots": BOTS,
         "preview": previews.of_duel(found, previews.language_for(request, found.host)),
+        "is_first_duel": view.playing and not Result.objects.filter(player=viewer_id).exists(),
     }
-    context["is_first_duel"] = view.playing and not Result.objects.filter(player=viewer_id).exists()
     return render(request, "duels/table.html", context)
 
 
@@ -58,7 +66,25 @@ def leave(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(duel if kind_of(duel).is_reserved else home())
 
 
+def give_up(request: HttpRequest, duel_id: str) -> HttpResponse:
+    if request.method == "POST":
+        duel = duel_or_404(duel_id)
+        if device := device_at(duel, request.COOKIES):
+            return _give_up_on_a_device(request, duel, device)
+    return _give_up_own_card(request, duel_id=duel_id)
+
+
 @player_or_visitor_action
 @returns_to("duel", "duel_id")
-def give_up(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
+def _give_up_own_card(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     return redirect(play.play(duel_or_404(duel_id), player.pk, Close()))
+
+
+def _give_up_on_a_device(request: HttpRequest, duel: Duel, device: Device) -> HttpResponse:
+    """The page names its side, so that one that the first player left open cannot give up the second's card."""
+    if (player_id := player_id_at(duel, device.side)) and request.POST.get("side") in (None, device.side):
+        try:
+            play.play(duel, player_id, Close())
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+    return redirect(duel)

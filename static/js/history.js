@@ -24,12 +24,12 @@ addEventListener("input", ({ target }) => {
   if (target instanceof HTMLInputElement && target.matches("[name=code]")) target.autocomplete = "off";
 });
 
-if (isPrivate) {
+if (isPrivate || document.querySelector("[data-private]")) {
   addEventListener("pagehide", ({ persisted }) => {
     for (const field of all(SECRET_FIELDS)) /** @type {HTMLInputElement} */ (field).value = "";
     if (!persisted) return;
-    // The page is emptied before the browser caches it, since the player may log out before coming back. Its height is
-    // kept, for the scroll position.
+    // The page is emptied before the browser caches it, since the player may log out or pass the device on before
+    // coming back. Its height is kept, for the scroll position.
     document.body.style.minHeight = `${document.body.scrollHeight}px`;
     document.body.replaceChildren();
   });

@@ -53,6 +53,7 @@ def queue_card(seat: Seat, **signal: object) -> None:
         and not player.is_bot
         and is_a_starting_card(seat, player.rating)
         and not kind_of(seat.duel).shares_dice
+        and not kind_of(seat.duel).shares_device
         and StartingCard.objects.filter(player=player, is_entered=True).count() < CARDS
     ):
         StartingCard.objects.create(player=player, duel_id=seat.duel.pk)
