@@ -7,6 +7,7 @@ from itertools import islice
 from math import isclose
 
 from config.operations import Progress
+from duels.kinds import kind_of
 from duels.models import NEW_MU, NEW_SIGMA, SEPARATOR, Duel, Rating, RatingChange, Result, Seat, Status, Tally
 from duels.ratings import leaderboard
 from duels.ratings.ledger import rate
@@ -71,7 +72,7 @@ def _check_duel(duel: Duel, entries: list[RatingChange], sigmas: Sigmas) -> Iter
         yield f"its cards do not fit its status, {duel.status}"
     elif not (duel.is_live or duel.ended_at):
         yield "it is over, but has no time of ending"
-    elif duel.is_live and not (duel.host_deadline or duel.guest_deadline or duel.void_at):
+    elif duel.is_live and not (duel.host_deadline or duel.guest_deadline or duel.void_at) and kind_of(duel).has_clock:
         yield "it is in play, but no clock is running"
     else:
         yield from _check_results(duel, entries)

@@ -58,7 +58,7 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
     is_first = not seat.started
     seat.add(move)
     if is_first:
-        if not kind_of(seat.duel).is_solo:
+        if (kind := kind_of(seat.duel)).has_clock and not kind.is_solo:
             seat.deadline, seat.reminded = now + timedelta(seconds=seat.duel.clock), None
         _restart_idle_time(seat.other, now)
     elif seat.card.done:
@@ -108,7 +108,7 @@ def call_off(duel: Duel, now: datetime) -> None:
 
 def _restart_idle_time(seat: Seat, now: datetime) -> None:
     """Set the deadline for a player's first roll. Usually there is none while the opponent's clock runs."""
-    if not seat.player_id or seat.started:
+    if not seat.player_id or seat.started or not kind_of(seat.duel).has_clock:
         return
     if limit := kind_of(seat.duel).first_roll_within(seat.duel.terms):
         seat.deadline = seat.deadline or now + limit

@@ -9,7 +9,7 @@ from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
-from django.test import RequestFactory
+from django.test import Client, RequestFactory
 from django.utils import timezone, translation
 from playwright.sync_api import expect
 
@@ -31,7 +31,7 @@ from lobby.services import bots
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
-from tests.support import coach, daily, tournaments
+from tests.support import coach, daily, local, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
 
@@ -41,6 +41,7 @@ class Scene(NamedTuple):
     viewer: User | None = None
     clicks: tuple[str, ...] = ()
     template: str = ""  # an error page that no click brings about, served at `path`
+    pairs: str = ""  # the cookie of a device that two players share
 
 
 def _fresh_session(player):
@@ -102,7 +103,7 @@ def set_up():
     bounced = with_address(make_player(wants_mail=True))
     subscription, sessions[bounced] = subscriptions.subscription_of(bounced), _fresh_session(bounced)
     subscriptions.pause(bounced.pk, subscription.address.email)
-    scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
+    scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer) | _of_one_device()
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
         "spectator-blind": Scene(blind.get_absolute_url()),
@@ -218,6 +219,20 @@ def _of_the_coach(sessions, newcomer):
     }
 
 
+def _of_one_device():
+    client, names = Client(), ("Abuela Carmen", "Íñigo")
+    over, curtain = local.played_out(client, *names), local.at_the_curtain(client, *names)
+    second = local.passed(client, local.at_the_curtain(client, *names))
+    pairs = client.cookies["pairs"].value
+    return {
+        "local": Scene("/local/"),
+        "local-resume": Scene("/local/", pairs=pairs),
+        "local-curtain": Scene(curtain.get_absolute_url(), pairs=pairs),
+        "local-table": Scene(second.get_absolute_url(), pairs=pairs),
+        "local-result": Scene(over.get_absolute_url(), pairs=pairs),
+    }
+
+
 def _of_tournaments(sessions, newcomer, moderator):
     """With players of their own, whose pairings would put a toast on every other scene."""
     names = "Carmen Andrés Bea Chema Dani Elena Fermín Gloria Héctor Inés Jorge Lola Mario Nuria Óscar"
@@ -267,6 +282,8 @@ def show(visitor, scene, sessions):
     visitor.context.clear_cookies()
     if scene.viewer:
         visitor.context.add_cookies([{"name": "sessionid", "value": sessions[scene.viewer], "url": visitor.site.url}])
+    if scene.pairs:
+        visitor.context.add_cookies([{"name": "pairs", "value": scene.pairs, "url": visitor.site.url}])
     if scene.template:
         request = RequestFactory().get(scene.path)
         request.user = AnonymousUser()

@@ -49,7 +49,7 @@ GETS = {
         *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
         *("tournaments/", "tournaments/new/length/", f"api/{TOURNAMENT}"),
         *(TOURNAMENT, f"{TOURNAMENT}projector/", f"{TOURNAMENT}standings.csv"),
-        *("push/", "tables/all/", "names/all/", "names/check/"),
+        *("push/", "tables/all/", "names/all/", "names/check/", "local/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
@@ -93,6 +93,7 @@ GETS = {
         *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
         *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
         *(f"{DUEL}tournament/", f"{DUEL}round/", f"{TOURNAMENT}rounds/<number>/"),  # nor a tournament's, which is open
+        f"{DUEL}running-score/",  # nor on one device
     ],
     ADMIN: [
         *("admin/", "admin/jsi18n/"),
@@ -117,7 +118,7 @@ POSTS = {
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     "login 404 404 404 banned": [f"{DUEL}take-back/"],
-    ALWAYS_REDIRECT: ["bots/<bot>/", f"{TOURNAMENT}join/"],
+    ALWAYS_REDIRECT: ["bots/<bot>/", f"{TOURNAMENT}join/", f"{DUEL}pass/", f"{DUEL}again/", f"{DUEL}discard/"],
     "redirect redirect redirect redirect redirect": ["language/"],
 }
 ROUTES = {route: ("get", outcome) for outcome, routes in GETS.items() for route in routes}

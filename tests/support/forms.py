@@ -21,7 +21,7 @@ from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
-from tests.support import coach, daily, tournaments
+from tests.support import coach, daily, local, tournaments
 from tests.support.duels import moves, quick_win, table
 from tests.support.players import (
     PASSWORD,
@@ -511,3 +511,29 @@ def _invited():
 def _measure(row, kind, **fields):
     path = f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/{kind}-{row.pk}/"
     return Form(client_of(make_moderator()), path, {"reason": "Why", **fields})
+
+
+TYPED_NAME = text(30) | {MARKUP: ACCEPTED}  # It is never stored.
+
+
+@form("local/", first=TYPED_NAME, second=TYPED_NAME)
+def _():
+    return Form(Client(), "/local/", {"first": "Zoe", "second": "Yago"})
+
+
+@form(f"{DUEL}pass/")
+def _():
+    client = Client()
+    return Form(client, f"/duels/{local.at_the_curtain(client).pk}/pass/")
+
+
+@form(f"{DUEL}again/")
+def _():
+    client = Client()
+    return Form(client, f"/duels/{local.played_out(client).pk}/again/")
+
+
+@form(f"{DUEL}discard/")
+def _():
+    client = Client()
+    return Form(client, f"/duels/{local.at_the_curtain(client).pk}/discard/")

@@ -90,8 +90,11 @@ class DuelAdmin(ModerationAdmin):
     player_fields, duel_field = ("host", "guest"), "pk"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        is_visitor = obj and obj.host and obj.host.is_visitor  # A visitor has no admin page for this field to link to.
-        return [name for name in self.fields if not (name == "host" and is_visitor)]
+        # A visitor has no admin page for their field to link to.
+        left_out = [seat.side for seat in obj.seats if seat.player and seat.player.is_visitor] if obj else []
+        if obj and not kind_of(obj).has_clock:
+            left_out.append("clock")
+        return [name for name in self.fields if name not in left_out]
 
     @admin.display(description=_("Kind of duel"))
     def kind_label(self, row: Duel) -> str:
