@@ -6,14 +6,25 @@ from allauth.mfa.models import Authenticator
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Block, Delivery, Device, Follow, MailSubscription, Measure, Notice, SessionToTidy, User
+from accounts.models import (
+    Block,
+    Delivery,
+    Device,
+    Follow,
+    MailSubscription,
+    Measure,
+    NameEnding,
+    Notice,
+    SessionToTidy,
+    User,
+)
 from accounts.notices.mail import subscriptions
 from accounts.notices.push import devices
 from accounts.players.data import PlayerData, names_of
 from accounts.sessions.tidying import tidy_sessions
 from config.db.paging import in_batches
 
-_ACCOUNT = ["username", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "muted"]
+_ACCOUNT = ["username", "face", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "muted"]
 _KNOWN_TO_THE_PLAYER = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
 
 
@@ -46,6 +57,7 @@ def _erase_account(player: User) -> None:
 
 PLAYER_DATA = [
     PlayerData(User, "account", _export_account, _erase_account),
+    PlayerData(NameEnding, kept_because="It needs no `erase`, because saving the blanked account removes it."),
     PlayerData(
         EmailAddress,
         "email_addresses",

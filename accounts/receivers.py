@@ -17,7 +17,7 @@ from accounts.authentication import AccountAdapter, invalidate_verification_link
 from accounts.login.second_factor import SET_UP_HERE, end_other_sessions
 from accounts.models import Device, User
 from accounts.notices.mail.channel import drop_queued_links
-from accounts.players import visitors
+from accounts.players import search, visitors
 from accounts.players.events import refresh_pages
 from accounts.sessions.tidying import drop_typed_names
 
@@ -32,6 +32,12 @@ def session_ended(instance: Session, **kwargs: Any) -> None:
 @receiver(post_save, sender=User)
 def account_changed(instance: User, **kwargs: Any) -> None:
     refresh_pages(instance.pk, "session")
+
+
+@receiver(post_save, sender=User)
+def keep_name_searchable(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
+    if update_fields is None or "name_key" in update_fields:
+        search.replace_endings(instance)
 
 
 @receiver(authenticator_added)

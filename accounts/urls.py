@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from accounts.login import reauthentication
 from accounts.players.sanctions import open_to_sanctioned
-from accounts.views import account, data, following, home_screen, mail, push
+from accounts.views import account, data, following, home_screen, mail, names, push
 
 urlpatterns = [
     path("accounts/login/", account.LoginView.as_view()),
@@ -19,12 +19,13 @@ urlpatterns = [
     # The routes above override some of allauth's. They need no names, because allauth's names give the same addresses.
     path("accounts/", include("allauth.urls")),
     path("account/", account.account, name="account"),
+    path("account/face/", account.pick_face, name="pick_face"),
     path("account/data/", data.start_download, name="my_data"),
     path("account/data.json", data.download, name="download_data"),
     path("account/delete/", data.delete_account, name="delete_account"),
     path("inbox/", account.inbox, name="inbox"),
-    path("names/", account.name_suggestions, name="name_suggestions"),
-    path("names/all/", account.every_name, name="every_name"),
+    path("names/", names.name_suggestions, name="name_suggestions"),
+    path("names/all/", names.every_name, name="every_name"),
     path("names/check/", account.check_name, name="check_name"),
     path("players/<str:name>/follow/", following.follow, name="follow"),
     path("players/<str:name>/unfollow/", following.unfollow, name="unfollow"),

@@ -9,6 +9,7 @@ urlpatterns = [
     path("duels/<slug:duel_id>/give-up/", table.give_up, name="give_up"),
     path("duels/<slug:duel_id>/replay/", replay.replay, name="replay"),
     path("duels/<slug:duel_id>/verdict/", replay.skill_or_luck, name="verdict"),
+    path("duels/<slug:duel_id>/score/", players.running_score, name="running_score"),
     path("duels/<slug:duel_id>/preview.png", previews.duel, name="duel_preview"),
     path("duels/<slug:duel_id>/retry/<slug:side>/<int:number>/", retry.retry, name="retry"),
     path("leaderboard/", leaderboard.page, name="leaderboard"),

@@ -1,1 +1,1 @@
-"""This app's part of the `audit` and `status` commands."""
+"""This app's part of the `audit`, `demo` and `status` commands."""

@@ -1,10 +1,12 @@
-"""Looks for rows that a block or a deletion should have removed."""
+"""Looks for rows that a block or a deletion should have removed, and for names that a search would miss."""
 
 from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef, Q
 
-from accounts.models import Block, Device, Follow
+from accounts.models import Block, Device, Follow, User
+from accounts.players.search import endings_of
+from config.db.paging import in_batches
 from config.operations import Progress
 
 
@@ -16,3 +18,6 @@ def findings(on_progress: Progress) -> Iterator[str]:
         yield f"player {follow.follower_id}: follows player {follow.followed_id} in spite of a block or a deletion"
     for device in Device.objects.filter(player__deleted_at__isnull=False):
         yield f"player {device.player_id}: is deleted, but still has a device for pushes"
+    for player in in_batches(User.objects.prefetch_related("name_endings")):
+        if sorted(bytes(row.ending) for row in player.name_endings.all()) != sorted(endings_of(player)):
+            yield f"player {player.pk}: the endings that are stored for searches differ from those of their name"

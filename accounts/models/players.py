@@ -1,6 +1,5 @@
 import sys
 import unicodedata
-from collections.abc import Collection
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -25,18 +24,13 @@ class UserManager(auth.UserManager["User"]):
         """Everybody who has a name: people and bots, but no visitor and no deleted account."""
         return self.filter(deleted_at=None, is_visitor=False)
 
+    def active_people(self) -> models.QuerySet["User"]:
+        """Everybody who could be challenged: no bot, and nobody who is suspended or banned."""
+        return self.registered().filter(is_active=True, is_bot=False)
+
     def named(self, name: str) -> models.QuerySet["User"]:
         """Whoever has this name, whatever its case and accents."""
         return self.registered().filter(name_key=names.fold(name)) if name.isprintable() else self.none()
-
-    def named_like(self, start: str, among: Collection[int] = ()) -> models.QuerySet["User"]:
-        """The first hundred players whose name begins with `start`, and any in `among`. "Pip" also finds Bot Pip."""
-        key = names.fold(start.strip())
-        if not (key and key.isprintable()):
-            return self.none()
-        found = [*self.ids_beginning(key), *self.ids_beginning(f"bot {key}")]
-        found += [pk for pk, name in self.filter(pk__in=among).values_list("pk", "name_key") if name.startswith(key)]
-        return self.registered().filter(pk__in=found).order_by("name_key")
 
     def ids_beginning(self, key: str) -> list[int]:
         """The first hundred ids whose `name_key` begins with `key`. The range lets the query use the index."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Follow, User, lock
@@ -51,7 +51,3 @@ def follows_of(player_ids: Collection[int]) -> dict[int, set[int]]:
     for follower, other in Follow.objects.filter(follower__in=player_ids).values_list("follower", "followed"):
         followed[follower].add(other)
     return followed
-
-
-def followed_first(players: QuerySet[User], follower: User) -> QuerySet[User]:
-    return players.order_by(Exists(follower.follows.filter(followed=OuterRef("pk"))).desc(), "name_key")

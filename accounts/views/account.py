@@ -9,21 +9,22 @@ from django.db import IntegrityError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views import View, i18n
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.authentication import free_name_like
-from accounts.decorators import player_page, viewer_of
+from accounts.decorators import player_action, player_page, viewer_of
 from accounts.forms import PreferencesForm
 from accounts.models import User
 from accounts.names import LONGEST_TYPED, as_at_sign_up, fold
 from accounts.notices import inbox as notices
-from accounts.players import following
 from accounts.players.badges import Badge
+from accounts.players.faces import FACES
 from accounts.players.sanctions import open_to_sanctioned
-from config.web.http import MOST_SUGGESTIONS
+from config.web.refusals import Refusal
 
 
 class _SaysWhoIsLoggedIn(View):
@@ -87,7 +88,26 @@ def account(request: HttpRequest, player: User) -> HttpResponse:
     blocked = [Badge.of(block.blocked) for block in blocks]
     follows = player.follows.select_related("followed__rating").order_by("followed__name_key")
     followed = [Badge.of(each.followed) for each in follows]
-    return render(request, "accounts/account.html", {"form": form, "blocked": blocked, "followed": followed})
+    context = {"form": form, "faces": _faces_for(player), "blocked": blocked, "followed": followed}
+    return render(request, "accounts/account.html", context)
+
+
+def _faces_for(player: User) -> list[tuple[Badge, str, bool]]:
+    """The player as they would look with each face and with none, each with its label and whether it is theirs."""
+    now, labels = Badge.of(player), {"": _("No face, only my initial"), **FACES}
+    looks = {now._replace(chosen_face=key): str(label) for key, label in labels.items()}
+    return [(look, label, look.face == now.face) for look, label in looks.items()]
+
+
+@player_action
+def pick_face(request: HttpRequest, player: User) -> HttpResponse:
+    face = request.POST.get("face", "")
+    if face and face not in FACES:
+        raise Refusal("no_such_face", _("That is not one of the faces."))
+    # The filter keeps a late request from giving a face to an account that has just been deleted.
+    User.objects.registered().filter(pk=player.pk).update(face=face)
+    messages.success(request, _("Saved."))
+    return redirect(f"{reverse('account')}#face")
 
 
 @player_page
@@ -97,20 +117,3 @@ def inbox(request: HttpRequest, player: User) -> HttpResponse:
     marked = request.GET.getlist("new")
     new = [notice.pk for notice in latest if not notice.read or str(notice.pk) in marked]
     return render(request, "accounts/inbox.html", {"notices": notices.with_refusals(latest, player), "new": new})
-
-
-@player_page
-def name_suggestions(request: HttpRequest, player: User) -> HttpResponse:
-    """Suggests players to invite. Before anything is typed, these are the ones whom the player follows."""
-    typed = request.GET.get("invite", "").strip()
-    followed = following.followed_by(player)
-    found = User.objects.named_like(typed, followed) if typed else User.objects.filter(pk__in=followed)
-    found = following.followed_first(found.filter(is_active=True, is_bot=False).exclude(pk=player.pk), player)
-    return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})
-
-
-@require_safe
-def every_name(request: HttpRequest) -> HttpResponse:
-    """Suggests names for a search by opponent, so bots and inactive players are included."""
-    found = User.objects.named_like(request.GET.get("opponent", ""))
-    return render(request, "accounts/name_suggestions.html", {"players": found[:MOST_SUGGESTIONS]})

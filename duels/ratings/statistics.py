@@ -1,6 +1,9 @@
 """A player's statistics. They come from results that count, so never from an unfinished, void or annulled duel."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
@@ -9,7 +12,23 @@ from duels.models import Outcome, Result, Tally
 from duels.selectors.duels import in_histories
 
 CHART_LENGTH = 100
-_COLUMNS = {Outcome.WIN: "wins", Outcome.DRAW: "draws", Outcome.LOSS: "losses"}
+_COUNTS = {
+    "wins": Count("pk", filter=Q(outcome=Outcome.WIN)),
+    "draws": Count("pk", filter=Q(outcome=Outcome.DRAW)),
+    "losses": Count("pk", filter=Q(outcome=Outcome.LOSS)),
+}
+
+
+class HeadToHead(NamedTuple):
+    """One player's score against another."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @property
+    def duels(self) -> int:
+        return sum(self)
 
 
 def tally_of(player: User) -> Tally:
@@ -34,16 +53,27 @@ def recount_tally(player_id: int) -> None:
     compute_tally(player_id).save()
 
 
-def compute_tally(player_id: int, **which: object) -> Tally:
-    """An unsaved tally of a player's results, or of some of them."""
-    sums = Result.objects.filter(player=player_id, counts=True, **which).aggregate(
-        **{column: Count("pk", filter=Q(outcome=outcome)) for outcome, column in _COLUMNS.items()},
+def compute_tally(player_id: int) -> Tally:
+    """An unsaved tally of a player's results."""
+    sums = Result.objects.filter(player=player_id, counts=True).aggregate(
+        **_COUNTS,
         points=Sum("total", default=0),
         best=Max("total", default=0),
         bonuses=Count("pk", filter=Q(bonus=True)),
         yatzys=Count("pk", filter=Q(yatzy=True)),
     )
     return Tally(player_id=player_id, **sums)
+
+
+def head_to_heads(player: User, opponents: Collection[User]) -> dict[int, HeadToHead]:
+    """The player's score against each of these opponents, by the opponent's id, in one query."""
+    results = player.results.filter(counts=True, opponent__in=opponents)
+    rows = results.values("opponent").annotate(**_COUNTS).values_list("opponent", *HeadToHead._fields)
+    return defaultdict(HeadToHead, {opponent_id: HeadToHead(*counts) for opponent_id, *counts in rows})
+
+
+def head_to_head(player: User, opponent: User) -> HeadToHead:
+    return head_to_heads(player, [opponent])[opponent.pk]
 
 
 def history_of(player: User) -> QuerySet[Result]:
