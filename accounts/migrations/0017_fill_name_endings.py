@@ -1,17 +1,21 @@
-from itertools import islice
 from typing import Any
 
 from django.db import migrations
 
+LONGEST_KEY = 40
+
 
 def _fill(apps: Any, schema_editor: Any) -> None:
-    NameEnding, User = (apps.get_model("accounts", name) for name in ("NameEnding", "User"))
-    names = list(User.objects.filter(deleted_at=None, is_visitor=False).values_list("pk", "name_key"))
-    rows = (
-        NameEnding(player_id=pk, ending=name[start:].encode()) for pk, name in names for start in range(1, len(name))
-    )
-    while batch := list(islice(rows, 5000)):
-        NameEnding.objects.bulk_create(batch)
+    # This is SQL because a large site has millions of endings, and building a model for each would take minutes.
+    binary = schema_editor.connection.data_types["BinaryField"]
+    for start in range(2, LONGEST_KEY + 1):
+        schema_editor.connection.cursor().execute(
+            f"""
+            INSERT INTO accounts_nameending (player_id, ending)
+            SELECT id, CAST(SUBSTR(name_key, {start}) AS {binary}) FROM accounts_user
+            WHERE LENGTH(name_key) >= {start} AND deleted_at IS NULL AND NOT is_visitor
+            """
+        )
     # A restore runs all migrations in one transaction, and PostgreSQL alters no table that has checks pending.
     schema_editor.connection.check_constraints()
 
