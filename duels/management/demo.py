@@ -114,6 +114,7 @@ def _deal(rng: Random) -> tuple[bytes, list[PlayedCard]]:
 def _finished_duel(seed: bytes, pair: list[Rating], cards: list[PlayedCard], ended_at: datetime) -> Duel:
     opened_at = ended_at - timedelta(minutes=6)
     duel = Duel(status=Status.FINISHED, seed=seed.hex(), opened_at=opened_at, paired_at=opened_at, ended_at=ended_at)
+    duel.first_roll_at = opened_at
     for seat, rating, card in zip(duel.seats, pair, cards, strict=True):
         seat.player_id, seat.notation, seat.done_at = rating.pk, card.notation, ended_at
     return duel
@@ -135,7 +136,8 @@ def _rate(duel: Duel, pair: list[Rating]) -> list[RatingChange]:
 def save_as_played(duel: Duel, ended_at: datetime, rng: Random) -> Duel:
     """Saves a new duel as finished and unrated, with its results. A bot plays each card that has no moves yet."""
     duel.status, duel.rated = Status.FINISHED, False
-    duel.opened_at = duel.paired_at = duel.ended_at = duel.host_done_at = duel.guest_done_at = ended_at
+    duel.opened_at = duel.paired_at = duel.first_roll_at = ended_at
+    duel.ended_at = duel.host_done_at = duel.guest_done_at = ended_at
     for seat in duel.seats:
         if not seat.notation:
             moves = play_cards(solution.values(), duel.rules, [duel.seed_bytes], rng.uniform(1, 5), rng)[0]

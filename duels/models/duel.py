@@ -95,6 +95,8 @@ class Duel(models.Model):
     wait_left = models.DurationField(default=VOID_AFTER)  # the waiting time that resumes if a player leaves
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     paired_at = models.DateTimeField(null=True)
+    # By either player, perhaps before the other sat down. It is None if that roll is older than this column.
+    first_roll_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(_("ended"), null=True)
     annulled = models.BooleanField(_("annulled"), default=False)
     called_off = models.BooleanField(default=False)  # by a moderator

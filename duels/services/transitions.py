@@ -58,6 +58,8 @@ def make_move(seat: Seat, move: Move, now: datetime) -> None:
     is_first = not seat.started
     seat.add(move)
     if is_first:
+        if not seat.other.started:
+            seat.duel.first_roll_at = now
         if not kind_of(seat.duel).is_solo:
             seat.deadline, seat.reminded = now + timedelta(seconds=seat.duel.clock), None
         _restart_idle_time(seat.other, now)

@@ -27,6 +27,7 @@ class Tournament(models.Model):
     rounds = models.PositiveSmallIntegerField(_("rounds"))  # reduced for too few players, or by ending early
     chosen_terms = models.JSONField(default=dict)
     starts_at = models.DateTimeField(null=True)
+    is_for_members = models.BooleanField(default=False)  # Only its `invitees` can join. Their group keeps that list.
 
     status = models.CharField(_("status"), max_length=8, choices=Phase, default=Phase.OPEN)
     cancelled = models.BooleanField(_("cancelled"), default=False)  # by a moderator, or ended before round 1
@@ -111,6 +112,16 @@ class Entrant(models.Model):
     @property
     def takes_part(self) -> bool:
         return self.player.is_active and not self.is_removed
+
+
+class Invitee(models.Model):
+    """A player who may join a tournament that is only for members."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="invitees", db_index=False)
+    player = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="invited_to_join_once")]
 
 
 class Pairing(models.Model):
