@@ -35,8 +35,8 @@ def account_changed(instance: User, **kwargs: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def keep_name_searchable(instance: User, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
-    if update_fields is None or "name_key" in update_fields:
+def keep_name_searchable(instance: User, update_fields: frozenset[str] | None, raw: bool, **kwargs: Any) -> None:
+    if not raw and (update_fields is None or "name_key" in update_fields):  # A fixture has its own endings.
         search.replace_endings(instance)
 
 
