@@ -6,7 +6,7 @@ from accounts.models import User
 from accounts.models.measures import LONGEST_TITLE
 from accounts.players.data import PlayerData, without_names_of
 from duels.selectors.duels import played_by
-from lobby.tournaments.models import Entrant, Pairing, Tournament
+from lobby.tournaments.models import Entrant, Invitee, Pairing, Tournament
 
 
 def _export_organised(player: User) -> list[Any]:
@@ -21,6 +21,10 @@ def _export_entries(player: User) -> list[Any]:
             "tournament", "joined_at", "is_paused", "is_removed", "gave_up_place", "place", name=F("tournament__name")
         )
     )
+
+
+def _export_invitations(player: User) -> list[int]:
+    return list(Invitee.objects.filter(player=player).order_by("pk").values_list("tournament", flat=True))
 
 
 def _export_pairings(player: User) -> list[Any]:
@@ -43,5 +47,11 @@ def _erase_name_from_titles(player: User) -> None:
 PLAYER_DATA = [
     PlayerData(Tournament, "tournaments_organised", _export_organised, _erase_name_from_titles),
     PlayerData(Entrant, "tournaments", _export_entries, kept_because="Others' standings depend on it."),
+    PlayerData(
+        Invitee,
+        "tournament_invitations",
+        _export_invitations,
+        lambda player: Invitee.objects.filter(player=player).delete(),
+    ),
     PlayerData(Pairing, "tournament_rounds", _export_pairings, kept_because="Others' standings depend on it."),
 ]

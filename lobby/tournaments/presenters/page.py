@@ -208,7 +208,8 @@ class Page:
         template, language = "tournaments/live/own.html", viewer.language
         entrant = self.state.entrants.get(viewer.player_id or 0)
         if entrant is None:
-            refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, self.state.places_taken)
+            taken, is_invited = self.state.places_taken, viewer.player_id in self.state.invited
+            refusal = why_not(admission.check_may_join, self._tournament, viewer.strength, taken, is_invited)
             organises = viewer.player_id == self._tournament.organiser_id
             who = {"organises": organises, "is_logged_out": viewer.player_id is None}
             who["has_ruled"] = organises and self._tournament.has_forced_forfeit

@@ -1,20 +1,27 @@
-"""The standings as CSV, with the separators that a spreadsheet in the reader's region expects."""
+"""Standings as CSV, with the separators that a spreadsheet in the reader's region expects."""
 
 import csv
 import io
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from accounts.names import fold
 from lobby.tournaments.rules.standings import Mark, Score
 from lobby.tournaments.selectors.state import TournamentState
+
+Row = list[str | float | None]
 
 _BEGINS_A_FORMULA = ("=", "+", "-", "@")
 _PARTS_OF_NUMBERS_AND_TIMES = {"e", "a", "p", "am", "pm", "t"}  # as in 1e5, 5pm and 2020-01-01T10
@@ -45,19 +52,41 @@ def locale_of_browser(accept_language: str) -> Locale | None:
     return None
 
 
-def standings_csv(state: TournamentState, locale: Locale) -> bytes:
-    """The headings are in the current language, and the separators are the locale's."""
+def csv_response(request: HttpRequest, title: str, rows: Callable[[], list[Row]]) -> HttpResponse:
+    """A download named after `title`. `rows` is called in the file's language, and gives the headings first."""
+    wanted = request.GET.get("language", "")
+    if wanted in dict(settings.LANGUAGES):
+        language, locale = wanted, None
+    else:
+        language, locale = request.LANGUAGE_CODE, locale_of_browser(request.headers.get("Accept-Language", ""))
+    with translation.override(language):
+        content = _csv_of(rows(), locale or Locale.parse(language, sep="-"))
+    response = HttpResponse(content, content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{slugify(title)}.csv"))
+    return response
+
+
+def _csv_of(rows: list[Row], locale: Locale) -> bytes:
     text, point = io.StringIO(), "," if get_decimal_symbol(locale) == "," else "."
+
+    def written(cell: str | float | None) -> str:
+        if isinstance(cell, str):
+            return f"'{cell}" if _would_be_converted(cell, locale) else cell
+        return "" if cell is None else f"{cell:g}".replace(".", point)
+
     writer = csv.writer(text, delimiter=";" if point == "," else ",")
+    writer.writerow(rows[0])
+    writer.writerows(map(written, row) for row in rows[1:])
+    return text.getvalue().encode("utf-8-sig")  # Without a byte order mark, Excel does not read it as UTF-8.
+
+
+def standings_rows(state: TournamentState) -> list[Row]:
     rounds = [_("Round %(number)s") % {"number": number} for number in range(1, len(state.rounds) + 1)]
-    writer.writerow([_("Place"), _("Name"), _("Points"), _("Margin"), *rounds, _("Points lost per card")])
+    rows: list[Row] = [[_("Place"), _("Name"), _("Points"), _("Margin"), *rounds, _("Points lost per card")]]
     for each in state.standings:
         name = str(state.entrants[each.player_id].player)
-        name = f"'{name}" if _would_be_converted(name, locale) else name
-        figures = [each.points, each.margin, *map(_points, each.scores), each.lost_per_card]
-        cells = ["" if figure is None else f"{figure:g}".replace(".", point) for figure in figures]
-        writer.writerow([each.place, name, *cells])
-    return text.getvalue().encode("utf-8-sig")  # Without a byte order mark, Excel does not read it as UTF-8.
+        rows.append([each.place, name, each.points, each.margin, *map(_points, each.scores), each.lost_per_card])
+    return rows
 
 
 def _points(score: Score) -> float | None:

@@ -25,6 +25,7 @@ class Listing(NamedTuple):
     terms: Terms
     starts_at: datetime | None
     ended_at: datetime | None
+    is_for_members: bool
 
     @classmethod
     def of(cls, each: Tournament) -> "Listing":
@@ -32,7 +33,8 @@ class Listing(NamedTuple):
         progress = each.round, each.rounds
         # A set start is dropped if it passes while the organiser is shut out.
         starts_at = each.starts_at if each.due_at else None
-        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, starts_at, each.ended_at)
+        times = starts_at, each.ended_at
+        return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, *times, each.is_for_members)
 
     @property
     def starts_ms(self) -> int | None:

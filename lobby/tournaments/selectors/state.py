@@ -1,4 +1,4 @@
-"""Reads a whole tournament, in at most five queries whatever its size. Standings are computed and never stored."""
+"""Reads a whole tournament, in at most six queries whatever its size. Standings are computed and never stored."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -49,6 +49,7 @@ class TournamentState:
     entrants: dict[int, Entrant]  # by player, in the order of joining
     rounds: list[list[Board]]
     bans: dict[int, int]  # for each banned entrant, the moderator who banned them
+    invited: frozenset[int]  # those who may join, if it is only for members
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -135,7 +136,8 @@ def read_state(tournament: Tournament, reversing: str = "") -> TournamentState:
     entrants = {each.player_id: each for each in tournament.entrants.select_related("player__rating").order_by("pk")}
     inactive = [pk for pk, each in entrants.items() if not each.player.is_active]
     bans = dict(bans_not_undone().filter(player__in=inactive).values_list("player", "moderator")) if inactive else {}
-    return TournamentState(tournament, entrants, list(rounds.values()), bans)
+    invited = tournament.invitees.values_list("player", flat=True) if tournament.is_for_members else ()
+    return TournamentState(tournament, entrants, list(rounds.values()), bans, frozenset(invited))
 
 
 def _without_a_card(pairing: Pairing, player_id: int, duel: Duel | None) -> Side:

@@ -22,9 +22,11 @@ def check_not_over(tournament: Tournament) -> None:
         raise Refusal("tournament_over", _("This tournament is over."))
 
 
-def check_may_join(tournament: Tournament, strength: int | None, places_taken: int) -> None:
+def check_may_join(tournament: Tournament, strength: int | None, places_taken: int, is_invited: bool = False) -> None:
     """If `strength` is None, the maximum strength is not checked."""
     check_not_over(tournament)
+    if tournament.is_for_members and not is_invited:
+        raise Refusal("members_only", _("Only the members of its group can join this tournament. Anyone can watch."))
     if not tournament.takes_players:
         raise Refusal("too_late", _("It is too late to join: half the rounds have been paired."))
     check_has_room(places_taken)

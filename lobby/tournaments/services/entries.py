@@ -23,7 +23,8 @@ def join(tournament_id: int, player: User) -> None:
             raise Refusal("removed", _("The organiser removed you from this tournament."))
         tournament.entrants.filter(pk=entrant.pk).update(is_paused=False)
     else:
-        admission.check_may_join(tournament, player.rating.strength, places_taken(tournament))
+        is_invited = tournament.invitees.filter(player=player).exists()
+        admission.check_may_join(tournament, player.rating.strength, places_taken(tournament), is_invited)
         tournament.entrants.create(player=player, gave_up_place=conflicts.has_ruled_in(tournament, player))
 
 

@@ -3,6 +3,7 @@
 `shown` is the round that the organiser's page showed: see `admission.check_is_as_shown`.
 """
 
+from collections.abc import Collection
 from dataclasses import asdict
 from datetime import datetime
 
@@ -20,7 +21,7 @@ from duels.services import play
 from duels.services.changes import announce_tables
 from duels.services.outages import now_for_deadlines
 from lobby.tournaments import notices
-from lobby.tournaments.models import Phase, Tournament
+from lobby.tournaments.models import Invitee, Phase, Tournament
 from lobby.tournaments.selectors.state import read_state
 from lobby.tournaments.services import admission, clock, entries, rounds
 from lobby.tournaments.services.locks import lock_tournament
@@ -29,16 +30,31 @@ NEW_TOURNAMENTS = Limit("tournaments", 30, 24 * 3600)
 
 
 @retried_transaction
-def create(organiser: User, name: str, round_count: int, terms: Terms, starts_at: datetime | None = None) -> Tournament:
+def create(
+    organiser: User,
+    name: str,
+    round_count: int,
+    terms: Terms,
+    starts_at: datetime | None = None,
+    only_for: Collection[int] = (),
+) -> Tournament:
+    """With the ids of a group's members in `only_for`, nobody else can join."""
     (organiser,) = lock(organiser.pk)
     admission.check_may_organise(organiser)
     if not NEW_TOURNAMENTS.allows(organiser.pk):
         raise Refusal("too_many_today", _("You have opened many tournaments today. Try again tomorrow."))
     announce_tables()
     times = {"starts_at": starts_at, "due_at": starts_at}
-    return Tournament.objects.create(
-        organiser=organiser, name=name, rounds=round_count, chosen_terms=asdict(terms), **times
+    tournament = Tournament.objects.create(
+        organiser=organiser,
+        name=name,
+        rounds=round_count,
+        chosen_terms=asdict(terms),
+        is_for_members=bool(only_for),
+        **times,
     )
+    Invitee.objects.bulk_create(Invitee(tournament=tournament, player_id=player_id) for player_id in only_for)
+    return tournament
 
 
 def start(tournament_id: int, organiser: User, shown: str | None = None) -> None:

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from dataclasses import asdict
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
@@ -14,12 +13,11 @@ from accounts.models import User
 from accounts.sessions.pending_actions import act_on_arrival, resumes_after_login
 from config.web.http import View, previous_page
 from config.web.limits import Limit, network_of
-from config.web.refusals import Refusal, why_not
-from duels.models.terms import Terms
+from config.web.refusals import why_not
 from duels.presenters import previews
-from lobby.tournaments.forms import PlanForm, TournamentForm
+from lobby.tournaments.forms import PlanForm
 from lobby.tournaments.models import Tournament
-from lobby.tournaments.rules.timing import SUGGESTED_ROUNDS
+from lobby.tournaments.presenters.new import form_page
 from lobby.tournaments.selectors.lists import tournament_or_404
 from lobby.tournaments.services import admission, entries, organising
 
@@ -29,17 +27,7 @@ _ARRIVALS = Limit("arrivals", 600, 3600)  # Each logged-out visit to a join link
 @resumes_after_login(lambda: _("Once you are in, your tournament opens."))
 @player_page
 def new(request: HttpRequest, player: User) -> HttpResponse:
-    initial = asdict(Terms()) | {"rounds": SUGGESTED_ROUNDS[16]}
-    form = TournamentForm(request.POST) if request.method == "POST" else TournamentForm(initial=initial)
-    if form.is_valid():
-        name, rounds, starts_at = (form.cleaned_data[each] for each in ("name", "rounds", "starts_at"))
-        try:
-            return redirect(organising.create(player, name, rounds, form.terms, starts_at))
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-    refusal_ahead = None if form.is_bound else why_not(admission.check_may_organise, player)
-    context = {"form": form, "suggestions": SUGGESTED_ROUNDS, "why_not": refusal_ahead}
-    return render(request, "tournaments/new.html", context)
+    return form_page(request, player, organising.create)
 
 
 @require_safe
@@ -92,7 +80,9 @@ def join(request: HttpRequest, tournament_id: int) -> HttpResponse:
     if request.method != "POST" and previews.is_for_a_chat(request):  # The sign-up page has no link preview.
         return redirect(f"{tournament.get_absolute_url()}?{request.GET.urlencode()}")
     is_new_here = not (
-        viewer_of(request) or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))
+        viewer_of(request)
+        or tournament.is_for_members  # A new account would not be a member.
+        or why_not(admission.check_may_join, tournament, None, entries.places_taken(tournament))
     )
     if is_new_here and _ARRIVALS.allows(network_of(request.META["REMOTE_ADDR"])):
         return act_on_arrival(request, tournament.get_absolute_url(), "account_signup")
