@@ -94,6 +94,15 @@ def rows_among(player_ids: Collection[int], day: date, number: int) -> tuple[Pag
     return page, [Row(vars(entry)["place"], Badge.of(entry.player), entry) for entry in page.items]
 
 
+def ranked_totals(player_ids: Collection[int], day: date) -> list[tuple[int, int]]:
+    """The id and the total of each of these players who is in the date's ranking, in its order."""
+    ranking.rank_backlog(day)
+    # Ordered by total, SQLite would walk the date's whole ranking to find these few.
+    entries = _ranked().filter(day=day, player__in=player_ids)
+    in_order = sorted(entries, key=lambda entry: (-entry.total, entry.lost, entry.pk))
+    return [(entry.player_id, entry.total) for entry in in_order]
+
+
 def best_place_of(player: User) -> tuple[int, date] | None:
     """The player's best place, and the latest date on which they had it."""
     ranking.update_entries(ranking.backlog().filter(player=player)[: ranking.BATCH])

@@ -1,7 +1,6 @@
 """Who belongs to which group. The tables are in `standings`."""
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from lobby.groups.models import Group, Membership
@@ -13,6 +12,10 @@ LATEST_TOURNAMENTS = 5
 def groups_of(player: User) -> QuerySet[Group]:
     own = Membership.objects.current().filter(player=player)
     return Group.objects.filter(pk__in=own.values("group")).order_by("name", "pk")
+
+
+def groups_ever_joined_by(player: User) -> QuerySet[Group]:
+    return Group.objects.filter(pk__in=Membership.objects.filter(player=player).values("group"))
 
 
 def fellow_member_ids(player: User) -> set[int]:
@@ -27,9 +30,9 @@ def with_member_counts(groups: QuerySet[Group]) -> QuerySet[Group]:
     return groups.annotate(members=Subquery(members.values("count")))
 
 
-def membership_or_404(group_id: int, player: User) -> Membership:
-    """To anybody but a member, a group does not exist."""
-    return get_object_or_404(Membership.objects.current().select_related("group"), group=group_id, player=player)
+def group_with_code(code: str) -> Group | None:
+    """The group whose present link has this code, annotated with its number of `members`."""
+    return with_member_counts(Group.objects.filter(code=code, is_closed=False)).first()
 
 
 def members_of(group: Group) -> QuerySet[Membership]:

@@ -16,7 +16,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from config.locale.catalogues import compile_catalogues  # noqa: E402
-from tests.benchmarks import coach, daily, load, loading, pages, sharing, tournaments  # noqa: E402
+from tests.benchmarks import coach, daily, groups, load, loading, pages, sharing, tournaments  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -174,6 +174,13 @@ def tournament(folder):
         yield from tournaments.compare(folder / "scaled", DATABASE_URL=postgresql.url)
 
 
+def group(folder):
+    """A group's page after 2,000 duels and after 20,000: on SQLite, then on PostgreSQL"""
+    yield from groups.compare(folder / "embedded")
+    with PostgreSQL(durable=True) as postgresql:
+        yield from groups.compare(folder / "scaled", DATABASE_URL=postgresql.url)
+
+
 def coaching(folder):
     """The coach's pages and answers, against the lobby"""
     return coach.compare(folder)
@@ -185,7 +192,7 @@ def first_load(folder):
 
 
 _IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
-_IN_ORDER += [lists, players, daily_duel, tournament, coaching, first_load]
+_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":
