@@ -10,15 +10,19 @@ from accounts.models import User
 NAME = "Moderators"
 TAKE_MEASURES = "add_measure"
 VIEW_PERMISSIONS = ["view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
+VIEW_PERMISSIONS += ["view_group"]
+_APPS = ["accounts", "duels", "tournaments", "groups", "moderation"]
 
 
 def ensure_group(**signal: object) -> None:
     if Group._meta.db_table not in connection.introspection.table_names():  # The database is only partly migrated.
         return
-    for label in ("accounts", "duels", "tournaments", "moderation"):
+    for label in _APPS:
         create_permissions(apps.get_app_config(label), verbosity=0)
     group, _ = Group.objects.get_or_create(name=NAME)
-    group.permissions.set(Permission.objects.filter(codename__in=[TAKE_MEASURES, *VIEW_PERMISSIONS]))
+    # The filter by app leaves out Django's own `auth.view_group`.
+    ours = Permission.objects.filter(content_type__app_label__in=_APPS)
+    group.permissions.set(ours.filter(codename__in=[TAKE_MEASURES, *VIEW_PERMISSIONS]))
 
 
 @transaction.atomic

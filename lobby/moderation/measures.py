@@ -18,6 +18,11 @@ from duels.models import Duel
 from duels.selectors.duels import load
 from duels.services import rulings
 from duels.services.changes import show_new_name
+from lobby.groups import notices as group_notices
+from lobby.groups.models import Group
+from lobby.groups.selectors import admins_of
+from lobby.groups.services import managing
+from lobby.groups.services.locks import lock_group
 from lobby.moderation import notices
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
@@ -114,11 +119,41 @@ def cancel_tournament(moderator: User, reason: str, tournament: Tournament) -> M
 
 
 @retried_transaction
+def rename_group(moderator: User, reason: str, group: Group, name: str) -> Measure:
+    group = _lock_group_for(moderator, Kind.RELABEL, group)
+    if (former := group.name) == name:
+        raise _done_already()
+    managing.set_name(group, name)
+    for admin in admins_of(group):
+        notify(admin.pk, group_notices.RENAMED, None, "", reason=reason, **group_notices.details_of(group))
+    names = {"old_name": former, "new_name": name}
+    return Measure.objects.create(kind=Kind.RELABEL, moderator=moderator, reason=reason, group_id=group.pk, **names)
+
+
+@retried_transaction
+def close_group(moderator: User, reason: str, group: Group) -> Measure:
+    group = _lock_group_for(moderator, Kind.DISBAND, group)
+    if group.is_closed:
+        raise _done_already()
+    for player_id in managing.close(group):
+        notify(player_id, group_notices.CLOSED, None, "", reason=reason, **group_notices.details_of(group))
+    return Measure.objects.create(kind=Kind.DISBAND, moderator=moderator, reason=reason, group_id=group.pk)
+
+
+def _lock_group_for(moderator: User, kind: Kind, seen: Group) -> Group:
+    group = lock_group(seen.pk)
+    if group is None:
+        raise Refusal("group_gone", _("That group no longer exists."))
+    check_may_take(moderator, kind, group)
+    return group
+
+
+@retried_transaction
 def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     """Closes a case without acting on the player."""
     check_may_take(moderator, Kind.DISMISS, case)
-    about = {"player": case.player, "duel_id": case.duel_id if isinstance(case, Report) else ""}
-    measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, **about)
+    about = {"duel_id": case.duel_id, "group_id": case.group_id} if isinstance(case, Report) else {}
+    measure = Measure.objects.create(kind=Kind.DISMISS, moderator=moderator, reason=reason, player=case.player, **about)
     if not _settle(case, measure):
         raise _done_already()
     return measure

@@ -29,6 +29,7 @@ class Report(models.Model):
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("player"))
     duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
     tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
+    group_id = models.PositiveBigIntegerField(_("group"), null=True)  # `player` is then None
     reason = models.CharField(_("reason"), max_length=12, choices=Reason)
     details = models.TextField(_("details"), max_length=1000, blank=True)
     made_at = models.DateTimeField(_("date"), default=timezone.now)

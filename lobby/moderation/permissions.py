@@ -9,6 +9,8 @@ from config.web.refusals import Refusal
 from duels.models import Duel, Status
 from duels.selectors.duels import live_duels_of, load, played_by
 from lobby.daily.models import Entry, State
+from lobby.groups.models import Group
+from lobby.groups.selectors import admins_of
 from lobby.moderation.models import Report, Suspicion
 from lobby.tournaments.models import Entrant, Tournament
 
@@ -26,6 +28,10 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
         if kind == Kind.CANCEL and target.entrants.filter(player=moderator).exists():
             message = _("You have joined this tournament, so you cannot cancel it. A colleague can.")
             raise Refusal("own_tournament", message)
+    elif isinstance(target, Group):
+        _check_may_act_on(moderator, *admins_of(target))
+        if kind == Kind.DISBAND and target.memberships.current().filter(player=moderator).exists():
+            raise Refusal("own_group", _("You are in this group, so you cannot close it. A colleague can."))
     elif isinstance(target, Measure):
         _check_may_undo(moderator, target)
     else:
@@ -37,6 +43,9 @@ def accused_in(case: Report | Suspicion) -> list[User]:
     """The players whom a case is about. A spectator's report is about both players, and a bot is never accused."""
     if isinstance(case, Suspicion):
         return [player for player in (case.player, case.partner) if player]
+    if case.group_id:  # A group's admins answer for it, though the report names none of them.
+        group = Group.objects.filter(pk=case.group_id).first()
+        return [admin for admin in admins_of(group) if admin.pk != case.reporter_id] if group else []
     players = [case.player] if case.player else [seat.player for seat in load(case.duel_id).seats]
     return [player for player in players if player and not player.is_bot and player.pk != case.reporter_id]
 

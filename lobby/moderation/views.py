@@ -1,4 +1,4 @@
-"""The form in which a player reports another player, a duel or a tournament."""
+"""The form in which a player reports another player, a duel, a tournament or a group."""
 
 from django import forms
 from django.contrib import messages
@@ -14,6 +14,8 @@ from config.web.fields import MultilineField
 from config.web.refusals import Refusal
 from duels.models import Duel
 from duels.selectors.duels import duel_or_404
+from lobby.groups.decorators import member_page
+from lobby.groups.models import Group, Membership
 from lobby.moderation.models import Report
 from lobby.tournaments.models import Tournament
 from lobby.tournaments.selectors.lists import tournament_or_404
@@ -56,25 +58,45 @@ def report_tournament(request: HttpRequest, player: User, tournament_id: int) ->
     return _report(request, player, tournament.organiser, tournament)
 
 
-def _report(request: HttpRequest, player: User, accused: User | None, about: User | Duel | Tournament) -> HttpResponse:
+@member_page
+def report_group(request: HttpRequest, member: Membership) -> HttpResponse:
+    return _report(request, member.player, None, member.group)
+
+
+def _report(
+    request: HttpRequest, player: User, accused: User | None, about: User | Duel | Tournament | Group
+) -> HttpResponse:
     duel_id = about.pk if isinstance(about, Duel) else ""
     tournament_id = about.pk if isinstance(about, Tournament) else None
+    group_id = about.pk if isinstance(about, Group) else None
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            file_report(player, accused, duel_id, **form.cleaned_data, tournament_id=tournament_id)
+            file_report(player, accused, duel_id, **form.cleaned_data, tournament_id=tournament_id, group_id=group_id)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, _("Thank you. You will hear in your inbox when a moderator has dealt with it."))
             return redirect(about)
-    context = {"form": form, "accused": accused, "duel_id": duel_id, "tournament_id": tournament_id, "about": about}
-    return render(request, "moderation/report.html", context)
+    context = {
+        "form": form,
+        "accused": accused,
+        "duel_id": duel_id,
+        "tournament_id": tournament_id,
+        "group_id": group_id,
+    }
+    return render(request, "moderation/report.html", context | {"about": about})
 
 
 @retried_transaction
 def file_report(
-    reporter: User, accused: User | None, duel_id: str, reason: str, details: str = "", tournament_id: int | None = None
+    reporter: User,
+    accused: User | None,
+    duel_id: str,
+    reason: str,
+    details: str = "",
+    tournament_id: int | None = None,
+    group_id: int | None = None,
 ) -> Report:
     """Saves a report. Sending the same one again, as by a double click, returns the first."""
     if accused == reporter:
@@ -87,6 +109,7 @@ def file_report(
         "player": accused,
         "duel_id": duel_id,
         "tournament_id": tournament_id,
+        "group_id": group_id,
         "reason": reason,
         "details": details,
     }

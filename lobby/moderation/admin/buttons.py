@@ -8,6 +8,7 @@ from django.db.models import Model
 from accounts.models import Measure, User
 from accounts.players.sanctions import sanctions_of
 from duels.models import Duel, Status
+from lobby.groups.models import Group
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
@@ -47,6 +48,10 @@ def buttons_for(row: Model | None) -> Iterator[Button]:
         yield Button(Kind.RETITLE, row)
         if not row.cancelled:
             yield Button(Kind.CANCEL, row)
+    elif isinstance(row, Group):
+        yield Button(Kind.RELABEL, row)
+        if not row.is_closed:
+            yield Button(Kind.DISBAND, row)
     elif isinstance(row, Measure) and row.in_force:
         yield Button(Kind.UNDO, row)
 
@@ -58,5 +63,7 @@ def _for_case(case: Report | Suspicion) -> Iterator[Button]:
         yield from buttons_for(Duel.objects.filter(pk=case.duel_id).first())
         if case.tournament_id:
             yield from buttons_for(Tournament.objects.filter(pk=case.tournament_id).first())
+        if case.group_id:
+            yield from buttons_for(Group.objects.filter(pk=case.group_id).first())
     if not (case.handled_with_id if isinstance(case, Report) else case.dismissed_at):
         yield Button(Kind.DISMISS, case)

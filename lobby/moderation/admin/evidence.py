@@ -10,6 +10,8 @@ from duels.models import Duel, Result
 from duels.ratings.statistics import history_of
 from duels.selectors.duels import load, played_by, skip_if_damaged
 from duels.selectors.viewing import view_of
+from lobby.groups.models import Group, Membership
+from lobby.groups.selectors import admins_of
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
@@ -25,9 +27,13 @@ class PlayerEvidence(NamedTuple):
 
 
 def about_players(player_ids: Collection[int]) -> Q:
-    """The reports or measures that name one of these players, or name nobody and are about a duel of theirs."""
+    """The reports or measures that name one of these players, or name nobody and are about their duel or group.
+
+    A group is theirs while they are one of its admins.
+    """
     theirs = Duel.objects.filter(played_by(player_ids), pk=OuterRef("duel_id"))
-    return Q(player__in=player_ids) | Q(Exists(theirs), player=None)
+    run_by_them = Membership.objects.filter(player__in=player_ids, is_admin=True, group=OuterRef("group_id"))
+    return Q(player__in=player_ids) | Q(Exists(theirs) | Exists(run_by_them), player=None)
 
 
 def reports_about(player_ids: Collection[int]) -> QuerySet[Report]:
@@ -53,6 +59,8 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
         players = accused_in(row)
     elif isinstance(row, User | Tournament):
         players = [row.organiser if isinstance(row, Tournament) else row]
+    elif isinstance(row, Group):
+        players = admins_of(row)
     context: dict[str, Any] = {"players": [_on_player(each, moderator_id) for each in players if not each.is_visitor]}
     if isinstance(row, Duel | Report) and (duel_id := row.pk if isinstance(row, Duel) else row.duel_id):
         measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]

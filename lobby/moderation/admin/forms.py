@@ -94,6 +94,20 @@ class Cancel(MeasureForm):
     )
 
 
+class Relabel(MeasureForm):
+    measure = measures.rename_group
+    effect = _("The group's admins are shown your reason. Only the audit trail keeps the old name.")
+    name = NameField(_("New name"))
+
+
+class Disband(MeasureForm):
+    measure = measures.close_group
+    effect = _(
+        "The group's page and link stop working, and its members are shown your reason. "
+        "Their duels stand. This cannot be undone."
+    )
+
+
 class Dismiss(MeasureForm):
     measure = measures.dismiss
     effect = _("The case leaves the queue, and nothing happens to the player. Only moderators see your reason.")
@@ -115,5 +129,18 @@ class Undo(MeasureForm):
         return self._OTHER_EFFECTS.get(target.kind, self.effect)
 
 
-_EVERY_FORM: list[type[MeasureForm]] = [Warn, Suspend, Ban, Rename, Close, Annul, Retitle, Cancel, Dismiss, Undo]
+_EVERY_FORM: list[type[MeasureForm]] = [
+    Warn,
+    Suspend,
+    Ban,
+    Rename,
+    Close,
+    Annul,
+    Retitle,
+    Cancel,
+    Relabel,
+    Disband,
+    Dismiss,
+    Undo,
+]
 FORMS = {form.__name__.lower(): form for form in _EVERY_FORM}  # by `Measure.Kind`

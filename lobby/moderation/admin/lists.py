@@ -1,4 +1,4 @@
-"""The admin's lists of measures, players, duels and tournaments.
+"""The admin's lists of measures, players, duels, tournaments and groups.
 
 None of them shows a seed or a move. A moderator watches a duel at its table, like any spectator.
 """
@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -16,8 +16,10 @@ from accounts.models import Measure, User
 from duels.kinds import kind_of
 from duels.models import Duel
 from duels.selectors.duels import played_by
+from lobby.groups.models import Group
+from lobby.groups.selectors import members_of, with_member_counts
 from lobby.moderation.admin.evidence import measures_seen_by
-from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin
+from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link
 from lobby.moderation.admin.queues import PlayerFilter
 from lobby.tournaments.models import Tournament
 
@@ -51,6 +53,7 @@ class MeasureAdmin(LinkingAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         links = {"player": "player_link", "duel_id": "duel_link", "tournament_id": "tournament_link"}
+        links["group_id"] = "group_link"
         optional = [*links, "until", "old_name", "new_name", "undoes"]
         filled = [links.get(name, name) for name in optional if getattr(obj, name)]
         return ["kind", *filled, "reason", "moderator", "made_at", "validity"]
@@ -99,7 +102,13 @@ class DuelAdmin(ModerationAdmin):
         return f"{kind}, {gettext('annulled')}" if row.annulled else kind
 
 
-class TournamentAdmin(ModerationAdmin):
+class _SearchedByName(ModerationAdmin):
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
+        found, term = super().get_search_results(request, queryset, search_term)[0], search_term.strip()
+        return found | queryset.filter(name__icontains=term) if term.isprintable() else found, False
+
+
+class TournamentAdmin(_SearchedByName):
     list_display = ["name", "organiser", "status", "cancelled", "opened_at"]
     list_filter = ["status", "cancelled"]
     list_select_related = ["organiser"]
@@ -107,10 +116,29 @@ class TournamentAdmin(ModerationAdmin):
     search_help_text = _("Part of its name, or the start of its organiser's.")
     player_fields = ("organiser",)
 
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
-        found, term = super().get_search_results(request, queryset, search_term)[0], search_term.strip()
-        return found | queryset.filter(name__icontains=term) if term.isprintable() else found, False
-
     @admin.display(description=_("name"))
     def page(self, row: Tournament) -> str:
         return format_html('<a href="{}">{}</a>', row.get_absolute_url(), row)
+
+
+class GroupAdmin(_SearchedByName):
+    """It does not show the group's link, with which a moderator could join uninvited."""
+
+    list_display = ["name", "founder", "member_count", "is_closed", "founded_at"]
+    list_filter = ["is_closed"]
+    list_select_related = ["founder"]
+    fields = ["name", "founder", "member_links", "time_zone", "is_closed", "founded_at"]
+    search_help_text = _("Part of its name, or the start of its founder's.")
+    player_fields = ("founder",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
+        return with_member_counts(Group.objects.all())
+
+    @admin.display(description=_("Members"))
+    def member_count(self, row: Any) -> int:
+        return row.members or 0
+
+    @admin.display(description=_("Members"))
+    def member_links(self, row: Group) -> str:
+        members = [(link(each.player), f" ({gettext('Admin')})" if each.is_admin else "") for each in members_of(row)]
+        return format_html_join(", ", "{}{}", members) or "-"

@@ -20,6 +20,7 @@ from accounts.names import fold
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal, why_not
 from duels.models import Duel
+from lobby.groups.models import Group
 from lobby.moderation import measures
 from lobby.moderation.admin.buttons import Button, buttons_for
 from lobby.moderation.admin.evidence import about_players, evidence_for
@@ -145,7 +146,7 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 class LinkingAdmin(ModerationAdmin):
-    """For reports and measures, which refer to a player, a duel or a tournament."""
+    """For reports and measures, which refer to a player, a duel, a tournament or a group."""
 
     def search_filter(self, player_ids: list[int]) -> Q:
         return super().search_filter(player_ids) | about_players(player_ids)
@@ -161,6 +162,10 @@ class LinkingAdmin(ModerationAdmin):
     @admin.display(description=_("tournament"))
     def tournament_link(self, row: Report | Measure) -> str:
         return link(Tournament.objects.filter(pk=row.tournament_id or 0).first())
+
+    @admin.display(description=_("group"))
+    def group_link(self, row: Report | Measure) -> str:
+        return link(Group.objects.filter(pk=row.group_id or 0).first())
 
 
 def _description(moderator: User, button: Button) -> dict[str, Any]:

@@ -5,13 +5,15 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.names import fold
 from duels.models import Duel, Side
+from lobby.groups.models import Group
 from lobby.moderation.admin.evidence import reports_about, reports_seen_by
-from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin
+from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link_to
 from lobby.moderation.models import Report, Suspicion
 
 _EXPLANATIONS = {
@@ -79,14 +81,19 @@ class ReportAdmin(LinkingAdmin):
             for side in Side
         }
         assert request.user.pk
-        return reports_seen_by(request.user.pk).annotate(**seated)
+        group_name = Subquery(Group.objects.filter(pk=OuterRef("group_id")).values("name"))
+        return reports_seen_by(request.user.pk).annotate(**seated, group_name=group_name)
 
     @admin.display(description=_("player"))
     def accused(self, row: Any) -> str:
         """A spectator's report is about both players."""
+        if row.group_id:
+            return format_html("{}: {}", _("group"), link_to(Group, row.group_name and row.group_id, row.group_name))
         return self.player_link(row) if row.player else ", ".join(filter(None, [row.host, row.guest])) or "-"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        if obj and obj.group_id:
+            return ["group_link", *self.fields]
         return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
 
     def get_ordering(self, request: HttpRequest) -> list[str]:

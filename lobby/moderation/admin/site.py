@@ -18,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from accounts.login.second_factor import require_code
 from accounts.models import Measure, User
 from duels.models import Duel
+from lobby.groups.models import Group
 from lobby.moderation.admin import lists, queues
 from lobby.moderation.models import Report, Suspicion
 from lobby.tournaments.models import Tournament
@@ -71,4 +72,5 @@ site.register(Suspicion, queues.SuspicionAdmin)
 site.register(User, lists.PlayerAdmin)
 site.register(Duel, lists.DuelAdmin)
 site.register(Tournament, lists.TournamentAdmin)
+site.register(Group, lists.GroupAdmin)
 site.register(Measure, lists.MeasureAdmin)

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("moderation", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="report",
+            name="group_id",
+            field=models.PositiveBigIntegerField(null=True, verbose_name="group"),
+        ),
+    ]
