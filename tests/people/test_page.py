@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from accounts.models import Follow, User
 from accounts.players import following
@@ -15,11 +14,12 @@ from config.live.presence import Presence
 from config.web import limits
 from duels.models import Rating
 from duels.services.bots import BOTS
-from lobby.groups.models import Group, Membership
+from lobby.groups.models import Membership
 from lobby.moderation import measures
 from lobby.people import presenters, selectors, views
 from lobby.services import bots, departures
 from tests.support.duels import moves, quick_win, table
+from tests.support.groups import founded
 from tests.support.pages import words
 from tests.support.players import client_of, make_player
 
@@ -32,13 +32,6 @@ def presence(monkeypatch):
     for module in (selectors, presenters):
         monkeypatch.setattr(module, "presence", own)
     return own
-
-
-def group_of(*players, name="Los García"):
-    now = timezone.now()
-    group = Group.objects.create(name=name, founder=players[0], time_zone="UTC", unannounced_month=now, announce_at=now)
-    Membership.objects.bulk_create(Membership(group=group, player=player) for player in players)
-    return group
 
 
 def page_of(player, **query):
@@ -57,7 +50,7 @@ def lines(page):
 
 def test_one_list_has_the_online_then_the_followed_then_opponents_then_fellow_members(ana, presence):
     member, opponent, followed, online, stranger = map(make_player, ["Abel", "Berta", "Carla", "Dani", "Eva"])
-    group_of(ana, member, online, followed)
+    founded(ana, member, online, followed)
     quick_win(ana, opponent), quick_win(followed, ana)
     following.follow(ana, followed)
     following.follow(stranger, ana)
@@ -119,7 +112,7 @@ def test_a_search_finds_a_blocked_player_but_offers_no_challenge(ana, beto):
 def test_a_search_puts_my_people_before_strangers_and_leaves_out_me_and_the_bots(db):
     me, _, relative = map(make_player, ["Lola", "Olaf", "Paola"])
     BOTS["lola"].player()
-    group_of(me, relative)
+    founded(me, relative)
     assert listed(me, q="OLÁ") == ["Paola", "Olaf"]
 
 
@@ -148,7 +141,7 @@ def test_a_page_beyond_the_end_leads_back(ana):
 
 
 def test_it_links_to_my_groups_only(ana, beto):
-    mine, theirs = group_of(ana), group_of(beto)
+    mine, theirs = founded(ana), founded(beto)
     assert [f'href="{group.get_absolute_url()}"' in page_of(ana).text for group in (mine, theirs)] == [True, False]
 
 
@@ -161,18 +154,19 @@ def test_the_most_follows_and_groups_cost_no_further_query(ana, beto, query):
         return len(queries)
 
     client = client_of(ana)
-    group_of(ana, beto)
+    founded(ana, beto)
     count_queries()  # The first request also stores the browser's language.
     with_one = count_queries()
     crowd = User.objects.bulk_create(User(username=f"e{each}", name_key=f"e{each}") for each in range(300 + 19 * 127))
     Rating.objects.bulk_create(Rating(player=each) for each in crowd)
     Follow.objects.bulk_create(Follow(follower=ana, followed=each) for each in crowd[:300])
     for start in range(300, len(crowd), 127):
-        group_of(ana, *crowd[start : start + 127])
+        group = founded(crowd[start], ana)
+        Membership.objects.bulk_create(Membership(group=group, player=each) for each in crowd[start + 1 : start + 127])
     assert count_queries() == with_one
 
 
 def test_the_pages_have_everybody_once(monkeypatch, ana):
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
-    group_of(ana, *map(make_player, ["Eva", "Dani", "Cleo", "Beto", "Abel"]))
+    founded(ana, *map(make_player, ["Eva", "Dani", "Cleo", "Beto", "Abel"]))
     assert [listed(ana, page=number) for number in (1, 2, 3)] == [["Abel", "Beto"], ["Cleo", "Dani"], ["Eva"]]
