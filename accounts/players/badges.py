@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from accounts.models import User
+from accounts.players.faces import FACES
 
 
 def face_of_bot(name: str) -> str:
@@ -37,7 +38,7 @@ class Badge(NamedTuple):
         """The static path of their picture without the file extension, or an empty string if they have none."""
         if self.is_bot:
             return face_of_bot(self.name)
-        return f"img/faces/{self.chosen_face}" if self.chosen_face else ""
+        return f"img/faces/{self.chosen_face}" if self.chosen_face in FACES else ""
 
     @property
     def address(self) -> str:

@@ -44,6 +44,7 @@ INVITATIONS = Limit("invitations", 60, 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)
 REPORTS = Limit("reports", 20, 24 * 3600)
 PREVIEWS = Limit("previews", 60, 60)
+SEARCHES = Limit("searches", 240, 60)  # A page searches at each pause in the typing.
 SUBSCRIPTIONS = Limit("subscriptions", 120, 3600)
 VISITORS = Limit("visitors", 30, 3600)
 VISITORS_DUELS = Limit("visitors_duels", 240, 3600)

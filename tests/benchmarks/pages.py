@@ -34,6 +34,7 @@ Measure.objects.bulk_create(Measure(kind="warn", moderator=me, player=other, rea
 WITH_PLAYERS = """
 from random import Random
 from django.db import connection
+from accounts.players import search
 from duels.ratings import leaderboard
 from duels.coach.services import studies
 
@@ -41,6 +42,7 @@ studies.study(studies.backlog())
 size, rng, me = %d, Random(0), User.objects.order_by("pk")[2]
 names = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=10)) for _ in range(size)]
 crowd = User.objects.bulk_create(User(username=name, name_key=name, is_active=rng.random() > 0.02) for name in names)
+search.store_endings(crowd)
 Rating.objects.bulk_create(
     Rating(player=each, mu=rng.gauss(1500, 150), duels=12, provisional=rng.random() < 0.1) for each in crowd
 )
@@ -66,6 +68,8 @@ paths = {
     "habits": "/training/habits/",
     "names to invite": "/names/?invite=m",
     "names, none": "/names/all/?opponent=m0",
+    "my people": "/people/",
+    "my people, searched": "/people/?q=ma",
     "admin players": "/admin/accounts/user/",
     "admin, last page": "/admin/accounts/user/?p=20",
     "admin, moderators": "/admin/accounts/user/?is_staff__exact=1",

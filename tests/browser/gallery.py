@@ -53,7 +53,7 @@ def _fresh_session(player):
 
 def set_up():
     """The scenes by name, and the session of each viewer."""
-    me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia")
+    me, rival = make_player("Íñigo"), make_player("Marta_la_de_Valencia", face="curls")
     newcomer, outcast, guarded, moderator = make_player("Pau"), make_player(), make_player(), make_moderator("Fela")
     loner = make_player()
     sessions = {each: _fresh_session(each) for each in (me, loner, newcomer, outcast, guarded, moderator)}
@@ -162,6 +162,9 @@ def set_up():
         "history-suggestions": Scene(f"{me.get_absolute_url()}duels/?opponent=Ma", me),
         "leaderboard-provisional": Scene("/leaderboard/", newcomer),
         "leaderboard": Scene("/leaderboard/", me),
+        "people": Scene("/people/", me),
+        "people-found": Scene("/people/?q=a", me),
+        "people-empty": Scene("/people/", guarded),
         "inbox": Scene("/inbox/", me),
         "account": Scene("/account/", me),
         "delete": Scene("/account/delete/", me),

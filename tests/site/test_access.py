@@ -60,6 +60,7 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
+        "people/",
         *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
@@ -90,6 +91,7 @@ GETS = {
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
     "redirect page page page page": ["accounts/logout/"],
     MISSING: [
+        f"{DUEL}score/",
         *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
         *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
         *(f"{DUEL}tournament/", f"{DUEL}round/", f"{TOURNAMENT}rounds/<number>/"),  # nor a tournament's, which is open
@@ -104,7 +106,7 @@ GETS = {
 }
 POSTS = {
     BUTTON: [
-        "mail/resume/",
+        *("mail/resume/", "account/face/"),
         *("tables/quick/", "players/<name>/block/", "players/<name>/unblock/"),
         *(f"{DUEL}{action}/" for action in ("join", "leave", "give-up", "bots/<bot>")),
         *(

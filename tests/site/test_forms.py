@@ -192,6 +192,7 @@ QUERIES = {
     "/inbox/": {"new": always(Shows("Inbox"))},
     "/names/": {"invite": always(Lacks("Beto"))},
     "/names/all/": {"opponent": always(Lacks("Beto"))},
+    "/people/": {"q": PLAYER | {EMPTY: Shows("Beto"), MARKUP: Lacks("Beto")}, "page": always(Shows("Beto"))},
     "/fairness/": {"duel": always(OnThePage("There is no duel at that link.")) | {EMPTY: Shows("Check a duel")}},
     "/leaderboard/": {"page": always(Shows("Beto")), "followed": always(Lacks("Beto"))},
     "/daily/": {"page": always(Shows("Beto")), "month": always(Shows("Beto")), "followed": always(Lacks("Beto"))},

@@ -244,6 +244,11 @@ def _():
     )
 
 
+@form("account/face/", face=always(OnThePage("That is not one of the faces.")) | OPTIONAL)
+def _():
+    return Form(client_of(make_player(face="owl")), "/account/face/", {"face": "fox"})
+
+
 @form("account/delete/", password=OWN_PASSWORD, code=CODE)
 def _():
     return Form(
