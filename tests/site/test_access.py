@@ -62,14 +62,8 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
-        *(
-            "training/",
-            "training/habits/",
-            "tables/limit/",
-            "tables/opponent/",
-            "players/<name>/challenge/",
-            f"{DUEL}others-waiting/",
-        ),
+        *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
+        *("people/", "tables/opponent/", "players/<name>/challenge/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     # A banned player can still take their data and go.
@@ -99,6 +93,7 @@ GETS = {
     ENTRANCE: ["accounts/login/", "accounts/signup/"],
     "redirect page page page page": ["accounts/logout/"],
     MISSING: [
+        f"{DUEL}score/",
         *(f"{DUEL}record.json", f"{DUEL}verdict/", f"{DUEL}retry/<side>/<number>/"),  # the duel is unfinished
         *(f"{DUEL}place/", f"{DUEL}ranking/", "daily/<day>/cards/<name>/"),  # and no daily card
         *(f"{DUEL}tournament/", f"{DUEL}round/", f"{TOURNAMENT}rounds/<number>/"),  # nor a tournament's, which is open
@@ -114,7 +109,7 @@ GETS = {
 }
 POSTS = {
     BUTTON: [
-        *("mail/resume/", "players/<name>/challenge/send/", "challenges/<challenge_id>/cancel/"),
+        *("mail/resume/", "account/face/", "players/<name>/challenge/send/", "challenges/<challenge_id>/cancel/"),
         *("tables/quick/", "players/<name>/block/", "players/<name>/unblock/"),
         *(f"{DUEL}{action}/" for action in ("join", "leave", "give-up", "bots/<bot>")),
         *(f"{DUEL}{action}/" for action in ("invitation/accept", "invitation/decline", "rematch/agree")),
