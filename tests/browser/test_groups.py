@@ -17,7 +17,7 @@ from tests.support.players import make_moderator, make_player
 SMALL_PHONE = {"phone": True, "viewport": {"width": 320, "height": 548}}
 
 
-def test_a_name_a_link_and_a_sign_up_put_a_relative_in_the_group(visit):
+def test_a_name_a_link_and_a_sign_up_put_a_relative_in_the_group_until_an_admin_removes_them(visit):
     founder = visit(make_player("Rosa"), "/groups/new/")
     founder.page.fill("[name=name]", "Los Pérez")
     founder.page.keyboard.press("Enter")
@@ -29,6 +29,11 @@ def test_a_name_a_link_and_a_sign_up_put_a_relative_in_the_group(visit):
     expect(relative.find("[data-member]")).to_have_count(2)
     expect(relative.find('[data-member="Nico"]')).to_have_attribute("data-points", "0")
     expect(relative.find('[data-member="Rosa"]')).to_contain_text("Retar")
+
+    founder.find("#members").click()
+    founder.button("Expulsar").click()
+    founder.find("#confirmed").click()
+    expect(founder.find(".members li")).to_have_count(1)
 
 
 @contextmanager
@@ -99,6 +104,9 @@ def test_five_over_two_months_with_a_late_joiner_a_leaver_and_an_annulled_duel(s
         assert me.find(".grid-frame").evaluate("frame => frame.scrollWidth <= frame.clientWidth")
         assert me.page.evaluate("document.documentElement.scrollWidth") == 320
         expect(me.find("[data-champion]")).to_have_text([counted_by_hand(march)[0][0]])
+        me.page.evaluate("() => { navigator.share = async (message) => { window.shared = message.text; }; }")
+        me.button("Compartir la clasificación").click()
+        me.wait_until(lambda: "1. Dora: 1½ (+18) 🏆" in me.page.evaluate("window.shared ?? ''"))
         me.find("#month [rel=prev]").click()
         expect(me.find("#month-title")).to_contain_text("Marzo")
         assert table_in(me) == counted_by_hand(march)

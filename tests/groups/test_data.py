@@ -1,4 +1,4 @@
-"""Groups in the audit, the data download and an account's deletion."""
+"""Groups in the audit, backups, the demo, the data download and an account's deletion."""
 
 from datetime import date
 
@@ -15,8 +15,10 @@ from lobby.moderation import measures
 from lobby.moderation.models import Report
 from lobby.moderation.views import file_report
 from lobby.tournaments.models import Invitee
+from tests.support.databases import sql
 from tests.support.downloads import export
 from tests.support.groups import founded, played
+from tests.support.server import manage, migrated_site, own_site
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,22 @@ def test_the_audit_finds_damage(clock, ana, beto, damage, finding):
     assert list(audit.findings(print)) == []
     damage()
     assert finding in "\n".join(audit.findings(print))
+
+
+@pytest.mark.slow
+def test_the_demos_group_comes_back_from_a_backup_and_passes_the_audit(tmp_path):
+    source, target, file = migrated_site(tmp_path / "source"), own_site(tmp_path / "target"), tmp_path / "backup"
+    for env, *command in [
+        (source, "demo", "--duels", 4, "--players", 3),
+        (source, "backup", file),
+        (target, "restore", file),
+        (target, "audit"),
+    ]:
+        done = manage(*command, **env)
+        assert done.returncode == 0, done.stdout + done.stderr
+    for model in (Group, Membership, GroupResult, MonthScore, Rivalry):
+        query = f"SELECT * FROM {model._meta.db_table} ORDER BY 1"
+        assert sql(target, query) == sql(source, query) != []
 
 
 def test_the_status_counts_groups_members_and_champions_to_announce(group, clock, cleo):

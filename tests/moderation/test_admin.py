@@ -20,7 +20,16 @@ LISTS = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts
 
 def test_the_group_exists_after_migration_with_just_its_rights(db):
     assert set(Group.objects.get(name="Moderators").permissions.values_list("codename", flat=True)) == {
-        *("view_report", "view_suspicion", "view_user", "view_duel", "view_tournament", "view_measure", "add_measure")
+        *(
+            "view_report",
+            "view_suspicion",
+            "view_user",
+            "view_duel",
+            "view_tournament",
+            "view_group",
+            "view_measure",
+            "add_measure",
+        )
     }
 
 

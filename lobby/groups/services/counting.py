@@ -67,7 +67,7 @@ def _recount(group: Group, changed: Collection[GroupResult]) -> None:
 
 
 def _month_scores(group: Group, month: date, results: QuerySet[GroupResult]) -> Iterable[MonthScore]:
-    number_in_pair = Window(RowNumber(), partition_by=["player", "opponent"], order_by=[F("ended_at"), F("pk")])
+    number_in_pair = Window(RowNumber(), partition_by=[F("player"), F("opponent")], order_by=[F("ended_at"), F("pk")])
     in_the_table = results.filter(month=month).annotate(number=number_in_pair).filter(number__lte=DUELS_PER_PAIR)
     scores: dict[int, MonthScore] = {}
     for player_id, margin in in_the_table.values_list("player", "margin"):
