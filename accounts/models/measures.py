@@ -9,7 +9,7 @@ from accounts import names
 from accounts.models.players import User
 
 MAX_REASON_LENGTH = 300
-LONGEST_TITLE = 60  # of a tournament, which the audit trail must be able to hold
+LONGEST_TITLE = 60  # of a tournament or a group, which the audit trail must be able to hold
 
 
 class Measure(models.Model):
@@ -24,6 +24,8 @@ class Measure(models.Model):
         ANNUL = "annul", _("Annul the duel")
         RETITLE = "retitle", _("Rename the tournament")
         CANCEL = "cancel", _("Cancel the tournament")
+        RELABEL = "relabel", _("Rename the group")
+        DISBAND = "disband", _("Close the group")
         DISMISS = "dismiss", _("Dismiss")
         UNDO = "undo", _("Undo")
 
@@ -32,6 +34,7 @@ class Measure(models.Model):
     player = models.ForeignKey(User, models.PROTECT, null=True, related_name="measures", verbose_name=_("player"))
     duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
     tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
+    group_id = models.PositiveBigIntegerField(_("group"), null=True)  # `player` is then None
     reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
     made_at = models.DateTimeField(_("date"), default=timezone.now)
     until = models.DateTimeField(_("until"), null=True)
@@ -53,6 +56,6 @@ class Measure(models.Model):
     @property
     def status_label(self) -> str:
         """Says in words whether the measure is in force. It is "" for the kinds that cannot be undone."""
-        if self.kind in (self.Kind.CLOSE, self.Kind.RETITLE, self.Kind.CANCEL, self.Kind.DISMISS, self.Kind.UNDO):
+        if self.kind not in (self.Kind.WARN, self.Kind.SUSPEND, self.Kind.BAN, self.Kind.RENAME, self.Kind.ANNUL):
             return ""
         return gettext("in force") if self.in_force else gettext("no longer in force")

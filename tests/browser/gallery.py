@@ -2,6 +2,7 @@
 
 import time
 from datetime import timedelta
+from random import Random
 from typing import NamedTuple
 
 import time_machine
@@ -19,11 +20,12 @@ from accounts.players import following
 from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
 from duels.models import Duel, Rating
-from duels.models.terms import Clock
+from duels.models.terms import Clock, Terms
 from duels.reviews.cards import backlog, review_backlog
 from duels.services import play
 from duels.services.bots import BOTS
 from lobby.daily.services import practise
+from lobby.groups.services.tournaments import organise
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
@@ -31,7 +33,7 @@ from lobby.services import bots
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
-from tests.support import coach, daily, tournaments
+from tests.support import coach, daily, groups, tournaments
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
 
@@ -103,6 +105,7 @@ def set_up():
     subscription, sessions[bounced] = subscriptions.subscription_of(bounced), _fresh_session(bounced)
     subscriptions.pause(bounced.pk, subscription.address.email)
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
+    scenes |= _of_groups(sessions, newcomer, moderator)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
         "spectator-blind": Scene(blind.get_absolute_url()),
@@ -260,6 +263,26 @@ def _of_tournaments(sessions, newcomer, moderator):
         "projector-running": Scene(f"{in_play}projector/", organiser),
         "projector-over": Scene(f"{ended}projector/"),
         "admin-tournament": Scene(f"/admin/tournaments/tournament/{running.pk}/", moderator),
+    }
+
+
+def _of_groups(sessions, newcomer, moderator):
+    family = [make_player(name) for name in ("Abuela_Concha", "Paco", "Maribel", "Iker", "María_de_los_Ángeles")]
+    admin = family[0]
+    group, fresh = groups.founded(*family, name="Los García de Albacete"), groups.founded(admin, name="La oficina")
+    groups.with_history(group, family, 20, 75, Random(1))
+    daily.card(family[1], *PLAIN)
+    organise(group.pk, admin, "Copa de Reyes", 3, Terms())
+    sessions[admin], page = _fresh_session(admin), group.get_absolute_url()
+    return {
+        "groups": Scene("/groups/", admin),
+        "group-new": Scene("/groups/new/", newcomer),
+        "group-founded": Scene(fresh.get_absolute_url(), admin),
+        "group": Scene(page, admin),
+        "group-invitation": Scene(group.invitation_path),
+        "group-members": Scene(f"{page}members/", admin),
+        "group-rivalries": Scene(f"{page}members/{admin.pk}/", admin),
+        "admin-group": Scene(f"/admin/groups/group/{group.pk}/", moderator),
     }
 
 

@@ -9,11 +9,13 @@ from websockets.exceptions import ConnectionClosed
 
 from config.routing import websocket_urlpatterns
 from duels.selectors.duels import load
+from lobby.groups.models import Group
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
 from tests.support.duels import WINNING, moves, table
 from tests.support.forms import FORMS
+from tests.support.groups import founded
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.sockets import Socket
 from tests.support.tournaments import opened
@@ -30,7 +32,8 @@ MISSING = "404 404 404 404 banned"
 ALWAYS_REDIRECT = "redirect redirect redirect redirect banned"
 DUEL = "duels/<duel_id>/"
 CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
-CASES += ["tournaments/tournament"]
+CASES += ["tournaments/tournament", "groups/group"]
+GROUP = "groups/<group_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
 SOCKETS = ["ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
 TRAINING = "ws/training/<int:puzzle_id>/<int:tries>/"  # it knows no duel; tests/coach says who gets in
@@ -61,8 +64,14 @@ GETS = {
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
         *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
+        *("groups/", "groups/new/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
+    "login 404 page 404 banned": [  # only the owner is a member
+        *(GROUP + page for page in ("", "standings.csv", "members/", "members/<player_id>/", "tournaments/new/")),
+        f"{GROUP}report/",
+    ],
+    "page page redirect page banned": ["groups/join/<code>/"],
     # A banned player can still take their data and go.
     "login page page page page": ["account/delete/", "accounts/reauthenticate/"],
     "login redirect redirect redirect redirect": [
@@ -114,6 +123,8 @@ POSTS = {
         *("tables/", "daily/play/", "daily/<day>/practice/", "players/<name>/follow/", "players/<name>/unfollow/"),
         *(f"{TOURNAMENT}{action}/" for action in ("pause", "leave", "start", "hold", "release", "end")),
         *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
+        *(f"{GROUP}{action}/" for action in ("leave", "replace-link")),
+        *(f"{GROUP}members/<player_id>/{action}/" for action in ("remove", "make-admin")),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     "login 404 404 404 banned": [f"{DUEL}take-back/"],
@@ -145,8 +156,8 @@ def scene(site):
     ban = measures.shut_out(people["moderator"], "No", people["banned"])
     report = file_report(duel.guest, owner, duel.pk, "other")
     noted = Suspicion.objects.create(kind="perfect", player=owner, figure=1, duels=20)
-    rows = [report, noted, owner, ban, duel, opened(2, organiser=owner)]
-    cases = zip(CASES, rows, ["dismiss", "dismiss", "ban", "undo", "close", "cancel"], strict=True)
+    rows = [report, noted, owner, ban, duel, opened(2, organiser=owner), founded(owner)]
+    cases = zip(CASES, rows, ["dismiss", "dismiss", "ban", "undo", "close", "cancel", "disband"], strict=True)
     return clients, duel, {case: (row.pk, f"{kind}-{row.pk}") for case, row, kind in cases}
 
 
@@ -177,6 +188,8 @@ def path_of(route, duel, rows):
     object_id, key = next((row for case, row in rows.items() if case in route), ("", "key"))
     values = {"duel_id": duel.pk, "name": duel.host, "bot": "pip", "side": "host", "object_id": object_id, "key": key}
     values |= {"day": "2026-01-01", "player_id": duel.host_id, "tournament_id": rows["tournaments/tournament"][0]}
+    group = Group.objects.get(pk=rows["groups/group"][0])
+    values |= {"group_id": group.pk, "code": group.code}
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 

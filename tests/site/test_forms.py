@@ -73,7 +73,7 @@ def stored():
         for model in apps.get_models():
             if model.__name__ not in ("Heartbeat", "Permission", "ContentType"):
                 cursor.execute(f"SELECT * FROM {model._meta.db_table} ORDER BY 1")
-                rows[model.__name__] = cursor.fetchall()
+                rows[model._meta.label] = cursor.fetchall()
     return rows
 
 

@@ -23,6 +23,7 @@ from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, tournaments
 from tests.support.duels import moves, quick_win, table
+from tests.support.groups import founded
 from tests.support.players import (
     PASSWORD,
     client_of,
@@ -39,6 +40,7 @@ from tests.support.resets import ask_for_a_reset_link
 
 DUEL = "duels/<duel_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
+GROUP = "groups/<group_id>/"
 NEW_PASSWORD = {"password1": "another-long-secret", "password2": "another-long-secret"}
 FORMS = {}
 EXPECTATIONS = {}
@@ -432,6 +434,55 @@ def _():
 @form("admin/tournaments/tournament/<object_id>/<key>/", "cancel", reason=REASON)
 def _():
     return _measure(tournaments.opened(), "cancel")
+
+
+@form("groups/new/", name=TOURNAMENT_NAME)
+def _():
+    return Form(client_of(make_player()), "/groups/new/", {"name": "La oficina"})
+
+
+@form("groups/join/<code>/")
+def _():
+    return Form(client_of(make_player()), founded(make_player()).invitation_path)
+
+
+def _in_a_group(action, **fields):
+    """Sent by the admin of a group, about its other member."""
+    admin, other = make_player(), make_player()
+    path = founded(admin, other).get_absolute_url() + action.replace("<player_id>", str(other.pk))
+    return Form(client_of(admin), path, fields)
+
+
+@form(f"{GROUP}members/", name=TOURNAMENT_NAME, time_zone=CHOICE)
+def _():
+    return _in_a_group("members/", name="La oficina", time_zone="Europe/Paris")
+
+
+@form(f"{GROUP}report/", **REPORT)
+def _():
+    return _in_a_group("report/", reason="name")
+
+
+@form(f"{GROUP}tournaments/new/", name=TOURNAMENT_NAME, rounds=number(1, 11))
+def _():
+    return _in_a_group("tournaments/new/", name="Club night", rounds=3)
+
+
+for _action in ("leave/", "replace-link/", "members/<player_id>/remove/", "members/<player_id>/make-admin/"):
+
+    @form(GROUP + _action)
+    def _(action=_action):
+        return _in_a_group(action)
+
+
+@form("admin/groups/group/<object_id>/<key>/", "relabel", reason=REASON, name=TOURNAMENT_NAME)
+def _():
+    return _measure(founded(make_player()), "relabel", name="La oficina")
+
+
+@form("admin/groups/group/<object_id>/<key>/", "disband", reason=REASON)
+def _():
+    return _measure(founded(make_player()), "disband")
 
 
 @form("mail/resume/")
