@@ -10,8 +10,8 @@ from accounts.models import User
 NAME = "Moderators"
 TAKE_MEASURES = "add_measure"
 VIEW_PERMISSIONS = ["view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
-VIEW_PERMISSIONS += ["view_group"]
-_APPS = ["accounts", "duels", "tournaments", "groups", "moderation"]
+VIEW_PERMISSIONS += ["view_group", "view_challenge"]
+_APPS = ["accounts", "duels", "lobby", "tournaments", "groups", "moderation"]
 
 
 def ensure_group(**signal: object) -> None:

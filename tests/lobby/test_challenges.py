@@ -242,6 +242,13 @@ def test_no_more_than_100_challenges_wait_and_the_lobby_can_withdraw_each(clock,
     assert challenge(ana).is_pending
 
 
+def test_a_moderator_finds_a_players_challenges_but_no_links_secret(mod, ana, beto, cleo):
+    link, duel = challenge(ana), accepted(beto, ana)
+    challenge(cleo, beto)
+    page = client_of(mod).get("/admin/lobby/challenge/", {"q": "an"}).text
+    assert (page.count("field-sent_at"), duel.pk in page, link.pk in page, "Cleo" in page) == (2, True, False, False)
+
+
 def test_the_download_has_a_players_challenges_but_no_links_secret(ana, beto):
     link, duel = challenge(ana), accepted(beto, ana)
     download = "".join(export_as_json(ana.pk, "en"))

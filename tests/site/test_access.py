@@ -109,7 +109,7 @@ GETS = {
         f"{DUEL}running-score/",  # nor on one device
     ],
     ADMIN: [
-        *("admin/", "admin/jsi18n/"),
+        *("admin/", "admin/jsi18n/", "admin/lobby/challenge/"),
         *(f"admin/{case}/{page}" for case in CASES for page in ("", "<object_id>/", "<object_id>/<key>/")),
     ],
     ADMIN_REDIRECT: ["admin/login/"],

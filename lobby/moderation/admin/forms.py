@@ -42,14 +42,14 @@ class Ban(MeasureForm):
     measure = measures.shut_out
     effect = _(
         "The player is shut out at once and shown your reason. They leave the leaderboard and the daily rankings, "
-        "and their invitations and rematch offers are withdrawn. Every waiting case about them alone is settled."
+        "and their challenges and invitations are withdrawn. Every waiting case about them alone is settled."
     )
 
 
 class Suspend(Ban):
     effect = _(
         "The player is shut out at once and shown your reason. Meanwhile they are not on the leaderboard or in the "
-        "daily rankings. Their invitations and rematch offers are withdrawn."
+        "daily rankings. Their challenges and invitations are withdrawn."
     )
     days = forms.IntegerField(label=_("Days"), min_value=1, max_value=365, initial=7)
 

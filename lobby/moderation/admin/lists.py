@@ -1,4 +1,4 @@
-"""The admin's lists of measures, players, duels, tournaments and groups.
+"""The admin's lists of measures, players, duels, challenges, tournaments and groups.
 
 None of them shows a seed or a move. A moderator watches a duel at its table, like any spectator.
 """
@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import URLPattern
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -18,8 +19,9 @@ from duels.models import Duel
 from duels.selectors.duels import played_by
 from lobby.groups.models import Group
 from lobby.groups.selectors import members_of, with_member_counts
+from lobby.models import Challenge
 from lobby.moderation.admin.evidence import measures_seen_by
-from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link
+from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link, link_to
 from lobby.moderation.admin.queues import PlayerFilter
 from lobby.tournaments.models import Tournament
 
@@ -103,6 +105,33 @@ class DuelAdmin(ModerationAdmin):
     def kind_label(self, row: Duel) -> str:
         kind = str(kind_of(row).label or (gettext("Rated") if row.rated else gettext("Casual")))
         return f"{kind}, {gettext('annulled')}" if row.annulled else kind
+
+
+class ChallengeAdmin(ModerationAdmin):
+    """Only a list, for judging a report of pestering. It shows no pending challenge's id, which is a link's secret."""
+
+    list_display = ["sent_at", "challenger_link", "opponent_link", "is_link", "state", "duel_link"]
+    list_display_links = None
+    list_filter = ["state"]
+    list_select_related = ["challenger", "opponent"]
+    ordering = ["-sent_at"]
+    search_help_text = _("The start of a player's name.")
+    player_fields = ("challenger", "opponent")
+
+    def get_urls(self) -> list[URLPattern]:
+        return super().get_urls()[:1]
+
+    @admin.display(description=_("challenger"))
+    def challenger_link(self, row: Challenge) -> str:
+        return link(row.challenger)
+
+    @admin.display(description=_("opponent"))
+    def opponent_link(self, row: Challenge) -> str:
+        return link(row.opponent)
+
+    @admin.display(description=_("duel"))
+    def duel_link(self, row: Challenge) -> str:
+        return link_to(Duel, row.pk if row.is_accepted else None)
 
 
 class _SearchedByName(ModerationAdmin):

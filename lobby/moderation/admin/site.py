@@ -19,6 +19,7 @@ from accounts.login.second_factor import require_code
 from accounts.models import Measure, User
 from duels.models import Duel
 from lobby.groups.models import Group
+from lobby.models import Challenge
 from lobby.moderation.admin import lists, queues
 from lobby.moderation.models import Report, Suspicion
 from lobby.tournaments.models import Tournament
@@ -71,6 +72,7 @@ site.register(Report, queues.ReportAdmin)
 site.register(Suspicion, queues.SuspicionAdmin)
 site.register(User, lists.PlayerAdmin)
 site.register(Duel, lists.DuelAdmin)
+site.register(Challenge, lists.ChallengeAdmin)
 site.register(Tournament, lists.TournamentAdmin)
 site.register(Group, lists.GroupAdmin)
 site.register(Measure, lists.MeasureAdmin)
