@@ -45,6 +45,7 @@ class Kind:
     is_reserved: ClassVar[bool] = False  # See `Reserved`.
     has_forfeits: ClassVar[bool] = False  # Not rolling loses a round. The kind's app sends the notices of that.
     has_rematch: ClassVar[bool] = False
+    waits_for_host: ClassVar[bool] = False  # The host has days for the first roll on any clock, and so is reminded.
     is_practice: ClassVar[bool] = False  # It counts for nothing, and sends no result notices or reminders.
     is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, although it is not rated.
     has_clock: ClassVar[bool] = True  # Without a clock, no seat ever has a deadline.

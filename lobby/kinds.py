@@ -16,6 +16,8 @@ class _Challenge(Reserved):
 class _ChallengerWasAway(_Challenge):
     """The challenger, who is always the host, was not online when the challenge was accepted."""
 
+    waits_for_host = True
+
     def first_roll_within(self, seat: Seat) -> timedelta | None:
         # On the long clock, the usual limit is already at least this long.
         return ABSENT_CHALLENGERS_TIME if seat.side is Side.HOST and seat.duel.clock != Clock.LONG else None

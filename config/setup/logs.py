@@ -9,6 +9,7 @@ _SECRETS = [
     r"(/accounts/(?:password/reset/key|confirm-email)/)[^/\s]+",
     r"(/mail/unsubscribe/(?:\?token=|%3Ftoken%3D))\w+",  # also as the page to come back to after logging in
     r"(/groups/join/)\w+",
+    r"(?<!lobby)(/challenges/)\w+",  # a link's secret, but not the path of a template
     r"(://[^/:\s]*:)\S+(?=@)",  # the password in a URL, which may itself hold an @
     r"([?&](?:ssl_?)?password=)[^&\s]+",
     r"(session_key\)=\()\w+",

@@ -22,18 +22,21 @@ BATCH = 100
 def remind() -> None:
     give_back_outage()
     with_a_clock = [kind.name for kind in all_kinds().values() if not (kind.is_solo or kind.is_practice)]
-    live = Duel.objects.filter(status__in=LIVE, clock=Clock.LONG, kind__in=with_a_clock)
-    for duel_id in list(live.filter(_due(timezone.now())).values_list("pk", flat=True)[:BATCH]):
+    waiting_for_host = [kind.name for kind in all_kinds().values() if kind.waits_for_host]
+    now = timezone.now()
+    on_the_long_clock = Q(clock=Clock.LONG, kind__in=with_a_clock) & (_due(Side.HOST, now) | _due(Side.GUEST, now))
+    before_the_hosts_roll = Q(kind__in=waiting_for_host, host_moves="") & _due(Side.HOST, now)
+    due = Duel.objects.filter(on_the_long_clock | before_the_hosts_roll, status__in=LIVE)
+    for duel_id in list(due.values_list("pk", flat=True)[:BATCH]):
         with skip_if_damaged(duel_id):
             _remind(duel_id)
 
 
-def _due(now: datetime) -> Q:
+def _due(side: Side, now: datetime) -> Q:
     due = Q()
-    for side in Side:
-        for hours in HOURS_BEFORE:
-            is_near = Q(**{f"{side}_deadline__range": (now, now + timedelta(hours=hours))})
-            due |= is_near & ~Q(**{f"{side}_reminded__lte": hours})
+    for hours in HOURS_BEFORE:
+        is_near = Q(**{f"{side}_deadline__range": (now, now + timedelta(hours=hours))})
+        due |= is_near & ~Q(**{f"{side}_reminded__lte": hours})
     return due
 
 
@@ -55,7 +58,8 @@ def _remind(duel_id: str) -> None:
 
 
 def _hours_due(seat: Seat, now: datetime) -> int | None:
-    deadline = seat.deadline
+    is_awaited = kind_of(seat.duel).waits_for_host and seat.side is Side.HOST and not seat.started
+    deadline = seat.deadline if seat.duel.clock == Clock.LONG or is_awaited else None
     return next((hours for hours in HOURS_BEFORE if deadline and deadline <= now + timedelta(hours=hours)), None)
 
 

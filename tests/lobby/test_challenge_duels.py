@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts.models import Notice
 from config.live.presence import presence
 from duels.models import Duel, RatingChange, Status
 from duels.models.terms import Clock
@@ -82,8 +83,16 @@ def test_if_neither_rolls_the_page_says_so(everybody_is_online, clock, ana, beto
     assert "Neither player rolled" in words(client_of(ana).get(duel.get_absolute_url()))
 
 
-def test_the_page_and_the_reminder_speak_of_a_void_duel_and_not_of_a_forfeit(clock, ana, beto):
-    duel = moves(accepted(ana, beto, clock=Clock.LONG), beto, *PLAIN)
+def test_nobody_is_reminded_of_a_short_clock(clock, ana, beto):
+    moves(accepted(ana, beto), ana, "roll")
+    accepted(ana, beto, rated=False)
+    remind()
+    assert not Notice.objects.filter(kind="reminder").exists()
+
+
+@pytest.mark.parametrize("seconds", [Clock.FAST, Clock.LONG])
+def test_the_page_and_the_reminder_speak_of_a_void_duel_and_not_of_a_forfeit(clock, ana, beto, seconds):
+    duel = moves(accepted(ana, beto, clock=seconds), beto, *PLAIN)
     page = client_of(ana).get(duel.get_absolute_url()).text
     assert ("or the duel is void" in page, "forfeit" in page, "/leave/" in page) == (True, False, True)
     clock.run(days=2)

@@ -7,6 +7,7 @@ import pytest
 
 from accounts.players.data import export_as_json
 from config.live.presence import presence
+from config.setup.logs import redact
 from config.web import limits
 from config.web.refusals import Refusal
 from duels.models import Duel, Status
@@ -247,6 +248,10 @@ def test_a_moderator_finds_a_players_challenges_but_no_links_secret(mod, ana, be
     challenge(cleo, beto)
     page = client_of(mod).get("/admin/lobby/challenge/", {"q": "an"}).text
     assert (page.count("field-sent_at"), duel.pk in page, link.pk in page, "Cleo" in page) == (2, True, False, False)
+
+
+def test_a_links_secret_stays_out_of_the_log(ana):
+    assert redact(f"Forbidden: {challenge(ana).get_absolute_url()}accept/") == "Forbidden: /challenges/[hidden]/accept/"
 
 
 def test_the_download_has_a_players_challenges_but_no_links_secret(ana, beto):
