@@ -7,10 +7,13 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.players import search
 from config.web.fields import NameInput
 from duels.models.terms import Clock, Terms
 from duels.rules.card import BONUS_CHOICES
 from lobby.services.challenges import default_clock
+
+MOST_ALIKE = 3
 
 
 def _radio_field(label: Any, choices: Any, coerce: Any = int) -> forms.TypedChoiceField:
@@ -33,10 +36,17 @@ class PlayerField(forms.CharField):
 
     def clean(self, value: Any) -> User | None:
         name = super().clean(value)
-        player = User.objects.named(name).select_related("rating").first() if name else None
-        if name and not player:
-            raise forms.ValidationError(_("No player has that name."))
-        return player
+        if not name:
+            return None
+        if player := User.objects.named(name).select_related("rating").first():
+            return player
+        found = search.find(User.objects.active_people().select_related("rating"), name, MOST_ALIKE)
+        if found and found[0].name_key in search.spellings(name):  # A typed space stands for "_" or "-".
+            return found[0]
+        if found:
+            message = _("No player has that name. Did you mean %(names)s?")
+            raise forms.ValidationError(message, params={"names": ", ".join(map(str, found))})
+        raise forms.ValidationError(_("No player has that name."))
 
 
 class RequestKeyField(forms.SlugField):

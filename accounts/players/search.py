@@ -25,7 +25,7 @@ def find(players: QuerySet[User], typed: str, most: int, known: Collection[int] 
 
     Only the first few hundred strangers who match are read, so a common text costs no more on a larger site.
     """
-    keys = _spellings(typed)
+    keys = spellings(typed)
     if not keys:
         return []
     candidates = {*known, *(pk for key in keys for pk in _ids_containing(key))}
@@ -38,7 +38,7 @@ def find(players: QuerySet[User], typed: str, most: int, known: Collection[int] 
     return sorted(players.filter(pk__in=best), key=lambda player: best.index(player.pk))
 
 
-def _spellings(typed: str) -> tuple[str, ...]:
+def spellings(typed: str) -> tuple[str, ...]:
     """The folded texts to look for. A person's name has no spaces, so a typed one also stands for `_` or `-`."""
     words = fold(typed[:LONGEST_TYPED]).split()
     if not (words and "".join(words).isprintable()):

@@ -21,10 +21,10 @@ BATCH = 100
 
 def remind() -> None:
     give_back_outage()
-    with_a_clock = [kind.name for kind in all_kinds().values() if not (kind.is_solo or kind.is_practice)]
+    with_reminders = [kind.name for kind in all_kinds().values() if not (kind.is_solo or kind.is_practice)]
     waiting_for_host = [kind.name for kind in all_kinds().values() if kind.waits_for_host]
     now = timezone.now()
-    on_the_long_clock = Q(clock=Clock.LONG, kind__in=with_a_clock) & (_due(Side.HOST, now) | _due(Side.GUEST, now))
+    on_the_long_clock = Q(clock=Clock.LONG, kind__in=with_reminders) & (_due(Side.HOST, now) | _due(Side.GUEST, now))
     before_the_hosts_roll = Q(kind__in=waiting_for_host, host_moves="") & _due(Side.HOST, now)
     due = Duel.objects.filter(on_the_long_clock | before_the_hosts_roll, status__in=LIVE)
     for duel_id in list(due.values_list("pk", flat=True)[:BATCH]):

@@ -36,8 +36,11 @@ def _export_months(player: User) -> list[Any]:
 
 
 def _export_rivalries(player: User) -> list[Any]:
-    rivalries = Rivalry.objects.filter(player=player).order_by("group", "opponent")
-    return list(rivalries.values("group", *_RECORD, against=F("opponent__username")))
+    rivalries = Rivalry.objects.filter(player=player).select_related("opponent").order_by("group", "opponent")
+    return [
+        {"group": each.group_id, "against": str(each.opponent)} | {name: getattr(each, name) for name in _RECORD}
+        for each in rivalries
+    ]
 
 
 def _erase_from_groups(player: User) -> None:

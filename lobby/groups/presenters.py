@@ -1,5 +1,7 @@
 """What a group's page and its spreadsheet show."""
 
+import re
+from collections import Counter
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -54,13 +56,14 @@ def page_context(request: HttpRequest, group: Group, viewer: User) -> dict[str, 
     in_the_grid = _chosen_for_the_grid(people, lines)
     return {
         "group": group,
-        "member_count": sum(person.is_member for person in people.values()),
+        "member_count": group.memberships.current().count(),
         "month": month,
         "lines": lines,
         "placed": [line for line in lines if line.place],
         "leaders": [line for line in lines if line.leads],
         "limits": {"duels": DUELS_PER_PAIR, "margin": MARGIN_CAP},
         "grid": standings.grid_of(group, in_the_grid, in_the_grid),
+        "grid_columns": list(zip(in_the_grid, short_labels([each.badge.name for each in in_the_grid]), strict=True)),
         "grid_is_partial": len(in_the_grid) < len(people),
         "titles": standings.titles_of(group, title_months.items, people),
         "page": title_months,
@@ -75,6 +78,13 @@ def _chosen_for_the_grid(people: People, lines: list[Line]) -> list[Person]:
     """A large grid would be unreadable, so it has only the viewer and the top of the month's table."""
     by_table = {line.person.id: line.person for line in lines} | people
     return sorted(by_table.values(), key=lambda person: not person.is_viewer)[:IN_THE_GRID]
+
+
+def short_labels(names: list[str]) -> list[str]:
+    """Three letters that tell each name from the others, if there are any: "Ana" and "Eva" for Tía_Ana and Tía_Eva."""
+    options = [[*(word[:3] for word in re.split("[ _-]", name) if word), name[0] + name[-2:]] for name in names]
+    uses = Counter(label for own in options for label in set(own))
+    return [next((label for label in own if uses[label] == 1), own[0]) for own in options]
 
 
 def _daily_totals(people: People) -> list[tuple[Person, int]]:

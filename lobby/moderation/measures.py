@@ -94,6 +94,9 @@ def close_table(moderator: User, reason: str, duel: Duel) -> Measure:
 
 @retried_transaction
 def annul(moderator: User, reason: str, duel: Duel) -> Measure:
+    check_may_take(
+        moderator, Kind.ANNUL, duel
+    )  # The check below comes too late for a group's table, which has changed.
     _check_and_notify(moderator, Kind.ANNUL, rulings.set_annulled(duel, True), notices.ANNULLED, reason)
     return Measure.objects.create(kind=Kind.ANNUL, moderator=moderator, reason=reason, duel_id=duel.pk, in_force=True)
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
+from accounts.models.measures import LONGEST_TITLE
 
 _Case = TypeVar("_Case", bound=models.Model)
 
@@ -29,7 +30,9 @@ class Report(models.Model):
     player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("player"))
     duel_id = models.CharField(_("duel"), max_length=12, blank=True, db_index=True)
     tournament_id = models.PositiveBigIntegerField(_("tournament"), null=True)  # `player` is then its organiser
-    group_id = models.PositiveBigIntegerField(_("group"), null=True)  # `player` is then None
+    group_id = models.PositiveBigIntegerField(_("group"), null=True)  # `player` is None while the group exists
+    # The name at the time of the report, since an admin can rename the group before a moderator looks.
+    reported_name = models.CharField(_("name when reported"), max_length=LONGEST_TITLE, blank=True)
     reason = models.CharField(_("reason"), max_length=12, choices=Reason)
     details = models.TextField(_("details"), max_length=1000, blank=True)
     made_at = models.DateTimeField(_("date"), default=timezone.now)

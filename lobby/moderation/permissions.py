@@ -9,7 +9,7 @@ from config.web.refusals import Refusal
 from duels.models import Duel, Status
 from duels.selectors.duels import live_duels_of, load, played_by
 from lobby.daily.models import Entry, State
-from lobby.groups.models import Group
+from lobby.groups.models import Group, GroupResult, MonthScore
 from lobby.groups.selectors import admins_of
 from lobby.moderation.models import Report, Suspicion
 from lobby.tournaments.models import Entrant, Tournament
@@ -43,7 +43,7 @@ def accused_in(case: Report | Suspicion) -> list[User]:
     """The players whom a case is about. A spectator's report is about both players, and a bot is never accused."""
     if isinstance(case, Suspicion):
         return [player for player in (case.player, case.partner) if player]
-    if case.group_id:  # A group's admins answer for it, though the report names none of them.
+    if case.group_id and not case.player:  # A group's admins answer for it, though the report names none of them.
         group = Group.objects.filter(pk=case.group_id).first()
         return [admin for admin in admins_of(group) if admin.pk != case.reporter_id] if group else []
     players = [case.player] if case.player else [seat.player for seat in load(case.duel_id).seats]
@@ -67,6 +67,21 @@ def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
             "You played that date's daily duel, and could move up without this card. A colleague can act on it."
         )
         raise Refusal("own_daily_duel", message)
+    if kind == Kind.ANNUL and _is_a_rivals_duel_in_a_group(moderator, duel):
+        message = _("You could move up in a group of yours without this duel. A colleague can annul it.")
+        raise Refusal("own_group", message)
+
+
+def _is_a_rivals_duel_in_a_group(moderator: User, duel: Duel) -> bool:
+    """Whether the duel gave a point or half to somebody who has at least the moderator's points in that table."""
+    for result in GroupResult.objects.filter(duel=duel, margin__gte=0):
+        table = MonthScore.objects.filter(group=result.group_id, month=result.month)
+        points = {
+            each.player_id: each.half_points for each in table.filter(player__in=[moderator.pk, result.player_id])
+        }
+        if moderator.pk in points and points.get(result.player_id, 0) >= points[moderator.pk]:
+            return True
+    return False
 
 
 def _is_a_rivals_daily_card(moderator: User, duel: Duel) -> bool:

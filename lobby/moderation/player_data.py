@@ -1,8 +1,10 @@
 from django.contrib.admin.models import LogEntry
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import Measure, User
 from accounts.models.measures import LONGEST_TITLE, MAX_REASON_LENGTH
 from accounts.players.data import PlayerData, without_names_of
+from lobby.groups.models import Group
 from lobby.groups.selectors import groups_ever_joined_by
 from lobby.moderation.admin.evidence import reports_about
 from lobby.moderation.models import Report, Suspicion
@@ -13,10 +15,13 @@ _EXPORTED = ["made_at", "player__username", "duel_id", "tournament_id", "group_i
 def _erase_from_reports(player: User) -> None:
     """Reports about the player stay, without the name. Otherwise deleting an account would get rid of them."""
     player.reports.update(details="")
-    groups = groups_ever_joined_by(player).values("pk")
-    for report in [*reports_about([player.pk]), *Report.objects.filter(group_id__in=groups)]:
-        Report.objects.filter(pk=report.pk).update(details=without_names_of(player, report.details))
-    for measure in Measure.objects.filter(group_id__in=groups):  # A group may have been named after the player.
+    # A deleted group has no list of members any more, so it may have been theirs.
+    of_a_deleted_group = Q(group_id__isnull=False) & ~Exists(Group.objects.filter(pk=OuterRef("group_id")))
+    of_their_groups = Q(group_id__in=groups_ever_joined_by(player).values("pk")) | of_a_deleted_group
+    for report in [*reports_about([player.pk]), *Report.objects.filter(of_their_groups)]:
+        details, name = (without_names_of(player, text) for text in (report.details, report.reported_name))
+        Report.objects.filter(pk=report.pk).update(details=details, reported_name=name[:LONGEST_TITLE])
+    for measure in Measure.objects.filter(of_their_groups):  # A group may have been named after the player.
         for field, longest in {
             "old_name": LONGEST_TITLE,
             "new_name": LONGEST_TITLE,

@@ -117,4 +117,5 @@ def file_report(
         return earlier
     if not limits.REPORTS.allows(reporter.pk):
         raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
-    return Report.objects.create(**fields)
+    group = Group.objects.filter(pk=group_id).first() if group_id else None
+    return Report.objects.create(**fields, reported_name=group.name if group else "")

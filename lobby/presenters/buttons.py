@@ -72,6 +72,9 @@ def challenge_context(player: User, opponent: User) -> dict[str, Any]:
     return {
         "opponent": Badge.of(opponent),
         "is_online": presence.has(opponent.pk),
+        "replaces_one": Challenge.objects.pending()
+        .filter(challenger=player, opponent=opponent, rematch_of=None)
+        .exists(),
         "why_not": why_not(check_may_challenge, player, opponent),
         "form": ChallengeForm.filled_in(Terms(clock=default_clock(opponent))),
     }

@@ -43,8 +43,8 @@ def send(
 ) -> Challenge:
     """Challenge a player, or make a link if `opponent` is None.
 
-    It replaces the player's pending challenge to the same opponent. If the opponent has already challenged the player
-    on the same terms, both want the same duel, so it accepts that challenge instead.
+    It replaces the player's pending challenge to the same opponent, but a rematch replaces only a rematch. If the
+    opponent has already challenged the player on the same terms, it accepts that challenge instead.
     """
     player, *others = lock(player.pk, *([opponent.pk] if opponent else []))
     opponent, stored_terms = next(iter(others), None), asdict(replace(terms, max_strength=None))
@@ -60,10 +60,11 @@ def send(
         return repeated
     check_may_challenge(player, opponent)
     if opponent:
-        if (crossing := _pending_to(player, opponent).first()) and crossing.terms == challenge.terms:
-            return _accept_in_place_of(crossing, challenge)
+        for crossing in _pending_to(player, opponent):
+            if crossing.terms == challenge.terms:
+                return _accept_in_place_of(crossing, challenge)
         check_rated_pair_limit(player, opponent, terms)
-        withdraw_all(_pending_to(opponent, player))
+        withdraw_all(_pending_to(opponent, player).filter(rematch_of__isnull=rematch_of is None))
     if Challenge.objects.pending().filter(challenger=player).count() >= MAX_PENDING_CHALLENGES:
         message = _("You have %(limit)d challenges waiting for an answer. Withdraw one first.")
         raise Refusal("too_many_challenges", message, limit=MAX_PENDING_CHALLENGES)
@@ -81,9 +82,9 @@ def _pending_to(opponent: User, challenger: User) -> QuerySet[Challenge]:
 
 
 def _accept_in_place_of(crossing: Challenge, new: Challenge) -> Challenge:
-    """The accepted challenge takes over the new one's key and finished duel, so that a repeated request finds it."""
+    """The accepted challenge takes over the new one's key, so that a repeated request finds it."""
     accepted = accept(crossing, new.challenger)
-    accepted.request_key, accepted.rematch_of_id = new.request_key, new.rematch_of_id or accepted.rematch_of_id
+    accepted.request_key, accepted.rematch_of_id = new.request_key, accepted.rematch_of_id or new.rematch_of_id
     accepted.save(update_fields=["request_key", "rematch_of"])
     return accepted
 

@@ -1,5 +1,7 @@
 """Challenging a player, and a challenge's own page, which is also the link that a challenger sends."""
 
+from datetime import timedelta
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,8 +19,10 @@ from accounts.sessions.repeats import repeatable
 from config.web.addresses import Link
 from config.web.http import is_in_view, previous_page
 from config.web.refusals import why_not
+from duels.models.terms import Clock
 from duels.presenters import previews
-from lobby.admission.checks import challenge_is_over, check_may_accept
+from duels.services.transitions import IDLE_LIMIT
+from lobby.admission.checks import challenge_is_over, check_may_accept, check_may_challenge
 from lobby.decorators import seating_action
 from lobby.forms import ChallengeForm
 from lobby.models import Challenge
@@ -65,7 +69,10 @@ def page(request: HttpRequest, challenge_id: str) -> HttpResponse:
     context = {
         "challenge": challenge,
         "other": other and Badge.of(other),
-        "other_is_active": other and other.is_active,
+        "may_challenge_back": other
+        and other.is_active
+        and not (player and why_not(check_may_challenge, player, other)),
+        "minutes_to_roll": None if challenge.terms.clock == Clock.LONG else IDLE_LIMIT // timedelta(minutes=1),
         "is_theirs": is_theirs,
         "is_own": player == challenge.challenger,
         "is_waiting": is_waiting,

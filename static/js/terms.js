@@ -1,5 +1,5 @@
 // The forms for a new table or a challenge: the fields that apply, the default clock, the presets and the summary.
-import { all, onClick } from "./dom.js";
+import { all, onClick, one } from "./dom.js";
 
 /**
  * @param {HTMLElement} form
@@ -40,8 +40,14 @@ function update(form) {
 }
 
 for (const form of all(".terms-form")) {
-  form.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.name === "clock") form.dataset.hasChosenClock = "";
+  form.addEventListener("click", ({ target, detail }) => {
+    if (!(target instanceof HTMLInputElement)) return;
+    if (target.name === "clock") form.dataset.hasChosenClock = "";
+    // The arrow keys also click a radio button, with a `detail` of 0. They must be able to move on to the next one.
+    if (target.value === "player" && detail) {
+      update(form);
+      one("[name=opponent]", form).focus();
+    }
   });
   for (const type of ["change", "htmx:afterSwap"]) form.addEventListener(type, () => update(form));
   addEventListener("pageshow", () => update(form)); // By then the browser has put back what was chosen before Back.

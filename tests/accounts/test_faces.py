@@ -30,6 +30,7 @@ def test_every_face_has_its_two_pictures_and_no_picture_lacks_a_face():
         assert ElementTree.parse(FOLDER / f"{key}.svg").getroot().get("viewBox") == "0 0 64 64"
         with Image.open(FOLDER / f"{key}.png") as picture:
             assert picture.size == (160, 160)
+            assert picture.getbbox() == (0, 0, 160, 160), f"{key}.png is blank, or does not fill its circle"
 
 
 @pytest.mark.parametrize("face", ["fox", ""])

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 
 from duels.models.terms import Terms
+from lobby.groups.presenters import short_labels
 from lobby.groups.services import announcing, managing, membership, tournaments
 from lobby.moderation import measures
 from lobby.services.departures import block
@@ -218,3 +219,24 @@ def test_it_stays_closed_to_strangers_after_its_group_is_deleted(group, cup, ana
         membership.leave(group.pk, player)
     with refused("members_only"):
         entries.join(cup.pk, make_player())
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (["Tía_Ana", "Tía_Eva", "Papá"], ["Ana", "Eva", "Pap"]),
+        (["Marta", "Mario", "___"], ["Mta", "Mio", "___"]),
+    ],
+)
+def test_the_grids_columns_tell_names_apart_that_begin_alike(names, labels):
+    assert short_labels(names) == labels
+
+
+def test_a_groups_tournament_names_the_group_only_to_its_members(group, ana):
+    path = tournaments.organise(group.pk, ana, "Copa", 1, Terms()).get_absolute_url()
+    own, strangers = (client_of(each).get(path).text for each in (ana, make_player()))
+    assert (f'href="{group.get_absolute_url()}"' in own, group.name in own, group.name in strangers) == (
+        True,
+        True,
+        False,
+    )

@@ -90,6 +90,14 @@ def test_a_refused_challenge_says_why_and_keeps_what_was_chosen(ana, name, reaso
     assert (Challenge.objects.count(), Duel.objects.count()) == (0, 0)
 
 
+def test_a_typed_space_finds_the_player_and_a_part_of_a_name_is_only_suggested(ana):
+    jose, client = make_player("José-María"), client_of(ana)
+    assert "Did you mean José-María?" in client.post("/tables/", {"against": "player", "opponent": "jose"}).text
+    assert not Challenge.objects.exists()
+    client.post("/tables/", {"against": "player", "opponent": "jose maria"})
+    assert Challenge.objects.get().opponent == jose
+
+
 def test_a_field_that_belongs_to_another_kind_of_opponent_is_ignored(ana, beto):
     client = client_of(ana)
     client.post("/tables/", {"against": "anyone", "opponent": "Nobody", "max_strength": 1400})

@@ -7,7 +7,7 @@ from duels.selectors.duels import load
 from duels.services.play import leave
 from lobby.services import challenges
 from lobby.services.rematches import offer
-from tests.support.challenges import accepted
+from tests.support.challenges import accepted, challenge
 from tests.support.duels import moves, quick_win, refused, table
 from tests.support.pages import words
 from tests.support.players import client_of
@@ -68,3 +68,17 @@ def test_a_challenges_duel_has_a_rematch_even_if_one_never_rolled(ana, beto, is_
     client = client_of(ana)
     assert f"/duels/{duel.pk}/rematch/" in client.get(duel.get_absolute_url()).text
     assert "Offer a rematch" in client.get(f"/duels/{duel.pk}/rematch/").text
+
+
+def test_offers_after_two_different_duels_meet_and_the_page_that_waits_finds_the_rematch(ana, beto):
+    earlier, later = quick_win(ana, beto), quick_win(ana, beto)
+    waiting = offer(earlier, beto)
+    assert offer(later, ana) == waiting
+    assert client_of(beto).get(f"/duels/{earlier.pk}/rematch/?waiting")["HX-Redirect"] == f"/duels/{waiting.pk}/"
+
+
+def test_a_rematch_shows_its_terms_and_leaves_a_challenge_to_the_same_player_alone(ana, beto):
+    duel, other = quick_win(ana, beto, jokers=0), challenge(ana, beto)
+    offer(duel, ana)
+    assert "Bonus from 64 No jokers Accept" in words(client_of(beto).get(f"/duels/{duel.pk}/rematch/"))
+    assert challenges.accept(other, beto).is_accepted

@@ -8,6 +8,7 @@ from duels.selectors.duels import load
 from duels.services.reminders import remind
 from tests.support import local
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
+from tests.support.local import play_out, started
 from tests.support.pages import words
 from tests.support.players import copy_of
 from tests.support.races import together
@@ -27,7 +28,7 @@ def score_of(client, duel):
 
 
 def test_the_device_plays_the_first_card_then_none_and_the_second_only_once_it_is_passed(client):
-    duel = local.started(client)
+    duel = started(client)
     assert player_on(client, duel) == "Zoe"
     moves(duel, duel.host, *WINNING)
     assert player_on(client, duel) is None
@@ -49,16 +50,16 @@ def test_passing_twice_changes_nothing(client):
 @pytest.mark.parametrize("action", ["pass", "again", "discard", "give-up", "leave", "join"])
 def test_another_device_can_do_nothing(client, action):
     duel, other = local.at_the_curtain(client), Client()
-    local.started(other)
+    started(other)
     other.post(f"/duels/{duel.pk}/{action}/")
     assert (load(duel.pk).version, Duel.objects.count()) == (duel.version, 2)
 
 
 def test_a_damaged_cookie_makes_a_spectator(client):
-    duel = local.started(client)
+    duel = started(client)
     client.cookies["pairs"] = client.cookies["pairs"].value[:-1]
     assert player_on(client, duel) is None
-    assert player_on(client, local.started(client)) == "Zoe"
+    assert player_on(client, started(client)) == "Zoe"
 
 
 @pytest.mark.parametrize("card", [[], WINNING[:5], WINNING], ids=["not begun", "begun", "done"])
@@ -84,7 +85,7 @@ def test_the_first_players_old_page_cannot_give_up_the_second_card(client):
 
 
 def test_giving_up_before_a_roll_is_refused(client):
-    duel = local.started(client)
+    duel = started(client)
     assert "You have not rolled yet" in client.post(f"/duels/{duel.pk}/give-up/", follow=True).text
 
 
@@ -109,13 +110,13 @@ def test_a_finished_duel_cannot_be_discarded(client):
 
 
 def test_the_result_names_the_winner_even_if_they_hold_the_device(client):
-    duel = local.play_out(client, local.started(client), LOSING, WINNING)
+    duel = play_out(client, started(client), LOSING, WINNING)
     result = client.get(duel.get_absolute_url()).context["parts"]["result"]
     assert ("Yago</span> wins" in result, "You win" in result) == (True, False)
 
 
 def test_the_review_has_the_costliest_moments_of_both_cards(client):
-    duel = local.play_out(client, local.started(client), PLAIN, LOSING)
+    duel = play_out(client, started(client), PLAIN, LOSING)
     page = client.get(f"/duels/{duel.pk}/replay/")
     assert {seat.seat.player.name for seat, *_rest in page.context["mistakes"]} == {"Zoe", "Yago"}
     assert client.get(f"/duels/{duel.pk}/verdict/").text.startswith("Yago won by")
@@ -125,10 +126,10 @@ def test_playing_again_swaps_the_order_and_keeps_the_score_as_it_stood_after_eac
     first = local.played_out(client)
     second = local.again(client, first)
     assert player_on(client, second) == "Yago"
-    local.play_out(client, second)
+    play_out(client, second)
     third = local.again(client, first)  # The order follows the latest duel, whichever page has the button.
     assert player_on(client, third) == "Zoe"
-    local.play_out(client, third, WINNING, WINNING)
+    play_out(client, third, WINNING, WINNING)
     assert [score_of(client, duel) for duel in (first, second, third)] == [
         "Duels won so far Yago 0 : 1 Zoe",
         "Duels won so far Zoe 1 : 1 Yago",
@@ -146,3 +147,10 @@ def test_playing_again_from_two_tabs_at_once_starts_one_duel(client):
     path = f"/duels/{local.played_out(client).pk}/again/"
     answers = together(lambda: copy_of(client).post(path), lambda: copy_of(client).post(path))
     assert (len({answer.url for answer in answers}), Duel.objects.count()) == (1, 2)
+
+
+def test_the_lobby_offers_only_this_devices_unfinished_duel(db, client):
+    duel = started(client)
+    assert [duel.pk in each.get("/").text for each in (client, Client())] == [True, False]
+    play_out(client, duel)
+    assert duel.pk not in client.get("/").text

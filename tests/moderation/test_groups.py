@@ -4,13 +4,15 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from accounts.models import Measure
+from accounts.players.data import erase
 from lobby.groups.selectors import groups_of
 from lobby.groups.services import managing, membership
 from lobby.moderation import measures
 from lobby.moderation.group import ensure_group
 from lobby.moderation.models import Report
+from lobby.moderation.permissions import accused_in
 from tests.support.duels import refused
-from tests.support.groups import founded, page_of
+from tests.support.groups import founded, page_of, played
 from tests.support.pages import words
 from tests.support.players import client_of, make_moderator
 
@@ -86,3 +88,38 @@ def test_migrating_lets_existing_moderators_see_groups_and_not_djangos_own(mod):
     Permission.objects.filter(content_type__app_label="groups").delete()
     ensure_group()
     assert (mod.has_perm("groups.view_group"), mod.has_perm("auth.view_group")) == (True, False)
+
+
+def test_neither_renaming_nor_emptying_a_group_hides_what_was_reported(group, report, mod, ana, beto):
+    managing.change_settings(group.pk, ana, "Inocente", group.time_zone)
+    managing.remove(group.pk, ana, beto.pk)
+    membership.leave(group.pk, ana)
+    page = words(client_of(mod).get(f"/admin/moderation/report/{report.pk}/"))
+    assert ("Feo" in page, accused_in(Report.objects.get())) == (True, [ana])
+
+
+def test_a_deleted_players_name_leaves_the_records_of_a_group_that_is_gone(mod, ana, beto):
+    group = founded(ana, beto, name="Casa de Ana")
+    client_of(beto).post(f"/groups/{group.pk}/report/", {"reason": "name", "details": "Ana insulta"})
+    measures.rename_group(mod, "Ana no", group, "Casa")
+    for player in (ana, beto):
+        membership.leave(group.pk, player)
+    erase(ana)
+    assert Report.objects.values_list("reported_name", "details").get() == ("Casa de […]", "[…] insulta")
+    assert Measure.objects.values_list("old_name", "reason").get() == ("Casa de […]", "[…] no")
+
+
+def test_a_moderators_notice_does_not_take_on_the_name_that_an_admin_chooses_next(group, mod, ana):
+    measures.rename_group(mod, "No", group, "Bonito")
+    managing.change_settings(group.pk, ana, "Feo", group.time_zone)
+    assert news_of(ana) == []
+
+
+def test_a_moderator_cannot_annul_the_win_of_somebody_who_is_level_with_them_or_ahead(mod, ana, beto):
+    founded(ana, beto, mod)
+    played(mod, beto)
+    duel = played(ana, beto)
+    with refused("own_group"):
+        measures.annul(mod, "Why", duel)
+    played(mod, beto)
+    assert measures.annul(mod, "Why", duel).duel_id == duel.pk

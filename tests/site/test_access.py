@@ -54,7 +54,7 @@ GETS = {
         *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
         *("tournaments/", "tournaments/new/length/", f"api/{TOURNAMENT}"),
         *(TOURNAMENT, f"{TOURNAMENT}projector/", f"{TOURNAMENT}standings.csv"),
-        *("challenges/<challenge_id>/", "push/", "tables/all/", "names/all/", "names/check/", "local/"),
+        *("challenges/<challenge_id>/", "push/", "tables/all/", "names/all/", "names/check/", "local/", "groups/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
         *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
@@ -67,7 +67,7 @@ GETS = {
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
         *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
         *("people/", "tables/opponent/", "players/<name>/challenge/"),
-        *("groups/", "groups/new/"),
+        "groups/new/",
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     "login 404 page 404 banned": [  # only the owner is a member

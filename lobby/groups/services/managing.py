@@ -21,6 +21,7 @@ def change_settings(group_id: int, admin: User, name: str, time_zone: str) -> No
     if time_zone != group.time_zone:
         _set_time_zone(group, time_zone)
     if name != group.name:
+        notices.about(group).filter(kind=notices.RENAMED).delete()  # It would say that a moderator chose this name.
         set_name(group, name)
 
 

@@ -2,8 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.decorators import player_page
-from accounts.models import User
+from accounts.decorators import viewer_of
 from lobby.groups import presenters, standings
 from lobby.groups.decorators import member_page
 from lobby.groups.models import Membership
@@ -12,9 +11,10 @@ from lobby.tournaments.presenters.spreadsheet import csv_response
 
 
 @require_safe
-@player_page
-def my_groups(request: HttpRequest, player: User) -> HttpResponse:
-    return render(request, "groups/list.html", {"groups": with_member_counts(groups_of(player))})
+def my_groups(request: HttpRequest) -> HttpResponse:
+    """Somebody who is logged out gets the empty list, which says what a group is."""
+    player = viewer_of(request)
+    return render(request, "groups/list.html", {"groups": with_member_counts(groups_of(player)) if player else []})
 
 
 @require_safe

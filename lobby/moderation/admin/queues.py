@@ -87,13 +87,13 @@ class ReportAdmin(LinkingAdmin):
     @admin.display(description=_("player"))
     def accused(self, row: Any) -> str:
         """A spectator's report is about both players."""
-        if row.group_id:
+        if row.group_id and not row.player:
             return format_html("{}: {}", _("group"), link_to(Group, row.group_name and row.group_id, row.group_name))
         return self.player_link(row) if row.player else ", ".join(filter(None, [row.host, row.guest])) or "-"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         if obj and obj.group_id:
-            return ["group_link", *self.fields]
+            return ["group_link", "reported_name", *self.fields]
         return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
 
     def get_ordering(self, request: HttpRequest) -> list[str]:

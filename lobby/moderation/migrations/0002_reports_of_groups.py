@@ -12,4 +12,9 @@ class Migration(migrations.Migration):
             name="group_id",
             field=models.PositiveBigIntegerField(null=True, verbose_name="group"),
         ),
+        migrations.AddField(
+            model_name="report",
+            name="reported_name",
+            field=models.CharField(blank=True, max_length=60, verbose_name="name when reported"),
+        ),
     ]
