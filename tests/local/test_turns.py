@@ -8,7 +8,6 @@ from duels.selectors.duels import load
 from duels.services.reminders import remind
 from tests.support import local
 from tests.support.duels import LOSING, PLAIN, WINNING, moves
-from tests.support.local import play_out, started
 from tests.support.pages import words
 from tests.support.players import copy_of
 from tests.support.races import together
@@ -28,7 +27,7 @@ def score_of(client, duel):
 
 
 def test_the_device_plays_the_first_card_then_none_and_the_second_only_once_it_is_passed(client):
-    duel = started(client)
+    duel = local.started(client)
     assert player_on(client, duel) == "Zoe"
     moves(duel, duel.host, *WINNING)
     assert player_on(client, duel) is None
@@ -56,7 +55,7 @@ def test_another_device_can_do_nothing(client, action):
 
 
 def test_a_damaged_cookie_makes_a_spectator(client):
-    duel = started(client)
+    duel = local.started(client)
     client.cookies["pairs"] = client.cookies["pairs"].value[:-1]
     assert player_on(client, duel) is None
     assert player_on(client, started(client)) == "Zoe"
@@ -85,7 +84,7 @@ def test_the_first_players_old_page_cannot_give_up_the_second_card(client):
 
 
 def test_giving_up_before_a_roll_is_refused(client):
-    duel = started(client)
+    duel = local.started(client)
     assert "You have not rolled yet" in client.post(f"/duels/{duel.pk}/give-up/", follow=True).text
 
 
@@ -150,7 +149,7 @@ def test_playing_again_from_two_tabs_at_once_starts_one_duel(client):
 
 
 def test_the_lobby_offers_only_this_devices_unfinished_duel(db, client):
-    duel = started(client)
+    duel = local.started(client)
     assert [duel.pk in each.get("/").text for each in (client, Client())] == [True, False]
-    play_out(client, duel)
+    local.play_out(client, duel)
     assert duel.pk not in client.get("/").text
