@@ -29,7 +29,7 @@ from lobby.groups.services.tournaments import organise
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
-from lobby.services import bots, challenges
+from lobby.services import bots, challenges, rematches
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
@@ -208,6 +208,8 @@ def _of_challenges(sessions):
     sessions |= {me: _fresh_session(me)}
     void = play.leave(moves(accepted(me, sister), me, *PLAIN), sister.pk)
     used = challenges.accept(challenge(uncle), sister)
+    over = finished(me, sister, blind=True)
+    rematches.offer(over, sister)
     received, sent = challenge(sister, me, bonus_from=63, jokers=0), challenge(me, uncle, clock=Clock.LONG)
     link, _another = challenge(me, clock=Clock.LONG), challenge(me)
     return {
@@ -222,6 +224,7 @@ def _of_challenges(sessions):
         "challenge-link-opened": Scene(link.get_absolute_url()),
         "challenge-link-used": Scene(used.get_absolute_url()),
         "challenge-void": Scene(void.get_absolute_url(), me),
+        "challenge-rematch": Scene(over.get_absolute_url(), me),
     }
 
 

@@ -49,7 +49,7 @@ def test_passing_twice_changes_nothing(client):
 @pytest.mark.parametrize("action", ["pass", "again", "discard", "give-up", "leave", "join"])
 def test_another_device_can_do_nothing(client, action):
     duel, other = local.at_the_curtain(client), Client()
-    started(other)
+    local.started(other)
     other.post(f"/duels/{duel.pk}/{action}/")
     assert (load(duel.pk).version, Duel.objects.count()) == (duel.version, 2)
 
@@ -58,7 +58,7 @@ def test_a_damaged_cookie_makes_a_spectator(client):
     duel = local.started(client)
     client.cookies["pairs"] = client.cookies["pairs"].value[:-1]
     assert player_on(client, duel) is None
-    assert player_on(client, started(client)) == "Zoe"
+    assert player_on(client, local.started(client)) == "Zoe"
 
 
 @pytest.mark.parametrize("card", [[], WINNING[:5], WINNING], ids=["not begun", "begun", "done"])
@@ -109,13 +109,13 @@ def test_a_finished_duel_cannot_be_discarded(client):
 
 
 def test_the_result_names_the_winner_even_if_they_hold_the_device(client):
-    duel = play_out(client, started(client), LOSING, WINNING)
+    duel = local.play_out(client, local.started(client), LOSING, WINNING)
     result = client.get(duel.get_absolute_url()).context["parts"]["result"]
     assert ("Yago</span> wins" in result, "You win" in result) == (True, False)
 
 
 def test_the_review_has_the_costliest_moments_of_both_cards(client):
-    duel = play_out(client, started(client), PLAIN, LOSING)
+    duel = local.play_out(client, local.started(client), PLAIN, LOSING)
     page = client.get(f"/duels/{duel.pk}/replay/")
     assert {seat.seat.player.name for seat, *_rest in page.context["mistakes"]} == {"Zoe", "Yago"}
     assert client.get(f"/duels/{duel.pk}/verdict/").text.startswith("Yago won by")
@@ -125,10 +125,10 @@ def test_playing_again_swaps_the_order_and_keeps_the_score_as_it_stood_after_eac
     first = local.played_out(client)
     second = local.again(client, first)
     assert player_on(client, second) == "Yago"
-    play_out(client, second)
+    local.play_out(client, second)
     third = local.again(client, first)  # The order follows the latest duel, whichever page has the button.
     assert player_on(client, third) == "Zoe"
-    play_out(client, third, WINNING, WINNING)
+    local.play_out(client, third, WINNING, WINNING)
     assert [score_of(client, duel) for duel in (first, second, third)] == [
         "Duels won so far Yago 0 : 1 Zoe",
         "Duels won so far Zoe 1 : 1 Yago",
