@@ -1,7 +1,6 @@
 """What a group's page and its spreadsheet show."""
 
 import re
-from collections import Counter
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -82,9 +81,11 @@ def _chosen_for_the_grid(people: People, lines: list[Line]) -> list[Person]:
 
 def short_labels(names: list[str]) -> list[str]:
     """Three letters that tell each name from the others, if there are any: "Ana" and "Eva" for Tía_Ana and Tía_Eva."""
-    options = [[*(word[:3] for word in re.split("[ _-]", name) if word), name[0] + name[-2:]] for name in names]
-    uses = Counter(label for own in options for label in set(own))
-    return [next((label for label in own if uses[label] == 1), own[0]) for own in options]
+    labels = [name[:3] for name in names]
+    last_words = [re.split("[ _-]", name.strip("_-"))[-1][:3] or name[:3] for name in names]
+    for others in (last_words, [name[0] + name[-2:] for name in names]):
+        labels = [other if labels.count(label) > 1 else label for label, other in zip(labels, others, strict=True)]
+    return labels
 
 
 def _daily_totals(people: People) -> list[tuple[Person, int]]:

@@ -225,6 +225,7 @@ def test_it_stays_closed_to_strangers_after_its_group_is_deleted(group, cup, ana
     ("names", "labels"),
     [
         (["Tía_Ana", "Tía_Eva", "Papá"], ["Ana", "Eva", "Pap"]),
+        (["María_de_los_Ángeles", "Maribel"], ["Áng", "Mar"]),
         (["Marta", "Mario", "___"], ["Mta", "Mio", "___"]),
     ],
 )
@@ -240,3 +241,8 @@ def test_a_groups_tournament_names_the_group_only_to_its_members(group, ana):
         True,
         False,
     )
+
+
+def test_a_groups_tournament_is_listed_for_all_but_takes_no_room_in_the_lobby(group, ana, client):
+    tournaments.organise(group.pk, ana, "Copa", 1, Terms())
+    assert ("Members only" in client.get("/tournaments/").text, "Copa" in client.get("/").text) == (True, False)

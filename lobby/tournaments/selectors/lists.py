@@ -57,7 +57,9 @@ def with_player_counts() -> QuerySet[Tournament]:
 
 
 def for_the_lobby() -> tuple[Listing, ...]:
-    return tuple(map(Listing.of, with_player_counts().filter(status__in=UNFINISHED)[:_IN_THE_LOBBY]))
+    """A group's tournaments are left out, or they would crowd out those that anybody can join."""
+    open_to_all = with_player_counts().filter(status__in=UNFINISHED, is_for_members=False)
+    return tuple(map(Listing.of, open_to_all[:_IN_THE_LOBBY]))
 
 
 def unfinished_of(player: User) -> QuerySet[Tournament]:
