@@ -175,7 +175,7 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
         *("2fa", "2fa/totp/deactivate", "2fa/recovery-codes/generate"),
     ]:
         me.go(f"/accounts/{path}/")
-    me.go("/account/").go("/admin/").go("/admin/accounts/user/").go("/leaderboard/")
+    me.go("/account/").go("/account/face/").go("/admin/").go("/admin/accounts/user/").go("/leaderboard/")
     assert account_routes() - {route_of(path) for path in tab.paths if path.startswith("/account")} == set()
 
     secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, *codes]

@@ -87,7 +87,7 @@ def test_new_game_asks_against_whom_and_its_clock_follows_until_one_is_chosen(vi
     player, online, away = make_player(), make_player(), make_player()
     visit(online)
     me = visit(player, phone=True)
-    expect(me.find("#online")).to_contain_text(online.username)
+    expect(me.find(f"#challenge-{online}")).to_have_attribute("href", f"/players/{online}/challenge/")
     me.button("Nuevo juego").click()
     expect(me.find("[name=opponent]")).to_be_hidden()
     expect(me.find("[name=blind]")).to_be_hidden()

@@ -104,6 +104,7 @@ def test_new_game_warns_a_newcomer_that_a_rated_table_ends_the_starting_strength
     me = visit(make_player(), phone=True)
     me.button("Nuevo juego").tap()
     expect(me.find("#rated-note")).to_be_in_viewport()
+    me.find(".more-terms summary").tap()
     me.page.get_by_label("Amistoso").tap()
     expect(me.find("#rated-note")).to_be_hidden()
 

@@ -152,7 +152,7 @@ def test_the_notice_that_an_offered_seat_was_taken_covers_nothing_and_closes(win
     sweep(me, "#card", ".invitation .primary")
     guest = widest()
     post(me.site, f"/duels/{duel.pk}/join/", guest)
-    notice = me.find(".invitation [href*=invite]")
+    notice = me.find(".invitation [href$='/challenge/']")
     expect(notice).to_be_visible()
     moves(moves(duel, guest, *LOSING[:10]), duel.host, *PLAIN[:9])
     me.page.reload()
