@@ -148,8 +148,8 @@ def test_playing_again_from_two_tabs_at_once_starts_one_duel(client):
     assert (len({answer.url for answer in answers}), Duel.objects.count()) == (1, 2)
 
 
-def test_the_lobby_offers_only_this_devices_unfinished_duel(db, client):
+def test_only_this_devices_lobby_says_that_a_duel_is_unfinished(db, client):
     duel = local.started(client)
-    assert [duel.pk in each.get("/").text for each in (client, Client())] == [True, False]
+    assert ["on-this-device" in each.get("/").text for each in (client, Client())] == [True, False]
     local.play_out(client, duel)
-    assert duel.pk not in client.get("/").text
+    assert "on-this-device" not in client.get("/").text
