@@ -41,4 +41,4 @@ def convert(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("lobby", "0002_challenges"), ("accounts", "0014_models_move_out")]
 
-    operations = [migrations.RunPython(convert)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]

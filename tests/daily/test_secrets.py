@@ -34,6 +34,7 @@ from tests.support.cards import random_play
 from tests.support.daily import card
 from tests.support.downloads import export
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING
+from tests.support.groups import founded
 from tests.support.players import client_of, make_moderator, make_player
 from tests.support.tournaments import opened
 
@@ -89,7 +90,7 @@ def enter_world(today, duels, seed, rng):
     of_today.exclude(outcome="void").update(outcome=rng.choice(["win", "draw", "loss"]))
 
 
-def paths(today, people, duels, report, tournament):
+def paths(today, people, duels, report, tournament, group):
     for route in routes_of(get_resolver()):
         if ROUTES[route][0] == "get" and not route.startswith(NOT_ABOUT_DUELS):
             for role, duel in duels.items():
@@ -97,6 +98,12 @@ def paths(today, people, duels, report, tournament):
                 values = {"duel_id": duel.pk, "name": people[role], "day": today, "side": "host", "number": 2}
                 row = tournament.pk if CASES[5] in route else row
                 values |= {"tournament_id": tournament.pk, "object_id": row, "key": f"annul-{duel.pk}"}
+                values |= {
+                    "group_id": group.pk,
+                    "code": group.code,
+                    "player_id": people[role].pk,
+                    "challenge_id": duel.pk,
+                }
                 yield "/" + re.sub(r"<(\w+)>", lambda found, values=values: str(values[found[1]]), route)
     par = duels["finished"].guest
     yield from (f"{api}/players/{par}/{page}" for api in ("", "/api") for page in ("", "duels/"))
@@ -145,7 +152,7 @@ def test_no_route_tells_two_worlds_apart_in_any_role(rng):
         seen = {}
         for role, client in clients.items():
             cache.clear()
-            for path in dict.fromkeys(paths(today, people, duels, report, tournament)):
+            for path in dict.fromkeys(paths(today, people, duels, report, tournament, group)):
                 with transaction.atomic():
                     client.cookies.pop("messages", None)
                     answer = client.get(path)
@@ -157,6 +164,7 @@ def test_no_route_tells_two_worlds_apart_in_any_role(rng):
     today = timezone.localdate()
     people, clients, duels, report = cast(today)
     tournament = opened([people["finished"], people["idle"]], organiser=people["running"])
+    group = founded(*filter(None, people.values()), zone="UTC")  # Its page shows the members' daily totals.
     first, second = (seen_in(rng.randbytes(32)) for _ in range(2))
     assert len(first) > 500
     assert [key for key in first if first[key] != second[key]] == []

@@ -1,6 +1,7 @@
 import json
 import socket
 import sys
+import time
 
 import pytest
 from websockets.client import ClientProtocol
@@ -38,7 +39,9 @@ def test_a_client_that_never_reads_is_dropped(open_site):
         deaf.sendall(b"".join(protocol.data_to_send()))
 
     def ask_for_updates_and_read_none():
-        for _ in range(100_000):
+        # The kernel can buffer more messages than it takes to be dropped, so a fixed number might all be sent in time.
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
             say(type="move", move="roll", seen=0)  # each repeat is answered with the turn
 
     with socket.socket() as deaf:
