@@ -34,13 +34,15 @@ def baseline(env):
 
 def against_the_textbook(env, processes, pause, targets):
     """At a pace that both can keep, and flat out, where each player moves as soon as answered."""
-    for pace, each_pause, duels, target in [("paced", pause, 3, targets[0]), ("flat out", 0, 10, targets[1])]:
+    # A player may hold only 10 cards. Flat out, a fast machine would finish them all within the usual time.
+    paces = [("paced", pause, 3, SECONDS, targets[0]), ("flat out", 0, 10, SECONDS / 2, targets[1])]
+    for pace, each_pause, duels, seconds, target in paces:
         costs = []
         for name, make in [("Duelo", lambda: Server(**env)), ("textbook", lambda: baseline(env))]:
             pairs = stage(env, pairs=60, duels=duels, head_start=True)["pairs"]
             with ExitStack() as stack:
                 servers = [stack.enter_context(make()) for _ in range(processes)]
-                costs.append(asyncio.run(load.duels(servers, pairs, each_pause, SECONDS)))
+                costs.append(asyncio.run(load.duels(servers, pairs, each_pause, seconds)))
             yield f"{name}, {pace}", costs[-1]
         yield "ratio", f"{costs[0].cpu_ms / costs[1].cpu_ms:.2f} (target {target})"
 
