@@ -5,6 +5,7 @@ from duels.views import api, fairness, leaderboard, players, previews, replay, r
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
     path("duels/<slug:duel_id>/record.json", table.record, name="record"),
+    path("duels/<slug:duel_id>/chance/", table.chance, name="chance"),
     path("duels/<slug:duel_id>/leave/", table.leave, name="leave"),
     path("duels/<slug:duel_id>/give-up/", table.give_up, name="give_up"),
     path("duels/<slug:duel_id>/replay/", replay.replay, name="replay"),

@@ -8,8 +8,8 @@ from config.db.threads import DatabaseThread
 from config.live.fragments import Fragments
 from config.web import limits
 from config.web.refusals import Refusal
-from duels.coach import presenters
 from duels.coach.models import Puzzle
+from duels.coach.presenters import position
 from duels.coach.services import training
 from duels.live.consumers import CLOSE_NOT_FOUND, read_move
 from duels.presenters.table import NOT_PLAYING
@@ -48,4 +48,4 @@ class TrainingConsumer(PageConsumer):
             raise Refusal("too_many_answers", why, times=limits.ANSWERS.times)
         if move and puzzle.tries == tries:
             puzzle = training.answer(puzzle, move, tries)
-        return presenters.verdict(puzzle, self.language) if puzzle.tries > tries else {}
+        return position.verdict(puzzle, self.language) if puzzle.tries > tries else {}

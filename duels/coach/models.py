@@ -18,6 +18,8 @@ class Study(models.Model):
     player = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     ended_at = models.DateTimeField()
     lost = models.JSONField(null=True)  # null unless all 13 boxes were played
+    gambled = models.FloatField(default=0)  # the points lost by good gambles, which are in no habit
+    is_outdated = models.BooleanField(default=False)  # An earlier version sorted its mistakes. It is studied again.
 
     class Meta:
         indexes = [models.Index(fields=["player", "-ended_at"], name="latest_studies")]
@@ -32,9 +34,9 @@ class Puzzle(models.Model):
     position = models.JSONField()
     move = models.CharField(max_length=40)  # the mistake
     lost = models.FloatField()
-    habit = models.CharField(max_length=16, choices=Habit)
+    habit = models.CharField(max_length=16, choices=Habit)  # empty if the move has turned out to be a good gamble
     made_at = models.DateTimeField()
-    is_clear = models.BooleanField(default=True)  # If no move is clearly best, it is shown but not trained.
+    is_clear = models.BooleanField(default=True)  # If no move is clearly best, it is trained only on request.
     due_at = models.DateTimeField(null=True)  # when to show it next; null once it is learnt
     streak = models.PositiveSmallIntegerField(default=0)  # right answers in a row
     tries = models.PositiveIntegerField(default=0)

@@ -14,7 +14,7 @@ from duels.models import Rating
 LATEST_CARDS = 50
 NEAR = 150  # the largest difference in strength to a peer
 MOST_PEERS, CARDS_OF_EACH = 20, 25
-EXAMPLES = 3
+EXAMPLES = 2
 
 Lost = dict[str, float]  # the points that one card lost, by habit
 
@@ -24,14 +24,21 @@ def per_card(cards: Sequence[Lost], habit: Habit) -> float:
 
 
 def cards_of(player: User) -> list[tuple[datetime, Lost]]:
-    """When the player's latest complete cards ended and what they lost, oldest first."""
-    own = _whole_cards().filter(player=player, result__duel__annulled=False)
+    """When the player's latest complete cards ended and what they lost to each habit, oldest first."""
+    own = _own_cards(player).filter(is_outdated=False)
     return [(at, lost or {}) for at, lost in own.values_list("ended_at", "lost")[:LATEST_CARDS]][::-1]
+
+
+def points_lost(player: User, most: int | None = None, since: datetime | None = None) -> list[tuple[datetime, float]]:
+    """When the player's latest complete cards ended and all the points that they lost, oldest first."""
+    own = _own_cards(player).filter(ended_at__gte=since) if since else _own_cards(player)
+    rows = own.values_list("ended_at", "lost", "gambled")[:most]
+    return [(at, sum((lost or {}).values()) + gambled) for at, lost, gambled in rows][::-1]
 
 
 def peers_of(player: User) -> tuple[int, list[Lost]]:
     """The number of peers, and their latest cards. Only results that count are read, so no sealed card leaks."""
-    mu, public = player.rating.mu, _whole_cards().filter(result__counts=True)
+    mu, public = player.rating.mu, _whole_cards().filter(result__counts=True, is_outdated=False)
     others = Rating.objects.filter(Exists(public.filter(player=OuterRef("pk"))), player__is_active=True)
     others = others.exclude(pk=player.pk)
     # The date of each peer's oldest card to read, so that a long history does not slow the query.
@@ -50,10 +57,15 @@ def peers_of(player: User) -> tuple[int, list[Lost]]:
 def examples_of(player: User, habit: Habit, since: datetime) -> list[Puzzle]:
     """The player's costliest mistakes of one habit, without two that have the same dice and the same move."""
     own = Puzzle.objects.filter(player=player, habit=habit, made_at__gte=since, result__duel__annulled=False)
+    own = own.filter(result__study__is_outdated=False)
     distinct: dict[object, Puzzle] = {}
     for puzzle in own.select_related("result").order_by("-lost")[: 10 * EXAMPLES]:
         distinct.setdefault((puzzle.move, *sorted(puzzle.card.dice)), puzzle)
     return list(distinct.values())[:EXAMPLES]
+
+
+def _own_cards(player: User) -> QuerySet[Study]:
+    return _whole_cards().filter(player=player, result__duel__annulled=False)
 
 
 def _whole_cards() -> QuerySet[Study]:

@@ -1,65 +1,63 @@
-"""The pages for training and habits, and the panel at a practice table."""
+"""The training page, and the panel at a practice table."""
 
 import re
 from contextlib import suppress
+from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import player_action, player_page, returns_to
 from accounts.models import User
 from config.web import limits
 from config.web.refusals import Refusal
-from duels.coach import presenters
 from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
+from duels.coach.presenters.position import question
+from duels.coach.presenters.progress import Period, habits_of, progress_of
 from duels.coach.services import practice, studies, training
 from duels.models import Seat
 from duels.presenters.card import sections
 from duels.presenters.table import turn_at
+from duels.reviews.stories import good_gamble_in
 from duels.selectors.duels import duel_or_404
 
 
 @require_safe
 @player_page
-def next_position(request: HttpRequest, player: User) -> HttpResponse:
-    wanted = request.GET.get("habit", "")
-    if wanted and wanted not in Habit.values:
+def training_page(request: HttpRequest, player: User) -> HttpResponse:
+    """Whether the player is improving, above their next position. While they train, it shows only the position."""
+    wanted, period = request.GET.get("habit", ""), request.GET.get("period", Period.LATEST)
+    if (wanted and wanted not in Habit.values) or period not in Period.values:
         raise Http404
     habit = Habit(wanted) if wanted else None
     if answered := _answered(player, request.GET.get("answered", "")):
-        return _position_page(request, answered, habit, tries=answered.tries - 1)
+        return render(request, "coach/training.html", _position(request, answered, habit, answered.tries - 1))
     studies.study_latest(player)
     try:
         puzzle = training.next_for(player, habit)
     except Refusal as refusal:
         return limits.NEW_POSITIONS.refusal_page(request, "429.html", why=str(refusal))
-    return _position_page(request, puzzle, habit, puzzle.tries)
+    context = _position(request, puzzle, habit, puzzle.tries)
+    if not (habit or "next" in request.GET):
+        context["progress"] = progress_of(player, Period(period))
+        context["habits"] = habits_of(player)
+        context["due"] = training.due_for(player).exclude(result=None, tries=0).count()
+    return render(request, "coach/training.html", context)
 
 
-@require_safe
-@player_page
-def drill(request: HttpRequest, player: User, duel_id: str, number: int) -> HttpResponse:
-    """Shows one of the player's own mistakes as a position to solve, whether or not it is due."""
-    try:
-        puzzle = training.mistake_in(player, duel_id, number)
-    except Refusal as refusal:
-        return limits.NEW_POSITIONS.refusal_page(request, "429.html", why=str(refusal))
-    if puzzle is None:
-        messages.error(request, _("That is not among your mistakes to drill, so here is another position."))
-        return redirect("training")
-    return _position_page(request, puzzle, None, puzzle.tries)
-
-
-@require_safe
-@player_page
-def habits(request: HttpRequest, player: User) -> HttpResponse:
-    studies.study_latest(player)
-    context = {"due": training.due_for(player).exclude(result=None, tries=0).count()}
-    return render(request, "coach/habits.html", context | presenters.habits_of(player))
+@player_action
+@returns_to("replay", "duel_id")
+def train_mistake(request: HttpRequest, player: User, duel_id: str, number: int) -> HttpResponse:
+    """Adds one of the player's mistakes to their training, and goes on to the dialog in which they try it again."""
+    if (seat := duel_or_404(duel_id).seat_of(player.pk)) is None:
+        raise Http404
+    is_added = limits.NEW_POSITIONS.allows(player.pk) and training.add_mistake(player, duel_id, number)
+    return redirect(
+        reverse("retry", args=[duel_id, seat.side, number], query={"training": "in" if is_added else "out"})
+    )
 
 
 def _answered(player: User, puzzle_id: str) -> Puzzle | None:
@@ -69,11 +67,11 @@ def _answered(player: User, puzzle_id: str) -> Puzzle | None:
     return Puzzle.objects.filter(pk=puzzle_id, player=player, tries__gt=0).first()
 
 
-def _position_page(request: HttpRequest, puzzle: Puzzle, habit: Habit | None, tries: int) -> HttpResponse:
-    """The page as it was after `tries` answers. If there is a later answer, the socket sends its verdict."""
-    parts = presenters.question(puzzle, request.LANGUAGE_CODE)
+def _position(request: HttpRequest, puzzle: Puzzle, habit: Habit | None, tries: int) -> dict[str, Any]:
+    """The position as it was after `tries` answers. If there is a later answer, the socket sends its verdict."""
+    parts = question(puzzle, request.LANGUAGE_CODE)
     context = {"puzzle": puzzle, "card": puzzle.card, "habit": habit, "parts": parts, "sections": sections(parts)}
-    return render(request, "coach/training.html", context | {"tries": tries, "turn": turn_at(puzzle.card, tries)})
+    return context | {"tries": tries, "turn": turn_at(puzzle.card, tries)}
 
 
 @require_safe
@@ -98,8 +96,10 @@ def take_back(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
 
 
 def _panel(request: HttpRequest, seat: Seat, wants_hint: bool = False) -> HttpResponse:
-    context = {"seat": seat, "decision": practice.last_decision(seat), "hint": wants_hint and practice.hint(seat)}
-    return render(request, "coach/panel.html", context)
+    decision = practice.last_decision(seat)
+    context = {"seat": seat, "decision": decision, "hint": wants_hint and practice.hint(seat)}
+    is_gamble = bool(decision and good_gamble_in(seat.duel, seat.side, decision))
+    return render(request, "coach/panel.html", context | {"is_gamble": is_gamble})
 
 
 def _seat_or_404(duel_id: str, player: User) -> Seat:

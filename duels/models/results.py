@@ -87,3 +87,11 @@ class Tally(models.Model):
 
     def _per_duel(self, amount: int) -> float | None:
         return round(amount / self.duels, 3) if self.duels else None
+
+
+class StoredStory(models.Model):
+    """What `duels.solver.winning` made of a finished duel. It can always be worked out again from the moves."""
+
+    duel = models.OneToOneField(Duel, models.CASCADE, primary_key=True, related_name="+")
+    chances = models.JSONField()  # the host's chance to win after each round that both played
+    gambles = models.JSONField()  # for each seat, a list of [move's number, chance with it, chance with the best move]

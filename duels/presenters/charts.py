@@ -11,25 +11,22 @@ from django.utils.timezone import localtime
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[str]  # each is the points of an SVG polyline, in a box of 100 by 100
+    line: str  # the points of an SVG polyline, in a box of 100 by 100
     ticks: list[int]  # evenly spaced, from the top down
 
 
-def chart(*series: Sequence[float]) -> Chart | None:
-    if any(len(values) < 2 for values in series):
+def chart(values: Sequence[float]) -> Chart | None:
+    if len(values) < 2:
         return None
-    low, high = min(map(min, series)), max(map(max, series))
+    low, high = min(values), max(values)
     step = next(step for step in (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 5000) if (high - low) / step <= 4)
     bottom = math.floor(low / step) * step
     top = max(math.ceil(high / step) * step, bottom + step)
-
-    def line(values: Sequence[float]) -> str:
-        return " ".join(
-            f"{100 * index / (len(values) - 1):.2f},{100 * (top - value) / (top - bottom):.2f}"
-            for index, value in enumerate(values)
-        )
-
-    return Chart([line(values) for values in series], list(range(int(top), int(bottom) - 1, -int(step))))
+    line = " ".join(
+        f"{100 * index / (len(values) - 1):.2f},{100 * (top - value) / (top - bottom):.2f}"
+        for index, value in enumerate(values)
+    )
+    return Chart(line, list(range(int(top), int(bottom) - 1, -int(step))))
 
 
 def date_span(times: Sequence[datetime]) -> list[str]:

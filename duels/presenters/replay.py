@@ -8,12 +8,14 @@ from django.utils.safestring import SafeString
 
 from config.live.fragments import Fragments, fragment, render_fragment
 from duels.presenters.card import column, headings
+from duels.presenters.moves import bars_of_win_chances, describe
 from duels.presenters.names import fragment_naming
-from duels.presenters.review import describe
+from duels.presenters.review import ReviewedSeat
+from duels.presenters.story import ChanceChart
 from duels.rules.card import ROUNDS, Card, Throw, turned
 from duels.rules.visibility import in_full
 from duels.selectors.viewing import DuelView, SeatView
-from duels.solver.review import Decision, Review
+from duels.solver.review import Decision
 
 
 class Step(NamedTuple):
@@ -38,33 +40,41 @@ def throws_of(card: Card, number: int) -> tuple[Throw, ...]:
 def card_at(card: Card, step: Step) -> Card:
     is_over = len(card.rounds) < step.round
     if step.roll is None:
-        return card if is_over else Card(card.rules, card.rounds[: step.round])
+        return card if is_over else card.after(step.round)
     throws = throws_of(card, step.round)[: step.roll]
     return Card(card.rules, card.rounds[: step.round - 1], throws) if throws else card
 
 
-def scene(view: DuelView, step: Step, reviews: Sequence[Review], language: str) -> Fragments:
-    """The fragments that show one step. `reviews` has the own seat's review first, and is empty for a void duel."""
+def scene(view: DuelView, step: Step, reviewed: Sequence[ReviewedSeat], language: str) -> Fragments:
+    """The fragments that show one step. `reviewed` has the own seat first, and is empty for a void duel."""
     fragments = {"step": fragment("duels/replay/step.html", language, step=step)}
-    for (name, seat), review in zip_longest((("own", view.own), ("other", view.other)), reviews):
+    for (name, seat), reviewed_seat in zip_longest((("own", view.own), ("other", view.other)), reviewed):
         card = card_at(seat.card, step)
         fragments |= column(name, in_full(card), language, dice=card.dice)
         fragments |= headings(name, seat.player, language, is_viewer=view.seated and name == "own")
         fragments[f"{name}_hand"] = _hand(name, seat, step, language)
-        fragments[f"{name}_decision"] = _decision(name, review, step, language)
+        fragments[f"{name}_decision"] = _decision(name, reviewed_seat, step, language)
     return fragments
 
 
-def _decision(name: str, review: Review | None, step: Step, language: str) -> SafeString:
+def _decision(name: str, reviewed: ReviewedSeat | None, step: Step, language: str) -> SafeString:
     """What the player did with the dice of this step."""
     template = "duels/replay/decision.html"
-    decision = next((each for each in review.decisions if step_of(each) == step), None) if review else None
-    if decision is None:
+    decisions = reviewed.review.decisions if reviewed else ()
+    decision = next((each for each in decisions if step_of(each) == step), None)
+    if not (reviewed and decision):
         return fragment(template, language, seat=name)
     words = {"played": describe(decision.card, decision.move), "best": describe(decision.card, decision.best)}
     if decision.is_best:
         return fragment(template, language, seat=name, **words)
-    return render_fragment(template, language, seat=name, lost=decision.rounded_loss, mistake=decision, **words)
+    if gamble := reviewed.gambles.get(decision.number):
+        return render_fragment(template, language, seat=name, chances=bars_of_win_chances(gamble), **words)
+    return render_fragment(template, language, seat=name, mistake=decision, **words)
+
+
+def chance_in_round(chart: ChanceChart, number: int, language: str) -> Fragments:
+    name = "" if chart.is_viewers else chart.name
+    return {"chance": render_fragment("duels/replay/chance.html", language, name=name, **chart.change_in(number))}
 
 
 def step_of(decision: Decision) -> Step:
@@ -95,4 +105,5 @@ def pack(scenes: list[Fragments], steps: list[Step]) -> dict[str, Any]:
     """The replay as data for the page's script: each distinct fragment once, and the ones that each step shows."""
     numbers: dict[str, int] = {}
     shown = [[numbers.setdefault(html, len(numbers)) for html in each.values()] for each in scenes]
-    return {"fragments": list(numbers), "scenes": shown, "rounds": [step.round for step in steps]}
+    rounds, rolls = zip(*steps, strict=True)
+    return {"fragments": list(numbers), "scenes": shown, "rounds": rounds, "rolls": rolls}

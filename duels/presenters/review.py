@@ -1,114 +1,76 @@
-"""Puts a review into words that a casual player understands."""
+"""Chooses the moments that a review shows, and sets each card's points lost beside the bots'."""
 
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
-from duels.models import Closing, Side
-from duels.presenters.labels import BOX_NAMES
-from duels.rules.card import Card
-from duels.rules.moves import Close, Move, Roll, Score
-from duels.rules.scoring import score
+from duels.models import Side
+from duels.presenters.moves import Bars, bars_of_win_chances
 from duels.selectors.viewing import SeatView
+from duels.services.bots import BOTS, Bot
 from duels.solver.review import Decision, Review
+from duels.solver.winning.story import Gambles
 
 COSTLIEST = 3
+_BEYOND_THE_BOTS = 1.25  # A card that loses this many times what the weakest bot does is like no bot's.
 
 
 class ReviewedSeat(NamedTuple):
     side: Side
     seat: SeatView
     review: Review
+    gambles: Gambles
 
     @property
-    def figures(self) -> dict[str, float]:
+    def figures(self) -> dict[str, int]:
         """Points expected, won by luck and lost. Luck absorbs the rounding, so that they add up to the total."""
-        expected, lost = round(self.review.expectation, 1), round(self.review.lost, 1)
-        return {"expected": expected, "luck": round(self.review.total - expected + lost, 1), "lost": lost}
+        expected, lost = round(self.review.expectation), round(self.review.lost)
+        return {"expected": expected, "luck": self.review.total - expected + lost, "lost": lost}
+
+    @property
+    def plays_like(self) -> Bot | None:
+        """The bot that usually loses about as many points as this card did."""
+        lost = self.review.lost
+        if lost > _BEYOND_THE_BOTS * max(bot.lost for bot in BOTS.values()):
+            return None
+        return min(BOTS.values(), key=lambda bot: abs(bot.lost - lost))
 
 
-def describe(card: Card, move: Move) -> str:
-    match move:
-        case Roll(()):
-            return _("roll all five") if card.throws else _("play on")
-        case Roll(keep):
-            return _("keep %(faces)s") % {"faces": " ".join(map(str, keep))}
-        case Score(box, joker):
-            points = score(box, card.dice_with(joker))
-            words = _("score %(points)s in “%(box)s”") if points else _("strike “%(box)s”")
-            words %= {"box": BOX_NAMES[box], "points": _points(points)}
-            return f"{words} ({_('Joker')}: {joker.old} → {joker.new})" if joker else words
-        case Close():
-            return _("leave the card unfinished")
-
-
-class Mistake(NamedTuple):
+class Moment(NamedTuple):
     made_by: ReviewedSeat
     decision: Decision
 
+    @property
+    def chances(self) -> Bars:
+        """The two chances to win, if the move is a good gamble."""
+        return bars_of_win_chances(self.made_by.gambles[self.decision.number])
 
-def costliest(seats: list[ReviewedSeat]) -> list[Mistake]:
-    mistakes = [Mistake(seat, each) for seat in seats for each in seat.review.decisions if not each.is_best]
+
+def costliest(seats: list[ReviewedSeat]) -> list[Moment]:
+    mistakes = [
+        Moment(seat, each)
+        for seat in seats
+        for each in seat.review.decisions
+        if not each.is_good_enough and each.number not in seat.gambles
+    ]
     return sorted(mistakes, key=lambda mistake: -mistake.decision.lost)[:COSTLIEST]
 
 
-class Margin(NamedTuple):
-    """The winner's lead in whole points. `skill` is the part that came from better choices, and the rest is luck."""
-
-    winner: Side
-    points: int
-    skill: int
-    closing: int  # the points that the loser lost because their card was closed early
-
-    @classmethod
-    def of(cls, reviews: dict[Side, Review]) -> "Margin":
-        (side, winner), (_side, loser) = sorted(reviews.items(), key=lambda each: (-each[1].total, each[1].lost))
-        closing = sum(each.lost for each in loser.decisions if isinstance(each.move, Close))
-        return cls(side, winner.total - loser.total, round(loser.lost - winner.lost), round(closing))
+def good_gambles(seats: list[ReviewedSeat]) -> list[Moment]:
+    return [Moment(seat, each) for seat in seats for each in seat.review.decisions if each.number in seat.gambles]
 
 
-def against_the_par(player: ReviewedSeat, par: ReviewedSeat) -> str:
-    words = _("A total of %(total)d, against a par of %(par)d. The choices cost %(lost)s against perfect play.")
-    return words % {"total": player.review.total, "par": par.review.total, "lost": _points(round(player.review.lost))}
+class ScaleRow(NamedTuple):
+    """The points lost by one of the duel's cards, or by a bot's average card."""
+
+    lost: int
+    seat: SeatView | None = None
+    bot: Bot | None = None
 
 
-def verdict(margin: Margin, seats: dict[Side, SeatView]) -> str:
-    """One sentence that says who won, and how much of the margin was skill and how much was luck."""
-    winner, loser = (seats[side] for side in sorted(seats, key=lambda side: side != margin.winner))
-    assert winner.player
-    assert loser.player
-    luck = margin.points - margin.skill
-    figures = {"margin": margin.points, "skill": margin.skill, "luck": luck, "closing": margin.closing}
-    names = {"winner": winner.player.name, "loser": loser.player.name}
-    return _wording(margin, luck, loser.closing) % (names | {key: _points(abs(each)) for key, each in figures.items()})
-
-
-def _wording(margin: Margin, luck: int, closing: str) -> str:
-    if 0 < margin.points < 2 * margin.closing:
-        if closing == Closing.GAVE_UP:
-            return _("%(winner)s won by %(margin)s: %(loser)s gave up, at a cost of %(closing)s.")
-        if closing == Closing.TIME:
-            return _("%(winner)s won by %(margin)s: %(loser)s ran out of time, at a cost of %(closing)s.")
-        return _("%(winner)s won by %(margin)s: %(loser)s's card was closed early, at a cost of %(closing)s.")
-    if not margin.points:
-        if margin.skill:
-            return _("A draw: %(winner)s gained %(skill)s by better choices, and %(loser)s as much by luck.")
-        return _("A draw, with equally good choices and equal luck.")
-    if not luck:
-        return _("%(winner)s won by %(margin)s, all from better choices.")
-    if not margin.skill:
-        return _("%(winner)s won by %(margin)s, all from luckier dice: the choices were equally good.")
-    if luck < 0:
-        # Luck is the difference between the two players here. The winner's own dice may well have been good.
-        return _(
-            "%(winner)s won by %(margin)s: better choices gave %(skill)s, "
-            "and %(loser)s's better luck took back %(luck)s."
-        )
-    if margin.skill < 0:
-        return _("%(winner)s won by %(margin)s on luck: better dice gave %(luck)s, and worse choices lost %(skill)s.")
-    return _("%(winner)s won by %(margin)s: %(skill)s from better choices, and %(luck)s from luckier dice.")
-
-
-def _points(count: int) -> str:
-    return ngettext("%(count)d point", "%(count)d points", count) % {"count": count}
+def scale(seats: list[ReviewedSeat]) -> list[ScaleRow]:
+    """The fewest points lost come first. A card that was closed early cannot be compared, and is left out."""
+    full = [each for each in seats if not each.review.card.closed]
+    if not full:
+        return []
+    rows = [ScaleRow(each.figures["lost"], seat=each.seat) for each in full]
+    rows += [ScaleRow(bot.lost, bot=bot) for bot in BOTS.values()]
+    return sorted(rows, key=lambda row: row.lost)

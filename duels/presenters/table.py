@@ -52,6 +52,7 @@ def table(view: DuelView, language: str, since: DuelView | None = None) -> Fragm
         fragments |= _seat(view, "other", view.other, language, since.other if since else None)
     if not (since and _rounds_scored(since) == _rounds_scored(view)):
         fragments["lead"] = _lead(view, language)
+        fragments["chance"] = _chance(view, language)
     return fragments
 
 
@@ -142,6 +143,12 @@ def _lead(view: DuelView, language: str) -> SafeString:
     side = "own" if points > 0 else "other" if points else "level"
     lead = {"rounds": rounds, "points": abs(points), "side": side, "share": share}
     return fragment(template, language, leader=leader, is_solo=view.kind.is_solo, **lead)
+
+
+def _chance(view: DuelView, language: str) -> SafeString:
+    """Only a place for the chance to win. The page fetches the figure, so that no move waits for the solver."""
+    rounds = view.rounds_with_a_chance
+    return fragment("duels/table/chance.html", language, **({"duel_id": view.id, "rounds": rounds} if rounds else {}))
 
 
 def _prompt(view: DuelView, language: str) -> SafeString:

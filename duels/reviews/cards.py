@@ -13,11 +13,13 @@ from django.utils import timezone
 from duels.kinds import DiceAccess
 from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
+from duels.reviews.stories import ReviewedDuel, review_duels
 from duels.rules.record import Record
 from duels.selectors.duels import with_players
 from duels.selectors.viewing import dice_access_of, record_of
 from duels.signals import cards_reviewed, review_ready
 from duels.solver.review import Review, review
+from duels.solver.winning.story import Gambles
 
 logger = logging.getLogger(__name__)
 
@@ -29,16 +31,25 @@ class ReviewedCard(NamedTuple):
     duel: Duel
     result: Result
     review: Review
+    gambles: Gambles
 
 
 def backlog() -> QuerySet[Result]:
     return Result.objects.filter(lost=None).exclude(outcome=Outcome.VOID)
 
 
-def reviews_of(duel: Duel, viewer_id: int | None) -> list[Review] | None:
-    """The host's review and the guest's, or None unless the viewer may see both finished cards."""
+def review_for(duel: Duel, viewer_id: int | None) -> ReviewedDuel | None:
+    """Both reviews and the duel's story, or None unless the viewer may see both finished cards."""
     record = record_of(duel) if dice_access_of(duel, viewer_id) >= DiceAccess.CARDS else None
-    return review(solution.values(), record) if record else None
+    return review_duels({duel.pk: record})[duel.pk] if record else None
+
+
+def card_for(duel: Duel, result: Result) -> ReviewedCard | None:
+    """The reviewed card behind a result, or None while its own player may not see the review."""
+    if (reviewed := review_for(duel, result.player_id)) is None:
+        return None
+    seat = duel.player_ids.index(result.player_id)
+    return ReviewedCard(duel, result, reviewed.reviews[seat], reviewed.story.gambles[seat])
 
 
 def review_of_card(duel: Duel, player_id: int) -> Review:
@@ -51,9 +62,9 @@ def review_of_card(duel: Duel, player_id: int) -> Review:
 
 def figures(card: Review) -> dict[str, float]:
     """The columns of a `Result` that come from its review."""
-    gambles = [decision.luck for decision in card.decisions if not decision.is_best]
-    squares = sum(luck**2 for luck in gambles)
-    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(gambles), "gamble_squares": squares}
+    after_mistakes = [decision.luck for decision in card.decisions if not decision.is_best]
+    squares = sum(luck**2 for luck in after_mistakes)
+    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(after_mistakes), "gamble_squares": squares}
 
 
 def review_backlog() -> None:
@@ -74,19 +85,23 @@ def review_results(result_ids: Sequence[int]) -> None:
     """Review and save these results. If two processes review the same one, only the first to save it reports it."""
     results = {(result.duel_id, result.player_id): result for result in backlog().filter(pk__in=result_ids)}
     duels = with_players().filter(pk__in={duel_id for duel_id, _ in results})
-    records = {duel: record for duel in duels if (record := _readable_record(duel))}
+    records = {duel.pk: record for duel in duels if (record := _readable_record(duel))}
     if not records:
         return
-    seats = [(duel, player_id) for duel in records for player_id in duel.player_ids]
-    reviews = zip(seats, review(solution.values(), *records.values()), strict=True)
-    cards = []
-    for (duel, player_id), card in reviews:
-        result = results.get((duel.pk, player_id))
-        if result and Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None):
-            cards.append(ReviewedCard(duel, result, card))
+    reviewed, cards = review_duels(records), []
+    for duel in (each for each in duels if each.pk in reviewed):
+        reviews, story = reviewed[duel.pk]
+        for player_id, card, gambles in zip(duel.player_ids, reviews, story.gambles, strict=True):
+            result = results.get((duel.pk, player_id))
+            if result and _save(result, card):
+                cards.append(ReviewedCard(duel, result, card, gambles))
     cards_reviewed.send(Duel, cards=cards)
     for each in cards:
         review_ready.send(Duel, card=each)
+
+
+def _save(result: Result, card: Review) -> bool:
+    return bool(Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None))
 
 
 def _readable_record(duel: Duel) -> Record | None:

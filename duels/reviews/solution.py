@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from duels.rules.scoring import BONUS
 from duels.solver.build import build
 from duels.solver.lattice import Values
 from duels.solver.states import SCORES, SHAPE
+from duels.solver.winning.endgame import Endgame
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,11 @@ def values(on_progress: Callable[[int, int], object] = lambda steps, total: None
                 solved = build(on_progress)
                 _save_or_keep(solved)
     return solved
+
+
+@cache
+def endgame() -> Endgame:
+    return Endgame(values())
 
 
 def build_in_background() -> None:

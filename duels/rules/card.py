@@ -102,6 +102,10 @@ class Card:
     def total(self) -> int:
         return sum(self.points.values()) + self.bonus
 
+    def after(self, rounds: int) -> "Card":
+        """The card as it was after its first rounds."""
+        return Card(self.rules, self.rounds[:rounds])
+
     def dice_with(self, joker: Joker | None) -> Dice:
         """The dice that would be scored, with one of them turned if a joker is played. It checks the joker's rules."""
         if not self.throws:

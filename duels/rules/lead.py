@@ -1,12 +1,14 @@
-"""A card's lead over the other card, and its progress toward the bonus."""
+"""A card's lead over the other card, whether that lead is safe, and its progress toward the bonus."""
 
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from duels.rules.card import ROUNDS, Card
-from duels.rules.dice import DICE
-from duels.rules.scoring import UPPER_BOXES
+from duels.rules.dice import DICE, FACES
+from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, score
 
 _PAR = 3  # Three dice of each face make 63 points.
+_SCORES = {box: {score(box, dice) for dice in combinations_with_replacement(FACES, DICE)} for box in BOXES}
 
 
 class Lead(NamedTuple):
@@ -25,8 +27,22 @@ class BonusRace(NamedTuple):
 def lead_of(card: Card, other: Card) -> Lead:
     # A closed card counts as having played every round.
     rounds = min(ROUNDS if each.closed else len(each.rounds) for each in (card, other))
-    total, other_total = (Card(each.rules, each.rounds[:rounds]).total for each in (card, other))
-    return Lead(rounds, total - other_total)
+    return Lead(rounds, card.after(rounds).total - other.after(rounds).total)
+
+
+def certain_outcome(card: Card, other: Card) -> float | None:
+    """1 if `card` wins whatever the dice and the moves, 0 if it loses, a half for a draw, and otherwise None."""
+    (least, most), (other_least, other_most) = _range_of_totals(card), _range_of_totals(other)
+    if least > other_most or most < other_least:
+        return float(least > other_most)
+    return 0.5 if least == most == other_least == other_most else None
+
+
+def _range_of_totals(card: Card) -> tuple[int, int]:
+    """The lowest and the highest total with which the card can end, if it is played to the end."""
+    bonus = 0 if card.bonus or bonus_race(card).is_lost else BONUS
+    least, most = (sum(limit(_SCORES[box]) for box in card.open_boxes) for limit in (min, max))
+    return card.total + least, card.total + most + bonus
 
 
 def bonus_race(card: Card) -> BonusRace:

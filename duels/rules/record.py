@@ -49,6 +49,8 @@ class Record:
     rules: Rules
     seed: bytes
     seats: tuple[RecordedSeat, ...]
+    blind: bool = False
+    solo: bool = False  # The second seat only sets a par, as in the daily duel.
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -80,7 +82,8 @@ def read_record(content: bytes) -> Record:
     seats = _field(fields, "seats", list)
     if len(seats) != 2:
         raise BadRecord(f"a duel has 2 seats, not {len(seats)}")
-    return Record(rules, seed, tuple(_seat(seat, f"seat {n}", rules, seed) for n, seat in enumerate(seats, 1)))
+    played = tuple(_seat(seat, f"seat {n}", rules, seed) for n, seat in enumerate(seats, 1))
+    return Record(rules, seed, played, blind=_mark(fields, "blind"), solo=_mark(fields, "solo"))
 
 
 def is_without_record(fields: dict[str, object]) -> bool:
@@ -138,6 +141,10 @@ def _field(fields: object, key: str, kind: type[T], where: str = "the record") -
     if type(value) is not kind:
         raise BadRecord(f"{key!r} of {where} must be {_KINDS[kind]}")
     return value
+
+
+def _mark(fields: object, key: str) -> bool:
+    return isinstance(fields, dict) and fields.get(key) is True
 
 
 def _hex(fields: object, key: str) -> bytes:

@@ -39,7 +39,7 @@ def as_far_as_scored(card: Card, other: Card) -> VisibleCard:
     visible = len(other.rounds)
     if not card.started or len(card.rounds) < visible:
         return in_full(card)
-    return VisibleCard(Card(card.rules, card.rounds[:visible]), _round_number(card), hidden_from=visible + 1)
+    return VisibleCard(card.after(visible), _round_number(card), hidden_from=visible + 1)
 
 
 def at_a_blind_table(card: Card) -> VisibleCard:

@@ -11,7 +11,7 @@ from duels.kinds import Device, DiceAccess, Kind, kind_of
 from duels.models import LIVE, Duel, Result, Seat, Side, Status
 from duels.models.terms import Terms
 from duels.rules import visibility
-from duels.rules.card import Card, play_all
+from duels.rules.card import ROUNDS, Card, play_all
 from duels.rules.dice import commitment_of
 from duels.rules.record import Record, RecordedSeat
 from duels.rules.visibility import VisibleCard
@@ -72,6 +72,15 @@ class DuelView:
     def playing(self) -> bool:
         """Whether the viewer has a card to play."""
         return self.seated and self.is_live and not self.own.card.done
+
+    @property
+    def rounds_with_a_chance(self) -> int:
+        """The rounds from which the viewer is told their chance to win while the other card is running, or 0.
+
+        Only a player with a full card is told. A spectator could be a player who is watching their own duel.
+        """
+        is_waiting = self.seated and self.is_live and len(self.own.card.rounds) == ROUNDS
+        return len(self.other.card.rounds) if is_waiting and not self.kind.shares_device else 0
 
     @property
     def bot_may_sit(self) -> bool:
@@ -189,7 +198,7 @@ def record_of(duel: Duel) -> Record | None:
     rules, seed = duel.rules, duel.seed_bytes
     # This avoids `seat.card`, because an export of many duels would push the live cards out of its cache.
     seats = (RecordedSeat(_recorded_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
-    return Record(rules, seed, tuple(seats))
+    return Record(rules, seed, tuple(seats), duel.blind, kind_of(duel).is_solo)
 
 
 def _recorded_name(seat: Seat) -> str:
@@ -202,7 +211,7 @@ def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | No
     if record is None or duel.ended_at is None:
         return None
     about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
-    marks = {"blind": duel.blind, "practice": kind_of(duel).is_practice}
+    marks = {"blind": record.blind, "solo": record.solo, "practice": kind_of(duel).is_practice}
     return record.to_json() | about | {name: True for name, applies in marks.items() if applies}
 
 

@@ -28,6 +28,11 @@ class Bot:
     def face(self) -> str:
         return face_of_bot(self.name)
 
+    @property
+    def lost(self) -> int:
+        """The points that it loses on an average card. They are much the same under every choice of rules."""
+        return BOTS["ada"].average - self.average
+
     def player(self) -> User:
         defaults = {"is_bot": True, "password": make_password(None)}
         return User.objects.get_or_create(username=self.name, defaults=defaults)[0]

@@ -1,6 +1,7 @@
 """Backward induction, from the full card to the empty one."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def build(on_progress: Callable[[int, int], object] = lambda steps, total: None)
     """The value of every state that a card can reach. `on_progress` gets the number just solved, and the total."""
     values = np.zeros(SHAPE, np.float32)
     masks = np.arange(SHAPE[0])
-    solved_as = _equal_needs()[masks % 2**_UPPER]
+    solved_as = equal_needs()[masks % 2**_UPPER]
     to_solve = solved_as == np.arange(SHAPE[1])
     rounds = Rounds(values, WIDTH)
     total = int(to_solve[:-1].sum())
@@ -38,7 +39,8 @@ def build(on_progress: Callable[[int, int], object] = lambda steps, total: None)
     return values
 
 
-def _equal_needs() -> Indexes:
+@cache
+def equal_needs() -> Indexes:
     """By (upper boxes used, points needed): the need that is solved in its place, if any card can get there.
 
     With only Sixes open, needing 7 is as good as needing 12. A bonus out of reach is as good as none to come.

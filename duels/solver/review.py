@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from duels.rules.card import ROUNDS, Card
-from duels.rules.moves import Move, Roll
+from duels.rules.card import Card
+from duels.rules.moves import Close, Move, Roll
 from duels.rules.record import Record
 from duels.solver.lattice import Values
 from duels.solver.outlook import Outlook, expected_total, outlooks
@@ -15,6 +15,8 @@ from duels.solver.prospects import Prospects
 NEGLIGIBLE = 0.001
 # Two moves whose values differ by less than this count as about equal.
 TOO_CLOSE = 0.1
+# A player cannot be expected to tell the best move from one that loses no more than this.
+ABOUT_AS_GOOD = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,15 @@ class Decision:
         return self.lost < NEGLIGIBLE
 
     @property
+    def is_closing(self) -> bool:
+        return isinstance(self.move, Close)
+
+    @property
+    def is_good_enough(self) -> bool:
+        """Whether it is too close to the best move to be shown as a mistake, or to be a wrong answer in training."""
+        return self.lost <= ABOUT_AS_GOOD
+
+    @property
     def rounded_loss(self) -> float:
         """The points lost as every page shows them. A mistake never shows as 0.00."""
         return 0.0 if self.is_best else max(0.01, round(round(self.lost, 4), 2))
@@ -54,9 +65,12 @@ class Review:
     expectation: float
     luck: float
     lost: float
-    total: int
+    card: Card  # as it ended
     decisions: tuple[Decision, ...]
-    by_round: tuple[float, ...]  # the expected total at the start, and after each round
+
+    @property
+    def total(self) -> int:
+        return self.card.total
 
 
 def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
@@ -98,12 +112,10 @@ def _review_card(table: Values, moves: Sequence[Move], cards: list[Card], by_rou
         all_luck += luck
         if not opens_round:
             decisions.append(Decision(number, card, move, best, best_value, max(0.0, best_value - value), luck))
-    expected = [value for card, (_, value) in zip(cards, bests, strict=True) if card.done or not card.throws]
     return Review(
-        expectation=expected[0],
+        expectation=bests[0][1],
         luck=all_luck,
         lost=sum(decision.lost for decision in decisions),
-        total=cards[-1].total,
+        card=cards[-1],
         decisions=tuple(decisions),
-        by_round=tuple(expected + expected[-1:] * (ROUNDS + 1 - len(expected))),
     )

@@ -2,13 +2,17 @@ from django import template
 
 from duels.presenters.dice import dice_row
 from duels.presenters.labels import BOX_NAMES, REACTIONS
-from duels.presenters.review import describe
-from duels.rules.card import Card
+from duels.presenters.moves import describe, in_per_cent, in_points, move_as_dice
+from duels.presenters.replay import step_of
 from duels.rules.scoring import Box
 
 register = template.Library()
 register.simple_tag(dice_row)
 register.filter(describe)
+register.filter(in_per_cent)
+register.filter(in_points)
+register.filter(move_as_dice)
+register.filter(step_of)
 
 
 @register.filter
@@ -19,9 +23,3 @@ def box_name(box: str) -> str:
 @register.filter
 def reaction_words(key: str) -> str:
     return str(REACTIONS[key])
-
-
-@register.filter
-def faces(card: Card) -> list[tuple[int, bool]]:
-    """The card's current dice in the form that `dice_row` takes, with none marked as kept."""
-    return [(face, False) for face in card.dice]

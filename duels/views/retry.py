@@ -8,8 +8,10 @@ from django.views.decorators.http import require_safe
 from accounts.players.visitors import player_or_visitor_id
 from config.web.limits import Limit, network_of
 from duels.kinds import DiceAccess
-from duels.models import Duel, Status
+from duels.models import Duel, Side, Status
+from duels.presenters.moves import bars_of_win_chances, in_points
 from duels.reviews import solution
+from duels.reviews.stories import good_gamble_in
 from duels.rules.card import play_all
 from duels.rules.errors import IllegalMove, MalformedMove
 from duels.rules.moves import Move, Roll, parse_move
@@ -44,7 +46,8 @@ def retry(request: HttpRequest, duel_id: str, side: str, number: int) -> HttpRes
         context["error"] = str(refusals.illegal_move(error))
     else:
         tried = judge(solution.values(), card, move)
-        context |= {"tried": tried, "grade": _grade(tried, decision)}
+        gamble = good_gamble_in(duel, Side(side), tried)
+        context |= {"tried": tried, "grade": _grade(tried, decision), "chances": gamble and bars_of_win_chances(gamble)}
     return render(request, "duels/replay/retry_answer.html", context)
 
 
@@ -64,7 +67,6 @@ def _read_move(form: QueryDict) -> Move:
 def _grade(tried: Decision, in_the_duel: Decision) -> str:
     if tried.is_best:
         return "best"
-    gain = round(in_the_duel.rounded_loss - tried.rounded_loss, 2)
-    if abs(gain) < TOO_CLOSE:
+    if in_points(tried.lost) == in_points(in_the_duel.lost) or abs(tried.lost - in_the_duel.lost) < TOO_CLOSE:
         return "same"
-    return "better" if gain > 0 else "worse"
+    return "better" if tried.lost < in_the_duel.lost else "worse"

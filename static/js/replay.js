@@ -3,8 +3,8 @@ import "./site.js";
 import { all, onClick, one } from "./dom.js";
 import { swapIn } from "./fragments.js";
 
-/** @type {{fragments: string[], scenes: number[][], rounds: number[], start: number}} */
-const { fragments, scenes, rounds, start } = JSON.parse(one("#script").textContent);
+/** @type {{fragments: string[], scenes: number[][], rounds: number[], rolls: (number | null)[], start: number}} */
+const { fragments, scenes, rounds, rolls, start } = JSON.parse(one("#script").textContent);
 let step = start;
 
 /** @type {Record<string, () => number>} */
@@ -45,19 +45,22 @@ function goTo(wanted) {
 }
 
 function markRound() {
-  for (const link of all("[data-round]")) link.ariaCurrent = String(Number(link.dataset.round) === rounds[step]);
+  const isCurrent = (/** @type {HTMLElement} */ { dataset }) => Number(dataset.round) === rounds[step];
+  for (const link of all(".rounds a")) link.ariaCurrent = String(isCurrent(link));
+  for (const part of all(".chart [data-round]")) part.classList.toggle("current", isCurrent(part));
 }
 
 onClick("[data-go]", (button) => goTo(targets[button.dataset.go ?? ""]()));
-onClick("[data-step]", ({ dataset }) => {
-  goTo(Number(dataset.step));
-  one(".stage").scrollIntoView({ block: "nearest" });
-});
 onClick("[data-open=retry]", () => one("#retry-content").replaceChildren());
 onClick("[data-round]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  goTo(rounds.indexOf(Number(link.dataset.round)));
+  const { dataset } = link;
+  const isOnTheBoard = link.closest("#stage");
+  const roll = dataset.roll === undefined ? 1 : Number(dataset.roll) || null; // An empty roll is the round's scoring.
+  goTo(rounds.findIndex((round, place) => round === Number(dataset.round) && rolls[place] === roll));
+  // On a phone the board is far below the chart. Beside it, the board is already in view.
+  if (getComputedStyle(one("#stage")).position === "static" && !isOnTheBoard) one("#stage").scrollIntoView();
 });
 document.addEventListener("keydown", (event) => {
   if (!(event.key in keys) || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;

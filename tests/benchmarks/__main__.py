@@ -16,7 +16,8 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from config.locale.catalogues import compile_catalogues  # noqa: E402
-from tests.benchmarks import coach, daily, groups, load, loading, pages, sharing, tournaments  # noqa: E402
+from duels.reviews import solution  # noqa: E402
+from tests.benchmarks import coach, daily, groups, load, loading, pages, sharing, tournaments, winning  # noqa: E402
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -188,13 +189,23 @@ def coaching(folder):
     return coach.compare(folder)
 
 
+def chances(folder):
+    """The chance to win and the good gambles, against what happens in duels between bots"""
+    return winning.check(solution.values())
+
+
+def curve(folder):
+    """The weights of the curve that gives the chance to win in the first eight rounds"""
+    return winning.fit(solution.values())
+
+
 def first_load(folder):
     """A table on a link of 150 ms and 1.6 Mbit/s: an empty cache against a warm one"""
     return loading.compare(folder)
 
 
 _IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
-_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, first_load]
+_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, chances, curve, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":

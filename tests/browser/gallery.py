@@ -18,7 +18,6 @@ from accounts.models import Notice, User
 from accounts.notices.mail import subscriptions
 from accounts.players import following
 from duels.coach.analysis.habits import Habit
-from duels.coach.models import Puzzle
 from duels.models import Duel, Rating
 from duels.models.terms import Clock, Terms
 from duels.reviews.cards import backlog, review_backlog
@@ -230,21 +229,22 @@ def _of_challenges(sessions):
 
 def _of_the_coach(sessions, newcomer):
     pupil, peer = make_player("Tomás"), make_player()
-    for number in range(8):
-        duel = coach.against_a_bot(pupil, coach.with_habit(Habit.EARLY_JOKERS, coach.seed(number)), coach.seed(number))
-    coach.against_a_bot(peer, coach.with_habit(Habit.EARLY_JOKERS, coach.seed(9)), coach.seed(9))
+    for number in range(12):
+        habit = Habit.EARLY_JOKERS if number < 6 else None
+        coach.against_a_bot(pupil, coach.with_habit(habit, coach.seed(number)), coach.seed(number))
+    duel = coach.between_bots(pupil, peer, coach.GAMBLED, rated=False)
+    coach.against_a_bot(peer, coach.with_habit(None, coach.seed(9)), coach.seed(9))
     coach.catch_up()
     Notice.objects.filter(player=pupil).update(read=True)
-    keep = Puzzle.objects.filter(player=pupil, is_clear=True, move__startswith="roll").order_by("-lost")[0]
-    drill = f"/duels/{keep.result.duel_id}/drill/{keep.number}/"
     practice = coach.practice(pupil, "roll", "score yatzy", "roll")
     sessions |= {each: _fresh_session(each) for each in (pupil, peer)}
     return {
-        "habits": Scene("/training/habits/", pupil),
-        "habits-none": Scene("/training/habits/", newcomer),
+        "progress": Scene("/training/", pupil),
+        "progress-habits": Scene("/training/", pupil, ("#habit details summary", "#habit details + details summary")),
+        "progress-none": Scene("/training/", newcomer),
         "training": Scene("/training/?habit=early_jokers", pupil),
-        "training-verdict": Scene(drill, pupil, ("[data-action=roll]", "#verdict-title")),
-        "review-with-why": Scene(f"/duels/{duel.pk}/replay/?round=2", pupil),
+        "training-verdict": Scene("/training/?habit=too_many", pupil, ("[data-action=roll]", "#verdict-title")),
+        "review-with-a-gamble": Scene(f"/duels/{duel.pk}/replay/?round=2", pupil),
         "practice": Scene(practice.get_absolute_url(), pupil, ("#grade strong",)),
         "practice-why": Scene(practice.get_absolute_url(), pupil, ("button#ask-why",)),
         "practice-hint": Scene(practice.get_absolute_url(), pupil, ("button#ask-hint", "[data-hint]")),

@@ -17,9 +17,10 @@ from duels.services.bots import BOTS, Bot
 from duels.solver.bots import play_cards
 from duels.solver.outlook import outlooks
 from lobby.services import bots
-from tests.support.duels import EXAMPLE, PLAIN, moves
+from tests.support.duels import EXAMPLE, PLAIN, moves, table
 
 EXAMPLE_SEED = bytes.fromhex(EXAMPLE["seed"])
+GAMBLED, THE_GAMBLE = 40, 38  # a number for `between_bots`, and the move on the host's card that loses 9 points
 
 
 def seed(number):
@@ -89,3 +90,12 @@ def catch_up():
     studies.study(studies.backlog())
     while starting_strength.backlog().exists():
         starting_strength.enter_due_cards()
+
+
+def between_bots(host, guest, number, noises=(2.75, 1.3), **terms):
+    """A finished duel between two players who play like bots. On the dice of `GAMBLED`, the host gambles well."""
+    duel = table(host, guest, **terms)
+    Duel.objects.filter(pk=duel.pk).update(seed=seed(number).hex())
+    for player, noise in zip((host, guest), noises, strict=True):
+        duel = moves(duel, player, *perfect(seed(number), noise))
+    return duel

@@ -14,10 +14,11 @@ from duels.rules.card import Card
 from duels.rules.moves import Roll, Score
 from duels.rules.scoring import BOXES, Box, score
 from duels.solver.chances import PATTERNS, chance_of
-from duels.solver.prospects import BOX_OF, JOKERS_OF, POINTS_OF, Odds, Prospects
+from duels.solver.plans import BOX_OF, JOKERS_OF, POINTS_OF
+from duels.solver.prospects import Odds, Prospects
+from duels.solver.review import ABOUT_AS_GOOD
 
-CLEAR_BY = 0.5  # A position is trained only if its best move beats the next by this many points,
-LEAST_LOST = 1.0  # and if the mistake lost at least this many.
+LEAST_LOST = 1.0  # A mistake is saved for training only if it lost this many points.
 _LEAST_GAP = 0.025  # Two chances must be this far apart, so that they still differ in whole per cent.
 _LONG_SHOT = 0.05  # A smaller chance is no reason to choose a keep.
 _FAIR_CHANCE = 0.2  # This minimum applies instead if the best keep scores no more in this round.
@@ -56,6 +57,10 @@ class Forecast:
         """How often perfect play then writes points in this box. It is not the chance of getting the dice."""
         return float(self.odds[(BOXES.index(box) == BOX_OF) & (POINTS_OF > 0) & (with_joker <= JOKERS_OF)].sum())
 
+    def uses(self, box: Box) -> float:
+        """How often perfect play then fills or strikes this box."""
+        return float(self.odds[BOXES.index(box) == BOX_OF].sum())
+
 
 class Comparison:
     def __init__(self, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None) -> None:
@@ -65,6 +70,10 @@ class Comparison:
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._forecast(move), self._forecast(best_move)
         self.lost = max(0.0, self.best.value - self.played.value)
+
+    @property
+    def both_score(self) -> bool:
+        return isinstance(self.played.move, Score) and isinstance(self.best.move, Score)
 
     @cached_property
     def parts(self) -> Parts:
@@ -79,7 +88,7 @@ class Comparison:
         if self.lost < LEAST_LOST:
             return False
         values = sorted(self._prospects.outlook.values(self.card))
-        return len(values) > 1 and values[-1] - values[-2] >= CLEAR_BY
+        return len(values) > 1 and values[-1] - values[-2] > ABOUT_AS_GOOD
 
     def better_chances(self) -> Chances | None:
         """Finds a box that the best keep aims for, and is clearly likelier to get than the played move is."""

@@ -1,5 +1,7 @@
 """Habits are the few kinds of mistake that a player can recognise. `habit_of` assigns a mistake to one."""
 
+from collections import Counter
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +22,12 @@ class Habit(models.TextChoices):
     CHANCE = "chance", _("Using Chance too soon")
     STRIKES = "strikes", _("Striking the wrong box")
     STOPPING = "stopping", _("Stopping with rolls left")
+    ROLLING_ON = "rolling_on", _("Rolling past a good score")
+    MISSED_STRAIGHTS = "missed_straights", _("Passing up straights")
+    TOO_MANY = "too_many", _("Keeping too many dice")
+    TOO_FEW = "too_few", _("Letting good dice go")
+    WRONG_FACE = "wrong_face", _("Collecting the wrong number")
+    WRONG_BOX = "wrong_box", _("Scoring in the wrong box")
     OTHER = "other", _("Other keeps and boxes")
 
 
@@ -46,31 +54,73 @@ ADVICE = {
         "the big boxes are within reach."
     ),
     Habit.STOPPING: _("Keep the dice that score, and roll the others. Another roll often risks nothing."),
+    Habit.ROLLING_ON: _(
+        "When the dice already fill a hard box, take it. Rolling on gives up sure points for a small chance of more."
+    ),
+    Habit.MISSED_STRAIGHTS: _(
+        "While a straight is open, four dice in a row are usually worth keeping, and late in the card three often are."
+    ),
+    Habit.TOO_MANY: _(
+        "Keep only the dice that you are playing for. A spare die, even a high one, is one roll fewer at what you need."
+    ),
+    Habit.TOO_FEW: _("Keep every die that helps the box that you are playing for. It may not come up again."),
+    Habit.WRONG_FACE: _(
+        "Collect the number that you have most of, above all if its box is open. A low pair often beats a lone six."
+    ),
+    Habit.WRONG_BOX: _(
+        "The most points now are not always the best. Fill the box that will be hardest to fill well later."
+    ),
     Habit.OTHER: _("These have no one cause. Before you keep, look at which boxes are still open."),
 }
 
 
 def habit_of(comparison: Comparison) -> Habit:
     """Classifies a mistake. If several habits fit, the one that is tested first wins."""
-    played, best, parts = comparison.played, comparison.best, comparison.parts
-    is_for_the_bonus = parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.rest)
-    if isinstance(played.move, Roll):
-        if _is_a_run(played.move.keep) and _chance_of_a_straight(played) - _chance_of_a_straight(best) >= _CHASING:
-            return Habit.STRAIGHTS
-        return Habit.BONUS if is_for_the_bonus else Habit.OTHER
+    played = comparison.played.move
+    return _habit_of_a_keep(comparison, played) if isinstance(played, Roll) else _habit_of_a_box(comparison, played)
+
+
+def _habit_of_a_keep(comparison: Comparison, move: Roll) -> Habit:
+    best = comparison.best.move
+    more_straights = _chance_of_a_straight(comparison.played) - _chance_of_a_straight(comparison.best)
+    if _is_a_run(move.keep) and more_straights >= _CHASING:
+        return Habit.STRAIGHTS
+    if _is_for_the_bonus(comparison):
+        return Habit.BONUS
+    if isinstance(best, Score):
+        return Habit.ROLLING_ON
+    if _is_a_run(best.keep) and -more_straights >= _CHASING:
+        return Habit.MISSED_STRAIGHTS
+    if Counter(move.keep) > Counter(best.keep):
+        return Habit.TOO_MANY
+    if Counter(move.keep) < Counter(best.keep):
+        return Habit.TOO_FEW
+    is_one_other_face = len(set(best.keep)) == 1 and best.keep[0] not in move.keep
+    return Habit.WRONG_FACE if is_one_other_face else Habit.OTHER
+
+
+def _habit_of_a_box(comparison: Comparison, move: Score) -> Habit:
+    played, best = comparison.played, comparison.best
     has_later_rounds = len(comparison.card.open_boxes) > 1
     if isinstance(best.move, Score) and played.joker_chance > best.joker_chance and has_later_rounds:
         return Habit.EARLY_JOKERS
     if isinstance(best.move, Score) and played.joker_chance < best.joker_chance:
         return Habit.HOARDING
-    is_the_right_box = isinstance(best.move, Score) and best.move.box is played.move.box
-    if played.move.box is Box.CHANCE and has_later_rounds and not is_the_right_box:
+    is_the_right_box = isinstance(best.move, Score) and best.move.box is move.box
+    if move.box is Box.CHANCE and has_later_rounds and not is_the_right_box:
         return Habit.CHANCE
     if isinstance(best.move, Roll):
         return Habit.STOPPING
-    if is_for_the_bonus:
+    if _is_for_the_bonus(comparison):
         return Habit.BONUS
-    return Habit.OTHER if played.points or is_the_right_box else Habit.STRIKES
+    if is_the_right_box:
+        return Habit.OTHER
+    return Habit.WRONG_BOX if played.points else Habit.STRIKES
+
+
+def _is_for_the_bonus(comparison: Comparison) -> bool:
+    parts = comparison.parts
+    return parts.bonus >= max(comparison.lost / 2, parts.jokers, parts.points + parts.rest)
 
 
 def _is_a_run(keep: Dice) -> bool:

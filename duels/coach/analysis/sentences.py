@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from duels.coach.analysis.comparison import Chances, Comparison, Parts
 from duels.coach.analysis.moves import compare
 from duels.presenters.labels import BOX_NAMES
+from duels.presenters.moves import in_per_cent
 from duels.rules.moves import Close, Roll, Score
 from duels.solver.review import TOO_CLOSE, Decision
 
@@ -59,7 +60,7 @@ def _chances_sentence(comparison: Comparison, chances: Chances) -> str:
         )
     else:
         words = _("going for “%(box)s”, you get it %(high)s of the time by %(best)s, and %(low)s by %(played)s.")
-    figures = {"high": _percent(chances.best), "low": _percent(chances.played)}
+    figures = {"high": in_per_cent(chances.best), "low": in_per_cent(chances.played)}
     moves = {"best": _move_phrase(comparison.best.move), "played": _move_phrase(comparison.played.move)}
     return str(capfirst(words % {"box": BOX_NAMES[chances.box], **figures, **moves}))
 
@@ -72,23 +73,23 @@ def _move_phrase(move: Roll | Score) -> str:
 
 def _points_sentence(comparison: Comparison, lost: int) -> str:
     """`lost` and the figures are in hundredths of a point."""
-    figures = _rounded(_named_parts(comparison), lost)
+    figures = _rounded(named_parts(comparison), lost)
     parts = sorted(zip(figures, _part_labels(comparison), strict=True), key=lambda part: -abs(part[0]))
     gains = _listed([(figure, label) for figure, label in parts if figure > 0])
     if costs := _listed([(-figure, label) for figure, label in parts if figure < 0]):
         words = _("the best move gains %(gains)s, and gives up %(costs)s.") % {"gains": gains, "costs": costs}
     else:
         words = _("the best move gains %(gains)s.") % {"gains": gains}
-    is_certain = _both_score(comparison) and figures[0] == lost and not costs
+    is_certain = comparison.both_score and figures[0] == lost and not costs
     return str(capfirst(words)) if is_certain else _("On average, %(gains)s") % {"gains": words}
 
 
-def _named_parts(comparison: Comparison) -> Parts:
+def named_parts(comparison: Comparison) -> Parts:
     """The bonus and the jokers count with the rest of the card, unless they matter enough to be named."""
     played, best, (points, bonus, jokers, _rest) = comparison.played, comparison.best, comparison.parts
     # The sentence credits this part to spending jokers more or less often, so it is named only if that is its cause.
     is_from_using_them = jokers * (played.joker_chance - best.joker_chance) > 0
-    if not (is_from_using_them and (_both_score(comparison) or _matters(comparison, jokers))):
+    if not (is_from_using_them and (comparison.both_score or _matters(comparison, jokers))):
         jokers = 0
     is_one_box = isinstance(played.move, Score) and isinstance(best.move, Score) and played.move.box is best.move.box
     if is_one_box or len(comparison.card.open_boxes) == 1:
@@ -126,10 +127,6 @@ def _part_labels(comparison: Comparison) -> list[str]:
     return [_("this round"), _("on the bonus"), jokers, rest]
 
 
-def _both_score(comparison: Comparison) -> bool:
-    return isinstance(comparison.played.move, Score) and isinstance(comparison.best.move, Score)
-
-
 def _listed(parts: list[tuple[int, str]]) -> str:
     """Joins the parts into one phrase, in which only the first figure is followed by "points"."""
     items = [f"{(_number if index else _with_unit)(figure)} {label}" for index, (figure, label) in enumerate(parts)]
@@ -142,11 +139,3 @@ def _with_unit(hundredths: int) -> str:
 
 def _number(hundredths: int) -> str:
     return number_format(f"{hundredths / 100:.2f}".removesuffix(".00"))
-
-
-def _percent(chance: float) -> str:
-    """In whole per cent, unless that would show 0% for what can happen, or 100% for what can fail."""
-    decimals = 0
-    while 0 < chance < 1 and round(100 * chance, decimals) in (0, 100):
-        decimals += 1
-    return number_format(f"{100 * chance:.{decimals}f}") + "%"

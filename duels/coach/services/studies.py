@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.core.cache import cache
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 
 from accounts.models import User, lock
 from config.db.transactions import retried_transaction
@@ -19,12 +19,11 @@ from duels.coach.models import Puzzle, Study, position_of
 from duels.kinds import DiceAccess, all_kinds, kind_of
 from duels.models import Duel, Outcome, Result
 from duels.reviews import solution
-from duels.reviews.cards import ReviewedCard, review_of_card
+from duels.reviews.cards import ReviewedCard, card_for
 from duels.rules.moves import Close
 from duels.selectors.duels import skip_if_damaged, with_players
 from duels.selectors.viewing import dice_access_of
 from duels.solver.prospects import Prospects
-from duels.solver.review import Review
 
 COSTLIEST = 3  # This many of a card's costliest mistakes are saved, as well as the costliest of each habit.
 MOST_POSITIONS = 1000  # the most training positions that are stored for one player
@@ -37,14 +36,15 @@ _CURSOR = "studied_down_to"
 def backlog() -> QuerySet[Result]:
     people = Result.objects.filter(player__is_bot=False, player__is_visitor=False, player__deleted_at=None)
     not_practice = [kind.name for kind in all_kinds().values() if not kind.is_practice]
-    return people.filter(study=None, duel__kind__in=not_practice).exclude(outcome=Outcome.VOID)
+    waiting = Q(study=None) | Q(study__is_outdated=True)
+    return people.filter(waiting, duel__kind__in=not_practice).exclude(outcome=Outcome.VOID)
 
 
 def study_reviewed(card: ReviewedCard, **signal: object) -> None:
     seat = card.duel.seat_of(card.result.player_id)
     has_an_account = seat and seat.player and not (seat.player.is_bot or seat.player.is_visitor)
     if has_an_account and not kind_of(card.duel).is_practice and _may_see_review(card.duel, card.result):
-        _study(card.result, card.review)
+        _study(card)
 
 
 def _may_see_review(duel: Duel, result: Result) -> bool:
@@ -77,30 +77,36 @@ def study(results: Iterable[Result]) -> None:
     for result in results:
         with skip_if_damaged(result.duel_id):
             duel = with_players().get(pk=result.duel_id)
-            if _may_see_review(duel, result):
-                _study(result, review_of_card(duel, result.player_id))
+            if card := card_for(duel, result):
+                _study(card)
 
 
-def _study(result: Result, review: Review) -> None:
+def _study(card: ReviewedCard) -> None:
+    _duel, result, review, gambles = card
+    habits: dict[int, Habit] = {}  # by the number of the move
     lost: defaultdict[Habit, float] = defaultdict(float)
     puzzles: list[Puzzle] = []
     table = solution.values()
     prospects: dict[int, Prospects] = {}  # by round. Using `moves.compare` instead would take a quarter longer.
     is_full = not isinstance(review.decisions[-1].move, Close)
     for mistake in sorted(review.decisions, key=lambda decision: -decision.lost):
-        if mistake.is_best or isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
+        if mistake.is_best or mistake.number in gambles:
+            continue
+        if isinstance(mistake.move, Close) or isinstance(mistake.best, Close):
             continue
         if mistake.round not in prospects:
             prospects[mistake.round] = Prospects(table, mistake.card)
         comparison = Comparison(prospects[mistake.round], mistake.card, mistake.move, mistake.best)
-        habit = habit_of(comparison)
+        habit = habits[mistake.number] = habit_of(comparison)
         if comparison.lost >= LEAST_LOST and (len(puzzles) < COSTLIEST or habit not in lost):
             puzzles.append(
                 puzzle_of(comparison, result.player_id, result.ended_at, result=result, number=mistake.number)
             )
         lost[habit] += mistake.lost
     by_habit = {habit.value: round(points, 2) for habit, points in lost.items()} if is_full else None
-    _save(Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit), puzzles)
+    gambled = sum(each.lost for each in review.decisions if each.number in gambles)
+    found = Study(result=result, player_id=result.player_id, ended_at=result.ended_at, lost=by_habit, gambled=gambled)
+    _save(found, puzzles, habits)
 
 
 def puzzle_of(comparison: Comparison, player_id: int, made_at: datetime, **source: object) -> Puzzle:
@@ -118,11 +124,25 @@ def puzzle_of(comparison: Comparison, player_id: int, made_at: datetime, **sourc
 
 
 @retried_transaction
-def _save(study: Study, puzzles: list[Puzzle]) -> None:
+def _save(study: Study, puzzles: list[Puzzle], habits: dict[int, Habit]) -> None:
     (player,) = lock(study.player_id)
-    if not (player.deleted_at or Study.objects.filter(pk=study.pk).exists()):
+    if player.deleted_at:
+        return
+    is_outdated = Study.objects.filter(pk=study.pk).values_list("is_outdated", flat=True).first()
+    if is_outdated is None:
         study.save(force_insert=True)
         save_puzzles(player, puzzles)
+    elif is_outdated:
+        study.save(force_update=True)
+        _sort_again(study, habits)
+
+
+def _sort_again(study: Study, habits: dict[int, Habit]) -> None:
+    """Keeps a card's positions and the player's progress with them, but takes good gambles out of the training."""
+    puzzles = Puzzle.objects.filter(result=study.pk)
+    for number in puzzles.values_list("number", flat=True):
+        changes = {"habit": habits[number]} if number in habits else {"habit": "", "is_clear": False, "due_at": None}
+        puzzles.filter(number=number).update(**changes)
 
 
 def save_puzzles(player: User, puzzles: list[Puzzle]) -> None:

@@ -19,7 +19,7 @@ from duels.coach.analysis.moves import compare, prospects_of
 from duels.coach.models import Puzzle
 from duels.coach.services import studies
 from duels.reviews import solution
-from duels.reviews.cards import review_of_card
+from duels.reviews.cards import card_for
 from duels.rules.card import Card, Rules
 from duels.rules.dice import SEED_BYTES, new_seed
 from duels.rules.errors import IllegalMove
@@ -37,7 +37,9 @@ _MOST_CARDS = 30  # If the bot shows the wanted habit on none of this many cards
 
 
 def due_for(player: User) -> QuerySet[Puzzle]:
-    return Puzzle.objects.filter(player=player, due_at__lte=timezone.now())
+    """A position waits while its card's study is outdated, because its move may turn out to be a good gamble."""
+    due = Puzzle.objects.filter(player=player, due_at__lte=timezone.now())
+    return due.exclude(result__study__is_outdated=True)
 
 
 def next_for(player: User, habit: Habit | None = None) -> Puzzle:
@@ -51,21 +53,21 @@ def next_for(player: User, habit: Habit | None = None) -> Puzzle:
     )
 
 
-def mistake_in(player: User, duel_id: str, number: int) -> Puzzle | None:
-    """The position at one move of the player's finished card. It is created if it is not stored."""
+def add_mistake(player: User, duel_id: str, number: int) -> bool:
+    """Puts one move of the player's finished card into their training, if it is a mistake. Returns whether it is in."""
     studies.study(studies.backlog().filter(player=player, duel=duel_id))
-    if puzzle := Puzzle.objects.filter(player=player, result__duel=duel_id, number=number).first():
-        return puzzle if puzzle.is_clear else None
-    if (result := player.results.filter(duel=duel_id, study__isnull=False).first()) is None:
-        return None
-    _check_position_limit(player)
-    decisions = review_of_card(with_players().get(pk=duel_id), player.pk).decisions
-    mistake = next((each for each in decisions if each.number == number), None)
-    if mistake is None or isinstance(mistake.move, Close):
-        return None
-    if not (comparison := compare(mistake.card, mistake.move)).is_worth_drilling:
-        return None
-    return _save(studies.puzzle_of(comparison, player.pk, result.ended_at, result=result, number=number))
+    if (result := player.results.filter(duel=duel_id, study__is_outdated=False).first()) is None:
+        return False
+    card = card_for(with_players().get(pk=duel_id), result)
+    mistake = next((each for each in card.review.decisions if each.number == number), None) if card else None
+    if not (card and mistake) or mistake.is_good_enough or number in card.gambles or isinstance(mistake.move, Close):
+        return False
+    puzzle = studies.puzzle_of(
+        compare(mistake.card, mistake.move), player.pk, result.ended_at, result=result, number=number
+    )
+    # A position that is waiting for its next turn keeps its place. One that was learnt, or never trained, starts anew.
+    Puzzle.objects.filter(pk=_save(puzzle).pk, due_at=None).update(is_clear=True, due_at=timezone.now(), streak=0)
+    return True
 
 
 def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
@@ -76,7 +78,7 @@ def answer(puzzle: Puzzle, move: Roll | Score, tries_seen: int) -> Puzzle:
         raise refusals.illegal_move(error) from None
     now = timezone.now()
     changes: dict[str, object] = {"tries": tries_seen + 1, "answer": str(move)}
-    if not judge(solution.values(), puzzle.card, move).is_best:
+    if not judge(solution.values(), puzzle.card, move).is_good_enough:
         changes |= {"streak": 0, "due_at": now + INTERVALS[0]}
     elif puzzle.due_at and puzzle.due_at <= now:  # A right answer before the position is due does not count.
         streak = puzzle.streak + 1

@@ -2,14 +2,16 @@
 
 from django import template
 
-from duels.coach.analysis.moves import compare
+from duels.coach.analysis.hard_moves import HardMove, hardest_moves
+from duels.coach.analysis.reasons import reason_for
 from duels.coach.analysis.sentences import explain
 from duels.coach.kinds import COACHED
-from duels.rules.moves import Close
+from duels.presenters.review import ReviewedSeat
 from duels.selectors.viewing import DuelView
 from duels.solver.review import Decision
 
 register = template.Library()
+register.filter(reason_for)
 
 
 @register.filter
@@ -18,9 +20,8 @@ def why(mistake: Decision) -> str:
 
 
 @register.filter
-def can_be_drilled(decision: Decision) -> bool:
-    move = decision.move
-    return not isinstance(move, Close) and compare(decision.card, move).is_worth_drilling
+def hard_moves(seats: list[ReviewedSeat]) -> list[tuple[ReviewedSeat, HardMove]]:
+    return [(seat, move) for seat in seats for move in hardest_moves(seat.review)]
 
 
 @register.filter

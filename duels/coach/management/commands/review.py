@@ -4,10 +4,12 @@ from django.utils import translation
 
 from duels.coach.analysis.sentences import explain
 from duels.management.records import RecordCommand, printable
-from duels.presenters.review import describe
+from duels.presenters.moves import describe, in_per_cent
 from duels.reviews import solution
+from duels.reviews.stories import tell_story
 from duels.rules.record import Record
 from duels.solver.review import Decision, review
+from duels.solver.winning.gambles import Gamble
 
 
 class Command(RecordCommand):
@@ -16,18 +18,25 @@ class Command(RecordCommand):
     @translation.override("en")
     def as_json(self, record: Record) -> dict[str, Any]:
         summary = super().as_json(record)
-        for seat, card in zip(summary["seats"], review(solution.values(), record), strict=True):
+        reviews = review(solution.values(), record)
+        story = tell_story(record, reviews)
+        for seat, card, gambles in zip(summary["seats"], reviews, story.gambles, strict=True):
             seat |= {"lost": round(card.lost, 4), "luck": round(card.luck, 4)}
-            seat["decisions"] = [_as_json(decision) for decision in card.decisions]
-        return summary
+            seat["decisions"] = [_as_json(each) | _gamble_as_json(gambles.get(each.number)) for each in card.decisions]
+        return summary | {"win_chances": story.chances}
 
     def as_text(self, record: Record) -> str:
         lines = []
-        for seat, card in zip(record.seats, review(solution.values(), record), strict=True):
+        reviews = review(solution.values(), record)
+        story = tell_story(record, reviews)
+        for seat, card, gambles in zip(record.seats, reviews, story.gambles, strict=True):
             sums = f"expected {card.expectation:.2f}, luck {card.luck:+.2f}, lost {card.lost:.2f}"
             lines.append(f"{printable(seat.player)[:40]}: {card.total} points ({sums})")
-            mistakes = sorted((each for each in card.decisions if not each.is_best), key=lambda each: -each.lost)
-            lines += [_line(mistake) for mistake in mistakes] or ["  every move was the best"]
+            losing = sorted((each for each in card.decisions if not each.is_best), key=lambda each: -each.lost)
+            lines += [_line(each, gambles.get(each.number)) for each in losing] or ["  every move was the best"]
+        if story.chances:
+            chances = " ".join(map(in_per_cent, story.chances))
+            lines.append(f"{printable(record.seats[0].player)[:40]}'s chance to win after each round: {chances}")
         lines.append("The best move has the highest expected score, which is not always the best chance to win.")
         return "\n".join(lines)
 
@@ -45,8 +54,15 @@ def _as_json(decision: Decision) -> dict[str, Any]:
     return where | {"move": move, "best": str(decision.best), "lost": round(decision.lost, 4), "why": why, "odds": odds}
 
 
-def _line(decision: Decision) -> str:
+def _gamble_as_json(gamble: Gamble | None) -> dict[str, Any]:
+    return {"gamble": True, "win_chance": {"move": gamble.played, "best": gamble.best}} if gamble else {}
+
+
+def _line(decision: Decision, gamble: Gamble | None) -> str:
     dice = " ".join(map(str, decision.card.dice)) or "no dice"
     played, best = (describe(decision.card, move) for move in (decision.move, decision.best))
     where = f"round {decision.round:2}, roll {decision.roll}"
-    return f"  {decision.rounded_loss:6.2f}  {where}, {dice}: {played}; best: {best}"
+    line = f"  {decision.rounded_loss:6.2f}  {where}, {dice}: {played}; best: {best}"
+    if gamble is None:
+        return line
+    return f"{line}; a good gamble: it wins {in_per_cent(gamble.played)}, against {in_per_cent(gamble.best)}"

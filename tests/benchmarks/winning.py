@@ -1,0 +1,51 @@
+"""Fits the curve of the chance to win, and checks the whole method on other duels than it was fitted to."""
+
+import numpy as np
+
+from duels.rules.card import ROUNDS, Rules
+from duels.solver.outlook import expected_total
+from duels.solver.winning.curve import WEIGHTS, traits
+from duels.solver.winning.endgame import LAST_ROUNDS, Endgame
+from tests.support.simulation import LOLA, PIP, brier_scores, duels, tenths, with_gambles
+
+RULES = {"3 jokers": Rules(), "no jokers": Rules(63, 0)}
+EARLY = range(1, ROUNDS - LAST_ROUNDS)
+
+
+def fit(table):
+    """The likeliest weights for perfect players whose first rounds were played by Lola or by Pip."""
+    played = [
+        (Rules(), LOLA, 8000),
+        (Rules(), PIP, 4000),
+        (RULES["no jokers"], LOLA, 4000),
+    ]
+    rows = [
+        (duel.outcome, expected_total(table, card) - expected_total(table, other), *traits(table, card, other))
+        for rules, noise, count in played
+        for duel in duels(table, count, f"fit {rules} {noise}", 0, EARLY, noise, rules)
+        for rounds in range(duel.early, EARLY.stop)
+        for card, other in [(duel.card.after(rounds), duel.other.after(rounds))]
+    ]
+    outcomes, leads, *columns = np.array(rows).T
+    columns, weights = np.array(columns), np.array(WEIGHTS)
+    for _ in range(20):  # Fisher's scoring
+        logits = leads / np.exp(weights @ columns)
+        chances, slopes = 1 / (1 + np.exp(-logits)), -logits * columns
+        weights += np.linalg.solve(slopes * chances * (1 - chances) @ slopes.T, slopes @ (outcomes - chances))
+    yield "fitted", tuple(weights.round(2).tolist())
+    yield "in use", WEIGHTS
+
+
+def check(table):
+    endgame = Endgame(table)
+    for name, rules in RULES.items():
+        own, expected, points = brier_scores(endgame, duels(table, 6000, f"Brier {name}", LOLA, rules=rules))
+        yield f"Brier, {name}", f"{own:.4f}, against {expected:.4f} (target +0.003); the lead in points {points:.4f}"
+    for name, rules in RULES.items():
+        for bot, noise in ("Lola", LOLA), ("Pip", PIP):
+            found = tenths(endgame, duels(table, 8000, f"tenths {name} {bot}", 0, EARLY, noise, rules))
+            errors = " ".join(f"{100 * (outcome - chance):+.1f}" for chance, outcome in found)
+            yield f"{bot}, {name}", f"each tenth is off by {errors} points (target 3)"
+    played = duels(table, 3000, "gambles", 0, early=[ROUNDS - LAST_ROUNDS])
+    gains = 100 * np.array([with_gambles(endgame, duel).outcome - duel.outcome for duel in played])
+    yield "good gambles", f"{gains.mean():.1f} ± {gains.std() / len(gains) ** 0.5:.1f} points of win rate (target 2)"
