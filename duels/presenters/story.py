@@ -1,17 +1,36 @@
-"""The chance to win as a chart, and the sentence that names a duel's turning point."""
+"""The chance to win: at the table, as a review's chart, and in the sentence that names the turning point."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from duels.models import Side
 from duels.presenters.labels import BOX_NAMES
 from duels.presenters.moves import in_per_cent
+from duels.reviews import solution
 from duels.rules.card import ROUNDS, Round
 from duels.rules.lead import certain_outcome
 from duels.selectors.viewing import DuelView
+from duels.solver.winning.chance import chance_after
+
+
+class ChanceSoFar(NamedTuple):
+    chance: float
+    rounds: int
+    is_decided: bool
+
+
+def chance_while_waiting(view: DuelView) -> ChanceSoFar | None:
+    """The chance of a player who has finished, after the rounds that the opponent has played."""
+    if not (rounds := view.rounds_with_a_chance):
+        return None
+    own, other = view.own.card, view.other.card
+    if (outcome := certain_outcome(own, other)) is not None:
+        return ChanceSoFar(outcome, rounds, is_decided=True)
+    return ChanceSoFar(chance_after(solution.endgame(), own, other, rounds), rounds, is_decided=False)
 
 
 @dataclass(frozen=True)

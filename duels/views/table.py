@@ -14,15 +14,13 @@ from duels.models import Duel, Result
 from duels.presenters import previews
 from duels.presenters.card import sections
 from duels.presenters.labels import REACTIONS
+from duels.presenters.story import chance_while_waiting
 from duels.presenters.table import table_for_page_load, turn
-from duels.reviews import solution
-from duels.rules.lead import certain_outcome
 from duels.rules.moves import Close
 from duels.selectors.duels import duel_or_404
 from duels.selectors.viewing import device_at, player_id_at, record_json, view_of
 from duels.services import play
 from duels.services.bots import BOTS
-from duels.solver.winning.chance import chance_after
 
 
 @require_safe
@@ -54,14 +52,8 @@ def duel(request: HttpRequest, duel_id: str) -> HttpResponse:
 @never_cache
 def chance(request: HttpRequest, duel_id: str) -> HttpResponse:
     """The chance to win, for a player who has finished and is watching the opponent. Anybody else gets no content."""
-    view = view_of(duel_or_404(duel_id), player_or_visitor_id(request))
-    if not (rounds := view.rounds_with_a_chance):
-        return HttpResponse(status=204)
-    own, other = view.own.card, view.other.card
-    if (outcome := certain_outcome(own, other)) is not None:
-        return render(request, "duels/table/chance_figure.html", {"is_decided": True, "chance": outcome})
-    found = chance_after(solution.endgame(), own, other, rounds)
-    return render(request, "duels/table/chance_figure.html", {"rounds": rounds, "chance": found})
+    found = chance_while_waiting(view_of(duel_or_404(duel_id), player_or_visitor_id(request)))
+    return render(request, "duels/table/chance_figure.html", found._asdict()) if found else HttpResponse(status=204)
 
 
 @require_safe

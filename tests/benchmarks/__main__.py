@@ -194,6 +194,11 @@ def chances(folder):
     return winning.check(solution.values())
 
 
+def stories(folder):
+    """The chances and the gambles of 1,000 different duels, against their reviews"""
+    return winning.cost(solution.values())
+
+
 def curve(folder):
     """The weights of the curve that gives the chance to win in the first eight rounds"""
     return winning.fit(solution.values())
@@ -205,7 +210,7 @@ def first_load(folder):
 
 
 _IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
-_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, chances, curve, first_load]
+_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, stories, chances, curve, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":

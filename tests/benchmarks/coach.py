@@ -24,6 +24,13 @@ me = User.objects.get(username="Demo Carmen")
 client.force_login(me)
 print(json.dumps([client.cookies["sessionid"].value, me.results.first().duel_id, each, studies.backlog().count()]))
 """
+# Makes some duels like those of an earlier version, whose story is worked out when they are first opened.
+FORGET_STORIES = f"""
+import json
+duels = list(Duel.objects.order_by("opened_at").values_list("pk", flat=True)[:{RUNS}])
+StoredStory.objects.filter(duel__in=duels).delete()
+print(json.dumps(duels))
+"""
 
 
 def compare(folder):
@@ -32,6 +39,7 @@ def compare(folder):
     left = True
     while left:
         session, duel_id, backfill, left = in_a_shell(PREPARE, env)
+    unopened = in_a_shell(FORGET_STORIES, env)
 
     @contextmanager
     def timed(name):
@@ -47,7 +55,7 @@ def compare(folder):
 
         for _ in range(RUNS):
             get("lobby", "/")
-            page = get("a position", "/training/")
+            page = get("a position", "/training/?next")
             box = re.search(r'data-seat="own" data-box="(\w+)" data-state="(?:open|offer)"', page)[1]
             with Socket(server, re.search(r'data-socket="([^"]+)"', page)[1], session=session) as socket:
                 socket.drain()
@@ -55,8 +63,10 @@ def compare(folder):
                     socket.send(type="move", move=f"score {box}", seen=0)
                     socket.next_turn()
             get("a retry's answer", f"/duels/{duel_id}/retry/host/2/?move=score+chance")
-            get("habits", "/training/habits/")
+            get("the training page", "/training/")
+            get("its chart of all cards", "/training/?period=all")
             get("a review", f"/duels/{duel_id}/replay/")
+            get("a first opening", f"/duels/{unopened.pop()}/replay/")
     for name, each in times.items():
         target = " (target 2)" if "answer" in name else ""
         yield name, f"{median(each):.1f} ms, {median(each) / median(times['lobby']):.2f} times the lobby{target}"

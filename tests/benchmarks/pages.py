@@ -65,7 +65,7 @@ paths = {
     "API, a place": f"/api/players/{me}/",
     "profile": me.get_absolute_url(),
     "lobby": "/",
-    "habits": "/training/habits/",
+    "training": "/training/",
     "names to invite": "/names/?invite=m",
     "names, none": "/names/all/?opponent=m0",
     "my people": "/people/",

@@ -66,7 +66,9 @@ def a_backlog(env):
             return left, time.perf_counter(), *(load.cpu_seconds([server]) for server in servers)
 
         for count in (1, 2):
-            database.execute("TRUNCATE coach_puzzle, coach_study; UPDATE duels_result SET lost = NULL")
+            database.execute(
+                "TRUNCATE coach_puzzle, coach_study, duels_storedstory; UPDATE duels_result SET lost = NULL"
+            )
             with ExitStack() as stack:
                 servers = [stack.enter_context(Server(**env)) for _ in range(count)]
                 first, last = when_down_to(BACKLOG * 0.7, servers), when_down_to(BACKLOG * 0.1, servers)

@@ -1,6 +1,14 @@
 """Fits the curve of the chance to win, and checks the whole method on other duels than it was fitted to."""
 
+import time
+from random import Random
+
 import numpy as np
+
+from duels.rules.record import Record, RecordedSeat
+from duels.solver.bots import play_cards
+from duels.solver.review import review
+from duels.solver.winning.story import tell
 
 from duels.rules.card import ROUNDS, Rules
 from duels.solver.outlook import expected_total
@@ -34,6 +42,21 @@ def fit(table):
         weights += np.linalg.solve(slopes * chances * (1 - chances) @ slopes.T, slopes @ (outcomes - chances))
     yield "fitted", tuple(weights.round(2).tolist())
     yield "in use", WEIGHTS
+
+
+def cost(table):
+    """The demo's duels repeat their cards, which suits the cache of endgames. These duels are all different."""
+    rng, endgame, rules = Random(28), Endgame(table), Rules()
+    seeds = [rng.randbytes(32) for _ in range(1000)]
+    spent = []
+    for seed, *both in zip(seeds, *(play_cards(table, rules, seeds, LOLA, rng) for _ in range(2)), strict=True):
+        record = Record(rules, seed, tuple(RecordedSeat("", tuple(moves), None) for moves in both))
+        started, reviews, reviewed = time.process_time(), review(table, record), time.process_time()
+        tell(endgame, reviews, has_gambles=True)
+        spent.append((reviewed - started, time.process_time() - reviewed))
+    for name, part in ("the first 10 stories", spent[:10]), ("the last 500", spent[-500:]):
+        reviewing, telling = 1000 * np.mean(part, axis=0)
+        yield name, f"{telling:.1f} ms of CPU each, {telling / reviewing:.2f} times the review's {reviewing:.1f} ms"
 
 
 def check(table):

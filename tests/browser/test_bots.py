@@ -25,7 +25,7 @@ def test_a_visitor_plays_a_bot_with_tips_reviews_the_duel_and_keeps_it_by_signin
     expect(me.find("#skill-or-luck")).to_contain_text("puntos")
     expect(me.find(".result .primary")).to_have_count(1)
     me.link("Ver el análisis").click()
-    expect(me.find(".moments li")).to_have_count(3)
+    expect(me.find("[data-mistake]")).to_have_count(3)
     me.button("Ver").first.click()
     expect(me.find("#own-decision")).to_contain_text("Lo mejor:")
     me.button("Reintentar").first.click()

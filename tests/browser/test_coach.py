@@ -5,7 +5,7 @@ from django.db.models import F
 from playwright.sync_api import expect
 
 from duels.coach.analysis.habits import Habit
-from duels.coach.models import Puzzle
+from duels.coach.models import Puzzle, Study
 from duels.coach.services import training
 from duels.models import Duel
 from duels.reviews import solution
@@ -62,18 +62,22 @@ def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_a
     assert strength_of(player) == 1500
 
     me.link("Ver el análisis").tap()
-    moment = me.find(".moments li:has([data-drill])").first
-    lesson = moment.locator("[data-why]").inner_text()
-    assert "la mejor jugada gana" in lesson.lower()
-    moment.get_by_role("link", name="Entrenarla").tap()
+    moment = me.find("[data-mistake]").first
+    lesson = moment.locator("[data-reason]").inner_text()
+    moment.get_by_role("button", name="Reintentar").tap()
+    expect(me.find("#retry")).to_contain_text("Esta posición está en tu entrenamiento.")
+    me.button("Cerrar", "#retry").tap()
+    me.link("¿Estoy mejorando?").tap()
+    me.find("#train-now").tap()
+    expect(me.find("[data-action=roll]")).to_be_in_viewport(ratio=1)
     puzzle = shown(me)
     assert (puzzle.result.duel_id, me.faces()) == (duel_id, list(puzzle.card.dice))
     by_touch(me, best_for(puzzle))
     expect(me.find("#verdict")).to_have_attribute("data-grade", "best")
-    expect(me.find("#verdict [data-why]")).to_have_text(lesson)
+    expect(me.find("#verdict [data-reason]")).to_have_text(lesson)
     expect(me.find("#comes-back")).to_have_text("Volverá dentro de 2 días.")
     me.page.reload()
-    expect(me.find("#verdict [data-why]")).to_have_text(lesson)
+    expect(me.find("#verdict [data-reason]")).to_have_text(lesson)
 
     me.link("Siguiente posición").tap()
     expect(me.find(f'[data-puzzle]:not([data-puzzle="{puzzle.pk}"])')).to_be_visible()
@@ -100,6 +104,21 @@ def test_on_a_short_phone_the_whole_verdict_shows_above_the_buttons_and_the_best
     assert verdict["y"] + verdict["height"] <= buttons["y"]
 
 
+def test_choosing_a_period_changes_the_chart_and_leaves_the_position_as_it_is(visit):
+    player = make_player()
+    for number in range(3):
+        coach.against_a_bot(player, coach.perfect(coach.seed(number), 3), coach.seed(number))
+    me = visit(player, "/training/")
+    Study.objects.filter(player=player).update(ended_at=F("ended_at") - timedelta(days=40))
+    me.wait_for_dice()
+    me.link("Mes").click()
+    expect(me.find("#trend")).to_contain_text("muy pocas tarjetas")
+    me.link("Año").click()
+    expect(me.find("#trend polyline")).to_have_count(1)
+    expect(me.find("#period-year")).to_be_focused()
+    assert me.faces() == list(shown(me).card.dice)
+
+
 def test_new_game_warns_a_newcomer_that_a_rated_table_ends_the_starting_strength(visit):
     me = visit(make_player(), phone=True)
     me.button("Nuevo juego").tap()
@@ -115,7 +134,7 @@ def test_positions_by_keys_alone(visit):
     me = visit(player, "/training/")
     expect(me.die(0)).to_be_visible()
     me.page.keyboard.press("r")
-    expect(me.find("#announcer")).to_contain_text("Lo mejor:")
+    expect(me.find("#announcer")).to_contain_text("La mejor jugada")
     expect(me.find("#next-position")).to_be_focused()
     me.page.keyboard.press("Enter")
     expect(me.find(f'[data-puzzle]:not([data-puzzle="{first.pk}"]) [data-die="0"]')).to_be_visible()

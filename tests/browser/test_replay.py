@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from duels.rules.card import Rules
 from duels.rules.record import Record, RecordedSeat
 from tests.support.cards import random_play
-from tests.support.duels import EXAMPLE, LOSING, WINNING, finished
+from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.fuzz import edited
 from tests.support.players import make_player
 
@@ -30,11 +30,54 @@ def test_a_replay_steps_by_buttons_keys_and_links(visit):
     expect(me.cells("scored")).to_have_count(6)
 
 
-def test_each_rounds_number_stands_under_its_point_of_the_chart(visit):
+@pytest.mark.parametrize("locale", ["es", "en"])
+@pytest.mark.parametrize("is_seated", [True, False])
+def test_a_small_phone_shows_the_chart_the_verdict_and_the_first_mistakes_dice_at_once(visit, locale, is_seated):
+    duel = finished(*(make_player(f"Wenceslao_Ramos_{seat}{locale}{is_seated:d}") for seat in "AB"))
+    me = visit(duel.guest if is_seated else None, None, phone=True, locale=locale)
+    me.page.set_viewport_size({"width": 375, "height": 553})
+    me.go(f"/duels/{duel.pk}/replay/")
+    dice = me.find("[data-mistake]").first.locator(".dice")
+    for part in (
+        me.find("[data-chances]"),
+        me.find(".turning-point"),
+        me.find(".verdict-sentence"),
+        dice.first,
+        dice.last,
+    ):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_tapping_the_chart_above_a_rounds_number_goes_to_that_round(visit):
     me = visit(path=finished(make_player(), make_player()).get_absolute_url() + "replay/", phone=True)
-    plot = me.find(".chart svg").bounding_box()
-    centres = [me.centre(mark)[0] for mark in me.find(".chart figcaption span").all()]
-    assert centres == pytest.approx([plot["x"] + plot["width"] * number / 13 for number in range(14)], abs=1)
+    me.wait_until(lambda: me.find(":root[data-ready]").count())
+    for number in (9, 1, 13):
+        me.page.evaluate("scrollTo(0, 0)")
+        across, _ = me.centre(me.find(f'figcaption [data-round="{number}"]'))
+        me.page.touchscreen.tap(across, me.centre(me.find(".chart svg"))[1] - 5)
+        expect(me.find("#step")).to_contain_text(f"Ronda {number}/13")
+        expect(me.find("#own-hand")).to_be_in_viewport(ratio=1)
+
+
+def test_a_mistakes_title_goes_to_its_roll(visit):
+    duel = finished(make_player(), make_player())
+    me = visit(duel.guest, f"/duels/{duel.pk}/replay/")
+    me.link("Ronda 5, tirada 2 de 3").click()
+    expect(me.find("#step")).to_have_text("Ronda 5/13 · tirada 2 de 3")
+    expect(me.find("#own-decision")).to_contain_text("Cuesta 6 puntos")
+
+
+def test_a_finished_player_follows_the_chance_round_by_round(visit):
+    duel = table(make_player(), make_player())
+    me = visit(duel.host, moves(duel, duel.host, *WINNING).get_absolute_url(), phone=True)
+    expect(me.find("#chance")).to_be_hidden()
+    moves(duel, duel.guest, *LOSING[:4])
+    expect(me.find("#chance")).to_contain_text("Tras la ronda 1")
+    moves(duel, duel.guest, *LOSING[4:10])
+    expect(me.find("#chance")).to_have_text("Tras la ronda 2, tu probabilidad de ganar era del 74%.")
+    moves(duel, duel.guest, *LOSING[10:])
+    expect(me.find("[data-result]")).to_be_visible()
+    expect(me.find("#chance")).to_be_hidden()
 
 
 def test_the_browser_checks_a_duels_dice_and_notices_another_seed(visit):
@@ -55,9 +98,9 @@ def test_try_again_hides_the_answer_until_i_have_given_mine(visit):
     duel = finished(make_player(), make_player())
     me = visit(duel.guest, f"/duels/{duel.pk}/replay/")
     me.find("[data-open=retry]").first.click()
-    expect(me.find("#own-decision .mistake")).to_be_hidden()
+    expect(me.find("[data-mistake] .two-moves").first).to_be_hidden()
     me.find(".scores button").first.click()
-    expect(me.find("#own-decision .mistake")).to_be_visible()
+    expect(me.find("[data-mistake] .two-moves").first).to_be_visible()
 
 
 def test_the_browser_checks_a_downloaded_record_by_itself(visit):

@@ -9,7 +9,7 @@ from duels.coach.models import Puzzle
 from duels.coach.services import training
 from duels.rules.moves import parse_move
 from duels.selectors.duels import load
-from tests.coach.test_training import answer, shown_to
+from tests.coach.test_training import answer, shown_to, try_again
 from tests.support.coach import against_a_bot, catch_up, practice
 from tests.support.duels import LOSING, PLAIN, finished
 from tests.support.players import client_of
@@ -52,12 +52,14 @@ def test_a_new_position_makes_room_even_among_a_thousand_that_were_promised(ana)
     assert (len(kept), dealt in kept, oldest in kept) == (1000, True, False)
 
 
-def test_a_mistake_that_is_no_longer_kept_can_still_be_drilled_from_its_review(ana):
+def test_a_mistake_that_is_no_longer_kept_can_still_be_trained_from_its_review(ana):
     duel = against_a_bot(ana, LOSING)
     first = shown_to(ana)
     Puzzle.objects.all().delete()
-    again, twice = (shown_to(ana, f"/duels/{duel.pk}/drill/{first.number}/") for _ in range(2))
-    assert (again.position, again.move, again.habit, again) == (first.position, first.move, first.habit, twice)
+    for _ in range(2):
+        try_again(ana, duel.pk, first.number)
+    again = Puzzle.objects.get()
+    assert (again.position, again.move, again.habit) == (first.position, first.move, first.habit)
 
 
 @pytest.mark.slow

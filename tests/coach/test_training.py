@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from duels.coach.analysis.comparison import CLEAR_BY
 from duels.coach.analysis.habits import Habit
 from duels.coach.models import Puzzle
 from duels.coach.services import training
@@ -26,6 +25,11 @@ def shown_to(player, path="/training/"):
     return Puzzle.objects.get(pk=re.search(r'data-puzzle="(\d+)"', client_of(player).get(path).text)[1])
 
 
+def try_again(player, duel_id, number):
+    """The dialog that "Try again" opens in the player's own review."""
+    return client_of(player).post(f"/duels/{duel_id}/train/{number}/", follow=True)
+
+
 def ranked(puzzle):
     options = outlooks(solution.values(), [puzzle.card])[0].options(puzzle.card)
     return sorted(options.items(), key=lambda option: -option[1])
@@ -43,7 +47,7 @@ def test_own_mistakes_come_first_from_the_latest_duel_and_then_the_bots_never_ru
         puzzle = shown_to(ana)
         assert shown_to(ana) == puzzle  # until it is answered
         (_, first), (_, second), *_ = ranked(puzzle)
-        assert first - second > CLEAR_BY - 0.001
+        assert first - second > solver.ABOUT_AS_GOOD - 0.001
         sources.append(puzzle.result and puzzle.result.duel_id)
         answer(puzzle, is_right=True)
     assert list(dict.fromkeys(sources)) == [latest.pk, earlier.pk, None]
@@ -65,11 +69,12 @@ def test_a_mistake_comes_back_at_growing_intervals_until_it_is_right_three_times
     assert puzzle not in training.due_for(ana)
 
 
-def test_drilling_it_again_at_once_does_not_make_it_learnt(ana, clock):
+def test_trying_it_again_at_once_does_not_make_it_learnt(ana, clock):
     against_a_bot(ana, PLAIN)
     puzzle = shown_to(ana)
     for _ in range(4):
-        answer(shown_to(ana, f"/duels/{puzzle.result.duel_id}/drill/{puzzle.number}/"), is_right=True)
+        try_again(ana, puzzle.result.duel_id, puzzle.number)
+        answer(Puzzle.objects.get(pk=puzzle.pk), is_right=True)
     puzzle.refresh_from_db()
     assert (puzzle.tries, puzzle.due_at) == (4, timezone.now() + timedelta(days=2))
 
@@ -114,7 +119,7 @@ def test_none_comes_from_a_running_duel_from_practice_or_from_somebody_else(ana,
     assert shown_to(ana).result is None
     for duel in (running, of_others, unfinished, sealed, practised):
         for number in range(1, 9):
-            assert client_of(ana).get(f"/duels/{duel.pk}/drill/{number}/").url == "/training/"
+            assert "data-in-training" not in try_again(ana, duel.pk, number).text
     assert not Puzzle.objects.filter(player=ana).exclude(result=None)
 
 
@@ -122,12 +127,33 @@ def test_an_unknown_habit_is_not_found(ana):
     assert client_of(ana).get("/training/?habit=luck").status_code == 404
 
 
-def test_the_review_offers_just_the_drills_that_there_are_and_only_to_their_player(ana, beto):
+def test_each_mistake_has_one_button_which_trains_it_only_for_its_player(ana, beto):
     duel = finished(beto, ana)
     pages = {player: client_of(player).get(f"/duels/{duel.pk}/replay/").text for player in (ana, None)}
-    drills = re.findall(r'data-drill href="([^"]+)"', pages[ana])
-    assert {shown_to(ana, path).result.duel_id for path in drills} == {duel.pk}
-    assert ("data-drill" in pages[None], pages[None].count('<span class="why"') >= 3) == (False, True)
+    numbers = re.findall(r'hx-post="/duels/\w+/train/(\d+)/"', pages[ana])
+    assert [page.count('data-open="retry"') for page in pages.values()] == [3, 3]
+    assert (len(numbers), "/train/" in pages[None]) == (3, False)
+    for number in numbers:
+        assert "This position is in your training." in try_again(ana, duel.pk, number).text
+    assert set(map(int, numbers)) <= set(training.due_for(ana).values_list("number", flat=True))
+
+
+def test_a_mistake_with_two_good_answers_is_trained_on_request_and_takes_either(ana):
+    duel = against_a_bot(ana, PLAIN)
+    catch_up()
+    Puzzle.objects.all().delete()
+    for number in range(2, 27, 2):
+        try_again(ana, duel.pk, number)
+    puzzle = next(each for each in training.due_for(ana) if 0.01 < ranked(each)[0][1] - ranked(each)[1][1] < 0.4)
+    assert training.answer(puzzle, ranked(puzzle)[1][0], 0).streak == 1
+
+
+def test_trying_a_learnt_mistake_again_brings_it_back(ana):
+    duel = against_a_bot(ana, PLAIN)
+    puzzle = shown_to(ana)
+    Puzzle.objects.update(due_at=None, streak=3, tries=3)
+    try_again(ana, duel.pk, puzzle.number)
+    assert (shown_to(ana), shown_to(ana).streak) == (puzzle, 0)
 
 
 def test_neither_an_answer_nor_a_retry_reviews_a_duel(ana, monkeypatch):
@@ -142,8 +168,8 @@ def test_neither_an_answer_nor_a_retry_reviews_a_duel(ana, monkeypatch):
 @pytest.mark.parametrize(
     ("keep", "told"),
     [
-        ([1, 5], "It loses 1.07 points, just as in the duel."),
-        ([1, 2, 3], "About the same: it loses 1.11 points, where the move in the duel lost 1.07 points."),
+        ([1, 5], "It loses 1 point, about as much as the move in the duel."),
+        ([1, 2, 3], "It loses 1 point, about as much as the move in the duel."),
     ],
 )
 def test_trying_again_calls_an_equal_move_neither_better_nor_worse(ana, beto, keep, told):

@@ -13,7 +13,7 @@ from accounts.players import following
 from config.operations import audit, status
 from duels.models import Duel, Tally
 from duels.presenters.labels import BOX_NAMES
-from duels.reviews.cards import review_backlog, reviews_of
+from duels.reviews.cards import review_backlog, review_for
 from lobby.daily import ranking, selectors, services
 from lobby.daily.models import Bin, Day, Entry
 from lobby.moderation import measures
@@ -44,7 +44,7 @@ def test_a_card_is_ranked_at_once_with_its_reviews_figures_and_equal_cards_share
         duel = moves(services.start(player, TODAY).duel, player, *played)
     card(make_player(), "roll")
     assert entries() == [(1, "Ana"), (1, "Beto"), (3, "Cleo")]
-    lost = round(reviews_of(duel, beto.pk)[0].lost, 2)
+    lost = round(review_for(duel, beto.pk).reviews[0].lost, 2)
     assert client.get("/api/daily/2027-03-10/").json()["entries"][1] == {
         "place": 1,
         "name": "Beto",
@@ -130,7 +130,7 @@ def test_the_page_shows_the_costliest_round_of_full_cards_and_my_past_days(clock
     for player in (ana, beto):
         duel = card(player, *PLAIN)
     by_round = [0] * 13
-    for decision in reviews_of(duel, beto.pk)[0].decisions:
+    for decision in review_for(duel, beto.pk).reviews[0].decisions:
         by_round[decision.round - 1] += decision.lost
     page = " ".join(client_of(ana).get("/daily/").text.split())
     assert f"Round {by_round.index(max(by_round)) + 1} cost the most" in page

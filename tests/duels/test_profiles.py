@@ -29,7 +29,7 @@ def test_statistics_count_finished_duels_only(ana, beto, cleo):
 def test_a_chart_spans_round_numbers():
     drawn = chart([1500, 1579, 1540])
     assert drawn.ticks == [1580, 1560, 1540, 1520, 1500]
-    assert drawn.lines == ["0.00,100.00 50.00,1.25 100.00,50.00"]
+    assert drawn.line == "0.00,100.00 50.00,1.25 100.00,50.00"
     assert chart([1500, 1500]).ticks == [1501, 1500]
 
 

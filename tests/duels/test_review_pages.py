@@ -28,7 +28,7 @@ def test_the_review_is_headed_as_one(ana, beto, client):
     ("answer", "told"),
     [
         ("move=roll&keep=3&keep=3&keep=3", "That is the best move!"),
-        ("move=roll&keep=4&keep=1&keep=3", "It loses 5.69 points, just as in the duel."),
+        ("move=roll&keep=4&keep=1&keep=3", "It loses 6 points, about as much as the move in the duel."),
         ("move=score+yatzy", "Worse"),
         ("move=score+chance", "already filled"),
         ("move=roll&keep=x", "not a move"),

@@ -6,10 +6,15 @@ from hypothesis import strategies as st
 
 from accounts.models import User
 from duels.models import Duel, Rating, Status
+from duels.presenters.story import chance_while_waiting
 from duels.presenters.table import table as fragments
 from duels.presenters.table import turn
+from duels.reviews import solution
 from duels.rules.card import Rules
+from duels.rules.moves import Roll
 from duels.selectors.viewing import view_after_moves, view_of
+from duels.solver.outlook import candidates, outlooks
+from duels.solver.winning.gambles import good_gamble
 from tests.support.cards import random_play, randoms, seeds
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of
@@ -17,8 +22,8 @@ from tests.support.players import client_of
 HOST, GUEST = 1, 2
 
 
-def duel_with(seed, host_moves, guest_moves):
-    duel = Duel(id="x", status=Status.PLAYING, seed=seed.hex(), version=len(host_moves))
+def duel_with(seed, host_moves, guest_moves, is_blind=False):
+    duel = Duel(id="x", status=Status.PLAYING, seed=seed.hex(), version=len(host_moves), blind=is_blind)
     for seat, pk, played in zip(duel.seats, (HOST, GUEST), (host_moves, guest_moves), strict=True):
         seat.player = User(pk=pk, username=f"player{pk}")
         seat.player.rating = Rating()
@@ -28,11 +33,11 @@ def duel_with(seed, host_moves, guest_moves):
 
 def sent_to(viewer_id, *play):
     view = view_of(duel_with(*play), viewer_id)
-    return fragments(view, "en"), turn(view)
+    return fragments(view, "en"), turn(view), chance_while_waiting(view)
 
 
-@given(seeds, randoms, st.integers(0, 12), st.integers(0, 13))
-def test_what_a_viewer_is_sent_does_not_change_when_hidden_rounds_do(seed, rng, behind, lead):
+@given(seeds, randoms, st.integers(0, 12), st.integers(0, 13), st.booleans())
+def test_what_a_viewer_is_sent_does_not_change_when_hidden_rounds_do(seed, rng, behind, lead, is_blind):
     def up_to(count, start=()):
         return random_play(Rules(), seed, rng, start=start, until=lambda card: len(card.rounds) == count)[0]
 
@@ -45,7 +50,32 @@ def test_what_a_viewer_is_sent_does_not_change_when_hidden_rounds_do(seed, rng, 
 
     one, another = any_hidden_play(), any_hidden_play()
     for viewer in (GUEST, None, 99):
-        assert sent_to(viewer, seed, one, guest) == sent_to(viewer, seed, another, guest)
+        assert sent_to(viewer, seed, one, guest, is_blind) == sent_to(viewer, seed, another, guest, is_blind)
+
+
+@settings(max_examples=30)
+@given(seeds, randoms, st.integers(1, 12), st.integers(1, 13), st.booleans())
+def test_only_a_player_with_a_full_card_gets_a_chance_to_win(seed, rng, guests_rounds, hosts_rounds, is_blind):
+    host, guest, full = (
+        random_play(Rules(), seed, rng, until=lambda card, count=count: len(card.rounds) == count)[0]
+        for count in (hosts_rounds, guests_rounds, 13)
+    )
+    for played, rounds in (host, hosts_rounds), (full, 13):
+        for viewer in (HOST, GUEST, None, 99):
+            html, _turn, chance = sent_to(viewer, seed, played, guest, is_blind)
+            assert bool(chance) == ("hx-get" in html["chance"]) == (viewer == HOST and rounds == 13)
+
+
+@settings(max_examples=15)
+@given(seeds, randoms, st.integers(9, 12))
+def test_a_gamble_is_judged_without_the_opponents_round_or_later_ones(seed, rng, rounds):
+    """The opponent's cards are the player's own up to that round, so that the duel is close."""
+    start, card = random_play(Rules(), seed, rng, until=lambda card: len(card.rounds) == rounds)
+    card = card.play(Roll(), seed)
+    best, _ = outlooks(solution.values(), [card])[0].best(card)
+    opponents = [random_play(Rules(), seed, rng, start=start, closing=0.1)[1] for _ in range(2)]
+    for move in candidates(card):
+        assert len({good_gamble(solution.endgame(), card, move, best, opponent) for opponent in opponents}) == 1
 
 
 def test_a_visible_round_does_change_what_is_sent():
@@ -84,8 +114,7 @@ def test_a_page_that_is_sent_only_changes_shows_what_a_fresh_one_would(seed, rng
             left[seat].insert(0, played[seat].pop())
         else:
             played[seat].append(left[seat].pop(0))
-        duel = duel_with(seed, *played)
-        duel.blind = is_blind
+        duel = duel_with(seed, *played, is_blind)
         for viewer in (HOST, GUEST):
             view = view_of(duel, viewer)
             assert not views[viewer] or view_after_moves(views[viewer], duel, viewer) == view

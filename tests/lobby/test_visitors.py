@@ -48,7 +48,7 @@ def test_one_press_seats_a_visitor_who_can_finish_and_review(client):
     assert duel.pk in client.get("/").text
     client.post(f"/duels/{duel.pk}/give-up/")
     assert (duel.pk in client.get("/").text, "Annulled" in client.get("/").text) == (True, False)
-    assert "Your costliest moments" in client.get(f"/duels/{duel.pk}/replay/").text
+    assert "Your costliest mistakes" in client.get(f"/duels/{duel.pk}/replay/").text
     assert client.get(f"/duels/{duel.pk}/record.json").json()["seats"][0]["player"] == "(visitor)"
     assert findings() == []
 

@@ -65,7 +65,7 @@ GETS = {
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
-        *("training/", "training/habits/", "tables/limit/", f"{DUEL}others-waiting/"),
+        *("training/", "tables/limit/", f"{DUEL}others-waiting/"),
         *("people/", "tables/opponent/", "players/<name>/challenge/"),
         "groups/new/",
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
@@ -83,7 +83,6 @@ GETS = {
         "accounts/2fa/reauthenticate/",
     ],  # proof comes first
     BUTTON: [
-        f"{DUEL}drill/<number>/",
         "accounts/2fa/authenticate/",
         "accounts/login/code/confirm/",
         "accounts/password/set/",
@@ -94,7 +93,8 @@ GETS = {
         *(f"accounts/2fa/{page}/" for page in ("totp/deactivate", "recovery-codes", "recovery-codes/download")),
         f"{DUEL}coach/",  # and the duel is no practice
     ],
-    ALWAYS_REDIRECT: [f"{DUEL}replay/"],
+    ALWAYS_REDIRECT: [f"{DUEL}replay/", "training/habits/"],
+    "204 204 204 204 banned": [f"{DUEL}chance/"],  # nobody has finished a card
     "login 403 403 403 banned": [
         "accounts/reauthenticate/code/",
         "accounts/reauthenticate/code/confirm/",
@@ -130,6 +130,7 @@ POSTS = {
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     "login 404 404 404 banned": [f"{DUEL}take-back/"],
+    "login 404 redirect 404 banned": [f"{DUEL}train/<number>/"],
     ALWAYS_REDIRECT: [
         "bots/<bot>/",
         "challenges/<challenge_id>/accept/",

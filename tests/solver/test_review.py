@@ -22,7 +22,7 @@ def test_total_is_expectation_plus_luck_less_points_lost(values, rules, seed, rn
         assert card.total == pytest.approx(
             expected_total(values, Card(rules)) + reviewed.luck - reviewed.lost, abs=0.002
         )
-        assert (len(reviewed.by_round), reviewed.by_round[-1]) == (14, card.total)
+        assert reviewed.card == card
 
 
 @settings(max_examples=20)

@@ -23,7 +23,7 @@ from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
 from tests.support import coach, daily, local, tournaments
 from tests.support.challenges import challenge
-from tests.support.duels import moves, quick_win, table
+from tests.support.duels import finished, moves, quick_win, table
 from tests.support.groups import founded
 from tests.support.players import (
     PASSWORD,
@@ -550,6 +550,11 @@ def _():
 @form(f"{DUEL}take-back/", seen=always(IGNORED))
 def _():
     return _at(coach.practice(make_player(), "roll", "roll", "roll"), "host", "take-back", seen="3")
+
+
+@form(f"{DUEL}train/<number>/")
+def _():
+    return _at(finished(make_player(), make_player()), "guest", "train/19")
 
 
 @form("admin/duels/duel/<object_id>/<key>/", "close", reason=REASON)

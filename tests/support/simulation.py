@@ -45,6 +45,13 @@ def duels(table, count, label, noise, early=(0,), early_noise=LOLA, rules=None):
         yield from map(Played, seeds, early_rounds, cards[:size], cards[size:])
 
 
+def play_on(table, cards, seeds, rng):
+    """The same cards, played perfectly to the end."""
+    while not cards[0].done:
+        cards = [_play_round(*seat, 0, rng) for seat in zip(outlooks(table, cards), cards, seeds, strict=True)]
+    return cards
+
+
 def _play_round(outlook, before, seed, noise, rng):
     card = before
     while len(card.rounds) == len(before.rounds):

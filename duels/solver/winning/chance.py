@@ -26,4 +26,5 @@ def chance_after(endgame: Endgame, card: Card, other: Card, rounds: int) -> floa
 
 def outcomes(totals: Indexes, other_totals: Indexes) -> NDArray[np.float64]:
     """On each deal, 1 for a win, a half for a draw and 0 for a loss."""
-    return np.add(np.sign(totals - other_totals), 1, dtype=np.float64) / 2
+    signs: Indexes = np.sign(totals - other_totals)
+    return (signs + 1) / 2
