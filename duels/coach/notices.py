@@ -4,16 +4,16 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Notice, NoticeKind
 
 
-class _AboutHabits(NoticeKind):
+class _AboutProgress(NoticeKind):
     def address_of(self, notice: Notice) -> str:
-        return reverse("habits")
+        return reverse("training")
 
 
-STARTING_STRENGTH = _AboutHabits(
+STARTING_STRENGTH = _AboutProgress(
     "starting_strength",
     _("Your starting strength is %(strength)d. Points lost to mistakes on card %(cards)d of %(most)d: %(lost)d."),
 )
-CARD_NOT_COUNTED = _AboutHabits(
+CARD_NOT_COUNTED = _AboutProgress(
     "card_not_counted",
     _("That card lost %(lost)d points to mistakes. Only cards that lose under %(limit)d set a starting strength."),
 )

@@ -25,7 +25,7 @@ export function all(selector, within = document) {
 export function onClick(selector, handler) {
   document.addEventListener("click", (event) => {
     const element = event.target instanceof Element && event.target.closest(selector);
-    if (element instanceof HTMLElement) handler(element, event);
+    if (element) handler(/** @type {HTMLElement} */ (element), event); // It may also be a part of a chart.
   });
 }
 

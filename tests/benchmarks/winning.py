@@ -5,15 +5,14 @@ from random import Random
 
 import numpy as np
 
+from duels.rules.card import ROUNDS, Rules
 from duels.rules.record import Record, RecordedSeat
 from duels.solver.bots import play_cards
-from duels.solver.review import review
-from duels.solver.winning.story import tell
-
-from duels.rules.card import ROUNDS, Rules
 from duels.solver.outlook import expected_total
+from duels.solver.review import review
 from duels.solver.winning.curve import WEIGHTS, traits
 from duels.solver.winning.endgame import LAST_ROUNDS, Endgame
+from duels.solver.winning.story import tell
 from tests.support.simulation import LOLA, PIP, brier_scores, duels, tenths, with_gambles
 
 RULES = {"3 jokers": Rules(), "no jokers": Rules(63, 0)}

@@ -64,7 +64,8 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
         strength = round(rating_of(ana)[0])
         lost = round(ana.results.get(duel=duels[-1]).lost)
         told = f"Your starting strength is {strength}. Points lost to mistakes on card {len(duels)} of 3: {lost}."
-        assert str(ana.notices.latest("pk")) == told
+        notice = ana.notices.latest("pk")
+        assert (str(notice), notice.address) == (told, "/training/")
     against_a_bot(ana, LOSING)
     assert (rating_of(ana), is_invited(ana)) == (from_cards(ana, *duels), False)
     rating = Rating.objects.get(pk=ana.pk)
