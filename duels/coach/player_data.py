@@ -10,7 +10,8 @@ from duels.coach.models import Puzzle, StartingCard, Study
 
 
 def _export_studies(player: User) -> Iterator[Any]:
-    return in_batches(Study.objects.filter(player=player).order_by("ended_at").values("lost", duel=F("result__duel")))
+    studies = Study.objects.filter(player=player).order_by("ended_at")
+    return in_batches(studies.values("lost", "gambled", duel=F("result__duel")))
 
 
 def _export_puzzles(player: User) -> Iterator[Any]:

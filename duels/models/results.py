@@ -34,6 +34,7 @@ class Result(models.Model):
     lost = models.FloatField(null=True)
     luck = models.FloatField(null=True)
     # The luck of the rolls that perfect play would not have made: its sum, and the sum of its squares.
+    # The checks for cheating read them. They cover every such roll, and not only the review's good gambles.
     gamble_luck = models.FloatField(default=0)
     gamble_squares = models.FloatField(default=0)
     review_put_off_until = models.DateTimeField(null=True)  # set when a process claims it, or the duel is damaged

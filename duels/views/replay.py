@@ -15,11 +15,13 @@ from duels.presenters.replay import chance_in_round, pack, scene, steps_of
 from duels.presenters.review import ReviewedSeat, costliest, good_gambles, scale
 from duels.presenters.story import ChanceChart
 from duels.presenters.verdict import Margin, against_the_par, verdict
+from duels.reviews import solution
 from duels.reviews.cards import review_for
 from duels.reviews.stories import ReviewedDuel
 from duels.rules.card import ROUNDS
 from duels.selectors.duels import duel_or_404
-from duels.selectors.viewing import DuelView, SeatView, device_at, view_of
+from duels.selectors.viewing import DuelView, SeatView, device_at, record_of, view_of
+from duels.solver.review import review
 
 _CACHE_SECONDS = 600
 
@@ -79,9 +81,9 @@ def skill_or_luck(request: HttpRequest, duel_id: str) -> HttpResponse:
         raise Http404
 
     def work_out() -> Margin:
-        reviewed = review_for(duel, viewer_id)
-        assert reviewed
-        return Margin.of(dict(zip(Side, reviewed.reviews, strict=True)))
+        record = record_of(duel)
+        assert record
+        return Margin.of(dict(zip(Side, review(solution.values(), record), strict=True)))
 
     margin = cache.get_or_set(f"margin:{duel.pk}", work_out, _CACHE_SECONDS)
     assert margin

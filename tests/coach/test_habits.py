@@ -178,7 +178,8 @@ def test_an_earlier_versions_study_is_done_again_and_keeps_the_training_but_for_
     Study.objects.update(is_outdated=True, lost={"other": 41})
     habits = dict(Puzzle.objects.filter(player=ana).values_list("number", "habit"))
     Puzzle.objects.update(habit=Habit.OTHER, tries=2, streak=1, is_clear=True, due_at=timezone.now())
-    assert not training.due_for(ana).exists()
+    early = {each for each in Puzzle.objects.filter(player=ana) if len(each.card.rounds) < 9}
+    assert set(training.due_for(ana)) == early != set()
     studies.study_backlog()
     del habits[THE_GAMBLE]
     due = training.due_for(ana).values_list("number", "habit", "tries", "streak")

@@ -58,7 +58,8 @@ def test_a_long_history_is_thinned_and_still_ends_at_the_latest_cards():
 def test_the_page_answers_first_and_each_period_charts_its_own_cards(ana, beto):
     with_cards(ana, beto, [90] * 5 + [50, 40] * 10 + [25, 15] * 10)
     assert answer_to(ana).startswith(
-        "Yes, you are improving. Your last 20 cards lost 20 points each to mistakes, and the 20 before lost 45 points."
+        "Yes, you are improving. Your last 20 cards lost 20 points each against perfect play, "
+        "and the 20 before lost 45 points."
     )
     charts = {period: progress_of(ana, period)["chart"] for period in Period}
     assert [len(chart.line.split()) for chart in charts.values()] == [31, 21, 36, 36]

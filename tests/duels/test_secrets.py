@@ -15,6 +15,7 @@ from duels.rules.moves import Roll
 from duels.selectors.viewing import view_after_moves, view_of
 from duels.solver.outlook import candidates, outlooks
 from duels.solver.winning.gambles import good_gamble
+from tests.support import simulation
 from tests.support.cards import random_play, randoms, seeds
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.players import client_of
@@ -66,16 +67,18 @@ def test_only_a_player_with_a_full_card_gets_a_chance_to_win(seed, rng, guests_r
             assert bool(chance) == ("hx-get" in html["chance"]) == (viewer == HOST and rounds == 13)
 
 
-@settings(max_examples=15)
-@given(seeds, randoms, st.integers(9, 12))
-def test_a_gamble_is_judged_without_the_opponents_round_or_later_ones(seed, rng, rounds):
-    """The opponent's cards are the player's own up to that round, so that the duel is close."""
-    start, card = random_play(Rules(), seed, rng, until=lambda card: len(card.rounds) == rounds)
-    card = card.play(Roll(), seed)
-    best, _ = outlooks(solution.values(), [card])[0].best(card)
-    opponents = [random_play(Rules(), seed, rng, start=start, closing=0.1)[1] for _ in range(2)]
-    for move in candidates(card):
-        assert len({good_gamble(solution.endgame(), card, move, best, opponent) for opponent in opponents}) == 1
+@pytest.mark.thorough
+def test_a_gamble_is_judged_without_the_opponents_round_or_later_ones():
+    endgame, gambles = solution.endgame(), 0
+    for seed, _early, card, opponent in simulation.duels(endgame.table, 10, "secrets", simulation.LOLA):
+        for rounds in range(9, 13):
+            rolled = card.after(rounds).play(Roll(), seed)
+            best, _ = outlooks(endgame.table, [rolled])[0].best(rolled)
+            for move in candidates(rolled):
+                found = good_gamble(endgame, rolled, move, best, opponent)
+                assert found == good_gamble(endgame, rolled, move, best, opponent.after(rounds))
+                gambles += bool(found)
+    assert gambles > 5
 
 
 def test_a_visible_round_does_change_what_is_sent():

@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import count
 from random import Random
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +20,7 @@ from duels.coach.models import Puzzle
 from duels.coach.services import studies
 from duels.reviews import solution
 from duels.reviews.cards import card_for
-from duels.rules.card import Card, Rules
+from duels.rules.card import ROUNDS, Card, Rules
 from duels.rules.dice import SEED_BYTES, new_seed
 from duels.rules.errors import IllegalMove
 from duels.rules.moves import Close, Roll, Score
@@ -29,6 +29,7 @@ from duels.services import refusals
 from duels.services.bots import BOTS
 from duels.solver.bots import choose
 from duels.solver.review import judge
+from duels.solver.winning.endgame import LAST_ROUNDS
 
 # How long until a position is repeated, after 0, 1 and 2 right answers in a row. After 3 it is learnt.
 INTERVALS = (timedelta(minutes=10), timedelta(days=2), timedelta(days=7))
@@ -37,9 +38,10 @@ _MOST_CARDS = 30  # If the bot shows the wanted habit on none of this many cards
 
 
 def due_for(player: User) -> QuerySet[Puzzle]:
-    """A position waits while its card's study is outdated, because its move may turn out to be a good gamble."""
+    """A late position waits while its card's study is outdated, because its move may turn out to be a good gamble."""
+    is_late = Q(**{f"position__boxes__{ROUNDS - LAST_ROUNDS - 1}__isnull": False})  # by the boxes filled
     due = Puzzle.objects.filter(player=player, due_at__lte=timezone.now())
-    return due.exclude(result__study__is_outdated=True)
+    return due.exclude(is_late, result__study__is_outdated=True)
 
 
 def next_for(player: User, habit: Habit | None = None) -> Puzzle:
