@@ -44,7 +44,6 @@ def training_page(request: HttpRequest, player: User) -> HttpResponse:
     if not (habit or "next" in request.GET):
         context["progress"] = progress_of(player, Period(period))
         context["habits"] = habits_of(player)
-        context["due"] = training.due_for(player).exclude(result=None, tries=0).count()
     return render(request, "coach/training.html", context)
 
 

@@ -15,10 +15,10 @@ class Chart:
     ticks: list[int]  # evenly spaced, from the top down
 
 
-def chart(values: Sequence[float]) -> Chart | None:
+def chart(values: Sequence[float], from_zero: bool = False) -> Chart | None:
     if len(values) < 2:
         return None
-    low, high = min(values), max(values)
+    low, high = 0 if from_zero else min(values), max(values)
     step = next(step for step in (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 5000) if (high - low) / step <= 4)
     bottom = math.floor(low / step) * step
     top = max(math.ceil(high / step) * step, bottom + step)

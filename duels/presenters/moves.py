@@ -12,7 +12,7 @@ from duels.presenters.dice import dice_row
 from duels.presenters.labels import BOX_NAMES
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll, Score
-from duels.rules.scoring import score
+from duels.rules.scoring import UPPER_BOXES, score
 from duels.solver.review import NEGLIGIBLE
 from duels.solver.winning.gambles import Gamble
 
@@ -50,15 +50,16 @@ def describe(card: Card, move: Move) -> str:
 
 
 def move_as_dice(card: Card, move: Move) -> SafeString:
-    """The dice in rising order, with the ones that the move keeps marked, or the one that its joker turns."""
-    faces, wanted = sorted(card.dice), list(move.keep) if isinstance(move, Roll) else []
-    turned = None
+    """The dice in rising order. It marks those that the move keeps or scores in an upper box, and one that it turns."""
+    faces, turned = sorted(card.dice), None
+    wanted = move.keep if isinstance(move, Roll) else ()
     if isinstance(move, Score) and move.joker:
         turned = faces.index(move.joker.old) + 1
         faces[turned - 1] = move.joker.new
-    return dice_row(
-        [(face, faces[:place].count(face) < wanted.count(face)) for place, face in enumerate(faces)], turned
-    )
+    if isinstance(move, Score) and move.box in UPPER_BOXES:
+        wanted = (UPPER_BOXES.index(move.box) + 1,) * len(faces)
+    marked = [(face, faces[:place].count(face) < wanted.count(face)) for place, face in enumerate(faces)]
+    return dice_row(marked, turned)
 
 
 def in_points(count: float) -> str:

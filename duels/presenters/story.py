@@ -91,10 +91,20 @@ class ChanceChart:
             change %= self.change_in(number) | {"name": self.name}
         figures = {"round": number, "change": change}
         if number > len(self.hosts_chances):
-            return _("Round %(round)d was the turning point: a card was closed early, and %(change)s.") % figures
+            return _("Round %(round)d was the turning point: %(closing)s, and %(change)s.") % (
+                figures | self._closing()
+            )
         own, other = (_scored(seat.card.rounds[number - 1]) for seat in (self.view.own, self.view.other))
         words = _("Round %(round)d was the turning point: with %(own)s against %(other)s, %(change)s.")
         return words % (figures | {"own": own, "other": other})
+
+    def _closing(self) -> dict[str, str]:
+        """Words for the card that was closed first."""
+        seat = min(self.view.own, self.view.other, key=lambda seat: len(seat.card.rounds))
+        assert seat.player
+        if self.is_viewers and seat is self.view.own:
+            return {"closing": _("your card was closed early")}
+        return {"closing": _("%(name)s's card was closed early") % {"name": seat.player.name}}
 
 
 def _scored(played: Round) -> str:

@@ -5,6 +5,7 @@ import { swapIn } from "./fragments.js";
 
 /** @type {{fragments: string[], scenes: number[][], rounds: number[], rolls: (number | null)[], start: number}} */
 const { fragments, scenes, rounds, rolls, start } = JSON.parse(one("#script").textContent);
+const DOUBLE_CLICK = 500; // milliseconds
 let step = start;
 
 /** @type {Record<string, () => number>} */
@@ -51,7 +52,16 @@ function markRound() {
 }
 
 onClick("[data-go]", (button) => goTo(targets[button.dataset.go ?? ""]()));
-onClick("[data-open=retry]", () => one("#retry-content").replaceChildren());
+onClick("[data-open=retry]", () => {
+  const content = one("#retry-content");
+  content.replaceChildren();
+  content.inert = true; // The second half of a double click would otherwise make a move in the dialog.
+  setTimeout(() => (content.inert = false), DOUBLE_CLICK);
+});
+addEventListener("htmx:afterRequest", (event) => {
+  const { elt, successful } = /** @type {CustomEvent} */ (event).detail;
+  if (elt.matches("[data-open=retry]") && !successful) /** @type {HTMLDialogElement} */ (one("#retry")).close();
+});
 onClick("[data-round]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();

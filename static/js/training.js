@@ -1,7 +1,7 @@
 // What a position in training runs: the table's own turn, and a step to the next position once it is graded.
 import "./site.js";
 import "./table/turn.js";
-import { one } from "./dom.js";
+import { onClick, one } from "./dom.js";
 import { settle } from "./table/settling.js";
 import { sound } from "./table/sounds.js";
 
@@ -18,3 +18,6 @@ document.body.addEventListener("duelo:changed:verdict", () => {
   // On a short screen the heading scrolls away, so that the verdict's last lines stay in view.
   requestAnimationFrame(() => scrollTo(0, document.documentElement.scrollHeight));
 });
+
+// Reloading then shows the same period.
+onClick(".periods a", (link) => history.replaceState(null, "", link.getAttribute("href")));

@@ -111,12 +111,15 @@ def test_choosing_a_period_changes_the_chart_and_leaves_the_position_as_it_is(vi
     me = visit(player, "/training/")
     Study.objects.filter(player=player).update(ended_at=F("ended_at") - timedelta(days=40))
     me.wait_for_dice()
+    before = me.faces(), me.kept()
     me.link("Mes").click()
     expect(me.find("#trend")).to_contain_text("muy pocas tarjetas")
     me.link("Año").click()
     expect(me.find("#trend polyline")).to_have_count(1)
     expect(me.find("#period-year")).to_be_focused()
-    assert me.faces() == list(shown(me).card.dice)
+    expect(me.page).to_have_url(re.compile("period=year$"))
+    me.page.keyboard.press("1")  # The dice are out of sight.
+    assert (me.faces(), me.kept()) == before
 
 
 def test_new_game_warns_a_newcomer_that_a_rated_table_ends_the_starting_strength(visit):

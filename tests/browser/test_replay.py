@@ -72,9 +72,9 @@ def test_a_finished_player_follows_the_chance_round_by_round(visit):
     me = visit(duel.host, moves(duel, duel.host, *WINNING).get_absolute_url(), phone=True)
     expect(me.find("#chance")).to_be_hidden()
     moves(duel, duel.guest, *LOSING[:4])
-    expect(me.find("#chance")).to_contain_text("Tras la ronda 1")
+    expect(me.find("#chance")).to_contain_text("Tras 1 ronda")
     moves(duel, duel.guest, *LOSING[4:10])
-    expect(me.find("#chance")).to_have_text("Tras la ronda 2, tu probabilidad de ganar era del 74%.")
+    expect(me.find("#chance")).to_have_text("Tras 2 rondas de cada uno, tu probabilidad de ganar era del 74%.")
     moves(duel, duel.guest, *LOSING[10:])
     expect(me.find("[data-result]")).to_be_visible()
     expect(me.find("#chance")).to_be_hidden()
@@ -101,6 +101,25 @@ def test_try_again_hides_the_answer_until_i_have_given_mine(visit):
     expect(me.find("[data-mistake] .two-moves").first).to_be_hidden()
     me.find(".scores button").first.click()
     expect(me.find("[data-mistake] .two-moves").first).to_be_visible()
+
+
+def test_a_double_click_on_try_again_makes_no_move(visit):
+    duel = finished(make_player(), make_player())
+    me = visit(duel.guest, f"/duels/{duel.pk}/replay/", phone=True)
+    # The script runs in the page, because it must look at the dialog within a fraction of a second.
+    is_inert = "button => (button.click(), document.querySelector('#retry-content').inert)"
+    expect(me.find("[data-open=retry]").first).to_be_visible()
+    assert me.find("[data-open=retry]").first.evaluate(is_inert)
+    expect(me.find("#retry-content:not([inert]) .scores")).to_be_visible()
+
+
+def test_try_again_without_a_connection_says_so_and_leaves_no_empty_dialog(visit):
+    duel = finished(make_player(), make_player())
+    me = visit(path=f"/duels/{duel.pk}/replay/")
+    me.page.route("**/retry/**", lambda route: route.abort("connectionrefused"))
+    me.find("[data-open=retry]").first.click()
+    expect(me.find(".toast.error")).to_be_visible()
+    expect(me.find("#retry")).to_be_hidden()
 
 
 def test_the_browser_checks_a_downloaded_record_by_itself(visit):

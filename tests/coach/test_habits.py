@@ -137,7 +137,7 @@ def test_the_habit_named_is_the_one_furthest_behind_the_peers_and_not_the_costli
 
 def test_no_habit_is_named_to_a_player_who_beats_the_peers_in_all(ana, beto):
     with_losses(ana, bonus=9, other=20), with_losses(beto, bonus=12)
-    assert "No habit holds you back" in page_of(ana)
+    assert "No habit sets you behind your peers" in page_of(ana)
 
 
 @pytest.mark.thorough

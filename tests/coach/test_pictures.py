@@ -32,6 +32,11 @@ def test_a_keep_for_a_box_has_the_chances_of_that_box():
     assert (bars.played.width, bars.other.width) == (0, 33)
 
 
+def test_a_box_that_is_struck_with_rolls_left_is_named_as_the_mistake():
+    reason = reason_for(decision(position("12446", 1), "score full_house"))
+    assert reason.sentence == "There was no need to strike “Full House” with rolls left."
+
+
 @pytest.mark.parametrize(
     ("dice", "roll", "move", "part", "title"),
     [
@@ -61,7 +66,10 @@ def test_the_better_move_of_any_mistake_has_the_longer_bar_and_few_have_none():
 
 @pytest.mark.parametrize(
     ("move", "dice"),
-    [("roll 3 6", ["", " held", "", " held", ""]), ("score sixes joker 3 6", ["", " turned", "", "", ""])],
+    [
+        ("roll 3 6", ["", " held", "", " held", ""]),
+        ("score sixes joker 3 6", ["", " held turned", "", " held", " held"]),
+    ],
 )
 def test_a_move_marks_just_the_dice_that_it_keeps_or_turns(move, dice):
     html = move_as_dice(position("63136", 3), parse_move(move))
@@ -71,7 +79,8 @@ def test_a_move_marks_just_the_dice_that_it_keeps_or_turns(move, dice):
 @pytest.mark.parametrize(
     ("dice", "roll", "move", "tempting"),
     [
-        ("22336", 3, "score twos", ["score ones"]),
+        ("22566", 3, "score twos", ["score chance"]),
+        ("22336", 3, "score twos", []),  # The next best box, Ones, gives fewer points.
         ("66612", 1, "roll 6 6 6", []),
         ("23456", 1, "score large_straight", []),
         ("22336", 3, "score threes", []),  # It is not obvious, but neither is it right.

@@ -68,7 +68,7 @@ def test_the_page_answers_first_and_each_period_charts_its_own_cards(ana, beto):
 def test_a_difference_within_the_noise_is_not_called_progress(ana, beto):
     with_cards(ana, beto, [20, 60, 40, 30, 50, 15, 55, 35, 25, 45])
     assert re.fullmatch(
-        r"There is no clear change.* 35 points each.* 40 points.* of 23 points could be .*", answer_to(ana)
+        r"There is no clear change.* 35 points each.* 40 points.* of up to 23 points could be .*", answer_to(ana)
     )
 
 

@@ -148,6 +148,14 @@ def test_a_mistake_with_two_good_answers_is_trained_on_request_and_takes_either(
     assert training.answer(puzzle, ranked(puzzle)[1][0], 0).streak == 1
 
 
+def test_the_mistake_that_was_tried_again_is_the_next_position(ana, clock):
+    duel = against_a_bot(ana, PLAIN)
+    other = Puzzle.objects.exclude(pk=shown_to(ana).pk).first()
+    clock.run(minutes=1)
+    try_again(ana, duel.pk, other.number)
+    assert shown_to(ana) == other
+
+
 def test_trying_a_learnt_mistake_again_brings_it_back(ana):
     duel = against_a_bot(ana, PLAIN)
     puzzle = shown_to(ana)

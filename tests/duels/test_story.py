@@ -58,7 +58,8 @@ def test_two_equal_cards_have_no_turning_point(ana, beto):
 def test_a_closed_card_ends_the_chart_at_the_outcome(ana, beto):
     duel = moves(moves(table(ana, beto), ana, *PLAIN[:4], "close"), beto, *PLAIN)
     assert review_of(duel, ana).context["chart"].chances == [0.5] * 3 + [0] * 11
-    assert turning_point(duel, ana).startswith("Round 3 was the turning point: a card was closed early")
+    assert turning_point(duel, ana).startswith("Round 3 was the turning point: your card was closed early")
+    assert "Ana's card was closed early, and your chance went from 50% to 100%" in turning_point(duel, beto)
 
 
 def test_a_good_gamble_is_shown_with_both_chances_and_is_not_among_the_mistakes(ana, beto):
@@ -138,14 +139,14 @@ def test_a_story_is_worked_out_once_by_the_job_or_the_first_reader(ana, beto, mo
 def test_while_a_card_runs_only_the_finished_player_is_told_the_chance(ana, beto, cleo, blind):
     duel = moves(moves(table(ana, beto, blind=blind), ana, *WINNING), beto, *LOSING[:10])
     told = [words_of(client_of(viewer).get(f"/duels/{duel.pk}/chance/").text) for viewer in (ana, beto, cleo, None)]
-    assert told == ["After round 2, your chance to win was 74%.", "", "", ""]
+    assert told == ["After 2 rounds each, your chance to win was 74%.", "", "", ""]
     assert round(100 * review_of(moves(duel, beto, *LOSING[10:]), ana).context["chart"].chances[2]) == 74
 
 
 def test_the_finished_player_is_told_when_the_duel_is_decided(ana, beto):
     duel = moves(moves(table(ana, beto), ana, *WINNING), beto, *PLAIN[:22])
     told = words_of(client_of(ana).get(f"/duels/{duel.pk}/chance/").text)
-    assert told == "The duel is decided. Your chance to win is 100%."
+    assert told == "Your total is out of reach. Your chance to win: 100%"
 
 
 def test_a_player_who_gave_up_is_told_no_chance(ana, beto):

@@ -41,6 +41,12 @@ def _best_obvious_move(decision: Decision) -> Decision | None:
         return None
     outlook = prospects_of(card).outlook
     move = max(moves, key=lambda each: outlook.value(card, each))
+    if (
+        isinstance(move, Score)
+        and isinstance(decision.move, Score)
+        and _points(card, move) < _points(card, decision.move)
+    ):
+        return None  # Nobody is tempted by fewer points.
     return replace(decision, move=move, best=decision.move, lost=decision.best_value - outlook.value(card, move))
 
 
@@ -62,13 +68,17 @@ def _obvious_keeps(card: Card) -> Iterator[Roll]:
 
 def _obvious_boxes(card: Card) -> Iterator[Score]:
     """The most points, with a joker or without. A good score for its box. The usual places for a bad roll."""
-    points = {each: score(each.box, card.dice_with(each.joker)) for each in candidates(card) if isinstance(each, Score)}
+    points = {each: _points(card, each) for each in candidates(card) if isinstance(each, Score)}
     most_without_a_joker = max(scored for move, scored in points.items() if not move.joker)
     for move, scored in points.items():
         is_most = scored == (max(points.values()) if move.joker else most_without_a_joker)
         is_for_a_bad_roll = not move.joker and move.box in (card.open_boxes[0], Box.YATZY, Box.CHANCE)
         if is_most or is_for_a_bad_roll or _is_a_good_score(move.box, scored):
             yield move
+
+
+def _points(card: Card, move: Score) -> int:
+    return score(move.box, card.dice_with(move.joker))
 
 
 def _is_a_good_score(box: Box, points: int) -> bool:

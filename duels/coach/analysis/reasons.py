@@ -37,9 +37,15 @@ def reason_for(decision: Decision) -> Reason:
         return Reason(_("The two moves are all but equal."))
     assert not isinstance(decision.best, Close)
     comparison = compare(decision.card, decision.move, decision.best)
-    if chances := comparison.better_chances():
+    parts = named_parts(comparison)
+    if isinstance(decision.move, Score) and not comparison.both_score and not comparison.played.points:
+        words = _("There was no need to strike “%(box)s” with rolls left.") % {"box": BOX_NAMES[decision.move.box]}
+        return Reason(words, _bars_of_this_round(comparison))
+    # Against a move that stops, any keep has the better odds of a box, so they explain only a gain in this round.
+    odds_explain_it = not isinstance(decision.move, Score) or parts.points == max(parts)
+    if odds_explain_it and (chances := comparison.better_chances()):
         return _for_a_box(chances, has_jokers=bool(decision.card.rules.jokers))
-    reasons = zip(named_parts(comparison), (_for_points, _for_the_bonus, _for_a_joker, _for_later), strict=True)
+    reasons = zip(parts, (_for_points, _for_the_bonus, _for_a_joker, _for_later), strict=True)
     return max(reasons, key=lambda each: each[0])[1](comparison)
 
 
@@ -54,15 +60,28 @@ def _for_a_box(chances: Chances, has_jokers: bool) -> Reason:
 
 
 def _for_points(comparison: Comparison) -> Reason:
-    played, best = comparison.played, comparison.best
+    if _has_a_cost(comparison.parts.points, comparison):
+        return Reason(_("The best move scores more now, at some cost later."), _bars_of_this_round(comparison))
+    return Reason(_("The best move scores more in this round."), _bars_of_this_round(comparison))
+
+
+def _bars_of_this_round(comparison: Comparison) -> Bars | None:
     title = _("Points in this round") if comparison.both_score else _("Points in this round, on average")
-    return Reason(_("The best move scores more in this round."), bars_of_points(title, played.points, best.points))
+    played, best = comparison.played.points, comparison.best.points
+    return bars_of_points(title, played, best) if best - played >= TOO_CLOSE else None
 
 
 def _for_the_bonus(comparison: Comparison) -> Reason:
     played, best = max(0.0, comparison.played.bonus), comparison.best.bonus
     bars = bars_of_points(_("Points to expect from the bonus"), played, best)
+    if _has_a_cost(comparison.parts.bonus, comparison):
+        return Reason(_("The best move does more for the bonus, at some cost elsewhere."), bars)
     return Reason(_("The best move does more for the bonus."), bars)
+
+
+def _has_a_cost(gain: float, comparison: Comparison) -> bool:
+    """Whether the bars differ by visibly more than the points lost, which the sentence then has to account for."""
+    return gain - comparison.lost >= 2
 
 
 def _for_a_joker(comparison: Comparison) -> Reason:

@@ -50,7 +50,7 @@ def progress_of(player: User, period: Period) -> dict[str, Any]:
         "improvement": improvement([lost for _at, lost in latest]),
         "period": period,
         "periods": list(Period),
-        "chart": chart(averages),
+        "chart": chart(averages, from_zero=True),  # A narrower scale would make noise look like a trend.
         "dates": date_span([at for at, _lost in charted]),
         "window": window,
     }

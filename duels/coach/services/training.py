@@ -49,7 +49,7 @@ def next_for(player: User, habit: Habit | None = None) -> Puzzle:
     due = due_for(player).filter(habit=habit) if habit else due_for(player)
     return (
         due.filter(tries__gt=0).order_by("streak", "due_at").first()
-        or due.exclude(result=None).order_by("-made_at", "-lost").first()
+        or due.exclude(result=None).order_by("-due_at", "-lost").first()
         or due.order_by("due_at").first()
         or _from_a_bot(player, habit)
     )
@@ -67,8 +67,10 @@ def add_mistake(player: User, duel_id: str, number: int) -> bool:
     puzzle = studies.puzzle_of(
         compare(mistake.card, mistake.move), player.pk, result.ended_at, result=result, number=number
     )
-    # A position that is waiting for its next turn keeps its place. One that was learnt, or never trained, starts anew.
-    Puzzle.objects.filter(pk=_save(puzzle).pk, due_at=None).update(is_clear=True, due_at=timezone.now(), streak=0)
+    # A position that is waiting for its next turn keeps its place. Any other starts anew, ahead of the new mistakes.
+    Puzzle.objects.filter(Q(due_at=None) | Q(tries=0), pk=_save(puzzle).pk).update(
+        is_clear=True, due_at=timezone.now(), streak=0
+    )
     return True
 
 

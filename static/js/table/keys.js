@@ -1,5 +1,5 @@
 // 1-5 keep, R rolls, J is the joker, and the arrows move over the card's open boxes.
-import { all } from "../dom.js";
+import { all, one } from "../dom.js";
 import { prefers } from "../preferences.js";
 
 /** @param {{press: (position: number) => void, roll: () => void, joker: () => void}} actions */
@@ -7,7 +7,9 @@ export function watchKeys({ press, roll, joker }) {
   document.addEventListener("keydown", (event) => {
     const isElsewhere =
       event.target instanceof Element && event.target.closest("input, textarea, select, dialog, .menu[open]");
-    if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+    // On the training page, the player may still be reading what stands above the table.
+    const isFarDown = one("#table").getBoundingClientRect().top > innerHeight / 2;
+    if (isElsewhere || isFarDown || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.repeat && event.key === "Enter") return event.preventDefault(); // held down, it would click on and on
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (step && focusBox(step)) event.preventDefault();
