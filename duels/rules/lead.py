@@ -8,7 +8,8 @@ from duels.rules.dice import DICE, FACES
 from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, score
 
 _PAR = 3  # Three dice of each face make 63 points.
-_SCORES = {box: {score(box, dice) for dice in combinations_with_replacement(FACES, DICE)} for box in BOXES}
+_ROLLS = list(combinations_with_replacement(FACES, DICE))
+_LEAST, _MOST = ({box: limit(score(box, dice) for dice in _ROLLS) for box in BOXES} for limit in (min, max))
 
 
 class Lead(NamedTuple):
@@ -41,7 +42,7 @@ def certain_outcome(card: Card, other: Card) -> float | None:
 def _range_of_totals(card: Card) -> tuple[int, int]:
     """The lowest and the highest total with which the card can end, if it is played to the end."""
     bonus = 0 if card.bonus or bonus_race(card).is_lost else BONUS
-    least, most = (sum(limit(_SCORES[box]) for box in card.open_boxes) for limit in (min, max))
+    least, most = (sum(points[box] for box in card.open_boxes) for points in (_LEAST, _MOST))
     return card.total + least, card.total + most + bonus
 
 

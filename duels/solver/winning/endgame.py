@@ -64,15 +64,15 @@ class Endgame:
 
     def _finish(self, plan: Plan, state: State, seen: tuple[Throw, ...], choice: int | None = None) -> Points:
         """The points to come from this round on. `choice` is the move that follows the last throw in `seen`."""
-        choices = np.full(DEALS, FIRST_KEEP if choice is None else choice)  # The first keep is the empty one.
+        # This stays a single number for as long as all deals agree, which saves most of the work on a seen roll.
+        choices = np.array([FIRST_KEEP if choice is None else choice])  # The first keep is the empty one.
         by_roll = plan.at_first_roll, plan.at_second_roll, plan.at_last_roll
         for roll in range(0 if choice is None else len(seen), ROLLS_IN_A_ROUND):
-            dealt = _made_up(ROUNDS - 1 - state.used.bit_count(), roll)
-            if roll < len(seen):
-                dealt = _starting_with(seen[roll], dealt)
             free = _FREE.take(choices)
-            rolls = _ROLL_OF_CODE.take(_KEPT.take(choices) + dealt.take(free * DEALS + _EACH_DEAL))
-            choices = np.where(free, by_roll[roll].take(rolls), choices)
+            if not free.any():
+                break
+            dealt = _dealt(_made_up(ROUNDS - 1 - state.used.bit_count(), roll), free, seen[roll : roll + 1])
+            choices = np.where(free, by_roll[roll].take(_ROLL_OF_CODE.take(_KEPT.take(choices) + dealt)), choices)
         return self._after_endings(plan, choices)
 
     def _after_endings(self, plan: Plan, endings: Indexes) -> Points:
@@ -86,6 +86,7 @@ class Endgame:
         return to_come
 
 
+@cache
 def _simplest(used: int, needs: int, jokers: int) -> State:
     """One state for all that play alike, so that fewer are played out. A round can spend only one joker."""
     needs = equal_needs().item(used % 2 ** len(UPPER_BOXES), needs)
@@ -100,8 +101,13 @@ def _made_up(rounds_after: int, roll: int) -> Indexes:
     return np.vstack([np.zeros(DEALS, int), _CODE_OF_FACE[faces].cumsum(axis=0)])
 
 
-def _starting_with(throw: Throw, dealt: Indexes) -> Indexes:
-    """Puts the faces that a throw showed in place of the first made-up ones."""
-    known = _CODE_OF_FACE[[0, *(face for face, is_kept in throw.with_kept if not is_kept)]].cumsum()
+def _dealt(made_up: Indexes, free: Indexes, seen: tuple[Throw, ...]) -> Indexes:
+    """By deal, the code of the faces that `free` dice get. Those that a seen throw showed replace the first ones."""
+    known = _CODE_OF_FACE[[0, *(face for throw in seen for face, is_kept in throw.with_kept if not is_kept)]].cumsum()
     count = len(known) - 1
-    return np.vstack([np.repeat(known[:count, None], DEALS, axis=1), dealt[count:] - dealt[count] + known[count]])
+    if count and free.max() <= count:
+        return known.take(free)
+    dealt = made_up[free[0]] if len(free) == 1 else made_up.take(free * DEALS + _EACH_DEAL)
+    if not count:
+        return dealt
+    return np.where(free <= count, known.take(free, mode="clip"), dealt - made_up[count] + known[count])

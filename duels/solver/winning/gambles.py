@@ -35,8 +35,13 @@ def good_gamble(endgame: Endgame, card: Card, move: Move, best: Move, opponent: 
         return None
     # The opponent is dealt the same faces in this round as the player has seen.
     to_beat = endgame.totals(opponent, card.throws)
-    played, safe = (outcomes(endgame.totals_after(card, each), to_beat) for each in (move, best))
-    gains = played - safe
+    played = outcomes(endgame.totals_after(card, move), to_beat)
+    if not played.any():
+        return None
+    safe = outcomes(endgame.totals_after(card, best), to_beat)
+    chance, safe_chance = float(played.mean()), float(safe.mean())
+    gain = chance - safe_chance
     # When the best move has next to no chance, a long shot is worth taking even for a small gain.
-    least = max(_STANDARD_ERRORS * gains.std() / math.sqrt(DEALS), min(_LEAST_GAIN, safe.mean()))
-    return Gamble(round(float(played.mean()), 4), round(float(safe.mean()), 4)) if gains.mean() > least else None
+    if gain <= min(_LEAST_GAIN, safe_chance) or gain <= _STANDARD_ERRORS * (played - safe).std() / math.sqrt(DEALS):
+        return None
+    return Gamble(round(chance, 4), round(safe_chance, 4))
