@@ -27,4 +27,4 @@ def chance_after(endgame: Endgame, card: Card, other: Card, rounds: int) -> floa
 def outcomes(totals: Indexes, other_totals: Indexes) -> NDArray[np.float64]:
     """On each deal, 1 for a win, a half for a draw and 0 for a loss."""
     signs: Indexes = np.sign(totals - other_totals)
-    return (signs + 1) * 0.5
+    return (signs + 1) / 2
