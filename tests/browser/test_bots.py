@@ -26,7 +26,7 @@ def test_a_visitor_plays_a_bot_with_tips_reviews_the_duel_and_keeps_it_by_signin
     expect(me.find(".result .primary")).to_have_count(1)
     me.link("Ver el análisis").click()
     expect(me.find("[data-mistake]")).to_have_count(3)
-    me.button("Ver").first.click()
+    me.find("[data-mistake] h3 a").first.click()
     expect(me.find("#own-decision")).to_contain_text("Lo mejor:")
     me.button("Reintentar").first.click()
     me.find(".scores button").first.click()
