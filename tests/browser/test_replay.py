@@ -120,6 +120,7 @@ def test_try_again_without_a_connection_says_so_and_leaves_no_empty_dialog(visit
     me.find("[data-open=retry]").first.click()
     expect(me.find(".toast.error")).to_be_visible()
     expect(me.find("#retry")).to_be_hidden()
+    me.errors.clear()  # The browser and htmx report the failed request too.
 
 
 def test_the_browser_checks_a_downloaded_record_by_itself(visit):
