@@ -13,7 +13,7 @@ from duels.solver.review import review
 from duels.solver.winning.curve import WEIGHTS, traits
 from duels.solver.winning.endgame import LAST_ROUNDS, Endgame
 from duels.solver.winning.story import tell
-from tests.support.simulation import LOLA, PIP, brier_scores, duels, tenths, with_gambles
+from tests.support.simulation import LOLA, PIP, brier_scores, duels, gain_from_gambles, tenths
 
 RULES = {"3 jokers": Rules(), "no jokers": Rules(63, 0)}
 EARLY = range(1, ROUNDS - LAST_ROUNDS)
@@ -68,6 +68,5 @@ def check(table):
             found = tenths(endgame, duels(table, 8000, f"tenths {name} {bot}", 0, EARLY, noise, rules))
             errors = " ".join(f"{100 * (outcome - chance):+.1f}" for chance, outcome in found)
             yield f"{bot}, {name}", f"each tenth is off by {errors} points (target 3)"
-    played = duels(table, 3000, "gambles", 0, early=[ROUNDS - LAST_ROUNDS])
-    gains = 100 * np.array([with_gambles(endgame, duel).outcome - duel.outcome for duel in played])
-    yield "good gambles", f"{gains.mean():.1f} ± {gains.std() / len(gains) ** 0.5:.1f} points of win rate (target 2)"
+    gain, standard_error = gain_from_gambles(endgame, 3000, "gambles")
+    yield "good gambles", f"{100 * gain:.1f} ± {100 * standard_error:.1f} points of win rate (target 2)"

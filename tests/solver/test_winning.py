@@ -169,8 +169,6 @@ def test_between_perfect_players_each_tenth_of_the_predictions_comes_true(endgam
 
 @pytest.mark.slow
 def test_following_the_good_gambles_wins_more_duels(endgame):
-    """So few duels show that there is a gain. Its size needs the benchmark's many more."""
-    played = simulation.duels(endgame.table, 1500, "CI", 0, early=[9])
-    gains = [simulation.with_gambles(endgame, duel).outcome - duel.outcome for duel in played]
-    standard_error = np.std(gains) / len(gains) ** 0.5
-    assert np.mean(gains) > 2 * standard_error
+    """These duels are too few to measure the gain well, so the test only checks that it is more than noise."""
+    gain, standard_error = simulation.gain_from_gambles(endgame, 1500, "CI")
+    assert gain > 2 * standard_error

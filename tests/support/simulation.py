@@ -13,6 +13,7 @@ from duels.solver.bots import choose
 from duels.solver.outlook import expected_total, outlooks
 from duels.solver.review import NEGLIGIBLE
 from duels.solver.winning.chance import chance_after
+from duels.solver.winning.endgame import LAST_ROUNDS
 from duels.solver.winning.gambles import good_gamble
 
 LOLA, PIP = BOTS["lola"].noise, BOTS["pip"].noise
@@ -88,9 +89,16 @@ def tenths(endgame, played):
     return [(chances[tenth == n].mean(), outcomes[tenth == n].mean()) for n in range(10)]
 
 
-def with_gambles(endgame, duel, rounds=9):
-    """The duel, if its first card had gone on perfectly after these rounds, but had taken the best good gambles."""
-    card = duel.card.after(rounds)
+def gain_from_gambles(endgame, count, label):
+    """The win rate that a perfect player gains by taking good gambles in the last rounds, and its standard error."""
+    played = duels(endgame.table, count, label, 0, early=[ROUNDS - LAST_ROUNDS])
+    gains = [_with_gambles(endgame, duel).outcome - duel.outcome for duel in played]
+    return np.mean(gains), np.std(gains) / count**0.5
+
+
+def _with_gambles(endgame, duel):
+    """The same duel, but after the early rounds the first player takes the best good gamble whenever there is one."""
+    card = duel.card.after(duel.early)
     while not card.done:
         if not card.throws:
             (outlook,) = outlooks(endgame.table, [card])
