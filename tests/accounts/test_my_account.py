@@ -26,7 +26,7 @@ def test_notices_are_mailed_once_in_the_players_language_only_to_a_verified_addr
     MAIL.send_due()
     MAIL.send_due()
     [mail] = mailoutbox
-    assert (mail.to, mail.subject) == (["ana@example.org"], "[Duelo] Has ganado a Beto por 328 a 300.")
+    assert (mail.to, mail.subject) == (["ana@example.org"], "[Duelo] Le ganaste a Beto por 328 a 300.")
     assert duel.get_absolute_url() in mail.body
 
 

@@ -140,4 +140,4 @@ def test_a_link_is_accepted_through_sign_up_a_day_later_while_strangers_press_qu
     assert me.faces() == list(duel.seats[1].card.rounds[0].throws[0].dice)
     assert Duel.objects.filter(kind="table", status="playing").count() >= 3  # The strangers did meet each other.
     latecomer = visit(path=link.removeprefix(site.url))
-    expect(latecomer.find("main")).to_contain_text("Este enlace ya se ha usado")
+    expect(latecomer.find("main")).to_contain_text("Este enlace ya se usó")

@@ -65,7 +65,7 @@ def test_pages_follow_an_invitation_and_a_seat_without_a_reload(visit):
     expect(inbox.find("#notices")).to_contain_text("ya no está libre")
     expect(fan.button("Jugar")).to_have_count(0)
     post(site, f"{path}leave/", guest)
-    expect(host.find("#toasts")).to_contain_text("se ha ido sin tirar")
+    expect(host.find("#toasts")).to_contain_text("se fue sin tirar")
     expect(inbox.button("Aceptar", "#notices")).to_be_visible()
     expect(fan.button("Jugar")).to_be_visible()
     post(site, f"{path}invitations/{invitee.pk}/withdraw/", duel.host, status=200)

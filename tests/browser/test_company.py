@@ -24,7 +24,7 @@ def test_an_invitation_reaches_another_page_and_the_host_hears_each_answer(visit
         host.site, f"/duels/{duel_id}/invitations/new/", Duel.objects.get(pk=duel_id).host, status=200, invite="Tímida"
     )
     shy.button("Rechazar", ".toast").click()
-    expect(host.find("#toasts")).to_contain_text("Tímida ha rechazado")
+    expect(host.find("#toasts")).to_contain_text("Tímida rechazó")
 
     host.button("Invitar", "#waiting").click()
     host.find("#invitee").press_sequentially("be")
@@ -89,7 +89,7 @@ def test_a_rematch_seats_both_and_reactions_can_be_muted(visit):
     duel = finished(make_player(), make_player())
     host, guest = (visit(player, duel.get_absolute_url()) for player in (duel.host, duel.guest))
     guest.button("Ofrecer la revancha").click()
-    expect(guest.find("#rematch")).to_contain_text("Has ofrecido")
+    expect(guest.find("#rematch")).to_contain_text("Ofreciste")
     host.button("Aceptar", "#rematch").click()
     for player in (host, guest):
         expect(player.find("[data-action=roll]")).to_be_visible()

@@ -31,7 +31,7 @@ def test_a_name_a_link_and_a_sign_up_put_a_relative_in_the_group_until_an_admin_
     expect(relative.find('[data-member="Rosa"]')).to_contain_text("Retar")
 
     founder.find("#members").click()
-    founder.button("Expulsar").click()
+    founder.button("Sacar").click()
     founder.find("#confirmed").click()
     expect(founder.find(".members li")).to_have_count(1)
 

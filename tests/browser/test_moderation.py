@@ -24,10 +24,10 @@ def test_a_report_leads_to_a_ban_that_ends_the_players_live_session(visit):
     moderator.button("Expulsar").click()
     expect(moderator.find(".messagelist")).to_contain_text("Hecho")
 
-    expect(cheat.find("main")).to_contain_text("Te han expulsado")
+    expect(cheat.find("main")).to_contain_text("Te expulsaron")
     expect(cheat.find("#reason")).to_have_text("Usa un programa")
-    expect(reporter.find("#toasts")).to_contain_text("ha atendido tu denuncia")
-    expect(reporter.find("[data-result=void]")).to_contain_text("ha suspendido o expulsado")
+    expect(reporter.find("#toasts")).to_contain_text("atendió tu denuncia")
+    expect(reporter.find("[data-result=void]")).to_contain_text("suspendió o expulsó")
 
 
 def rename_and_warn(me, player):

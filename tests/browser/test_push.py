@@ -64,7 +64,7 @@ def test_it_is_offered_on_opening_a_table_and_then_a_hidden_tab_is_told(site, vi
     guest = make_player()
     post(site, f"/duels/{duel_id}/join/", guest)
     me.wait_until(lambda: browser.pushes)
-    message = {"text": f"{guest} se ha sentado a tu mesa.", "address": f"/duels/{duel_id}/", "language": "es"}
+    message = {"text": f"{guest} se sentó a tu mesa.", "address": f"/duels/{duel_id}/", "language": "es"}
     assert (browser.pushes[0].message, me.page.title()[0]) == (message, "●")
     expect(me.find("#inbox")).to_have_attribute("data-unread", "1")
     me.page.evaluate(SET_HIDDEN, False)

@@ -132,7 +132,7 @@ def test_ending_it_now_does_nothing_if_the_next_round_begins_while_the_organiser
     post(site, f"/tournaments/{tournament.pk}/start/", tournament.organiser)
     expect(organiser.find("#stage")).to_contain_text("Ronda 2 de 3")
     organiser.button("Sí").click()
-    expect(organiser.find("#toasts")).to_contain_text("no se ha hecho nada")
+    expect(organiser.find("#toasts")).to_contain_text("no se hizo nada")
     expect(organiser.find("#stage")).to_contain_text("Ronda 2 de 3")
 
 

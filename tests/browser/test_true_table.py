@@ -137,8 +137,8 @@ def test_a_score_that_the_clock_overtook_is_said_to_be_lost(visit, duel, is_open
 @pytest.mark.parametrize(
     ("close", "own", "other"),
     [
-        (lambda site, duel: run_out_of_time(duel), "Se te ha acabado el tiempo", "Agotó el tiempo"),
-        (lambda site, duel: post(site, f"/duels/{duel.pk}/give-up/", duel.host), "Te has rendido", "Se rindió"),
+        (lambda site, duel: run_out_of_time(duel), "Se te acabó el tiempo", "Agotó el tiempo"),
+        (lambda site, duel: post(site, f"/duels/{duel.pk}/give-up/", duel.host), "Te rendiste", "Se rindió"),
     ],
     ids=["time", "giving up"],
 )

@@ -70,7 +70,7 @@ def check_result(host, guest, tmp_path):
         expect(player.find("[data-result]")).to_contain_text(EXAMPLE["seed"])
         expect(player.find("[data-result]")).to_contain_text(EXAMPLE["commitment"])
     winner = max(host, guest, key=lambda player: player.total())
-    expect(winner.find("[data-result]")).to_contain_text("¡Has ganado!")
+    expect(winner.find("[data-result]")).to_contain_text("¡Ganaste!")
     guest.find("#proof summary").click()
     with guest.page.expect_download() as download:
         guest.page.get_by_role("link", name="Descargar el acta").click()

@@ -130,4 +130,4 @@ def test_the_reason_for_a_ban_comes_in_the_players_language(mod):
     player = make_player(language="es")
     client = client_of(player)
     shut_out(mod, "No", player)
-    assert "Te han expulsado" in client.get("/").text
+    assert "Te expulsaron" in client.get("/").text
