@@ -16,6 +16,7 @@ websocket_urlpatterns: list[Any] = [
     path("ws/duels/<slug:duel_id>/", _consumer("duels.live.consumers.TableConsumer")),
     path("ws/training/<int:puzzle_id>/<int:tries>/", _consumer("duels.coach.consumers.TrainingConsumer")),
     path("ws/lobby/", _consumer("lobby.consumers.LobbyConsumer")),
+    path("ws/watch/", _consumer("lobby.consumers.WatchConsumer")),
     path("ws/tournaments/<int:tournament_id>/", _consumer("lobby.tournaments.consumers.TournamentConsumer")),
 ]
 

@@ -5,7 +5,7 @@ from typing import Any
 from accounts.models import User
 from accounts.players.data import PlayerData
 from config.db.paging import in_batches
-from duels.models import SEPARATOR, Duel, Rating, RatingChange, Result, Tally
+from duels.models import SEPARATOR, Accuracy, Duel, MonthWins, Rating, RatingChange, Result, Tally
 from duels.ratings import leaderboard
 from duels.selectors.duels import played_by, skip_if_damaged
 from duels.selectors.viewing import record_json
@@ -40,4 +40,6 @@ PLAYER_DATA = [
     PlayerData(Duel, "duels", export_duels, kept_because="It is the opponent's too, and holds no name."),
     PlayerData(Result, kept_because="It follows from the duel's record, and holds no name."),
     PlayerData(Tally, kept_because="It is the sum of the results."),
+    PlayerData(MonthWins, kept_because="It is a count of the results."),
+    PlayerData(Accuracy, kept_because="It is an average of the results."),
 ]

@@ -1,8 +1,10 @@
-"""The lobby's socket. Changes are collected for a moment, and then sent to all open lobbies in one batch."""
+"""The sockets of the lobby and of the duels to watch. Changes are collected for a moment, and sent in one batch."""
 
 import heapq
+import re
 import time
 from typing import Self
+from urllib.parse import parse_qs
 
 from accounts.live.consumer import PageConsumer
 from config.db import threads
@@ -10,8 +12,8 @@ from config.live.batches import Batch, without_blocking
 from config.live.fragments import Fragments
 from config.live.hub import Room
 from duels.services.events import TablesChanged
-from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_tournaments
-from lobby.selectors import SharedContents, read_own_contents, read_shared_contents
+from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_presence
+from lobby.selectors import MAX_PEOPLE, OwnContents, SharedContents, read_own_contents, read_shared_contents
 
 SECONDS_BETWEEN_BATCHES = 0.5
 PAUSE_RATIO = 20  # Wait this many times as long as a batch took, so that a crowded lobby does not slow the duels.
@@ -21,16 +23,33 @@ MOST_CHECKED_AT_ONCE = 200
 class LobbyConsumer(PageConsumer):
     room: "LobbyRoom"
     viewer: Viewer
+    people: list[int]  # the ids under "My people". Anybody may see who is online, so the page can name any.
     read_at = 0.0  # when the player's own lists were last read
     is_invited = False
 
     async def enter(self) -> None:
         self.viewer = Viewer(self.language)
+        (people, *_) = parse_qs(self.scope["query_string"].decode("latin-1")).get("people", [""])
+        self.people = [int(pk) for pk in re.findall("[0-9]{1,18}", people)[:MAX_PEOPLE]]
         self.room = self.join(LobbyRoom)
         self.room.refresh_own_lists([self])
 
     async def hear_news(self) -> None:
         self.room.refresh_own_lists([self])
+
+    def shared_parts(self, lists: SharedLists) -> Fragments:
+        return lists.in_the_lobby(self.viewer) | render_presence(self.people, self.language)
+
+    def own_parts(self, own: OwnContents) -> Fragments:
+        return render_own_lists(own, self.language)
+
+
+class WatchConsumer(LobbyConsumer):
+    def shared_parts(self, lists: SharedLists) -> Fragments:
+        return lists.to_watch(self.viewer)
+
+    def own_parts(self, own: OwnContents) -> Fragments:
+        return {}
 
 
 class LobbyRoom(Room[LobbyConsumer]):
@@ -39,7 +58,6 @@ class LobbyRoom(Room[LobbyConsumer]):
     def __init__(self, key: str) -> None:
         super().__init__(key)
         self._lists: SharedLists | None = None
-        self._tournaments: Fragments = {}  # by language
         self._outdated_sockets: set[LobbyConsumer] = set()
         self._outdated_players: set[int] = set()
         self._refresh = Batch(self._send_changes, SECONDS_BETWEEN_BATCHES, PAUSE_RATIO)
@@ -66,21 +84,17 @@ class LobbyRoom(Room[LobbyConsumer]):
         self._outdated_sockets, self._outdated_players = set(), set()
         # Invited players are always refreshed, because an invitation can end without an event that names them.
         outdated = [each for each in self.sockets if each in sockets or each.player_id in players or each.is_invited]
-        languages = {each.language for each in self.sockets}
-        shared, tournaments, own = await threads.lists.run(_read, languages, outdated)
+        shared, own = await threads.lists.run(_read, outdated)
         recipients = outdated
-        if not (self._lists and self._lists.shared == shared and self._tournaments == tournaments):
-            self._lists, self._tournaments, recipients = SharedLists(shared), tournaments, list(self.sockets)
+        if not (self._lists and self._lists.shared == shared):
+            self._lists, recipients = SharedLists(shared), list(self.sockets)
         async for socket in without_blocking(recipients):
             if socket.read_at:  # A socket that connected during this batch waits for the next one.
-                lists = self._lists.seen_by(socket.viewer) | {"tournaments": tournaments[socket.language]}
-                await socket.show(lists | own.get(socket, {}))
+                await socket.show(socket.shared_parts(self._lists) | own.get(socket, {}))
 
 
-def _read(
-    languages: set[str], outdated: list[LobbyConsumer]
-) -> tuple[SharedContents, Fragments, dict[LobbyConsumer, Fragments]]:
-    return read_shared_contents(), {each: render_tournaments(each) for each in languages}, _read_own(outdated)
+def _read(outdated: list[LobbyConsumer]) -> tuple[SharedContents, dict[LobbyConsumer, Fragments]]:
+    return read_shared_contents(), _read_own(outdated)
 
 
 def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
@@ -90,6 +104,6 @@ def _read_own(sockets: list[LobbyConsumer]) -> dict[LobbyConsumer, Fragments]:
         if socket.player_id and (own := contents_of.get(socket.player_id)):
             socket.viewer = Viewer.of(own, socket.language)
             socket.is_invited = bool(own.invitations)
-            lists[socket] = render_own_lists(own, socket.language)
+            lists[socket] = socket.own_parts(own)
         socket.read_at = time.monotonic()
     return lists

@@ -2,11 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -17,19 +15,18 @@ from config.live.presence import presence
 from duels.kinds import all_kinds
 from duels.models import Duel, Rating, Result, Status
 from duels.models.terms import TERM_NAMES, Clock, Terms
-from duels.selectors.duels import in_histories, listed, live_duels_of, with_players
+from duels.selectors.duels import listed, live_duels_of, with_players
 from lobby.admission.checks import MAX_RATED_PER_PAIR, PAIR_LIMIT_PERIOD
 from lobby.admission.obstacles import Candidate, OpenTable, has_room_for_a_card, why_cannot_sit
 from lobby.models import Challenge, Invitation
 
 MAX_TABLES_READ = 2000
-MAX_IN_PLAY = 8
+MAX_IN_PLAY = 12
 MAX_ONLINE = 30
-MAX_RESULTS = 3
+MAX_PEOPLE = 3
 MAX_OWN_READ = 40  # enough for all the duels that are shown, and all that count toward a limit
 MAX_VISITORS_RESULTS = 20
 SAMPLE_SIZE = 1000  # of the players online, for `count_admitted`
-RESULTS_SHOWN_FOR = timedelta(days=7)
 # The tables at which quick play sits down. Either short clock and either bonus are close enough to the defaults.
 QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind, clock__in=[Clock.FAST, Clock.NORMAL])
 
@@ -44,12 +41,11 @@ class SharedContents(NamedTuple):
 
 
 class OwnContents(NamedTuple):
-    """What only one player's lobby shows. The defaults are for a visitor, who has only duels and results."""
+    """What only one player's lobby shows. The defaults are for a visitor, who has only duels."""
 
     player_id: int
     duels: list[Duel]  # unfinished
     more_duels: int  # how many further unfinished duels were not read
-    results: list[Result]
     strength: int | None = None
     blocks: BlockList = BlockList()
     invitations: Sequence[Invitation] = ()
@@ -96,14 +92,13 @@ def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:
 
 def read_own_contents(player_ids: Collection[int]) -> dict[int, OwnContents]:
     blocks, (duels, more) = blocks_of(player_ids), _unfinished_duels(player_ids)
-    (received, sent), results = _invitations(player_ids), _latest_results(player_ids)
+    received, sent = _invitations(player_ids)
     challenges, followed = _challenges(player_ids), _followed_online(player_ids)
     return {
         pk: OwnContents(
             player_id=pk,
             duels=duels[pk],
             more_duels=more[pk],
-            results=results[pk],
             strength=round(mu),
             blocks=blocks[pk],
             invitations=received[pk],
@@ -170,23 +165,15 @@ def _challenges(player_ids: Collection[int]) -> dict[int | None, list[Challenge]
     return by_player
 
 
-def _latest_results(player_ids: Collection[int]) -> dict[int, list[Result]]:
-    recent = Result.objects.filter(
-        in_histories(), player__in=player_ids, ended_at__gte=timezone.now() - RESULTS_SHOWN_FOR
-    )
-    numbered = recent.annotate(place=Window(RowNumber(), partition_by="player", order_by="-ended_at"))
-    results: dict[int, list[Result]] = defaultdict(list)
-    for result in numbered.filter(place__lte=MAX_RESULTS).select_related("opponent__rating").order_by("-ended_at"):
-        results[result.player_id].append(result)
-    return results
-
-
 def read_visitors_contents(visitor_id: int) -> OwnContents:
-    """A visitor has no page with their history, so their lobby shows more results."""
-    results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
-    latest = results.order_by("-ended_at")[:MAX_VISITORS_RESULTS]
     duels, more = _unfinished_duels([visitor_id])
-    return OwnContents(visitor_id, duels[visitor_id], more[visitor_id], list(latest))
+    return OwnContents(visitor_id, duels[visitor_id], more[visitor_id])
+
+
+def visitors_results(visitor_id: int) -> QuerySet[Result]:
+    """A visitor has no page with their history, so their lobby shows it."""
+    results = Result.objects.filter(player=visitor_id).select_related("duel", "opponent__rating")
+    return results.order_by("-ended_at")[:MAX_VISITORS_RESULTS]
 
 
 def waiting_duels() -> QuerySet[Duel]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import blocks, bots, challenges, invitations, page, rematches, tables
+from lobby.views import blocks, bots, challenges, elsewhere, invitations, page, rematches, tables
 
 _at_a_table = [
     path("join/", tables.join, name="join"),
@@ -18,6 +18,8 @@ _at_a_table = [
 
 urlpatterns = [
     path("", page.lobby, name="lobby"),
+    path("watch/", elsewhere.watch, name="watch"),
+    path("more/", elsewhere.more, name="more"),
     path("tables/", page.new_game, name="new_game"),
     path("tables/all/", tables.every_table, name="every_table"),
     path("tables/limit/", page.limit, name="limit"),

@@ -35,9 +35,9 @@ _COUNT_UNREAD = """
     WHERE player_id IN ({ids}) AND NOT read GROUP BY player_id
 """
 _LATEST_UNREAD = """
-    SELECT notice.*, rating.mu,
+    SELECT notice.*,
         EXISTS (SELECT 1 FROM accounts_delivery WHERE notice_id = notice.id AND due_at IS NOT NULL) AS is_in_the_outbox
-    FROM accounts_notice notice JOIN accounts_rating rating USING (player_id)
+    FROM accounts_notice notice
     WHERE player_id = %s AND NOT read AND notice.id > %s AND notice.id <= %s
     ORDER BY notice.id DESC LIMIT %s
 """
@@ -144,9 +144,7 @@ class PlayerRoom(Room[OpenPage]):
     async def _announce(self, notices: list[Notice]) -> None:
         if not notices:
             return
-        strength = round(vars(notices[-1])["mu"])  # Every change of strength comes with a notice.
         for socket in list(self.sockets):
-            await socket.show({"strength": fragment("accounts/my_strength.html", socket.language, strength=strength)})
             await _send_notices(socket, notices, notices[-MAX_TOASTS:])
 
     async def show_count(self, socket: OpenPage) -> None:

@@ -1,4 +1,4 @@
-"""Tags and filters that every template has without `{% load %}`, mostly for links to and from the login page."""
+"""Tags and filters that every template has without `{% load %}`, for the header and the links to and from the login page."""
 
 from urllib.parse import quote
 
@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
+from accounts.models import User
+from accounts.players.badges import Badge
 from accounts.sessions.browser_history import is_private
 from accounts.sessions.pending_actions import describe_pending_action
 from config.web.addresses import Link
@@ -16,6 +18,24 @@ from config.web.http import home
 register = template.Library()
 register.simple_tag(home)
 register.filter(is_private)
+
+# The place in the site's navigation that a page belongs to, by the first part of its path.
+_PLACES = {
+    "": "lobby",
+    "tables": "lobby",
+    **{name: name for name in ("people", "rules", "groups", "tournaments")},
+    **dict.fromkeys(("more", "leaderboard", "daily", "training", "watch", "fairness", "local"), "more"),
+}
+
+
+@register.filter
+def badge(player: User) -> Badge:
+    return Badge.of(player)
+
+
+@register.filter
+def current_place(request: HttpRequest) -> str:
+    return _PLACES.get(request.path.split("/")[1], "") if request else ""
 
 
 @register.filter

@@ -2,38 +2,37 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-M = TypeVar("M", bound=Model)
 Row = TypeVar("Row")
 LAST_PAGE = 100_000
 _ROWS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
-class Page(Generic[M]):
+class Page(Generic[Row]):
     """One page of a list. Unlike Django's paginator it never counts the rows, so long lists stay quick."""
 
-    items: list[M]
+    items: list[Row]
     number: int
     offset: int
     has_next: bool
 
     @staticmethod
-    def of(rows: QuerySet[M], request: HttpRequest, size: int) -> "Page[M]":
+    def of(rows: QuerySet[Any, Row] | list[Row], request: HttpRequest, size: int) -> "Page[Row]":
         return Page.numbered(rows, page_number(request), size)
 
     @staticmethod
-    def numbered(rows: QuerySet[M], number: int, size: int) -> "Page[M]":
+    def numbered(rows: QuerySet[Any, Row] | list[Row], number: int, size: int) -> "Page[Row]":
         offset = (number - 1) * size
         items = list(rows[offset : offset + size + 1])
         return Page(items[:size], number, offset, has_next=len(items) > size)
 
     @staticmethod
     def by_counts(
-        counts: Mapping[int, int], rows_from: Callable[[int], QuerySet[M]], number: int, size: int
-    ) -> "Page[M]":
+        counts: Mapping[int, int], rows_from: Callable[[int], QuerySet[Any, Row]], number: int, size: int
+    ) -> "Page[Row]":
         """A page of rows that are sorted by a value, highest first, without a large OFFSET.
 
         `counts` says how many rows have each value, and `rows_from(value)` returns the rows from that value down.

@@ -18,7 +18,7 @@ from config.setup.data_folder import write_atomically
 
 # The files that pages link to. Bundles share no module state, so a page may load only one of the scripts.
 _BUNDLED = [f"css/{name}.css" for name in ("site", "table", "replay", "lobby", "daily", "tournament", "projector")]
-_BUNDLED += ["css/training.css"]
+_BUNDLED += ["css/training.css", "css/profile.css"]
 _BUNDLED += [f"js/{name}.js" for name in ("site", "table", "replay", "projector", "training")]
 
 

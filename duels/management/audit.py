@@ -9,7 +9,7 @@ from math import isclose
 from config.operations import Progress
 from duels.kinds import kind_of
 from duels.models import NEW_MU, NEW_SIGMA, SEPARATOR, Duel, Rating, RatingChange, Result, Seat, Status, Tally
-from duels.ratings import leaderboard
+from duels.ratings import leaderboard, rankings
 from duels.ratings.ledger import rate
 from duels.ratings.statistics import compute_tally
 from duels.rules.card import Card
@@ -59,6 +59,7 @@ def _check_player(rating: Rating, sigmas: Sigmas) -> Iterator[str]:
     stored, counted = Tally.objects.filter(player=rating.pk).first() or Tally(), compute_tally(rating.pk)
     if wrong := _differences(stored, counted, TALLY_FIELDS):
         yield f"the statistics differ from the results in {wrong}"
+    yield from rankings.findings(rating.pk)
 
 
 def _check_duel(duel: Duel, entries: list[RatingChange], sigmas: Sigmas) -> Iterator[str]:

@@ -15,6 +15,7 @@ from accounts.names import fold
 from config.discovery import app_modules
 from config.operations import Progress
 from duels.models import SEPARATOR, Duel, Rating, RatingChange, Result, Status
+from duels.ratings import rankings
 from duels.ratings.ledger import DUELS_TO_RANK, OPPONENTS_TO_RANK, rate
 from duels.ratings.statistics import add_to_tally, compute_tally
 from duels.reviews import solution
@@ -84,6 +85,7 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
         met = opponents[rating.pk]
         rating.provisional = len(met) < DUELS_TO_RANK or len(set(met)) < OPPONENTS_TO_RANK
         compute_tally(rating.pk).save(force_insert=True)
+        rankings.recount(rating.pk, rankings.month_of(timezone.now()))
     Rating.objects.bulk_create(ratings, BATCH)
     players = [rating.player for rating in ratings]
     Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))

@@ -43,6 +43,7 @@ class Result(models.Model):
         indexes = [
             models.Index(fields=["player", "-ended_at"], name="history"),
             models.Index(fields=["player", "opponent", "-ended_at"], name="head_to_head"),
+            models.Index(fields=["player", "-total", "ended_at"], condition=models.Q(counts=True), name="best_cards"),
             models.Index(fields=["id"], condition=models.Q(lost=None), name="unreviewed"),
         ]
         constraints = [models.UniqueConstraint(fields=["duel", "player"], name="one_result")]

@@ -33,7 +33,6 @@ def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fra
         invited=view.seated and view.invited,
         closing=seat.closing,
         is_bot=bool(seat.player and seat.player.is_bot),  # A bot's card is always done, so the page does not say so.
-        is_solo=view.kind.is_solo,
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     clock |= {"is_reserved": view.kind.is_reserved, "has_forfeits": view.kind.has_forfeits}

@@ -36,7 +36,7 @@ def rate_duel(duel_id: str, totals: dict[int, int], walkover_winners: Collection
 
     A walkover, which is a win over an abandoned card, changes the rating but does not help to end provisional status.
     """
-    ratings = _locked(totals)
+    ratings = lock_ratings(totals)
     after = rate([(each.mu, each.sigma) for each in ratings], [totals[each.pk] for each in ratings])
     changes = {}
     for rating, opponent, (mu, sigma) in zip(ratings, ratings[::-1], after, strict=True):
@@ -49,7 +49,7 @@ def rate_duel(duel_id: str, totals: dict[int, int], walkover_winners: Collection
 def reverse_duel(duel_id: str) -> None:
     """Reverse each player's latest entry for a duel. The first call annuls the duel, and a second undoes that."""
     entries = RatingChange.objects.filter(duel_id=duel_id).order_by("entry")
-    for rating in _locked(entries.values_list("player", flat=True)):
+    for rating in lock_ratings(entries.values_list("player", flat=True)):
         last = entries.filter(player=rating.pk).reverse()[0]
         if last.is_start:  # `set_start` reverses such an entry. Its rating is locked here to keep the order of locks.
             continue
@@ -64,7 +64,7 @@ def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -
 
     The first call for a duel counts its card, a second takes it back, and so on.
     """
-    (rating,) = _locked([player_id])
+    (rating,) = lock_ratings([player_id])
     starts = list(RatingChange.objects.filter(player=player_id, is_start=True))
     old_start = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
     mu = rating.mu - old_start + strength
@@ -117,7 +117,7 @@ def _certainty_before_a_duel(sigma: float) -> float:
     return 1 / (sigma**2 + _MODEL.tau**2)
 
 
-def _locked(player_ids: Iterable[int]) -> list[Rating]:
+def lock_ratings(player_ids: Iterable[int]) -> list[Rating]:
     # Always in id order, so that two duels which end together cannot deadlock.
     return list(Rating.objects.select_for_update().filter(pk__in=set(player_ids)).order_by("pk"))
 

@@ -12,6 +12,8 @@ from duels.models import Outcome, Result, Tally
 from duels.selectors.duels import in_histories
 
 CHART_LENGTH = 100
+FORM_LENGTH = 10
+BEST_CARDS = 3
 _COUNTS = {
     "wins": Count("pk", filter=Q(outcome=Outcome.WIN)),
     "draws": Count("pk", filter=Q(outcome=Outcome.DRAW)),
@@ -78,6 +80,16 @@ def head_to_head(player: User, opponent: User) -> HeadToHead:
 
 def history_of(player: User) -> QuerySet[Result]:
     return player.results.filter(in_histories()).select_related("opponent__rating").order_by("-ended_at")
+
+
+def recent_form(player: User) -> list[Result]:
+    """The player's latest results, oldest first."""
+    return list(player.results.filter(counts=True).order_by("-ended_at")[:FORM_LENGTH])[::-1]
+
+
+def best_cards(player: User) -> QuerySet[Result]:
+    best = player.results.filter(counts=True, total__gt=0).order_by("-total", "ended_at")
+    return best.select_related("opponent__rating")[:BEST_CARDS]
 
 
 def strengths_of(player: User) -> list[tuple[datetime, int]]:

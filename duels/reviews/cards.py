@@ -10,8 +10,10 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from config.db.transactions import retried_transaction
 from duels.kinds import DiceAccess
 from duels.models import Duel, Outcome, Result
+from duels.ratings import ledger, rankings
 from duels.reviews import solution
 from duels.reviews.stories import ReviewedDuel, review_duels
 from duels.rules.record import Record
@@ -100,8 +102,15 @@ def review_results(result_ids: Sequence[int]) -> None:
         review_ready.send(Duel, card=each)
 
 
+@retried_transaction
 def _save(result: Result, card: Review) -> bool:
-    return bool(Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None))
+    is_rated = result.change is not None
+    if is_rated:
+        ledger.lock_ratings([result.player_id])  # An annulment also locks the rating before the result.
+    is_first = Result.objects.filter(pk=result.pk, lost=None).update(**figures(card), review_put_off_until=None)
+    if is_first and is_rated:
+        rankings.recount_accuracy(result.player_id)
+    return bool(is_first)
 
 
 def _readable_record(duel: Duel) -> Record | None:

@@ -4,6 +4,7 @@ from accounts.notices.inbox import notify
 from duels import notices
 from duels.kinds import kind_of
 from duels.models import Duel, Outcome, RatingChange, Result, Seat, Status
+from duels.ratings import rankings
 from duels.ratings.ledger import rate_duel
 from duels.ratings.statistics import add_to_tally
 from duels.rules.scoring import Box
@@ -27,6 +28,8 @@ def save_results(duel: Duel) -> None:
         result.save()
         if result.counts:
             add_to_tally(result)
+        if changes and result.outcome == Outcome.WIN:
+            rankings.recount_wins(player_id, rankings.month_of(result.ended_at))
         if not _skips_the_notice(duel):
             _tell(seats[player_id], result)
 

@@ -8,6 +8,7 @@ from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from duels.kinds import kind_of
 from duels.models import Duel, Result, Status
+from duels.ratings import rankings
 from duels.ratings.ledger import reverse_duel
 from duels.ratings.statistics import recount_tally
 from duels.services import refusals, transitions
@@ -43,6 +44,8 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
     Result.objects.filter(duel=duel).update(counts=not annulled and kind_of(duel).is_counted)
     for player_id in sorted(duel.player_ids):
         recount_tally(player_id)
+        if duel.rated and duel.ended_at:
+            rankings.recount(player_id, rankings.month_of(duel.ended_at))
     annulment_changed.send(Duel, duel=duel)
     announce_tables(*duel.player_ids)
     return duel

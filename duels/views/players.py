@@ -69,6 +69,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "lost_chart": chart([lost for _at, lost in losses]),
         "lost_dates": date_span([at for at, _lost in losses]),
         "usual_loss": losses and median(lost for _at, lost in losses),
+        "recent_form": statistics.recent_form(subject),
+        "best_cards": [ResultRow.of(result) for result in statistics.best_cards(subject)],
         "bot": key_of(subject),
         "rows": [ResultRow.of(result) for result in statistics.history_of(subject)[:LATEST_DUELS]],
     }

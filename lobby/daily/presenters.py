@@ -46,7 +46,7 @@ def today_for(request: HttpRequest) -> dict[str, Any]:
 def panel_of(
     history: History, today: date, entry: Entry | None, histogram: Histogram, rank: Rank | None
 ) -> dict[str, Any]:
-    """The context for daily/today.html, the panel on today's duel in the lobby and on the daily duel's page.
+    """The context for today's duel: its panel in daily/today.html, and its line in the lobby.
 
     An earlier date that is still open gets a button only if a streak depends on it, so that most days have just one.
     """

@@ -61,6 +61,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
         "entry": entry,
         "rank": rank,
         "share": entry and rank and presenters.share_text(request, entry, rank),
+        "grades": entry and rank and presenters.grades_of(entry),
         "cards": histogram.total(),
         "page": listed,
         "rows": rows,
@@ -80,7 +81,7 @@ def page(request: HttpRequest, day: str = "") -> HttpResponse:
 @require_safe
 @never_cache
 def panel(request: HttpRequest) -> HttpResponse:
-    """The daily duel's panel in the lobby, which htmx reloads at midnight and when the player's duels change."""
+    """The daily duel's line in the lobby, which htmx reloads at midnight and when the player's duels change."""
     return render(request, "daily/in_lobby.html")
 
 

@@ -7,8 +7,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Window
-from django.db.models.functions import Rank
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from accounts.players.badges import Badge
@@ -95,21 +94,32 @@ def table_of(group: Group, month: date, people: People) -> list[Line]:
     return lines
 
 
-def _contending_scores(group: Group) -> QuerySet[MonthScore]:
+def _contending_scores() -> QuerySet[MonthScore]:
     """The scores that could win a month. A title needs at least a draw."""
-    scores = group.scores.filter(player__deleted_at=None).exclude(player__in=bans_not_undone().values("player"))
+    scores = MonthScore.objects.filter(player__deleted_at=None).exclude(player__in=bans_not_undone().values("player"))
     return scores.exclude(wins=0, draws=0)
 
 
+def _top_scores() -> QuerySet[MonthScore]:
+    """The scores that no other beats in their group and month."""
+    scores = _contending_scores().annotate(halves=_HALF_POINTS)
+    is_better = Q(halves__gt=OuterRef("halves")) | Q(halves=OuterRef("halves"), margin__gt=OuterRef("margin"))
+    return scores.exclude(Exists(scores.filter(is_better, group=OuterRef("group"), month=OuterRef("month"))))
+
+
 def months_with_a_champion(group: Group) -> "QuerySet[MonthScore, date]":
-    past = _contending_scores(group).filter(month__lt=group.current_month)
+    past = _contending_scores().filter(group=group, month__lt=group.current_month)
     return past.order_by("-month").values_list("month", flat=True).distinct()
 
 
 def champion_scores(group: Group, months: Collection[date]) -> QuerySet[MonthScore]:
-    place = Window(Rank(), partition_by="month", order_by=[_HALF_POINTS.desc(), "-margin"])
-    scores = _contending_scores(group).filter(month__in=months)
-    return scores.annotate(place=place).filter(place=1).order_by("-month", "player")
+    return _top_scores().filter(group=group, month__in=months).order_by("-month", "player")
+
+
+def months_won_by(player: User) -> list[MonthScore]:
+    """The player's titles in every group that a moderator has not closed, the latest first."""
+    scores = _top_scores().filter(player=player, group__is_closed=False).select_related("group")
+    return [score for score in scores.order_by("-month", "group") if score.month < score.group.current_month]
 
 
 def titles_of(group: Group, months: Collection[date], people: People) -> list[Title]:

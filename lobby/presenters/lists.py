@@ -1,6 +1,7 @@
-"""Renders the `parts` of lobby/lobby.html, both for the page's view and for its socket."""
+"""Renders the `parts` of lobby/lobby.html and lobby/watch.html, both for their views and for their sockets."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -9,19 +10,14 @@ from django.utils.safestring import SafeString
 from accounts.players.badges import Badge
 from accounts.players.blocks import BlockList
 from config.live.fragments import Fragments, fragment, render_fragment
+from config.live.presence import presence
 from duels.models import NEW_MU
-from duels.models.terms import Terms
-from duels.presenters.history import ResultRow
-from duels.selectors.duels import skip_if_damaged
-from duels.selectors.viewing import DuelView, view_of
-from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, Candidate, OpenTable, why_cannot_sit
-from lobby.models import Challenge
-from lobby.presenters.tiles import nearest, render_stack, stacks_of
+from lobby.admission.obstacles import MAX_UNFINISHED_CARDS, Candidate
+from lobby.presenters.tiles import Stack, can_be_joined, nearest, render_stack, stacks_of
+from lobby.presenters.waiting import render_waiting
 from lobby.selectors import OwnContents, SharedContents
 
 MAX_TILES = 24
-MAX_INVITATIONS = 5
-MAX_OWN_DUELS = 30
 STRENGTH_STEP = 25  # Strengths are rounded to this when picking the nearest tables, so that viewers share a list.
 
 
@@ -36,24 +32,6 @@ class Viewer(NamedTuple):
     @classmethod
     def of(cls, own: OwnContents, language: str) -> "Viewer":
         return cls(language, own.candidate, own.candidate.has_room, own.followed_online)
-
-
-class ChallengeRow(NamedTuple):
-    """A pending challenge as one of its players sees it. It is a plain value, so that its HTML can be cached."""
-
-    id: str
-    is_own: bool
-    other: Badge | None  # None for a link
-    terms: Terms
-    is_rematch: bool
-
-    @classmethod
-    def of(cls, challenge: Challenge, player_id: int) -> "ChallengeRow":
-        is_own = challenge.challenger_id == player_id
-        other = challenge.opponent if is_own else challenge.challenger
-        return cls(
-            challenge.pk, is_own, Badge.of(other) if other else None, challenge.terms, bool(challenge.rematch_of_id)
-        )
 
 
 class SharedLists:
@@ -72,7 +50,7 @@ class SharedLists:
         self._online = cache(self._render_online)
         self._in_play = cache(partial(render_fragment, "lobby/live/in_play.html", rows=shared.in_play))
 
-    def seen_by(self, viewer: Viewer) -> Fragments:
+    def in_the_lobby(self, viewer: Viewer) -> Fragments:
         """Whatever makes no difference to a list is left out of its arguments, so that more viewers share its HTML."""
         language, (player_id, strength, blocks, has_room) = viewer.language, viewer.candidate
         near = round((strength or NEW_MU) / STRENGTH_STEP) * STRENGTH_STEP if len(self._hosts) > MAX_TILES else 0
@@ -83,13 +61,17 @@ class SharedLists:
             blocks=BlockList(blocked_hosts, blocks.spared_tables) if blocked_hosts else BlockList(),
             has_room=has_room,
         )
+        count = fragment("lobby/live/online_count.html", language, count=self.shared.online_count)
+        return self._tables(language, equivalent, near) | {"online_count": count}
+
+    def to_watch(self, viewer: Viewer) -> Fragments:
+        player_id, blocks = viewer.candidate.id, viewer.candidate.blocks
         unavailable = (
             frozenset(self.shared.online.keys() & {player_id, *blocks.players}) if viewer.may_challenge else None
         )
         return {
-            "tables": self._tables(language, equivalent, near),
-            "online": self._online(language, unavailable, viewer.followed_online),
-            "in_play": self._in_play(language),
+            "online": self._online(viewer.language, unavailable, viewer.followed_online),
+            "in_play": self._in_play(viewer.language),
         }
 
     def _lowest_equivalent(self, strength: int) -> int:
@@ -97,14 +79,23 @@ class SharedLists:
         passed = bisect_left(self._limits, strength)
         return self._limits[passed - 1] + 1 if passed else 0
 
-    def _render_tables(self, language: str, candidate: Candidate, near: int) -> SafeString:
+    def _render_tables(self, language: str, candidate: Candidate, near: int) -> Fragments:
+        """The hosts whom the viewer can join, and apart from them the others, which include the viewer."""
         stacks = stacks_of(self.shared.tables, candidate)
-        shown = nearest(stacks, MAX_TILES, near)
-        more = sum(len(stack) for host_id, stack in stacks.items() if host_id not in shown)
-        rendered = tuple(render_stack(host_id, stack, language) for host_id, stack in shown.items())
-        return render_fragment(
-            "lobby/live/tables.html", language, stacks=rendered, more=more, is_logged_out=candidate.strength is None
-        )
+        shown, total = nearest(stacks, MAX_TILES, near), sum(map(len, stacks.values()))
+        joinable = {host_id: stack for host_id, stack in shown.items() if can_be_joined(stack)}
+        others = {host_id: stack for host_id, stack in shown.items() if host_id not in joinable}
+
+        def render(element_id: str, part: dict[int, Stack], is_cut: bool) -> SafeString:
+            rendered = tuple(render_stack(host_id, stack, language) for host_id, stack in part.items())
+            values = {"id": element_id, "stacks": rendered, "total": total, "is_cut": is_cut}
+            return render_fragment("lobby/live/tables.html", language, **values)
+
+        is_cut = len(shown) < len(stacks)
+        return {
+            "tables": render("tables", joinable, is_cut),
+            "other_tables": render("other-tables", others, is_cut and not joinable),
+        }
 
     def _render_online(
         self, language: str, unavailable: frozenset[int] | None, followed: tuple[tuple[int, Badge], ...]
@@ -124,70 +115,18 @@ class SharedLists:
         return render_fragment("lobby/live/online.html", language, rows=rows, count=self.shared.online_count)
 
 
-def render_tournaments(language: str) -> SafeString:
-    """A template tag of the tournaments app makes one query, so this must not run on the event loop."""
-    return render_fragment("lobby/live/tournaments.html", language, language_code=language)
-
-
 def render_own_lists(own: OwnContents, language: str) -> Fragments:
     """The parts of the lobby that are different for each player."""
+    has_room = own.candidate.has_room
     return {
-        "start": fragment(
-            "lobby/live/start.html", language, has_room=own.candidate.has_room, limit=MAX_UNFINISHED_CARDS
-        ),
-        "my_duels": _my_duels(own, language),
-        "invitations": _invitations(own, language),
-        "results": fragment("lobby/live/results.html", language, rows=tuple(map(ResultRow.of, own.results))),
+        "start": fragment("lobby/live/start.html", language, has_room=has_room, limit=MAX_UNFINISHED_CARDS),
+        "waiting": render_waiting(own, language),
     }
 
 
-def _invitations(own: OwnContents, language: str) -> SafeString:
-    """The challenges and invitations that wait for the player's answer, and the challenges that they have sent."""
-    candidate, rows = own.candidate, [ChallengeRow.of(each, own.player_id) for each in own.challenges]
-    received = [row for row in rows if not row.is_own]
-    shown = tuple(received[:MAX_INVITATIONS])
-    invited_to = [OpenTable.of(each.duel) for each in own.invitations[: MAX_INVITATIONS - len(shown)]]
-    return fragment(
-        "lobby/live/invitations.html",
-        language,
-        received=shown,
-        obstacle="" if candidate.has_room else "too_many_cards",
-        invitations=tuple((table, why_cannot_sit(table, candidate)) for table in invited_to),
-        more=len(received) + len(own.invitations) - len(shown) - len(invited_to),
-        sent=tuple(row for row in rows if row.is_own),
-    )
-
-
-def _my_duels(own: OwnContents, language: str) -> SafeString:
-    views = []
-    for duel in own.duels:
-        with skip_if_damaged(duel.pk):
-            views.append(view_of(duel, own.player_id))
-    rows, waiting = [], [view.id for view in views if not view.other.player]
-    for view in sorted(views, key=_urgency)[:MAX_OWN_DUELS]:
-        invitees = ", ".join(each.invitee.username for each in own.sent_invitations if each.duel_id == view.id)
-        with skip_if_damaged(view.id):
-            rows.append(_my_duel(view, waiting.index(view.id) + 1 if view.id in waiting else 0, invitees, language))
-    counts = {"more": len(views) - len(rows) + own.more_duels, "damaged": len(own.duels) - len(views)}
-    return fragment("lobby/live/my_duels.html", language, rows=tuple(rows), **counts)
-
-
-def _urgency(view: DuelView) -> tuple[bool, ...]:
-    return not view.kind.has_forfeits, not view.kind.is_listed, not view.playing
-
-
-def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:
-    """`number` tells the player's waiting tables apart. It counts them in the order in which they were opened."""
-    return fragment(
-        "lobby/live/my_duel.html",
-        language,
-        duel_id=view.id,
-        kind=view.kind,
-        opponent=view.other.player,
-        terms=None if view.other.player else view.terms,
-        number=number,
-        invitees=invitees,
-        own_round=view.own.visible.round_number,
-        other_round=view.other.visible.round_number,
-        deadline=view.own.deadline_ms,
-    )
+def render_presence(player_ids: Iterable[int], language: str) -> Fragments:
+    """The word "Online" beside each name under "My people"."""
+    return {
+        f"presence-{pk}": fragment("lobby/live/presence.html", language, player_id=pk, is_online=presence.has(pk))
+        for pk in player_ids
+    }

@@ -50,12 +50,16 @@ def _best_first(stack: Stack, candidate: Candidate) -> Stack:
     return sorted(newest_first, key=rank)
 
 
+def can_be_joined(stack: Stack) -> bool:
+    return not all(obstacle for _table, obstacle in stack)
+
+
 def nearest(stacks: dict[int, Stack], count: int, strength: int) -> dict[int, Stack]:
     """Pick `count` stacks, keeping their order. Prefer the viewer's own, then joinable ones, then similar strength."""
 
     def distance(host_id: int) -> tuple[bool, bool, int]:
-        tables, obstacles = zip(*stacks[host_id], strict=True)
-        return "own" not in obstacles, all(obstacles), abs(tables[0].host.strength - strength)
+        table, obstacle = stacks[host_id][0]
+        return obstacle != "own", not can_be_joined(stacks[host_id]), abs(table.host.strength - strength)
 
     chosen = set(heapq.nsmallest(count, stacks, key=distance))
     return {host_id: stack for host_id, stack in stacks.items() if host_id in chosen}

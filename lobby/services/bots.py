@@ -1,6 +1,7 @@
 """Duels against bots. They are unrated, use the long clock, and have a limit of their own."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import asdict
 from datetime import datetime
@@ -17,11 +18,12 @@ from duels.kinds import AGAINST_A_BOT, VISITOR_AGAINST_A_BOT, Kind, has_a_free_s
 from duels.models import Duel, Status
 from duels.models.terms import Terms
 from duels.ratings.ledger import forget_rated_seat
-from duels.rules.moves import Move
+from duels.rules.moves import Move, Roll
 from duels.selectors.duels import load, played_by
-from duels.services import transitions
+from duels.services import refusals, transitions
 from duels.services.bots import Bot
 from duels.services.changes import change
+from duels.services.play import play
 from duels.services.seating import create
 from lobby.admission.checks import check_bot_duel_limit, check_may_play
 from lobby.services.tables import lapse_invitations
@@ -47,6 +49,13 @@ def start_or_resume(player: User, bot: User, dealt: Duel, moves: Sequence[Move],
         return earlier
     check_bot_duel_limit(player)
     return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, bot, moves, now, kind))
+
+
+def make_first_roll(duel: Duel) -> None:
+    """For the front page's "Roll the dice", so that the table opens with the dice already rolled."""
+    assert duel.host_id
+    with suppress(refusals.Stale):  # The other click of a double click has rolled them.
+        play(duel, duel.host_id, Roll(()), seen=0)
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:

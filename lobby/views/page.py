@@ -14,16 +14,17 @@ from accounts.sessions.pending_actions import resumes_after_login
 from accounts.sessions.repeats import repeatable
 from config.live.presence import presence
 from config.web.refusals import Refusal, why_not
-from duels.coach.services.starting_strength import cards_left
 from duels.models.terms import Clock, Terms
 from duels.presenters import previews
+from duels.presenters.history import ResultRow
 from duels.services.bots import BOTS, beaten_by
 from lobby.admission.checks import ChallengeOffer, check_may_challenge
 from lobby.decorators import seating_action
 from lobby.forms import Against, NewGameForm, TermsForm
 from lobby.presenters.buttons import page_after
-from lobby.presenters.lists import SharedLists, Viewer, render_own_lists, render_tournaments
-from lobby.selectors import count_admitted, read_own_contents, read_shared_contents, read_visitors_contents
+from lobby.presenters.lists import SharedLists, Viewer, render_own_lists
+from lobby.presenters.welcome import sample_roll
+from lobby.selectors import count_admitted, read_own_contents, read_shared_contents, read_visitors_contents, visitors_results
 from lobby.services import challenges, tables
 
 
@@ -39,33 +40,29 @@ def _render_lobby(request: HttpRequest, form: NewGameForm | None) -> HttpRespons
     language, player = request.LANGUAGE_CODE, viewer_of(request)
     visitor = None if player else visitors.visitor_of(request.session)  # has played a bot without an account
 
-    viewer, parts = Viewer(language), {"tournaments": render_tournaments(language)}
+    viewer, parts = Viewer(language), {}
     if player:
         own = read_own_contents([player.pk])[player.pk]
-        viewer = Viewer.of(own, language)
-        parts |= render_own_lists(own, language)  # start, invitations, my_duels, results
+        viewer, parts = Viewer.of(own, language), render_own_lists(own, language)
     elif visitor:
-        parts |= render_own_lists(read_visitors_contents(visitor.pk), language)
-    parts |= SharedLists(read_shared_contents()).seen_by(viewer)  # tables, online, in_play
+        parts = render_own_lists(read_visitors_contents(visitor.pk), language)
 
-    # Newcomers get the first bot that they have not beaten as a highlighted button.
     beaten = beaten_by(someone) if (someone := player or visitor) else set()
-    starting_cards = cards_left(player) if player else 0
-    is_newcomer = starting_cards > 0 if player else visitors.are_welcome()
     context = {
-        "parts": parts,
+        "parts": parts | SharedLists(read_shared_contents()).in_the_lobby(viewer),
         # For lobby/new_game.html:
         "form": form,
         "clocks": {clock.name: str(clock.value) for clock in Clock},
         "show_form": form is not None and (form.is_bound or "new" in request.GET),
-        # For lobby/bots.html and its title:
+        # For lobby/bots.html:
         "bots": BOTS,
         "beaten": beaten,
-        "next_bot": next((key for key in BOTS if key not in beaten), None) if is_newcomer else None,
-        "cards_left": starting_cards,
-        # For lobby/welcome.html:
+        # For somebody who is not logged in:
+        "sample": None if player else sample_roll(),
+        "first_bot": next((key for key in BOTS if key not in beaten), "ada"),
         "visitors_are_welcome": visitors.are_welcome(),
         "is_returning": visitor is not None,
+        "visitors_results": visitor and [ResultRow.of(each) for each in visitors_results(visitor.pk)],
         # For the link preview in base.html:
         "preview": previews.of_site(previews.language_for(request, None)),
     }

@@ -40,7 +40,6 @@ def every_table(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "stacks": [render_stack(host_id, stack, request.LANGUAGE_CODE) for host_id, stack in stacks.items()],
-        "is_logged_out": not player,
     }
     return render(request, "lobby/every_table.html", context)
 

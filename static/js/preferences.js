@@ -1,5 +1,5 @@
 // Choices that belong to this device. A checkbox with data-preference is remembered in the browser.
-import { all } from "./dom.js";
+import { all, one } from "./dom.js";
 import { keepCookie, onDevice } from "./storage.js";
 
 const boxes = /** @type {HTMLInputElement[]} */ (all("input[data-preference]"));
@@ -32,6 +32,14 @@ for (const choice of /** @type {HTMLInputElement[]} */ (all("input[name=theme]")
     keepCookie(`theme=${choice.value}`);
   });
 }
+
+// So is the size of the text, or each page would jump once this script had run.
+const largeText = /** @type {HTMLInputElement} */ (one("input[name=large_text]"));
+largeText.checked = document.documentElement.dataset.textSize === "large";
+largeText.addEventListener("change", () => {
+  document.documentElement.dataset.textSize = largeText.checked ? "large" : "normal";
+  keepCookie(`text_size=${document.documentElement.dataset.textSize}`);
+});
 
 const zone = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
 // A page that was made for another zone may show another date.

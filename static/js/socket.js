@@ -47,6 +47,7 @@ export function ping() {
 /** @param {string} path */
 export function start(path) {
   const url = new URL(path, location.href.replace(/^http/, "ws"));
+  url.search ||= document.querySelector("[data-socket-query]")?.getAttribute("data-socket-query") ?? "";
   url.searchParams.set("language", document.documentElement.lang);
   if (document.body.dataset.player) url.searchParams.set("player", document.body.dataset.player);
   address = url.href;

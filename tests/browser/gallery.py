@@ -25,6 +25,7 @@ from duels.services import play
 from duels.services.bots import BOTS
 from lobby.daily.services import practise
 from lobby.groups.services.tournaments import organise
+from lobby.groups.standings import months_won_by
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
 from lobby.moderation.views import file_report
@@ -132,7 +133,10 @@ def set_up():
         "every-table": Scene("/tables/all/", me),
         "new-game": Scene("/", me, ("[data-open=new-game]",)),
         "options": Scene("/inbox/", newcomer, ("[data-open=options]",)),
-        "report-and-menu": Scene(f"/duels/{lost.pk}/report/", me, ("summary",)),
+        "report": Scene(f"/duels/{lost.pk}/report/", me),
+        "more": Scene("/more/", me),
+        "more-logged-out": Scene("/more/"),
+        "watch": Scene("/watch/", me),
         "refusal": Scene("/?new", me, ("[value=player]", "dialog[open] [type=submit]")),
         "table": Scene(playing.get_absolute_url(), me),
         "table-joker": Scene(playing.get_absolute_url(), me, ("[data-action=joker]", "[data-die='0']")),
@@ -167,6 +171,8 @@ def set_up():
         "history-suggestions": Scene(f"{me.get_absolute_url()}duels/?opponent=Ma", me),
         "leaderboard-provisional": Scene("/leaderboard/", newcomer),
         "leaderboard": Scene("/leaderboard/", me),
+        "leaderboard-wins": Scene("/leaderboard/wins/", me),
+        "leaderboard-accuracy": Scene("/leaderboard/accuracy/", me),
         "people": Scene("/people/", me),
         "people-found": Scene("/people/?q=a", me),
         "people-empty": Scene("/people/", guarded),
@@ -303,7 +309,7 @@ def _of_tournaments(sessions, newcomer, moderator):
         "tournament-table": Scene(third.get_absolute_url(), third.host),
         "tournament-result": Scene(first.get_absolute_url(), first.host),
         "tournament-forfeit": Scene(second.get_absolute_url(), second.host),
-        "tournament-profile": Scene(club[1].get_absolute_url()),
+        "tournament-profile": Scene(over.entrants.filter(place=1).first().player.get_absolute_url()),
         "projector-open": Scene(f"{opened}projector/", organiser),
         "projector-running": Scene(f"{in_play}projector/", organiser),
         "projector-over": Scene(f"{ended}projector/"),
@@ -317,6 +323,7 @@ def _of_groups(sessions, newcomer, moderator):
     group, fresh = groups.founded(*family, name="Los García de Albacete"), groups.founded(admin, name="La oficina")
     groups.with_history(group, family, 20, 75, Random(1))
     daily.card(family[1], *PLAIN)
+    champion = max(family, key=lambda each: len(months_won_by(each)))
     organise(group.pk, admin, "Copa de Reyes", 3, Terms())
     sessions[admin], page = _fresh_session(admin), group.get_absolute_url()
     return {
@@ -324,6 +331,7 @@ def _of_groups(sessions, newcomer, moderator):
         "group-new": Scene("/groups/new/", newcomer),
         "group-founded": Scene(fresh.get_absolute_url(), admin),
         "group": Scene(page, admin),
+        "group-profile": Scene(champion.get_absolute_url(), admin),
         "group-invitation": Scene(group.invitation_path),
         "group-members": Scene(f"{page}members/", admin),
         "group-rivalries": Scene(f"{page}members/{admin.pk}/", admin),

@@ -6,16 +6,14 @@ from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from config.live.fragments import in_milliseconds
 from duels.models.terms import Terms
 from lobby.tournaments.models import TAKES_PART, UNFINISHED, Entrant, Tournament
 
-_IN_THE_LOBBY = 4
 _ON_A_PROFILE = 8
 
 
 class Listing(NamedTuple):
-    """A tournament's row in a list. It is hashable, so that the fragment rendered from it can be cached."""
+    """A tournament's row in a list."""
 
     id: int
     name: str
@@ -36,10 +34,6 @@ class Listing(NamedTuple):
         times = starts_at, each.ended_at
         return cls(each.pk, each.name, *progress, vars(each)["players"], each.terms, *times, each.is_for_members)
 
-    @property
-    def starts_ms(self) -> int | None:
-        return in_milliseconds(self.starts_at)
-
 
 def tournament_or_404(tournament_id: int) -> Tournament:
     return get_object_or_404(Tournament.objects.select_related("organiser__rating"), pk=tournament_id)
@@ -56,12 +50,6 @@ def with_player_counts() -> QuerySet[Tournament]:
     return Tournament.objects.filter(cancelled=False).annotate(players=_count_of(entrants)).order_by("-pk")
 
 
-def for_the_lobby() -> tuple[Listing, ...]:
-    """A group's tournaments are left out, or they would crowd out those that anybody can join."""
-    open_to_all = with_player_counts().filter(status__in=UNFINISHED, is_for_members=False)
-    return tuple(map(Listing.of, open_to_all[:_IN_THE_LOBBY]))
-
-
 def unfinished_of(player: User) -> QuerySet[Tournament]:
     joined = Entrant.objects.filter(player=player, is_removed=False).values("tournament")
     return with_player_counts().filter(Q(organiser=player) | Q(pk__in=joined), status__in=UNFINISHED)
@@ -72,3 +60,8 @@ def places_of(player: User) -> QuerySet[Entrant]:
     placed = Entrant.objects.exclude(place=None)
     own = placed.filter(player=player).annotate(players=_count_of(placed.filter(tournament=OuterRef("tournament"))))
     return own.select_related("tournament").order_by("-tournament__ended_at")[:_ON_A_PROFILE]
+
+
+def tournaments_won_by(player: User) -> QuerySet[Tournament]:
+    won = Entrant.objects.filter(player=player, place=1).values("tournament")
+    return Tournament.objects.filter(pk__in=won).order_by("-ended_at")

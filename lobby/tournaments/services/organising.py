@@ -18,7 +18,6 @@ from config.web.refusals import Refusal
 from duels.models.terms import Terms
 from duels.selectors.duels import load
 from duels.services import play
-from duels.services.changes import announce_tables
 from duels.services.outages import now_for_deadlines
 from lobby.tournaments import notices
 from lobby.tournaments.models import Invitee, Phase, Tournament
@@ -43,7 +42,6 @@ def create(
     admission.check_may_organise(organiser)
     if not NEW_TOURNAMENTS.allows(organiser.pk):
         raise Refusal("too_many_today", _("You have opened many tournaments today. Try again tomorrow."))
-    announce_tables()
     times = {"starts_at": starts_at, "due_at": starts_at}
     tournament = Tournament.objects.create(
         organiser=organiser,

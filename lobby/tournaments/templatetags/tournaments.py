@@ -4,21 +4,15 @@ from datetime import timedelta
 from math import ceil
 
 from django import template
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from config.live.fragments import fragment
 from lobby.tournaments.models import Pairing
-from lobby.tournaments.selectors.lists import for_the_lobby, places_of
+from lobby.tournaments.selectors.lists import places_of, tournaments_won_by
 
 register = template.Library()
 register.simple_tag(places_of)
-
-
-@register.simple_tag
-def tournaments_in_the_lobby(language: str) -> SafeString:
-    return fragment("tournaments/live/lobby.html", language, rows=for_the_lobby())
+register.simple_tag(tournaments_won_by)
 
 
 @register.simple_tag
