@@ -4,55 +4,70 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0018_measures_on_groups'),
-        ('duels', '0012_stored_stories'),
+        ("accounts", "0018_measures_on_groups"),
+        ("duels", "0012_stored_stories"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Accuracy',
+            name="Accuracy",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('cards', models.PositiveSmallIntegerField()),
-                ('lost', models.FloatField(null=True)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("cards", models.PositiveSmallIntegerField()),
+                ("lost", models.FloatField(null=True)),
             ],
             options={
-                'verbose_name_plural': 'accuracies',
+                "verbose_name_plural": "accuracies",
             },
         ),
         migrations.CreateModel(
-            name='MonthWins',
+            name="MonthWins",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('month', models.DateField()),
-                ('wins', models.PositiveIntegerField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("month", models.DateField()),
+                ("wins", models.PositiveIntegerField()),
             ],
             options={
-                'verbose_name_plural': 'month wins',
+                "verbose_name_plural": "month wins",
             },
         ),
         migrations.AddIndex(
-            model_name='result',
-            index=models.Index(condition=models.Q(('counts', True)), fields=['player', '-total', 'ended_at'], name='best_cards'),
+            model_name="result",
+            index=models.Index(
+                condition=models.Q(("counts", True)), fields=["player", "-total", "ended_at"], name="best_cards"
+            ),
         ),
         migrations.AddIndex(
-            model_name='accuracy',
-            index=models.Index(fields=['lost', 'player'], name='most_accurate'),
+            model_name="accuracy",
+            index=models.Index(fields=["lost", "player"], name="most_accurate"),
         ),
         migrations.AddField(
-            model_name='monthwins',
-            name='player',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="monthwins",
+            name="player",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddIndex(
-            model_name='monthwins',
-            index=models.Index(fields=['month', '-wins', 'player'], name='most_wins'),
+            model_name="monthwins",
+            index=models.Index(fields=["month", "-wins", "player"], name="most_wins"),
         ),
         migrations.AddConstraint(
-            model_name='monthwins',
-            constraint=models.UniqueConstraint(fields=('player', 'month'), name='one_count_of_wins'),
+            model_name="monthwins",
+            constraint=models.UniqueConstraint(fields=("player", "month"), name="one_count_of_wins"),
         ),
     ]

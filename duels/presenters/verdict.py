@@ -27,7 +27,9 @@ class Margin(NamedTuple):
 
 
 def against_the_par(player: Review, par: Review) -> str:
-    words = _("A total of %(total)d, against %(par)d on Bot Ada's card. The choices cost %(lost)s against perfect play.")
+    words = _(
+        "A total of %(total)d, against %(par)d on Bot Ada's card. The choices cost %(lost)s against perfect play."
+    )
     return words % {"total": player.total, "par": par.total, "lost": in_points(round(player.lost))}
 
 

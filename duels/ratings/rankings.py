@@ -58,7 +58,9 @@ def accuracy_of(player_id: int) -> Accuracy:
 
 def recount_wins(player_id: int, month: date) -> None:
     row = MonthWins(player_id=player_id, month=month, wins=_count_wins(player_id, month))
-    MonthWins.objects.bulk_create([row], update_conflicts=True, unique_fields=["player", "month"], update_fields=["wins"])
+    MonthWins.objects.bulk_create(
+        [row], update_conflicts=True, unique_fields=["player", "month"], update_fields=["wins"]
+    )
 
 
 def recount_accuracy(player_id: int) -> None:

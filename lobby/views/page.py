@@ -24,7 +24,13 @@ from lobby.forms import Against, NewGameForm, TermsForm
 from lobby.presenters.buttons import page_after
 from lobby.presenters.lists import SharedLists, Viewer, render_own_lists
 from lobby.presenters.welcome import sample_roll
-from lobby.selectors import count_admitted, read_own_contents, read_shared_contents, read_visitors_contents, visitors_results
+from lobby.selectors import (
+    count_admitted,
+    read_own_contents,
+    read_shared_contents,
+    read_visitors_contents,
+    visitors_results,
+)
 from lobby.services import challenges, tables
 
 

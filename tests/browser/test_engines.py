@@ -9,7 +9,8 @@ from duels.models import Duel
 from duels.rules.scoring import BOXES
 from duels.selectors.duels import load
 from tests.browser.engines import firefox, webkit, window
-from tests.browser.test_layout import FAULTS, IN_PLAY
+from tests.browser.test_layout import IN_PLAY
+from tests.browser.windows import FAULTS
 from tests.support.duels import EXAMPLE, PLAIN, WINNING, moves
 from tests.support.services import wait_for
 
@@ -152,4 +153,7 @@ def test_the_table_fits_each_of_its_arrangements(me, duel_id):
         me.driver.set_window_size(width, height)
         is_at_rest = f"return Math.abs(innerWidth - {width}) < 30 && !document.getAnimations().length"
         wait_for(lambda: me.run(is_at_rest))  # noqa: B023
-        assert me.run(f"return (\n{FAULTS})({json.dumps({'required': IN_PLAY, 'leastTarget': 28})})") == []
+        assert (
+            me.run(f"return (\n{FAULTS})({json.dumps({'within': '#table', 'required': IN_PLAY, 'leastTarget': 28})})")
+            == []
+        )

@@ -1,9 +1,10 @@
-"""In every window from 320x548 up, upright or sideways, and in every state, all is in view and nothing overlaps."""
+"""In every window from 320x548 up, upright or sideways, and in every state, all is in view and nothing overlaps.
+
+With the browser's text enlarged the page may scroll. With the "Large text" preference it may not.
+"""
 
 import re
-from collections import defaultdict
-from pathlib import Path
-from random import Random
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -14,20 +15,14 @@ from duels.services.play import leave
 from lobby.services import bots, invitations
 from lobby.services.departures import block
 from lobby.services.tables import join
+from tests.browser.windows import A_FEW, ENLARGED, FAULTS, PREFERENCE, WINDOWS, Findings
 from tests.support import daily
 from tests.support.duels import LOSING, PLAIN, WINNING, moves, table
 from tests.support.players import make_player
 from tests.support.sockets import Socket, at_table, post
 
-FAULTS = (Path(__file__).parent / "layout.js").read_text().strip().removesuffix(";")
-PHONES = [(320, 548), (375, 553), (360, 640), (390, 664), (412, 780), (430, 932), (320, 640), (768, 1024), (1024, 1366)]
-DESKTOPS = [(1280, 800), (1366, 650), (1920, 1000), (2560, 1300), (1280, 320), (1280, 548)]
-# Each side of where the layout changes.
-EDGES = [(548, 548), (602, 548), (604, 548), (959, 592), (960, 591), (960, 592), (960, 783), (960, 784), (960, 873)]
-_rng = Random(12)
-ANY = [(_rng.randrange(320, 1400), _rng.randrange(548, 1100)) for _ in range(10)]
-WINDOWS = [*PHONES, *DESKTOPS, *EDGES, *ANY, *((height, width) for width, height in PHONES)]
 IN_PLAY = ["#own-clock .countdown", "#card", "[data-die]", "[data-slot]", "[data-action=roll]", "#ask-menu"]
+GIVEN_TO_THE_CARD = ["#other-dice .die", "[data-reaction]", ".last-round"]  # by the "Large text" preference
 BEFORE_A_JOKER = WINNING[: [number for number, move in enumerate(WINNING) if "joker" in move][1]]
 # The dice fall as far apart, and as askew, as they can.
 EXTREMES = "let draws = 0; Math.random = () => [0, 0, 0.999, 0.999, 0.999, 0, 0, 0.999][draws++ % 8];"
@@ -56,17 +51,22 @@ def widest():
 
 
 def sweep(me, *required):
-    """Fails with each fault, and the windows that have it."""
-    found = defaultdict(list)
-    me.page.clock.pause_at(me.page.evaluate("Date.now() / 1000") + 1)
-    for width, height in WINDOWS:
-        me.page.set_viewport_size({"width": width, "height": height})
+    def faults_in(width, height, **options):
         has_room = width < height and width >= 360 and height >= 664
-        for fault in me.page.evaluate(FAULTS, {"required": required, "leastTarget": 44 if has_room else 28}):
-            found[fault].append(f"{width}x{height}")
+        options = {"within": "#table", "required": required, "leastTarget": 44 if has_room else 28} | options
+        return me.page.evaluate(FAULTS, options)
+
+    found = Findings()
+    me.page.clock.pause_at(me.page.evaluate("Date.now() / 1000") + 1)
+    found.look(me, WINDOWS, "", faults_in)
+    for size in ENLARGED:
+        found.look(me, A_FEW, size, partial(faults_in, mayScroll=True, leastTarget=28))
+    # With the preference, a toast takes the place of the players' names and clocks.
+    has_toast = me.find(".toast, #offline:visible").count()
+    kept = [each for each in required if each not in GIVEN_TO_THE_CARD and not (has_toast and "clock" in each)]
+    found.look(me, [*A_FEW, (360, 640), (1366, 650)], PREFERENCE, partial(faults_in, required=kept, leastTarget=28))
     me.page.clock.resume()
-    report = "".join(f"\n{fault}: {' '.join(windows)}" for fault, windows in found.items())
-    assert not found, report
+    found.check()
 
 
 def test_a_first_duel_with_each_of_its_hints(window):
@@ -187,6 +187,7 @@ def test_the_sweep_sees_what_it_is_for(visit, duel):
     me = visit(duel.host, duel.get_absolute_url())
     me.page.evaluate("document.querySelector('[data-action=roll]').style.translate = '0 -5rem'")
     me.page.evaluate("document.querySelector('#card').style.translate = '-9rem 9rem'")
-    faults = " ".join(me.page.evaluate(FAULTS, {"required": ["#hint"], "leastTarget": 200}))
-    for words in ("overlaps", "out of view", "under 200 px", "not showing", "scrolls"):
+    me.page.evaluate("document.querySelector('#prompt').style.fontSize = '11px'")
+    faults = " ".join(me.page.evaluate(FAULTS, {"within": "#table", "required": ["#hint"], "leastTarget": 200}))
+    for words in ("overlaps", "out of view", "under 200 px", "under 12 px", "not showing", "scrolls"):
         assert words in faults
