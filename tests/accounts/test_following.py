@@ -72,7 +72,7 @@ def test_they_come_first_in_who_is_online_even_if_many_came_later(ana, beto, cle
     for player in (cleo, ana, beto):
         presence.arrive(player.pk)
     with patch.object(selectors, "presence", presence), patch.object(selectors, "MAX_ONLINE", 2):
-        lists = [client_of(each).get("/").context["parts"]["online"] for each in (ana, beto)]
+        lists = [client_of(each).get("/watch/").context["parts"]["online"] for each in (ana, beto)]
     assert [re.findall(r'href="/players/(\w+)/"', each) for each in lists] == [["Cleo", "Ana", "Beto"], ["Ana", "Beto"]]
 
 
@@ -91,7 +91,7 @@ def test_the_leaderboard_narrows_to_them_with_their_true_places(db):
     Rating.objects.update(provisional=False)
     following.follow(players[3], players[2])
     rows = client_of(players[3]).get("/leaderboard/?followed").context["rows"]
-    assert [(place, badge.name) for place, badge, _ in rows] == [(3, players[2].username), (4, players[3].username)]
+    assert [(row.place, row.player.name) for row in rows] == [(3, players[2].username), (4, players[3].username)]
 
 
 def test_they_are_in_the_download_and_go_with_either_account(ana, beto, cleo):

@@ -84,8 +84,9 @@ def test_signing_up_with_an_address_or_adding_it_does_not_show_that_it_is_taken(
         )
 
     with_address(ana), with_address(beto)
-    assert signed_up("Primera", "ana@example.org") == signed_up("Segunda", "nobody@example.org")
-    assert added("Tercera", "beto@example.org") == added("Cuarta", "nadie@example.org")
+    # The names of each pair are anagrams, so that the header gives them the same initial and colour.
+    assert signed_up("Amparo", "ana@example.org") == signed_up("Aroamp", "nobody@example.org")
+    assert added("Carlota", "beto@example.org") == added("Catrola", "nadie@example.org")
 
 
 def test_another_players_verification_link_leaves_me_logged_in_and_says_so(ana, beto):

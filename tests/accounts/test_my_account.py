@@ -87,7 +87,13 @@ def test_a_deleted_name_is_gone_everywhere_and_opponents_keep_their_history(beto
         Status.GONE,
     ]
     client = client_of(beto)
-    for path in ("/", "/inbox/", "/players/Beto/duels/", over.get_absolute_url(), f"/duels/{over.pk}/replay/"):
+    for path in (
+        "/players/Beto/",
+        "/inbox/",
+        "/players/Beto/duels/",
+        over.get_absolute_url(),
+        f"/duels/{over.pk}/replay/",
+    ):
         assert "Deleted player" in client.get(path).text, path
     assert client.get(f"/duels/{over.pk}/record.json").json()["seats"][0]["player"] == "(deleted)"
     assert client.get("/players/Zacarías/").status_code == client.get(f"/players/~{gone.pk}/").status_code == 404

@@ -35,7 +35,8 @@ def test_a_visitor_plays_a_bot_with_tips_reviews_the_duel_and_keeps_it_by_signin
     me.page.go_back()
     me.link("Crea una cuenta para guardar tus duelos").click()
     me.sign_up("Novato")
-    expect(me.find("#results")).to_contain_text("Bot Pip")
+    me.link("Mis resultados").click()
+    expect(me.find(".rows")).to_contain_text("Bot Pip")
 
 
 def test_a_visitors_open_table_goes_on_when_they_sign_up_in_another_tab(visit):

@@ -70,7 +70,7 @@ def chosen(visitor, name):
 def test_a_player_is_challenged_from_their_profile_and_the_challenger_is_taken_to_the_duel(visit):
     ana, beto = make_player(), make_player()
     other = visit(beto)
-    expect(other.find("#online")).to_contain_text(beto.username)
+    expect(visit(path="/watch/").find("#online")).to_contain_text(beto.username)
     me = visit(ana, beto.get_absolute_url())
     me.find("[data-action=challenge]").click()
     expect(chosen(me, "clock")).to_have_value(str(Clock.NORMAL))

@@ -28,7 +28,7 @@ def test_a_friend_presses_play_once_double_clicks_through_sign_up_and_finishes_t
         friend.roll()
         friend.score(box)
     expect(friend.find("[data-result=loss]")).to_contain_text("Novata")
-    expect(friend.find("#my-strength")).to_have_text("1421")
+    expect(friend.find("[data-result]")).to_contain_text("Fuerza 1421")
 
 
 def test_a_double_click_in_the_admin_sends_one_form(visit):
@@ -49,7 +49,7 @@ def test_a_ban_leaves_nothing_of_that_player_to_sit_down_at(visit):
     expect(lobby.find(f'[data-table="{opened.pk}"]')).to_be_visible()
     expect(lobby.button("Jugar", f'[data-table="{duels[0].pk}"]')).to_be_visible()
     post(lobby.site, f"/admin/accounts/user/{host.pk}/ban-{host.pk}/", make_moderator(), reason="No")
-    expect(lobby.find("#tables")).not_to_contain_text(host.username)
+    expect(lobby.find("main")).not_to_contain_text(host.username)
     expect(at_the_table.find("[data-result=void]")).to_be_visible()
     expect(at_the_table.button("Jugar")).to_have_count(0)
 
@@ -101,7 +101,7 @@ def test_new_game_forgets_an_old_error_and_a_toast_works_over_it(visit):
     me.page.keyboard.press("Escape")
     me.button("Nuevo juego").click()
     expect(me.find("dialog[open] .error")).to_have_count(0)
-    expect(me.find("#online")).to_contain_text(player.username)
+    expect(visit(path="/watch/").find("#online")).to_contain_text(player.username)
     post(me.site, f"/duels/{duel.pk}/invitations/new/", duel.host, status=200, invite=player.username)
     me.button("Aceptar", ".toast").click()
     assert (me.duel_id(), load(duel.pk).guest) == (duel.pk, player)

@@ -122,15 +122,6 @@ def test_choosing_a_period_changes_the_chart_and_leaves_the_position_as_it_is(vi
     assert (me.faces(), me.kept()) == before
 
 
-def test_new_game_warns_a_newcomer_that_a_rated_table_ends_the_starting_strength(visit):
-    me = visit(make_player(), phone=True)
-    me.button("Nuevo juego").tap()
-    expect(me.find("#rated-note")).to_be_in_viewport()
-    me.find(".more-terms summary").tap()
-    me.page.get_by_label("Amistoso").tap()
-    expect(me.find("#rated-note")).to_be_hidden()
-
-
 def test_positions_by_keys_alone(visit):
     player = make_player()
     first = training.next_for(player, Habit.STRAIGHTS)
@@ -207,7 +198,8 @@ def test_practice_grades_each_move_gives_a_hint_and_takes_a_move_back(visit):
 def test_new_game_says_what_a_limit_means(visit):
     others = [visit(make_player(strength=strength), "/inbox/") for strength in (9000, 9100)]
     me = visit(make_player(strength=9050))
-    expect(me.find("#online")).to_contain_text("9100")
+    expect(me.go("/watch/").find("#online")).to_contain_text("9100")
+    me.go("/")
     me.button("Nuevo juego").click()
     expect(me.find("#limit-note")).to_contain_text("Tu fuerza es 9050. Esta mesa admite a")
     counts = []

@@ -18,7 +18,8 @@ from tests.support.sockets import post
 def test_an_invitation_reaches_another_page_and_the_host_hears_each_answer(visit):
     host = visit(make_player("Ana"))
     shy, keen = (visit(make_player(name), "/leaderboard/") for name in ("Tímida", "Beto"))
-    expect(host.find("#online")).to_contain_text("Beto")
+    expect(host.go("/watch/").find("#online")).to_contain_text("Beto")
+    host.go("/")
     duel_id = host.new_game()
     post(
         host.site, f"/duels/{duel_id}/invitations/new/", Duel.objects.get(pk=duel_id).host, status=200, invite="Tímida"

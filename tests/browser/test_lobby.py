@@ -15,7 +15,7 @@ def test_a_tile_comes_and_goes_live_and_says_when_i_am_too_strong(visit):
     for watcher in (strong, visitor):
         expect(watcher.find(tile)).to_have_count(0)
     host.go("/")
-    expect(host.find(f'#mine a[href="/duels/{duel_id}/"]')).to_be_visible()
+    expect(host.find(f'#waiting-for-me a[href="/duels/{duel_id}/"]')).to_be_visible()
     host.button("Nuevo juego").click()
     expect(host.find("dialog [name=max_strength]")).to_have_value("")
 

@@ -36,7 +36,7 @@ def rename_and_warn(me, player):
     post(me.site, f"{page}/rename-{player.pk}/", moderator, reason="Rude", name=f"Amable{player.pk}")
     post(me.site, f"{page}/warn-{player.pk}/", moderator, reason="Mind your manners. " * 15)
     expect(me.find(".toast").last).to_contain_text("Mind your manners")
-    expect(me.find("header summary")).to_have_text(f"Amable{player.pk}")
+    expect(me.find("#me > :last-child")).to_have_text(f"Amable{player.pk}")
 
 
 def test_on_a_phone_the_latest_notice_shows_and_keeps_off_the_card_and_the_clock(visit, duel):

@@ -2,9 +2,7 @@
 
 from playwright.sync_api import expect
 
-from duels.models import Rating
-from tests.support import daily
-from tests.support.duels import WINNING, table
+from tests.support.duels import table
 from tests.support.players import make_player
 from tests.support.sockets import post
 
@@ -27,17 +25,11 @@ def check_next_step(me, selector):
 def test_it_follows_a_player_from_their_first_visit(site, visit):
     player, host = make_player(), make_player()
     table(host)  # whose tile has a button too
-    check_next_step(visit(**PHONE), "[data-bot=pip]")
+    check_next_step(visit(**PHONE), "#first-roll")
     me = visit(player, **PHONE)
-    check_next_step(me, "[data-bot=pip]")
-    Rating.objects.filter(player=player).update(duels=1)
-    me.go("/")
-    check_next_step(me, "#play-daily")
-    daily.card(player, *WINNING)
-    me.go("/")
     check_next_step(me, "#ask-new-game")
     for bot in ("pip", "lola"):
         post(site, f"/bots/{bot}/", player)
-    check_next_step(me, "#mine .button")
+    check_next_step(me, "#waiting-for-me .button")
     post(site, f"/duels/{table(host).pk}/invitations/new/", host, status=200, invite=player.username)
-    check_next_step(me, "#invitations .button")
+    check_next_step(me, ".request .button")

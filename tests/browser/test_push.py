@@ -181,7 +181,7 @@ def test_a_shared_device_forgets_who_logged_out_and_does_not_subscribe_the_next(
         me.find("main [type=submit]").click()
 
     def log_out():
-        me.find(".own-menu summary").click()
+        me.find("#me").click()
         me.button("Salir").click()
         expect(me.link("Entrar", "header")).to_be_visible()
 

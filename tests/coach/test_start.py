@@ -46,8 +46,8 @@ def findings():
     return list(audit.findings(lambda *_: None))
 
 
-def is_invited(player):
-    return "Find your strength" in client_of(player).get("/").text
+def has_cards_left(player):
+    return starting_strength.cards_left(User.objects.get(pk=player.pk)) > 0
 
 
 def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana, beto):
@@ -58,7 +58,7 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
     ]
     duels = []
     for play_a_card in plays:
-        assert is_invited(ana)
+        assert has_cards_left(ana)
         duels.append(play_a_card())
         assert rating_of(ana) == from_cards(ana, *duels)
         strength = round(rating_of(ana)[0])
@@ -67,7 +67,7 @@ def test_each_of_the_first_three_whole_cards_sets_it_and_the_player_is_told(ana,
         notice = ana.notices.latest("pk")
         assert (str(notice), notice.address) == (told, "/training/")
     against_a_bot(ana, LOSING)
-    assert (rating_of(ana), is_invited(ana)) == (from_cards(ana, *duels), False)
+    assert (rating_of(ana), has_cards_left(ana)) == (from_cards(ana, *duels), False)
     rating = Rating.objects.get(pk=ana.pk)
     assert (rating.provisional, rating.duels, missing_for_a_place(ana.pk)) == (True, 0, (10, 3))
     assert (ana.rating_changes.count(), findings()) == (3, [])
@@ -106,7 +106,7 @@ def test_no_card_counts_after_a_seat_at_a_rated_table(ana, beto, sit):
     sit(ana, beto)
     before = rating_of(ana)
     moves(begun, ana, LOSING[-1]), against_a_bot(ana, LOSING)
-    assert (rating_of(ana), is_invited(ana), findings()) == (before, False, [])
+    assert (rating_of(ana), has_cards_left(ana), findings()) == (before, False, [])
 
 
 def test_a_card_counts_if_it_was_finished_before_the_seat_unless_a_rated_result_came_first(ana, beto, cleo):

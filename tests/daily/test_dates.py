@@ -59,8 +59,8 @@ def test_a_card_begun_at_2355_and_finished_at_0010_counts_for_its_first_date_and
     clock.run(hours=11, minutes=55)
     duel = card(ana, *WINNING[:4])
     clock.run(minutes=15)
-    lobby = client.get("/").text
-    assert (offered(client), "Streak: 1 day" in lobby, duel.pk in lobby) == ("2027-03-10", True, True)
+    page, lobby = client.get("/daily/").text, client.get("/").text
+    assert (offered(client), "Streak: 1 day" in page, duel.pk in lobby) == ("2027-03-10", True, True)
     moves(duel, ana, *WINNING[4:])
     assert [each["name"] for each in client.get("/api/daily/2027-03-10/").json()["entries"]] == ["Ana"]
     assert client.get("/api/daily/2027-03-11/").json()["entries"] == []
@@ -143,7 +143,7 @@ def test_a_streak_counts_consecutive_full_cards_and_no_date_that_can_still_be_pl
     """The last is today: full, closed, running, or not played."""
 
     def streak():
-        return int(next(iter(re.findall(r"Streak: (\d+)", client_of(ana).get("/").text)), 0))
+        return int(next(iter(re.findall(r"Streak: (\d+)", client_of(ana).get("/daily/").text)), 0))
 
     for days_ago, how in enumerate(reversed(days)):
         if how != "-":
@@ -156,7 +156,7 @@ def test_a_streak_counts_consecutive_full_cards_and_no_date_that_can_still_be_pl
 @pytest.mark.parametrize("path", ["/", "/daily/"])
 def test_an_unfinished_card_of_an_earlier_date_is_offered_before_todays(clock, ana, path):
     duel, client = card(ana, "roll", on=TODAY - DAY), client_of(ana)
-    assert all_offered(client, path) == ["2027-03-09", "2027-03-10"]
+    assert all_offered(client, path) == (["2027-03-09"] if path == "/" else ["2027-03-09", "2027-03-10"])
     assert f'data-date="2027-03-09" href="{duel.get_absolute_url()}"' in client.get(path).text
     moves(duel, ana, *PLAIN[1:])
     assert all_offered(client, path) == ["2027-03-10"]
@@ -166,7 +166,7 @@ def test_a_player_who_misses_midnight_by_a_minute_plays_that_date_and_keeps_the_
     card(ana, *PLAIN, on=TODAY - DAY)
     clock.run(hours=12, minutes=1)
     client = client_of(ana)
-    assert all_offered(client, "/") == all_offered(client, "/daily/") == ["2027-03-11", "2027-03-10"]
+    assert (all_offered(client, "/"), all_offered(client, "/daily/")) == (["2027-03-10"], ["2027-03-11", "2027-03-10"])
     duel = play(client, date="2027-03-10")
     assert play(client, date="2027-03-10") == duel
     moves(duel, ana, *PLAIN)
@@ -184,7 +184,7 @@ def test_a_date_that_a_flight_west_across_the_date_line_skipped_can_be_played(cl
     assert all_offered(client, "/daily/") == ["2027-03-11", "2027-03-10"]
     for day in ("2027-03-10", "2027-03-11"):
         moves(play(client, date=day), ana, *PLAIN)
-    assert "Streak: 3 days" in client.get("/").text
+    assert "Streak: 3 days" in client.get("/daily/").text
 
 
 def test_a_date_stays_begun_for_a_player_who_has_a_card_on_a_later_one_and_flies_east(clock, ana):
@@ -193,7 +193,7 @@ def test_a_date_stays_begun_for_a_player_who_has_a_card_on_a_later_one_and_flies
     client.cookies["time_zone"] = "Pacific/Kiritimati"
     play(client)
     client.cookies["time_zone"] = "Pacific/Pago_Pago"
-    assert all_offered(client, "/") == ["2027-03-11", "2027-03-09"]
+    assert all_offered(client, "/daily/") == ["2027-03-11", "2027-03-09"]
     assert all_offered(client, "/daily/2027-03-10/") == ["2027-03-10"]
     assert Entry.objects.get(duel=play(client, date="2027-03-10")).day_id == TODAY
 

@@ -101,8 +101,11 @@ def test_it_stands_apart_from_strength_wins_and_losses_and_no_notice_tells_of_a_
     duel = card(ana, *PLAIN)
     assert (strength_of(ana), Tally.objects.exists(), ana.notices.count()) == (1500, False, 0)
     result = client_of(ana).get(duel.get_absolute_url()).text
-    assert ("wins" in result.split('id="result"')[1].split("</section>")[0], "par" in result) == (False, True)
-    assert "against a par of 328" in client_of(ana).get(f"/duels/{duel.pk}/replay/").text
+    assert ("wins" in result.split('id="result"')[1].split("</section>")[0], "Bot Ada's card" in result) == (
+        False,
+        True,
+    )
+    assert "against 328 on Bot Ada" in client_of(ana).get(f"/duels/{duel.pk}/replay/").text
     clock.run(hours=25)
     assert duel.pk not in client.get("/players/Ana/duels/").text
     assert client.get("/api/players/Ana/duels/", {"before": duel.pk}).status_code == 400
@@ -178,7 +181,7 @@ def test_a_moderator_takes_a_card_out_of_the_ranking_and_puts_it_back(clock, ana
     card(beto, *LOSING)
     annulment = measures.annul(mod, "Previewed", duel)
     assert (entries(), Day.objects.get().full_cards, findings()) == ([(1, "Beto")], 1, [])
-    assert "A moderator took this card out" in client_of(ana).get("/").text
+    assert "A moderator took this card out" in client_of(ana).get("/daily/").text
     measures.undo(mod, "Sorry", annulment)
     assert (entries(), findings()) == ([(1, "Ana"), (2, "Beto")], [])
 

@@ -218,7 +218,7 @@ def test_a_card_that_ends_early_shows_only_its_scored_rounds_until_the_date_is_u
         client, page = client_of(ana), client_of(ana).get("/daily/2027-03-10/")
         rounds = len(view_of(load(duel.pk), ana.pk).other.card.rounds), len(view_of(other, ana.pk).own.card.rounds)
         paths = [f"/duels/{duel.pk}/replay/", f"/duels/{other.pk}/replay/", f"/duels/{other.pk}/retry/guest/2/"]
-        return rounds, [client.get(path).status_code for path in paths], "perfect play: 328" in page.text
+        return rounds, [client.get(path).status_code for path in paths], "made 328" in page.text
 
     assert seen() == ((scored, 0), [302, 302, 404], False)
     clock.run(hours=25)

@@ -30,7 +30,9 @@ def test_whoever_has_not_finished_is_sent_the_same_whatever_the_seed_and_the_mov
         Duel.objects.filter(pk=duel.pk).update(**world, version=Duel.objects.get(pk=duel.pk).version + 1)
         with ExitStack() as stack:
             tables = [stack.enter_context(at_table(site, duel, viewer)) for viewer in viewers]
-            others = [stack.enter_context(Socket(site, path, viewers[1])) for path in ("/ws/", "/ws/lobby/")]
+            others = [
+                stack.enter_context(Socket(site, path, viewers[1])) for path in ("/ws/", "/ws/watch/", "/ws/lobby/")
+            ]
             first = [each.next_turn()["html"] for each in tables]
             earlier = [frame["html"] for each in tables for frame in each.frames[:-1] if frame["type"] == "update"]
             others[1].until('id="in-play"')
@@ -48,6 +50,7 @@ def test_whoever_has_not_finished_is_sent_the_same_whatever_the_seed_and_the_mov
     assert {str(route.pattern).split("/")[1] for route in websocket_urlpatterns} == {
         "",
         "lobby",
+        "watch",
         "duels",
         "tournaments",
         "training",
@@ -62,7 +65,7 @@ def test_one_who_has_finished_watches_live_and_nobody_is_sent_the_seed_at_the_en
         for socket in (fan, stranger):
             socket.until("data-result")
     assert [each.cell("own", "yatzy") for each in (player, fan, stranger)] == ["scored", "scored", "hidden"]
-    assert ["s par" in each.html for each in (player, fan, stranger)] == [True, True, False]
+    assert ["Bot Ada's card <strong>" in each.html for each in (player, fan, stranger)] == [True, True, False]
     assert EXAMPLE["seed"] not in player.html + fan.html + stranger.html
 
 
@@ -83,6 +86,6 @@ def test_one_who_gives_up_is_sent_no_further_round_of_the_par_or_of_another_card
         player.drain()
     with at_table(site, other, duel.host) as watcher:
         watcher.drain()
-    assert ("data-result" in player.html, "s par" in player.html) == (True, False)
+    assert ("data-result" in player.html, "Bot Ada's card <strong>" in player.html) == (True, False)
     assert sum(player.cell("other", box) != "hidden" for box in BOXES) == 1
     assert {watcher.cell(seat, box) for seat in ("own", "other") for box in BOXES} == {"hidden"}

@@ -139,7 +139,7 @@ def test_runserver_follows_edits_and_shows_djangos_error_pages(tmp_path):
         edit("static/css/base.css", ":root {", "/* Edited */ :root {")
         style = get(server, "/static/css/base.css")
         assert ("Edited" in style.text, style.headers["Cache-Control"]) == (True, "no-store")
-        edit("templates/lobby/live/online.html", "<h2", "<p>A new fragment</p><h2")
+        edit("templates/lobby/live/tables.html", "<h2", "<p>A new fragment</p><h2")
         shows(server, "A new fragment")
         edit("config/locale/es.po", '"Clasificación"', '"Tabla nueva"')
         wait_for(partial(has_reloaded, "config/locale/es.po", "Tabla nueva"), 90)

@@ -82,6 +82,6 @@ def test_a_screen_reader_hears_that_a_hidden_sum_is_hidden_and_a_bonus_has_no_pa
     assert not re.search("behind|on-pace|data-needs", parts["other_bonus"])
 
 
-def test_the_lobby_says_that_a_duel_in_play_is_blind(ana, beto, client):
+def test_the_duels_to_watch_say_that_a_duel_in_play_is_blind(ana, beto, client):
     moves(table(ana, beto), ana, "roll"), moves(table(ana, beto, blind=True), ana, "roll")
-    assert words(client.get("/")).count("Blind") == 1
+    assert words(client.get("/watch/")).count("Blind") == 1

@@ -1,8 +1,14 @@
+import re
+
 import pytest
 
+from accounts.models import User
+from accounts.players.badges import Badge
 from duels.models import Rating
 from duels.presenters.charts import chart
 from duels.ratings.statistics import compute_tally, tally_of
+from lobby.moderation import measures
+from tests.support import tournaments
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.players import client_of, make_player
 
@@ -57,8 +63,14 @@ def test_the_leaderboard_shows_my_place_beyond_its_first_page_and_newcomers_apar
     quick_win(ana, beto)
     page = client_of(ranked[52]).get("/leaderboard/")
     assert "You are number 53, with a strength of 1948." in page.text
-    assert (len(page.context["rows"]), [each.name for each in page.context["newcomers"]]) == (50, ["Ana", "Beto"])
-    assert client_of(ana).get("/leaderboard/?page=2").context["rows"][2][:2] == (53, page.context["me"])
+    assert (len(page.context["podium"] + page.context["rows"]), [each.name for each in page.context["newcomers"]]) == (
+        50,
+        ["Ana", "Beto"],
+    )
+    assert client_of(ana).get("/leaderboard/?page=2").context["rows"][2][:2] == (
+        53,
+        Badge.of(User.objects.get(pk=ranked[52].pk)),
+    )
 
 
 def test_an_unfinished_duel_has_no_replay_and_no_check(ana, beto, client):
@@ -67,3 +79,26 @@ def test_an_unfinished_duel_has_no_replay_and_no_check(ana, beto, client):
     page = client.get(f"/fairness/?duel=http://site.example/duels/{duel.pk}/").text
     assert "still secret" in page
     assert duel.seed not in page
+
+
+def test_a_profile_shows_the_last_ten_results_and_the_three_best_cards_but_nothing_annulled(
+    clock, ana, beto, cleo, mod
+):
+    measures.annul(mod, "No", finished(ana, cleo))
+    for winner, loser in [(ana, cleo)] * 8 + [(beto, ana)]:
+        clock.run(minutes=1)
+        quick_win(winner, loser)
+    for winner, loser in [(beto, ana), (ana, beto)]:
+        clock.run(minutes=1)
+        finished(winner, loser)
+    page = client_of(None).get("/players/Ana/").text
+    form, best = (page.split(f'id="{name}"')[1].split("</ol>")[0] for name in ("recent-form", "best-cards"))
+    assert re.findall(r'<li class="(\w+)"', form) == ["win"] * 7 + ["loss", "loss", "win"]
+    assert re.findall(r'<strong>(\d+)<.*?"no">(\w+)', best, re.DOTALL)[:2] == [("328", "Beto"), ("300", "Beto")]
+
+
+def test_only_the_winner_of_a_tournament_has_its_title(db):
+    tournament = tournaments.play_out(tournaments.started(4, name="Copa de Reyes"))
+    pages = {each.place: client_of(None).get(each.player.get_absolute_url()).text for each in tournament.entrants.all()}
+    assert [place for place, page in pages.items() if 'id="titles"' in page] == [1]
+    assert "Copa de Reyes" in pages[1].split('id="titles"')[1].split("</section>")[0]

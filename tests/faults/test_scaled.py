@@ -57,6 +57,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
         Socket(other, path, session=pair["sessions"][1]) as guest,
         Socket(other, path),
         Socket(other, "/ws/lobby/") as lobby,
+        Socket(other, "/ws/watch/") as watching,
     ):
         guest.move("roll", "score chance")
         host.move("roll")
@@ -65,7 +66,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
         host.until('data-spectators="1"')
         lobby.until(lambda frame: all(f"/players/{name}/" in frame.get("html", "") for name in pair["names"]))
         one.stop(9)
-        lobby.until(lambda frame: 'id="online"' in frame["html"] and f"/{pair['names'][0]}/" not in frame["html"])
+        watching.until(lambda frame: 'id="online"' in frame["html"] and f"/{pair['names'][0]}/" not in frame["html"])
 
 
 def test_limits_bans_and_clocks_hold_across_them(site):

@@ -102,6 +102,6 @@ def test_the_page_and_the_reminder_speak_of_a_void_duel_and_not_of_a_forfeit(clo
 
 def test_it_is_rated_and_listed_like_any_duel(ana, beto, client):
     duel = moves(accepted(ana, beto), ana, "roll", "score chance", "close")
-    assert f'id="watch-{duel.pk}"' in client.get("/").text
+    assert f'id="watch-{duel.pk}"' in client.get("/watch/").text
     moves(duel, beto, "roll", "close")
     assert (strength_of(ana), strength_of(beto), tally_of(ana).wins) == (1579, 1421, 1)

@@ -11,7 +11,7 @@ from lobby.presenters.lists import MAX_TILES
 from lobby.selectors import read_own_contents
 from lobby.services.invitations import invite
 from lobby.services.quick_play import quick_play
-from tests.support.duels import quick_win, table
+from tests.support.duels import table
 from tests.support.players import client_of, make_player
 from tests.support.races import together
 
@@ -46,17 +46,16 @@ def test_a_thousand_tables_make_a_bounded_page_with_the_same_queries(ana, beto):
         page = client.get("/").text
     assert (len(many), page.count("data-table=")) == (few, 1 + 10 * (MAX_TILES - 1))
     assert near.pk in page
-    assert f"{1000 - 10 * (MAX_TILES - 1)} more tables" in page
+    assert "See all 1001 open tables" in page
 
 
 def test_one_batch_serves_any_number_of_viewers_with_the_same_queries(ana, django_assert_max_num_queries):
     viewers = [make_player() for _ in range(8)]
     for viewer in viewers:
-        quick_win(viewer, ana)
         table(viewer, ana)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(7):
         own = read_own_contents([viewer.pk for viewer in viewers])
-    assert [(len(each.duels), len(each.results)) for each in own.values()] == [(1, 1)] * 8
+    assert [len(each.duels) for each in own.values()] == [1] * 8
 
 
 def test_a_host_has_one_tile_and_every_table_can_be_reached(ana):
@@ -65,7 +64,7 @@ def test_a_host_has_one_tile_and_every_table_can_be_reached(ana):
     client = client_of(ana)
     page = client.get("/").text
     assert (page.count('<li class="host">'), page.count("9 more tables")) == (3, 3)
-    assert re.findall(r'<li class="host"> <div class="tile " data-table="(\w+)"', page) == [
+    assert re.findall(r'<li class="host"> <div class="entry tile " data-table="(\w+)"', page) == [
         each.pk for each in duels[9::10]
     ]
     duels += Duel.objects.bulk_create(Duel(host=host) for host in hosts[3:] * 2)

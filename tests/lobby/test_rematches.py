@@ -48,7 +48,7 @@ def test_two_offers_at_once_make_one_rematch(ana, beto):
 def test_an_offer_waits_in_the_lobby_with_its_terms_for_7_days(clock, ana, beto):
     offer(quick_win(ana, beto, jokers=0), ana)
     clock.run(days=6, hours=23)
-    assert "Rematch Rated 15 minutes Bonus from 64 No jokers Accept" in words(client_of(beto).get("/"))
+    assert "wants a rematch Rated 15 minutes Bonus from 64 No jokers Accept" in words(client_of(beto).get("/"))
     clock.run(hours=1)
     assert 'data-action="accept"' not in client_of(beto).get("/").text
 

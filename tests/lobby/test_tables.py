@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -76,9 +78,9 @@ def test_a_post_without_its_token_is_refused(ana):
     assert (client.post("/tables/").status_code, Duel.objects.count()) == (403, 0)
 
 
-def test_a_result_that_came_while_i_was_away_is_in_my_lobby(ana, beto):
-    duel = finished(ana, beto)
-    page = client_of(ana).get("/").text
+def test_a_result_that_came_while_i_was_away_is_a_tap_from_my_lobby(ana, beto):
+    duel, client = finished(ana, beto), client_of(ana)
+    page = client.get(re.search(r'id="to-results" href="(.*?)"', client.get("/").text)[1]).text
     assert f'href="/duels/{duel.pk}/"' in page
     assert "328 : 300" in page
 

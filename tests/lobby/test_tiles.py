@@ -47,7 +47,9 @@ def test_the_host_and_somebody_logged_out_see_the_table_that_admits_most(ana):
 def test_viewers_whom_the_same_tables_admit_share_one_rendering(ana):
     wide, shut = table(ana, max_strength=1600), table(ana, max_strength=1)
     lists = SharedLists(read_shared_contents())
-    one, another = (lists.seen_by(Viewer("en", each))["tables"] for each in [Candidate(-1, 1300), Candidate(-2, 1600)])
+    one, another = (
+        lists.in_the_lobby(Viewer("en", each))["tables"] for each in [Candidate(-1, 1300), Candidate(-2, 1600)]
+    )
     assert (one is another, tables_in(one)) == (True, [wide.pk, shut.pk])
 
 

@@ -62,7 +62,10 @@ def test_with_ten_cards_nothing_offers_an_eleventh(ana, beto):
     rematches.offer(over, ana)
     for _ in range(10):
         table(beto)
-    for path in ("/", "/inbox/", "/players/Ana/", f"/duels/{over.pk}/rematch/"):
+    lobby = client_of(beto).get("/").text
+    assert re.findall(r'<button [^>]*id="([\w-]+)"[^>]* disabled', lobby) == ["ask-new-game", "quick-play"]
+    assert ("/accept/" in lobby, "10 unfinished cards" in lobby) == (False, True)
+    for path in ("/inbox/", "/players/Ana/", f"/duels/{over.pk}/rematch/"):
         page = client_of(beto).get(path).text
         assert not re.search('/accept/|rematch/agree|tables/quick|/challenge/|data-open="new-game"', page), path
         assert "10 unfinished cards" in page
@@ -99,7 +102,7 @@ def test_the_lobby_says_how_many_invitations_it_leaves_out_and_tells_my_tables_a
     page = client_of(ana).get("/").text
     rows = [re.sub(r"<[^>]+>", "", row) for row in re.findall(r'id="mine-\w+"[^>]*>(.*?)</a>', page)]
     assert ("2 more wait for your answer" in page, len(set(rows))) == (True, 3)
-    assert ("Invited: Beto" in rows[0], "No jokers" in rows[0]) == (True, True)
+    assert ["No jokers" in row for row in rows if "Invited: Beto" in row] == [True]
 
 
 def test_the_inbox_takes_the_same_queries_for_any_number_of_questions(ana):
@@ -119,9 +122,9 @@ def test_the_inbox_takes_the_same_queries_for_any_number_of_questions(ana):
 def test_the_leaderboard_says_what_is_missing(ana, beto, cleo):
     for opponent in [beto] * 7 + [cleo] * 6:
         quick_win(opponent, ana)
-    assert "you still need: 1 new opponent A win" in words(client_of(ana).get("/leaderboard/"))
+    assert "you still need: 1 new opponent Everybody" in words(client_of(ana).get("/leaderboard/"))
     quick_win(make_player(), ana)
-    assert "Place Player Rated duels" in words(client_of(ana).get("/leaderboard/"))
+    assert "You are number 1" in words(client_of(ana).get("/leaderboard/"))
 
 
 def test_the_history_takes_the_only_name_that_fits_and_suggests_among_several(ana, client):

@@ -39,7 +39,9 @@ def test_it_leaves_no_trace_in_the_account_that_is_logged_in(ana):
     for model in (Notice, RatingChange, Tally, StartingCard, Puzzle, Suspicion):
         assert not model.objects.exists()
     assert not Result.objects.filter(counts=True).exists()
-    pages = [client.get(path).text for path in ("/", "/players/Ana/", "/players/Ana/duels/", "/leaderboard/")]
+    pages = [
+        client.get(path).text for path in ("/", "/players/Ana/", "/players/Ana/duels/", "/leaderboard/", "/watch/")
+    ]
     shown = "".join([*pages, *export_as_json(ana.pk, "en"), Client().get("/").text])
     assert not any(duel.pk in shown for duel in duels)
 

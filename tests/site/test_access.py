@@ -37,7 +37,7 @@ CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts
 CASES += ["tournaments/tournament", "groups/group"]
 GROUP = "groups/<group_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
-SOCKETS = ["ws/", "ws/lobby/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
+SOCKETS = ["ws/", "ws/lobby/", "ws/watch/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
 TRAINING = "ws/training/<int:puzzle_id>/<int:tries>/"  # it knows no duel; tests/coach says who gets in
 
 GETS = {
@@ -47,7 +47,7 @@ GETS = {
             DUEL,
             "fairness/",
             "rules/",
-            "leaderboard/",
+            *("leaderboard/", "leaderboard/wins/", "leaderboard/accuracy/", "watch/", "more/"),
             "players/<name>/",
             "players/<name>/duels/",
         ),

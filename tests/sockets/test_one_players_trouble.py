@@ -28,7 +28,9 @@ def test_a_sign_up_that_a_second_click_hangs_up_on_still_logs_in(site):
             first.sendall(f"POST /accounts/signup/ HTTP/1.1\r\n{head}\r\n{kind}\r\n\r\n{body}".encode())
             browser.get("/rules/")  # by its answer the first is under way: a password takes longer than a page
         wait_for(User.objects.named("Doble").exists)
-        assert 'href="/players/Doble/"' in browser.post("/accounts/signup/", data=form, follow_redirects=True).text
+        assert (
+            'href="/players/Doble/duels/"' in browser.post("/accounts/signup/", data=form, follow_redirects=True).text
+        )
 
 
 def test_turning_on_the_second_factor_closes_the_pages_of_other_devices(site):

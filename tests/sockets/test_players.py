@@ -72,15 +72,22 @@ def test_a_duel_ends_by_the_clock_with_nobody_connected(site):
     assert host.results.get().outcome == "win"
 
 
-def test_a_withdrawn_table_goes_from_an_open_lobby_which_shows_who_is_online(site):
+def test_a_withdrawn_table_goes_from_an_open_lobby(site):
     host = make_player()
     duel = table(host)
     with Socket(site, "/ws/lobby/") as lobby:
         lobby.until(duel.pk)
         post(site, f"/duels/{duel.pk}/leave/", host)
         lobby.until(lambda frame: 'id="tables"' in frame["html"] and duel.pk not in frame["html"])
-        with Socket(site, "/ws/", host):
-            assert 'id="online"' in lobby.until(f"/players/{host}/")["html"]
+
+
+def test_open_pages_hear_who_comes_online(site):
+    player = make_player()
+    with Socket(site, "/ws/watch/") as watching, Socket(site, f"/ws/lobby/?people={player.pk},x,") as lobby:
+        lobby.until(f'id="presence-{player.pk}" class="online" hidden')
+        with Socket(site, "/ws/", player):
+            assert 'id="online"' in watching.until(f"/players/{player}/")["html"]
+            lobby.until(f'id="presence-{player.pk}" class="online" >')
 
 
 def test_reactions_are_presets_between_the_players_with_a_pause(site):

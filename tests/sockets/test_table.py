@@ -155,6 +155,6 @@ def test_a_visitor_moves_on_their_socket_and_is_not_online(site):
     duel = load(client.post("/bots/pip/").url.split("/")[-2])
     with at_table(site, duel, session=client.cookies["sessionid"].value) as visitor:
         assert visitor.move("roll")["turn"]["rollsLeft"] == 2
-        with Socket(site, "/ws/lobby/", session=visitor.session) as lobby:
+        with Socket(site, "/ws/watch/", session=visitor.session) as lobby:
             lobby.until('id="online"')
     assert "isitor" not in lobby.html

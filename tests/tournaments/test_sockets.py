@@ -12,17 +12,15 @@ def watching(site, tournament, player=None, **options):
     return Socket(site, f"/ws/tournaments/{tournament.pk}/", player, **options)
 
 
-def test_the_page_and_the_lobby_follow_joins_the_start_and_each_card(site):
+def test_the_page_follows_joins_the_start_and_each_card(site):
     tournament, late = opened(1), make_player()
     with (
         watching(site, tournament, tournament.organiser) as organiser,
         watching(site, tournament, language="es") as stranger,
-        Socket(site, "/ws/lobby/") as lobby,
     ):
         organiser.until("needs two players")
         post(site, f"/tournaments/{tournament.pk}/join/", late)
         organiser.until("Start round 1")
-        lobby.until("2 players")
         post(site, f"/tournaments/{tournament.pk}/start/", tournament.organiser)
         stranger.until("Ronda 1 de 1")
         moves(duels_in_play(tournament)[0], late, *PLAIN[:5])
