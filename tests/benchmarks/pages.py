@@ -35,7 +35,8 @@ WITH_PLAYERS = """
 from random import Random
 from django.db import connection
 from accounts.players import search
-from duels.ratings import leaderboard
+from django.utils import timezone
+from duels.ratings import leaderboard, rankings
 from duels.coach.services import studies
 
 studies.study(studies.backlog())
@@ -54,6 +55,9 @@ results = Result.objects.bulk_create(Result(player=each, **copied) for each in c
 if connection.vendor == "postgresql":  # or it would check every key with the plan that it made for a few rows
     connection.cursor().execute("ANALYZE")
 Study.objects.bulk_create(Study(result=each, player=each.player, ended_at=each.ended_at, lost={}) for each in results)
+month = rankings.month_of(timezone.now())
+MonthWins.objects.bulk_create(MonthWins(player=each, month=month, wins=rng.randrange(40)) for each in crowd)
+Accuracy.objects.bulk_create(Accuracy(player=each, cards=20, lost=round(rng.uniform(3, 90), 1)) for each in crowd)
 while leaderboard.update_bands():
     pass
 last = leaderboard.ranked().count() // leaderboard.PAGE_SIZE
@@ -61,6 +65,9 @@ paths = {
     "leaderboard": "/leaderboard/",
     "its last page": f"/leaderboard/?page={last}",
     "narrowed to 50": "/leaderboard/?followed",
+    "wins this month": "/leaderboard/wins/",
+    "accuracy": "/leaderboard/accuracy/",
+    "duels to watch": "/watch/",
     "API, last page": f"/api/leaderboard/?page={last}",
     "API, a place": f"/api/players/{me}/",
     "profile": me.get_absolute_url(),

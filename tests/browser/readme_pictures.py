@@ -23,7 +23,7 @@ def test_take_them(visit, exhibition):  # noqa: F811
             yield Image.open(BytesIO(me.page.screenshot()))
 
     next(photograph(["table"])).save(ROOT / "docs/img/table.png", optimize=True)
-    names = ["welcome", "table-joker", "result-bot", "review"]
+    names = ["lobby", "table-joker", "result-bot", "review"]
     row = Image.new("RGB", (len(names) * (WIDTH + GAP) - GAP, HEIGHT), "white")
     for index, picture in enumerate(photograph(names, phone=True, viewport={"width": WIDTH, "height": HEIGHT})):
         row.paste(picture, (index * (WIDTH + GAP), 0))
