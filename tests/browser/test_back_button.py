@@ -114,8 +114,8 @@ def assert_none_comes_back(tab, secrets):
 
 
 def marks_of(player):
-    """What only a page made for this player has: their menu on the site, or their name in the admin's header."""
-    return [f">{player.username}</span></summary>", f"<strong>{player.username}</strong>"]
+    """What only a page made for this player has: their name in the site's header, or in the admin's."""
+    return [f'<span translate="no">{player.username}</span>', f"<strong>{player.username}</strong>"]
 
 
 def account_routes():

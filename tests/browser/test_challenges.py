@@ -86,9 +86,9 @@ def test_a_player_is_challenged_from_their_profile_and_the_challenger_is_taken_t
 def test_new_game_asks_against_whom_and_its_clock_follows_until_one_is_chosen(visit):
     player, online, away = make_player(), make_player(), make_player()
     visit(online)
-    me = visit(player, phone=True)
+    me = visit(player, "/watch/", phone=True)
     expect(me.find(f"#challenge-{online}")).to_have_attribute("href", f"/players/{online}/challenge/")
-    me.button("Nuevo juego").click()
+    me.go("/").button("Nuevo juego").click()
     expect(me.find("[name=opponent]")).to_be_hidden()
     expect(me.find("[name=blind]")).to_be_hidden()
     me.page.fill("[name=max_strength]", "-5")  # It would hold the form up, if it still counted once hidden.

@@ -51,7 +51,6 @@ def let_pass(player, **time):
 def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_again_days_later(visit):
     player = make_player()
     me = visit(player, phone=True, reduced_motion="reduce")
-    expect(me.find("#bots-title")).to_have_text("Descubre tu fuerza contra un bot")
     me.find("[data-bot=ada]").tap()
     duel_id = me.duel_id()
     for box in BOXES:

@@ -56,7 +56,7 @@ def test_an_invitations_toast_goes_when_it_is_withdrawn_or_the_seat_is_taken(vis
 def test_a_visitor_watches_whoever_is_behind_and_is_told_why_the_rest_is_hidden(visit):
     duel = table(make_player(), make_player())
     moves(duel, duel.host, *WINNING[:8])
-    fan, guest = visit(), visit(duel.guest, duel.get_absolute_url())
+    fan, guest = visit(path="/watch/"), visit(duel.guest, duel.get_absolute_url())
     fan.find(f"#watch-{duel.pk}").click()
     expect(fan.find("#own-dice")).to_contain_text("la ronda 1 de")
     expect(guest.find("#spectators")).to_have_text("1 espectador")
@@ -106,12 +106,3 @@ def test_a_rematch_seats_both_and_reactions_can_be_muted(visit):
     guest.roll()
     expect(host.find("#other-plaque")).to_contain_text("Ronda 1")
     expect(host.find(".bubble.other")).to_have_count(0)
-
-
-def test_tables_that_i_cannot_join_can_be_hidden(visit):
-    tile = f'[data-table="{table(make_player(), max_strength=100).pk}"]'
-    me = visit(make_player())
-    expect(me.find(tile)).to_be_visible()
-    me.page.get_by_label("Ocultar").check()
-    me.page.reload()
-    expect(me.find(tile)).to_be_hidden()

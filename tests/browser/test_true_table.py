@@ -184,7 +184,7 @@ def test_it_plays_where_site_data_is_blocked(visit, duel):
     me.page.keyboard.press("2")
     assert me.kept() == [1]
     me.score("chance")
-    me.button("Sonido, tema y teclas").click()
+    me.button("Ajustes").click()
     me.page.get_by_label("Sonido", exact=True).uncheck()
 
 

@@ -180,7 +180,7 @@ def test_sound_shortcuts_and_theme_can_be_changed_and_are_remembered(visit, duel
     me = sit(visit, duel, COUNT_NOTES, color_scheme="light")
     me.roll()
     assert me.page.evaluate("notes") > 0
-    me.button("Sonido, tema y teclas").click()
+    me.button("Ajustes").click()
     for label in ("Sonido", "Atajos de teclado"):
         me.page.get_by_label(label, exact=True).uncheck()
     me.page.get_by_label("Oscuro").check()
