@@ -1,4 +1,4 @@
-"""Tags and filters that every template has without `{% load %}`, for the header and the links to and from the login page."""
+"""Tags and filters that every template has without `{% load %}`, mostly for the header and for links to log in."""
 
 from urllib.parse import quote
 

@@ -7,7 +7,7 @@ result back in. Whoever recounts holds the lock on the player's rating, so two r
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -41,7 +41,7 @@ def by_accuracy() -> list[Placing]:
     return _placed(rows.order_by("lost", "player").values_list("player", "lost")[:PLACES])
 
 
-def _placed(rows: Iterable[tuple[int, float]]) -> list[Placing]:
+def _placed(rows: Iterable[tuple[int, Any]]) -> list[Placing]:
     """Players with the same figure share a place."""
     places: dict[float, int] = {}
     return [Placing(places.setdefault(figure, number), pk, figure) for number, (pk, figure) in enumerate(rows, 1)]
@@ -97,6 +97,6 @@ def _compute_accuracy(player_id: int) -> Accuracy:
     as_host = Q(duel__host=player_id, duel__host_moves__endswith=str(Close()))
     as_guest = Q(duel__guest=player_id, duel__guest_moves__endswith=str(Close()))
     whole = _rated_results(player_id).filter(lost__isnull=False).exclude(as_host | as_guest)
-    losses = list(whole.order_by("-ended_at").values_list("lost", flat=True)[:LATEST_CARDS])
+    losses: list[Any] = list(whole.order_by("-ended_at").values_list("lost", flat=True)[:LATEST_CARDS])
     lost = round(fmean(losses), 1) if len(losses) >= FEWEST_CARDS else None
     return Accuracy(player_id=player_id, cards=len(losses), lost=lost)

@@ -1,4 +1,4 @@
-"""In every window from 320x548 up, the lobby's first screen has what waits for me, "Nuevo juego" and somebody to play."""
+"""From 320x548 up, the lobby's first screen has what waits for me, "Nuevo juego" and somebody to play."""
 
 import pytest
 from playwright.sync_api import expect

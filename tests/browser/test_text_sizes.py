@@ -7,7 +7,7 @@ from tests.browser.test_accessibility import exhibition  # noqa: F401 - a fixtur
 from tests.browser.windows import ENLARGED, FAULTS, PREFERENCE, Findings
 
 WINDOWS = [(320, 548), (640, 360), (1280, 800)]
-WHAT_IS_ON_TOP = "document.querySelector('dialog[open]') ? 'dialog[open]' : document.querySelector('.menu[open]') ? '.menu[open] > div' : 'body'"
+WHAT_IS_ON_TOP = "['dialog[open]', '.menu[open] > div', 'body'].find((each) => document.querySelector(each))"
 
 
 # Spanish has the longer texts, so it is the language that is more likely not to fit.
