@@ -13,7 +13,3 @@ STARTING_STRENGTH = _AboutProgress(
     "starting_strength",
     _("Your starting strength is %(strength)d. Points lost to mistakes on card %(cards)d of %(most)d: %(lost)d."),
 )
-CARD_NOT_COUNTED = _AboutProgress(
-    "card_not_counted",
-    _("That card lost %(lost)d points to mistakes. Only cards that lose under %(limit)d set a starting strength."),
-)

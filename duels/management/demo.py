@@ -85,7 +85,7 @@ def _play(player_count: int, duel_count: int, rng: Random, on_progress: Progress
         met = opponents[rating.pk]
         rating.provisional = len(met) < DUELS_TO_RANK or len(set(met)) < OPPONENTS_TO_RANK
         compute_tally(rating.pk).save(force_insert=True)
-        rankings.recount(rating.pk, rankings.month_of(timezone.now()))
+        rankings.recount(rating.pk)
     Rating.objects.bulk_create(ratings, BATCH)
     players = [rating.player for rating in ratings]
     Follow.objects.bulk_create(Follow(follower=one, followed=other) for one, other in pairwise(players[: len(NAMES)]))

@@ -34,7 +34,16 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="MonthWins",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 ("month", models.DateField()),
                 ("wins", models.PositiveIntegerField()),
             ],
@@ -52,22 +61,8 @@ class Migration(migrations.Migration):
             model_name="accuracy",
             index=models.Index(fields=["lost", "player"], name="most_accurate"),
         ),
-        migrations.AddField(
-            model_name="monthwins",
-            name="player",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
         migrations.AddIndex(
             model_name="monthwins",
             index=models.Index(fields=["month", "-wins", "player"], name="most_wins"),
-        ),
-        migrations.AddConstraint(
-            model_name="monthwins",
-            constraint=models.UniqueConstraint(fields=("player", "month"), name="one_count_of_wins"),
         ),
     ]

@@ -14,6 +14,8 @@ WINS_PER_OPPONENT, FEWEST_CARDS, LATEST_CARDS = 4, 10, 20
 
 def count_rankings(apps: Any, schema_editor: Any) -> None:
     Result, MonthWins, Accuracy = (apps.get_model("duels", name) for name in ("Result", "MonthWins", "Accuracy"))
+    MonthWins.objects.all().delete()  # There are rows only if this migration was undone before.
+    Accuracy.objects.all().delete()
     rated = Result.objects.filter(counts=True, strength_after__isnull=False)
 
     start = timezone.now().astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)

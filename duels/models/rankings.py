@@ -6,15 +6,14 @@ from accounts.models import User
 
 
 class MonthWins(models.Model):
-    """A player's rated wins in one month of UTC, counting only a few against each opponent."""
+    """A player's rated wins in a month of UTC, counting only a few against each opponent. A later month replaces it."""
 
-    player = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    player = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     month = models.DateField()  # its first day
     wins = models.PositiveIntegerField()
 
     class Meta:
         verbose_name_plural = "month wins"
-        constraints = [models.UniqueConstraint(fields=["player", "month"], name="one_count_of_wins")]
         indexes = [models.Index(fields=["month", "-wins", "player"], name="most_wins")]
 
 

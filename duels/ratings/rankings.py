@@ -5,7 +5,7 @@ result back in. Whoever recounts holds the lock on the player's rating, so two r
 """
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -27,12 +27,12 @@ class Placing(NamedTuple):
     figure: float
 
 
-def month_of(moment: datetime) -> date:
-    return moment.astimezone(UTC).date().replace(day=1)
+def this_month() -> date:
+    return timezone.now().astimezone(UTC).date().replace(day=1)
 
 
 def by_wins() -> list[Placing]:
-    rows = MonthWins.objects.filter(month=month_of(timezone.now()), wins__gt=0, player__is_active=True)
+    rows = MonthWins.objects.filter(month=this_month(), wins__gt=0, player__is_active=True)
     return _placed(rows.order_by("-wins", "player").values_list("player", "wins")[:PLACES])
 
 
@@ -48,7 +48,7 @@ def _placed(rows: Iterable[tuple[int, Any]]) -> list[Placing]:
 
 
 def wins_this_month(player_id: int) -> int:
-    row = MonthWins.objects.filter(player=player_id, month=month_of(timezone.now())).first()
+    row = MonthWins.objects.filter(player=player_id, month=this_month()).first()
     return row.wins if row else 0
 
 
@@ -56,25 +56,23 @@ def accuracy_of(player_id: int) -> Accuracy:
     return Accuracy.objects.filter(player=player_id).first() or Accuracy(cards=0)
 
 
-def recount_wins(player_id: int, month: date) -> None:
-    row = MonthWins(player_id=player_id, month=month, wins=_count_wins(player_id, month))
-    MonthWins.objects.bulk_create(
-        [row], update_conflicts=True, unique_fields=["player", "month"], update_fields=["wins"]
-    )
+def recount_wins(player_id: int) -> None:
+    month = this_month()
+    MonthWins(player_id=player_id, month=month, wins=_count_wins(player_id, month)).save()
 
 
 def recount_accuracy(player_id: int) -> None:
     _compute_accuracy(player_id).save()
 
 
-def recount(player_id: int, month: date) -> None:
-    recount_wins(player_id, month)
+def recount(player_id: int) -> None:
+    recount_wins(player_id)
     recount_accuracy(player_id)
 
 
 def findings(player_id: int) -> Iterator[str]:
     """For `manage.py audit`: compares a player's stored figures with their results."""
-    if wins_this_month(player_id) != _count_wins(player_id, month_of(timezone.now())):
+    if wins_this_month(player_id) != _count_wins(player_id, this_month()):
         yield "this month's wins differ from the results"
     stored, counted = accuracy_of(player_id), _compute_accuracy(player_id)
     if (stored.cards, stored.lost) != (counted.cards, counted.lost):
@@ -87,8 +85,7 @@ def _rated_results(player_id: int) -> QuerySet[Result]:
 
 def _count_wins(player_id: int, month: date) -> int:
     start = datetime(month.year, month.month, 1, tzinfo=UTC)
-    end = (start + timedelta(days=31)).replace(day=1)
-    won = _rated_results(player_id).filter(outcome=Outcome.WIN, ended_at__gte=start, ended_at__lt=end)
+    won = _rated_results(player_id).filter(outcome=Outcome.WIN, ended_at__gte=start)
     by_opponent = won.values("opponent").annotate(wins=Count("pk")).values_list("wins", flat=True)
     return sum(min(wins, WINS_PER_OPPONENT) for wins in by_opponent)
 

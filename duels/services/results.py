@@ -29,7 +29,7 @@ def save_results(duel: Duel) -> None:
         if result.counts:
             add_to_tally(result)
         if changes and result.outcome == Outcome.WIN:
-            rankings.recount_wins(player_id, rankings.month_of(result.ended_at))
+            rankings.recount_wins(player_id)
         if not _skips_the_notice(duel):
             _tell(seats[player_id], result)
 

@@ -44,8 +44,8 @@ def set_annulled(duel: Duel, annulled: bool) -> Duel:
     Result.objects.filter(duel=duel).update(counts=not annulled and kind_of(duel).is_counted)
     for player_id in sorted(duel.player_ids):
         recount_tally(player_id)
-        if duel.rated and duel.ended_at:
-            rankings.recount(player_id, rankings.month_of(duel.ended_at))
+        if duel.rated:
+            rankings.recount(player_id)
     annulment_changed.send(Duel, duel=duel)
     announce_tables(*duel.player_ids)
     return duel

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.decorators import viewer_of
@@ -42,7 +41,7 @@ def by_strength(request: HttpRequest) -> HttpResponse:
 def by_wins(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
     context = {
-        "month": rankings.month_of(timezone.now()),
+        "month": rankings.this_month(),
         "most": rankings.WINS_PER_OPPONENT,
         "my_wins": player and rankings.wins_this_month(player.pk),
     }

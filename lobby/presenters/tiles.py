@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from django.utils.safestring import SafeString
 
+from accounts.players.badges import Badge
 from config.live.fragments import fragment
 from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
 
@@ -14,12 +15,12 @@ from lobby.admission.obstacles import Candidate, OpenTable, why_cannot_sit
 Stack = list[tuple[OpenTable, str]]
 
 
-def render_stack(host_id: int, stack: Stack, language: str) -> tuple[int, SafeString, tuple[SafeString, ...]]:
+def render_stack(host_id: int, stack: Stack, language: str) -> tuple[int, Badge, SafeString, tuple[SafeString, ...]]:
     first, *others = (
         fragment("lobby/live/tile.html", language, table=table, obstacle=why, is_folded=number > 0)
         for number, (table, why) in enumerate(stack)
     )
-    return host_id, first, tuple(others)
+    return host_id, stack[0][0].host, first, tuple(others)
 
 
 def stacks_of(tables: Iterable[OpenTable], candidate: Candidate) -> dict[int, Stack]:

@@ -30,7 +30,8 @@ def render_waiting(own: OwnContents, language: str) -> SafeString:
         language,
         shown=(*requests[:1], *others[:count]),
         folded=(*requests[1:], *others[count:]),
-        folded_challenges=len(requests[1:]) + in_the_inbox + min(len(sent), len(others[count:])),
+        folded_challenges=len(requests[1:]) + in_the_inbox,
+        folded_sent=min(len(sent), len(others[count:])),
         folded_duels=len(duels[count:]) + unlisted,
         in_the_inbox=in_the_inbox,
         unlisted=unlisted,
@@ -84,8 +85,12 @@ def _duel_rows(own: OwnContents, views: list[DuelView], language: str) -> list[S
 
 
 def _urgency(view: DuelView) -> tuple[bool, bool, float]:
-    """The cards that the player has yet to fill come first, and among those the one whose clock runs out soonest."""
-    return not view.playing, not view.kind.has_forfeits, view.own.deadline_ms or float("inf")
+    """The cards that the player has yet to fill come first, and among those the one whose clock runs out soonest.
+
+    A table without an opponent or a roll comes after them, because nothing is lost when its time runs out.
+    """
+    is_idle = not (view.other.player or view.own.card.started)
+    return not view.playing, is_idle, view.own.deadline_ms or float("inf")
 
 
 def _my_duel(view: DuelView, number: int, invitees: str, language: str) -> SafeString:

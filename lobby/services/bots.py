@@ -29,15 +29,22 @@ from lobby.admission.checks import check_bot_duel_limit, check_may_play
 from lobby.services.tables import lapse_invitations
 
 
-def start(player: User, bot: Bot, as_practice: bool = False) -> Duel:
-    """Start a duel on the default rules. One that the player has not rolled in is reused, so a double click is safe."""
+def start(player: User, bot: Bot, as_practice: bool = False, with_a_roll: bool = False) -> Duel:
+    """Start a duel on the default rules, and with `with_a_roll` make the player's first roll.
+
+    A duel that has got no further than that is reused, so a double click is safe.
+    """
     throttle_bot_duels(player)
     dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
     kind = COACHED if as_practice else VISITOR_AGAINST_A_BOT if player.is_visitor else AGAINST_A_BOT
     moves = bot.play(dealt)  # This may wait for the solver, so it stays outside the transaction.
     opponent = bot.player()
-    unplayed = Q(guest=opponent, host_moves="", **asdict(dealt.terms))
-    return start_or_resume(player, opponent, dealt, moves, kind, resumable=unplayed)
+    unplayed = Q(guest=opponent, host_moves__in=["", str(Roll())] if with_a_roll else [""], **asdict(dealt.terms))
+    duel = start_or_resume(player, opponent, dealt, moves, kind, resumable=unplayed)
+    if with_a_roll:
+        with suppress(refusals.Stale):  # An earlier click has rolled.
+            return play(duel, player.pk, Roll(), seen=0)
+    return duel
 
 
 @retried_transaction
@@ -49,13 +56,6 @@ def start_or_resume(player: User, bot: User, dealt: Duel, moves: Sequence[Move],
         return earlier
     check_bot_duel_limit(player)
     return create(copy(dealt), player, lambda duel, now: transitions.seat_bot(duel, bot, moves, now, kind))
-
-
-def make_first_roll(duel: Duel) -> None:
-    """For the front page's "Roll the dice", so that the table opens with the dice already rolled."""
-    assert duel.host_id
-    with suppress(refusals.Stale):  # The other click of a double click has rolled them.
-        play(duel, duel.host_id, Roll(()), seen=0)
 
 
 def hand_over_seat(duel: Duel, host: User, bot: Bot) -> Duel:

@@ -23,10 +23,8 @@ def start(request: HttpRequest, bot: str) -> HttpResponse:
     if request.method == "POST":
         try:
             if player or (visitors.are_welcome() and not as_practice):
-                duel = bots.start(player or visitors.admit(request), opponent, as_practice)
-                if "roll" in request.POST:
-                    bots.make_first_roll(duel)
-                return redirect(duel)
+                host = player or visitors.admit(request)
+                return redirect(bots.start(host, opponent, as_practice, with_a_roll="roll" in request.POST))
         except Refusal as refusal:
             messages.error(request, str(refusal))
             if refusal.code == "too_many_unfinished":  # Signing up would not help, so do not suggest it.

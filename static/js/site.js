@@ -7,6 +7,7 @@ import "./failures.js";
 import "./fields.js";
 import "./forms.js";
 import "./history.js";
+import "./lobby.js";
 import "./menus.js";
 import "./preferences.js";
 import "./push.js";

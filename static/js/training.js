@@ -2,7 +2,7 @@
 import "./site.js";
 import "./table/turn.js";
 import { onClick, one } from "./dom.js";
-import { settle } from "./table/settling.js";
+import { settle } from "./settling.js";
 import { sound } from "./table/sounds.js";
 
 document.body.addEventListener("duelo:changed:verdict", () => {
@@ -13,7 +13,7 @@ document.body.addEventListener("duelo:changed:verdict", () => {
   const address = new URL(one("#next-position").getAttribute("href") ?? "", location.href);
   address.searchParams.set("answered", one("#table").dataset.puzzle ?? "");
   history.replaceState(null, "", address);
-  settle();
+  settle(one("#table"));
   one("#next-position").focus({ preventScroll: true });
   // On a short screen the heading scrolls away, so that the verdict's last lines stay in view.
   requestAnimationFrame(() => scrollTo(0, document.documentElement.scrollHeight));

@@ -35,7 +35,6 @@ WITH_PLAYERS = """
 from random import Random
 from django.db import connection
 from accounts.players import search
-from django.utils import timezone
 from duels.ratings import leaderboard, rankings
 from duels.coach.services import studies
 
@@ -55,7 +54,7 @@ results = Result.objects.bulk_create(Result(player=each, **copied) for each in c
 if connection.vendor == "postgresql":  # or it would check every key with the plan that it made for a few rows
     connection.cursor().execute("ANALYZE")
 Study.objects.bulk_create(Study(result=each, player=each.player, ended_at=each.ended_at, lost={}) for each in results)
-month = rankings.month_of(timezone.now())
+month = rankings.this_month()
 MonthWins.objects.bulk_create(MonthWins(player=each, month=month, wins=rng.randrange(40)) for each in crowd)
 Accuracy.objects.bulk_create(Accuracy(player=each, cards=20, lost=round(rng.uniform(3, 90), 1)) for each in crowd)
 while leaderboard.update_bands():

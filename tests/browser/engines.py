@@ -132,6 +132,7 @@ class Window:
         else:
             self.driver.get(self.site.url + path)
         self.driver.set_window_size(1280, 1000)
+        wait_for(lambda: self.run("return innerWidth > 1200 && innerHeight > 800"))  # The lobby moves until then.
 
     def _open_watched(self, path):
         if self.driver.current_window_handle != self._opener:

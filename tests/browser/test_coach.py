@@ -57,7 +57,6 @@ def test_a_newcomer_loses_to_a_bot_reads_why_drills_that_position_and_meets_it_a
         me.roll()
         me.score(box)
     expect(me.find("[data-result]")).to_have_attribute("data-result", "loss")
-    expect(me.find(".toast")).to_contain_text("Solo las que pierden menos de 150 fijan una fuerza inicial")
     assert strength_of(player) == 1500
 
     me.link("Ver el análisis").tap()

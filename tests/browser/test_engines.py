@@ -157,3 +157,8 @@ def test_the_table_fits_each_of_its_arrangements(me, duel_id):
             me.run(f"return (\n{FAULTS})({json.dumps({'within': '#table', 'required': IN_PLAY, 'leastTarget': 28})})")
             == []
         )
+        me.run("document.documentElement.style.fontSize = '200%'")
+        wait_for(lambda: me.run(is_at_rest))  # noqa: B023
+        options = {"within": "#table", "required": IN_PLAY, "leastTarget": 28, "mayScroll": True}
+        assert me.run(f"return (\n{FAULTS})({json.dumps(options)})") == []
+        me.run("document.documentElement.style.fontSize = ''")

@@ -61,9 +61,7 @@ def sweep(me, *required):
     found.look(me, WINDOWS, "", faults_in)
     for size in ENLARGED:
         found.look(me, A_FEW, size, partial(faults_in, mayScroll=True, leastTarget=28))
-    # With the preference, a toast takes the place of the players' names and clocks.
-    has_toast = me.find(".toast, #offline:visible").count()
-    kept = [each for each in required if each not in GIVEN_TO_THE_CARD and not (has_toast and "clock" in each)]
+    kept = [each for each in required if each not in GIVEN_TO_THE_CARD]
     found.look(me, [*A_FEW, (360, 640), (1366, 650)], PREFERENCE, partial(faults_in, required=kept, leastTarget=28))
     me.page.clock.resume()
     found.check()

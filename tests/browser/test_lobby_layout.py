@@ -8,6 +8,7 @@ from accounts.players import following
 from duels.models import Duel
 from duels.services.bots import BOTS
 from lobby.services import bots
+from lobby.services.invitations import invite
 from tests.browser.test_layout import widest
 from tests.browser.windows import A_FEW, ENLARGED, FAULTS, PREFERENCE, WINDOWS, Findings
 from tests.support import local
@@ -71,6 +72,18 @@ def test_with_three_duels_and_one_on_this_device(sweep):
     device = client_of(player)
     local.at_the_curtain(device, "Ana", "Beto")
     sweep(player, "#on-this-device", "a[id^=mine-]", "#ask-new-game", FIRST_TABLE, cookies=[device.cookies["pairs"]])
+
+
+def test_with_tables_and_challenges_of_my_own_on_the_longest_terms(sweep):
+    player, terms = widest(), {"blind": True, "jokers": 0, "bonus_from": 63}
+    table(widest())
+    challenge(player, widest(), **terms), challenge(player, **terms)
+    for _ in range(2):
+        own = table(player, max_strength=1900, **terms)
+        invite(own, player, widest()), invite(own, player, widest())
+    sweep(player, "#ask-new-game", FIRST_TABLE)
+    table(player, max_strength=1900, **terms), challenge(widest(), player, **terms)
+    sweep(player, "[data-action=accept]", "#ask-new-game", FIRST_TABLE)
 
 
 def test_with_no_table_to_join_my_people_come_first(sweep):

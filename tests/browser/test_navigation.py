@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.windows import text_size
 from tests.support.players import make_player
 
 PLACES = ["Sala", "Mi gente", "Peñas", "Torneos", "Más"]
@@ -39,3 +40,13 @@ def test_large_text_lasts_and_enlarges_the_card_and_the_dice_without_scrolling(v
     me.page.get_by_label("Letra grande").check()
     assert [large > 1.15 * before for before, large in zip(usual, sizes(), strict=True)] == [True] * 3
     assert me.go("/rules/").find("main").evaluate(TEXT_SIZE) == 20
+
+
+def test_at_200_per_cent_the_question_stays_in_view_and_the_dice_come_back_after_a_score(visit, duel):
+    me = visit(duel.host, duel.get_absolute_url(), phone=True, reduced_motion="reduce")
+    with text_size(me, "browser 200%"):
+        me.roll()
+        me.cell("chance").tap()
+        expect(me.find("#hint")).to_be_in_viewport(ratio=1)
+        me.cell("chance").tap()
+        expect(me.find("[data-action=roll]")).to_be_in_viewport(ratio=0.9)

@@ -144,11 +144,10 @@ def test_a_daily_card_sets_none_and_uses_none_up(ana):
     assert (starting_strength.cards_left(ana), rating_of(ana), ana.rating_changes.count()) == (3, (1500, 250), 0)
 
 
-def test_a_card_that_loses_150_points_sets_none_and_uses_none_up_and_the_player_is_told(ana):
+def test_a_card_that_loses_150_points_sets_none_and_uses_none_up_and_draws_no_warning(ana):
     against_a_bot(ana, perfect(noise=CARELESS))
     assert (rating_of(ana), starting_strength.cards_left(ana), findings()) == ((1500, 250), 3, [])
-    told = "That card lost 161 points to mistakes. Only cards that lose under 150 set a starting strength."
-    assert str(ana.notices.latest("pk")) == told
+    assert [notice.kind for notice in ana.notices.all()] == ["loss"]
 
 
 @pytest.mark.parametrize(("lost", "strength"), [(149.99, 1200), (150, 1500)])

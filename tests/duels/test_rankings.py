@@ -128,6 +128,5 @@ def test_the_upgrade_counts_earlier_duels_and_the_audit_notices_a_wrong_figure(c
     review_all()
     MonthWins.objects.filter(player=beto).delete(), Accuracy.objects.filter(player=beto).delete()
     assert findings() == ["this month's wins differ from the results", "the accuracy differs from the results"]
-    MonthWins.objects.all().delete(), Accuracy.objects.all().delete()
     import_module("duels.migrations.0014_count_rankings").count_rankings(apps, None)
     assert (shown(ACCURACY), findings()) == ([(1, "Ana", 0), (2, "Beto", LOST_ON_THE_LOSING_CARD)], [])

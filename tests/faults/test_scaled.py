@@ -56,7 +56,6 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
         Socket(one, path, session=pair["sessions"][0]) as host,
         Socket(other, path, session=pair["sessions"][1]) as guest,
         Socket(other, path),
-        Socket(other, "/ws/lobby/") as lobby,
         Socket(other, "/ws/watch/") as watching,
     ):
         guest.move("roll", "score chance")
@@ -64,7 +63,7 @@ def test_moves_reactions_spectators_and_presence_cross_over_also_after_redis_res
         guest.until("roll 1 of 3")
         wait_for(lambda: is_a_reaction_heard(host, guest), 30)
         host.until('data-spectators="1"')
-        lobby.until(lambda frame: all(f"/players/{name}/" in frame.get("html", "") for name in pair["names"]))
+        watching.until(lambda frame: all(f"/players/{name}/" in frame.get("html", "") for name in pair["names"]))
         one.stop(9)
         watching.until(lambda frame: 'id="online"' in frame["html"] and f"/{pair['names'][0]}/" not in frame["html"])
 

@@ -10,7 +10,7 @@ from duels.models.terms import Clock
 from duels.services.bots import BOTS
 from lobby.services import bots
 from lobby.services.departures import block
-from tests.support import groups
+from tests.support import groups, tournaments
 from tests.support.challenges import challenge
 from tests.support.duels import PLAIN, finished, moves, quick_win, table
 from tests.support.pages import words
@@ -59,7 +59,17 @@ def test_the_card_whose_clock_runs_out_first_is_shown_and_the_rest_are_counted(a
     shown, folded = part(ana, "waiting-for-me").split("<details")
     assert (shown.count('data-action="accept"'), re.findall(r'id="mine-(\w+)', shown)) == (1, [quick.pk])
     assert re.findall(r'id="mine-(\w+)', folded)[::2] == [slow.pk, done.pk]
-    assert re.findall(r"\d+ more \w+", folded) == ["2 more challenges", "3 more duels"]
+    assert re.findall(r">(\d+ [a-z ]+)<", folded.split("</summary>")[0]) == [
+        "1 more challenge",
+        "3 more duels",
+        "1 challenge sent",
+    ]
+
+
+def test_a_short_clock_comes_before_a_tournaments_long_one_and_an_idle_table(ana, beto, cleo):
+    (in_a_tournament,) = tournaments.duels_in_play(tournaments.started([ana, beto], clock=Clock.LONG))
+    idle, quick = table(ana), moves(table(ana, cleo, clock=Clock.FAST), ana, "roll")
+    assert re.findall(r'id="mine-(\w+)', part(ana, "waiting-for-me")) == [quick.pk, in_a_tournament.pk, idle.pk]
 
 
 def test_my_people_are_offered_except_across_a_block(ana, beto, cleo):
@@ -74,7 +84,7 @@ def test_the_front_pages_button_starts_a_duel_with_the_dice_rolled(db):
     answer = client.post(action, {"roll": "now"})
     duel = Duel.objects.get()
     assert (answer.url, duel.host_moves, duel.guest.username) == (duel.get_absolute_url(), "roll", "Bot Pip")
-    bots.make_first_roll(duel)  # as the other click of a double click would
+    assert client.post(action, {"roll": "now"}).url == answer.url  # after a double click, or Back
     assert Duel.objects.get().host_moves == "roll"
 
 

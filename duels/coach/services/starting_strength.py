@@ -110,13 +110,8 @@ def _process(card: StartingCard) -> None:
     is_too_late = player.rating_changes.filter(is_start=False).exists()
     is_barred = duel.annulled or player.is_visitor or player.deleted_at
     would_count = has_a_place and seat and is_a_starting_card(seat, rating) and not (is_too_late or is_barred)
-    if kind_of(duel).shares_dice:  # Data from older versions can have daily cards in the queue.
+    if lost >= TOO_MANY_LOST or kind_of(duel).shares_dice:  # Older versions put daily cards in the queue.
         _give_up_its_place(card)
-    elif lost >= TOO_MANY_LOST:
-        _give_up_its_place(card)
-        if would_count:
-            notify(player.pk, notices.CARD_NOT_COUNTED, lost=round(lost), limit=TOO_MANY_LOST)
-            announce_tables(player.pk)
     elif would_count:
         cards.filter(pk=card.pk).update(is_entered=True)
         strength, count = round(_enter(duel, player.pk)), cards.filter(is_entered=True).count()

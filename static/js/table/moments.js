@@ -1,7 +1,7 @@
 // Celebrates a Yatzy, the bonus or a win. The animation lies over the table, and lets clicks through.
 import { one, text } from "../dom.js";
 import { toastWords } from "../toasts.js";
-import { settle } from "./settling.js";
+import { settle } from "../settling.js";
 import { sound } from "./sounds.js";
 
 const CONFETTI = 28;
@@ -69,7 +69,7 @@ document.addEventListener("duelo:swapped", () => {
 });
 
 function focusNextStep() {
-  settle();
+  settle(one("#table"));
   // The focused box has just stopped being a button, so the focus needs a new place.
   const isElsewhere = document.activeElement?.closest("header, dialog, .menu[open]");
   if (!isElsewhere) one(isOver ? "#verdict" : "#prompt").focus({ preventScroll: true });

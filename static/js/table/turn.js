@@ -106,6 +106,7 @@ function chooseBox(box, isUnseen) {
   if (lastBoxHint) announce(lastBoxHint);
   hand.clear();
   show();
+  one(".hand").scrollIntoView({ block: "nearest" }); // With enlarged text, the dice may be a scroll away from the card.
 }
 
 /** @param {number} place */
