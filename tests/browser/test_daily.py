@@ -100,6 +100,6 @@ def test_a_page_that_stays_open_across_midnight_offers_the_new_duel_without_a_re
     set_clock(site, midnight - timedelta(seconds=2))
     me.page.evaluate("dispatchEvent(new Event('online'))")  # which asks for the server's time, as it does by itself
     expect(me.find(BUTTON)).to_have_attribute("data-date", midnight.date().isoformat())
-    expect(me.find(BUTTON)).to_contain_text("Jugar")
+    expect(me.find(BUTTON)).to_have_text("Empezar" if path == "/" else "Jugar el de hoy")
     expect(me.find("[aria-labelledby=daily-title]")).to_contain_text("Racha: 1 día")
     assert me.page.evaluate("window.isTheSamePage")
