@@ -105,8 +105,9 @@ def test_with_ten_cards_or_no_people_a_bot_comes_first(sweep):
 def test_somebody_who_is_not_logged_in_sees_the_dice_and_rolls_with_one_tap(sweep):
     table(widest())
     me = sweep(None, ".welcome .dice", "#first-roll")
+    earlier = Duel.objects.filter(kind="visitor").count()
     me.find("#first-roll").dblclick(delay=15)
     me.duel_id()
     me.wait_for_dice()
     expect(me.cell("chance")).to_have_attribute("data-state", "offer")
-    assert Duel.objects.filter(kind="visitor").count() == 1
+    assert Duel.objects.filter(kind="visitor").count() == earlier + 1
