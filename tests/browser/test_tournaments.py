@@ -89,7 +89,7 @@ def test_five_players_get_through_three_rounds_with_a_late_joiner_and_a_no_show(
     expect(wall.find("#standings .name")).to_have_text([each["name"] for each in standings])
     expect(wall.find("#podium .place-1")).to_contain_text(standings[0]["name"])
     with organiser.page.expect_download() as download:
-        organiser.link("Clasificación en CSV").click()
+        organiser.link("Descargar la clasificación").click()
     assert f"1;{standings[0]['name']};" in download.value.path().read_text("utf-8-sig")
 
 
