@@ -16,6 +16,9 @@ DATA_DIR = data_folder.prepare(Path(environment.DATA_DIR or _DEFAULT_DATA_DIR).r
 SECRET_KEY = environment.SECRET_KEY or data_folder.current_secret_key(DATA_DIR)
 DEBUG = sys.argv[1:2] == ["runserver"]
 SIGNUP_CODE = environment.SIGNUP_CODE
+OPERATOR = environment.OPERATOR
+CONTACT = environment.CONTACT
+PAGES_DIR = Path(environment.PAGES_DIR or DATA_DIR / "pages")
 REQUIRE_SECOND_FACTOR = environment.REQUIRE_SECOND_FACTOR
 METRICS_TOKEN = environment.METRICS_TOKEN
 SOCKETS_PER_ADDRESS = environment.SOCKETS_PER_ADDRESS

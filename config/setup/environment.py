@@ -106,6 +106,9 @@ PUBLIC_URL = _setting("DUELO_PUBLIC_URL", _public_url, "", "like https://duelo.e
 PROXIES: Networks = _setting("DUELO_PROXIES", _networks, [], "addresses or networks, like 127.0.0.1,10.0.0.0/8")
 SECRET_KEY = _setting("DUELO_SECRET_KEY", _matching(".{50,}"), "", "at least 50 characters long")
 SIGNUP_CODE = _setting("DUELO_SIGNUP_CODE", _matching(".{1,200}"), "", "one line of at most 200 characters")
+OPERATOR = _setting("DUELO_OPERATOR", _matching(".{1,200}"), "", "one line of at most 200 characters")
+CONTACT = _setting("DUELO_CONTACT", _matching(".{1,200}"), "", "one line of at most 200 characters")
+PAGES_DIR = _setting("DUELO_PAGES_DIR", str, "")
 REQUIRE_SECOND_FACTOR = _setting("DUELO_REQUIRE_SECOND_FACTOR", _switch, False, "yes or no")
 METRICS_TOKEN = _setting(
     "DUELO_METRICS_TOKEN", _matching("[!-~]{12,}"), "", "12 or more ASCII characters, without spaces"
