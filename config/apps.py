@@ -18,4 +18,4 @@ class SiteConfig(AppConfig):
 
 class StaticFiles(StaticFilesConfig):
     # The libraries ship more than any page loads.
-    ignore_patterns = [*StaticFilesConfig.ignore_patterns, "htmx-4*", "htmax*", "ext", "select2", "mfa"]
+    ignore_patterns = [*StaticFilesConfig.ignore_patterns, "htmx-4*", "htmax*", "ext", "select2", "recovery_codes.js", "webauthn.js"]

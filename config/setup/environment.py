@@ -108,6 +108,7 @@ SECRET_KEY = _setting("DUELO_SECRET_KEY", _matching(".{50,}"), "", "at least 50 
 SIGNUP_CODE = _setting("DUELO_SIGNUP_CODE", _matching(".{1,200}"), "", "one line of at most 200 characters")
 OPERATOR = _setting("DUELO_OPERATOR", _matching(".{1,200}"), "", "one line of at most 200 characters")
 CONTACT = _setting("DUELO_CONTACT", _matching(".{1,200}"), "", "one line of at most 200 characters")
+MINIMUM_AGE = _setting("DUELO_MINIMUM_AGE", lambda text: int(_matching(r"[1-9]\d?")(text)), 14, "a number of years")
 PAGES_DIR = _setting("DUELO_PAGES_DIR", str, "")
 REQUIRE_SECOND_FACTOR = _setting("DUELO_REQUIRE_SECOND_FACTOR", _switch, False, "yes or no")
 METRICS_TOKEN = _setting(
