@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
@@ -15,6 +16,8 @@ from config.server import serve
 
 logger = logging.getLogger(__name__)
 
+# Linux spreads connections evenly over several sockets on one port. macOS would give them all to one of the sockets.
+BALANCES_SOCKETS = sys.platform == "linux"
 BACKLOG = 2048
 SECONDS_BETWEEN_CHECKS = 0.2
 SECONDS_TO_STOP = 15
@@ -22,14 +25,14 @@ _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 def listen(host: str, port: int, workers: int) -> list[socket.socket]:
-    """Opens one socket for each worker. The kernel balances connections over these, but not over a shared one."""
+    """Opens a socket for each worker, or gives each a handle on the same socket where that works better."""
     if not 0 <= port <= 65535:
         raise CommandError(f"--port must be from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         alone = socket.create_server((host, port), family=family, backlog=BACKLOG)  # fails if the port is busy
-        if workers == 1:
-            return [alone]
+        if workers == 1 or not BALANCES_SOCKETS:
+            return [alone, *(alone.dup() for _ in range(workers - 1))]
         with alone:
             address = alone.getsockname()
         return [socket.create_server(address, family=family, backlog=BACKLOG, reuse_port=True) for _ in range(workers)]
