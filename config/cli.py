@@ -4,18 +4,37 @@ import atexit
 import gc
 import os
 import sys
+import tempfile
 import tomllib
 from argparse import ArgumentParser
 from importlib import metadata
 from pathlib import Path
 
-COMMANDS = ["serve", "status", "backup", "restore", "moderator", "audit", "demo", "solve", "replay", "review"]
+COMMANDS = [
+    "install",
+    "serve",
+    "status",
+    "backup",
+    "restore",
+    "moderator",
+    "audit",
+    "demo",
+    "solve",
+    "replay",
+    "review",
+]
+_OVERVIEW: tuple[list[str], ...] = ([], ["--help"], ["-h"])
+_READ_ONLY_RECORDS = ("replay", "review")
+_NAME_A_FILE = ("backup", "restore")
 
 
 def main() -> None:
     # Garbage collection while Django loads, and again at exit, frees little and takes a quarter of a short command.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"Duelo {_version()}")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         from django.conf import settings
@@ -30,15 +49,35 @@ def main() -> None:
     early.add_argument("--pythonpath")
     handle_default_options(early.parse_known_args(sys.argv[2:])[0])
     try:
+        if sys.argv[1:] in _OVERVIEW or sys.argv[1] in ("install", "help"):
+            _use_no_site()
+        elif sys.argv[1] not in _READ_ONLY_RECORDS:
+            _use_the_installed_site(sys.argv[1])
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors deserve one line
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    if sys.argv[1:] in (["--version"], ["version"]):
-        print(f"Duelo {_version()}")
-    elif sys.argv[1:] in ([], ["--help"], ["-h"]):
+    if sys.argv[1:] in _OVERVIEW:
         print(_overview())
     else:
         execute_from_command_line(sys.argv)
+
+
+def _use_no_site() -> None:
+    """Gives Django the default settings and a temporary data folder, so that no site is needed and none is made."""
+    for name in list(os.environ):
+        if name.startswith("DUELO_") or name in ("DATABASE_URL", "REDIS_URL"):
+            del os.environ[name]
+    folder = tempfile.TemporaryDirectory(prefix="duelo-")
+    atexit.register(folder.cleanup)
+    os.environ["DUELO_DATA_DIR"] = folder.name
+
+
+def _use_the_installed_site(command: str) -> None:
+    from config.setup import settings_file, site_user
+
+    if path := settings_file.find():
+        settings_file.load(path)
+        site_user.become_owner_of(Path(os.environ["DUELO_DATA_DIR"]), may_return=command in _NAME_A_FILE)
 
 
 def _version() -> str:

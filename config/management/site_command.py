@@ -1,7 +1,7 @@
 """What the operators' commands share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import Error as DatabaseError
 from tqdm import tqdm
 
-from config.operations import Progress, database
+from config.operations import CannotRestore, Progress, automatic_backups, database
 from config.setup.logs import redact
 
 
@@ -26,8 +26,24 @@ class SiteCommand(BaseCommand):
             raise CommandError(f"{error.filename or settings.DATA_DIR}: {error.strerror or error}") from None
 
     def set_up_site(self) -> None:
-        database.migrate()
+        database.migrate(around=self._with_a_way_back)
         database.adopt_site_key()
+
+    @contextmanager
+    def _with_a_way_back(self) -> Iterator[None]:
+        with ExitStack() as upgrade:
+            if automatic_backups.is_due_before_migrating():
+                try:
+                    path = upgrade.enter_context(automatic_backups.upgrading())
+                except (OSError, CannotRestore, DatabaseError) as error:
+                    cause = redact(getattr(error, "strerror", None) or str(error))
+                    raise CommandError(
+                        f"The database was not migrated, because a backup in {automatic_backups.folder()} failed "
+                        f"({cause}). Mend that, or take a backup elsewhere with `backup FILE` and then run `migrate`."
+                    ) from None
+                self.stdout.write(f"Migrating the database. The site as it was before is in {path}.")
+                self.stdout.flush()
+            yield
 
     def require_site(self, up_to_date: bool = True) -> None:
         if not database.exists():

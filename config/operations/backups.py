@@ -4,10 +4,16 @@ It names the migrations that it was made with. Restoring builds that schema, loa
 """
 
 import json
+import os
 import zipfile
 import zlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
+from typing import IO
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
@@ -18,18 +24,40 @@ from django.utils.crypto import salted_hmac
 
 from config.operations import CannotRestore, Progress, database, own_tables, rows
 from config.operations.own_tables import Migrations, models_after
-from config.setup.data_folder import open_atomically
+from config.setup import site_user
+from config.setup.data_folder import open_atomically, write_atomically
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+_LAST_MADE_FILE = "last-backup"
 
 # Reading a damaged file can raise any of these.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, ValidationError)
 
 
-def write(path: Path, on_progress: Progress) -> int:
-    """Writes a backup, and returns the number of rows. The file appears whole or not at all."""
-    with open_atomically(path) as out, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
+def write(path: Path, on_progress: Progress, rights: Callable[[], AbstractContextManager[None]] = nullcontext) -> int:
+    """Writes a backup and returns the number of rows. The file appears only once it has been read back whole.
+
+    `rights` is in force while the file is made and put in place, but not while the database is read.
+    """
+    with rights(), open_atomically(path) as file:
+        site_user.give_to_owner_of(path.parent, file.fileno())
+        with site_user.as_site():
+            total = _dump(file, on_progress)
+            _verify(file)
+    with suppress(OSError):  # A backup to another disk is good even if the data folder's disk is full.
+        write_atomically(settings.DATA_DIR / _LAST_MADE_FILE, timezone.now().isoformat().encode())
+    return total
+
+
+def last_made_at() -> datetime | None:
+    with suppress(OSError, ValueError):
+        return datetime.fromisoformat((settings.DATA_DIR / _LAST_MADE_FILE).read_text())
+    return None
+
+
+def _dump(out: IO[bytes], on_progress: Progress) -> int:
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive, database.snapshot():
         migrations = own_tables.applied_migrations()
         models = models_after(migrations)
         tables = {
@@ -47,6 +75,23 @@ def write(path: Path, on_progress: Progress) -> int:
     return total
 
 
+def _verify(file: IO[bytes]) -> None:
+    """Reads every row back, and compares each table with the manifest. Reading also checks the zip's checksums."""
+    file.flush()
+    os.fsync(file.fileno())
+    if hasattr(os, "posix_fadvise"):  # Without this, the rows would come from memory and not from the disk.
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    try:
+        with zipfile.ZipFile(file) as archive:
+            for name, table in json.loads(archive.read(MANIFEST))["tables"].items():
+                with archive.open(f"{name}.jsonl") as lines:
+                    whole = sum(len(json.loads(line)) == len(table["columns"]) for line in lines)
+                if whole != table["rows"]:
+                    raise CannotRestore(f"{name} has {whole} rows, and should have {table['rows']}")
+    except _DAMAGE:
+        raise CannotRestore("it is damaged") from None
+
+
 def is_of_this_site(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
@@ -59,10 +104,10 @@ def _site_fingerprint() -> str:
     return salted_hmac("backup", "site").hexdigest()[:16]
 
 
-def check(path: Path) -> None:
+def check(backup: IO[bytes]) -> None:
     """Verifies the checksums, and that this version knows the backup's migrations. It does not touch the database."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(backup) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             known = MigrationLoader(None).graph.nodes
             if manifest["format"] != FORMAT or any(tuple(each) not in known for each in manifest["migrations"]):
@@ -73,11 +118,11 @@ def check(path: Path) -> None:
         raise CannotRestore("it is damaged, or is not a backup of Duelo") from None
 
 
-def restore(path: Path, on_progress: Progress) -> int:
+def restore(backup: IO[bytes], on_progress: Progress) -> int:
     """Replaces the site in one transaction, so that any failure leaves it as it was. Returns the number of rows."""
     try:
         with (
-            zipfile.ZipFile(path) as archive,
+            zipfile.ZipFile(backup) as archive,
             connection.constraint_checks_disabled(),
             transaction.atomic(),
             own_tables.replacing(),

@@ -1,7 +1,7 @@
 """Checks, migrates and takes snapshots of the database as a whole."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -64,13 +64,14 @@ def is_behind() -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def migrate() -> None:
-    """Migrates under a lock, so that servers which start together do it one after another."""
+def migrate(around: Callable[[], AbstractContextManager[None]] = nullcontext) -> None:
+    """Migrates under a lock, so that servers which start together do it one after another. `around` is under it too."""
     # The lock belongs to a transaction, because a pooler would keep a session's lock after the client has left.
     transacting = transaction.atomic() if is_postgresql() else nullcontext()
     with FileLock(settings.DATA_DIR / "migrate.lock"), closing(connection), transacting:
         take_advisory_lock("migrating")
-        apply_migrations()
+        with around():
+            apply_migrations()
 
 
 def apply_migrations() -> None:

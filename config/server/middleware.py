@@ -11,6 +11,7 @@ from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from config.operations import proxies
 from config.web.limits import network_of
 from config.web.middleware import OWN_ERROR, PROBES
 
@@ -29,15 +30,18 @@ BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupad
 def behind_proxies(app: App) -> App:
     """Takes the client's address and scheme from the headers, but only from a declared proxy."""
     is_https = settings.PUBLIC_URL.startswith("https:")
+    watcher = proxies.Watcher()
 
     async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
         address, port = scope.get("client") or ("127.0.0.1", 0)  # A Unix socket has none.
         scheme = "https" if is_https else "http"
-        if _is_proxy(address):
+        forwarded = _header(scope, b"x-forwarded-for")
+        if any(forwarded):
+            watcher.saw_forwarding_by(address)
+        if proxies.is_listed(address):
             scheme = _header(scope, b"x-forwarded-proto")[-1] or scheme
             # Each proxy appends its client's address. Entries before the last untrusted address may be forged.
-            forwarded = _header(scope, b"x-forwarded-for")
-            while forwarded and _is_proxy(address) and _is_address(forwarded[-1]):
+            while forwarded and proxies.is_listed(address) and _is_address(forwarded[-1]):
                 address = forwarded.pop()
         scope["client"] = (address, port)
         scope["root_path"] = ""  # Daphne lets any client set this by a header, and Django puts it before every link.
@@ -83,10 +87,6 @@ def _is_address(text: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _is_proxy(address: str) -> bool:
-    return any(ip_address(address) in network for network in settings.PROXIES)
 
 
 class _Queue:

@@ -1,1 +1,1 @@
-"""What the settings are built from: the environment, the data folder, connections, logging and static files."""
+"""What the settings are built from: the environment and its file, the data folder, connections, logs, static files."""

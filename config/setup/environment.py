@@ -97,6 +97,7 @@ def _log_level(text: str) -> str:
     return _matching("INFO|WARNING|ERROR")(text.upper())
 
 
+_setting("DUELO_SETTINGS_FILE", str, "")  # `config.setup.settings_file` has read that file by now.
 DATA_DIR = _setting("DUELO_DATA_DIR", str, "")
 DATABASE: dict[str, Any] = _setting(
     "DATABASE_URL", _database, {}, f"like postgres://user:password@host:5432/name{_ESCAPED}"

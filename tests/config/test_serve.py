@@ -3,7 +3,6 @@ import socket
 
 import pytest
 
-from config import cli
 from tests.support import web
 from tests.support.server import Server, manage
 
@@ -47,8 +46,8 @@ def test_several_workers_without_redis_are_refused_with_the_reason():
     assert (done.returncode, "need REDIS_URL" in done.stderr) == (1, True)
 
 
-def test_the_version_and_the_overview_are_duelos_own(monkeypatch, capsys):
-    for flag, expected in [("--version", r"Duelo \d+\.\d+"), ("--help", r"(?s)Usage.*  backup +Write the whole")]:
-        monkeypatch.setattr("sys.argv", ["duelo", flag])
-        cli.main()
-        assert re.match(expected, capsys.readouterr().out)
+@pytest.mark.parametrize(
+    ("flag", "expected"), [("--version", r"Duelo \d+\.\d+"), ("--help", r"(?s)Usage.*  backup +Write the whole")]
+)
+def test_the_version_and_the_overview_are_duelos_own_and_need_no_site(flag, expected):
+    assert re.match(expected, manage(flag, DATABASE_URL="nonsense").stdout)

@@ -81,13 +81,6 @@ def test_the_docs_list_every_setting():
     assert sorted(listed) == sorted(environment.NAMES)
 
 
-@pytest.mark.slow
-@pytest.mark.server
-@pytest.mark.parametrize(("url", "code"), [("https://duelo.example.org", 0), ("", 1)])
-def test_a_public_url_makes_the_deployment_check_clean(url, code):
-    assert manage("check", "--deploy", "--fail-level", "WARNING", DUELO_PUBLIC_URL=url).returncode == code
-
-
 @pytest.mark.parametrize(("code", "status"), [("", 200), ("dedos", 200), (" Dados", 302)])
 def test_a_club_can_require_a_code(db, client, settings, code, status):
     settings.SIGNUP_CODE = "dados"

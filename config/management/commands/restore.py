@@ -1,6 +1,6 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,9 @@ from django.db import connection
 from django.utils import timezone
 
 from config.management.site_command import SiteCommand, progress_bar
-from config.models import SHORTEST_OUTAGE, Heartbeat, SiteAddress
-from config.operations import CannotRestore, backups, copies, database, own_tables, ownership
+from config.models import SHORTEST_OUTAGE, SiteAddress
+from config.operations import CannotRestore, backups, copies, database, own_tables, ownership, status
+from config.setup.site_user import as_caller, as_site
 
 SECONDS_TO_WATCH = 2.5
 _SECONDS_BETWEEN_CHECKS = 0.1
@@ -26,9 +27,10 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, file: Path, force: bool, **options: Any) -> None:
         try:
-            backups.check(file)
-            with _prepare_target(force), progress_bar("Restoring", "rows") as advance:
-                rows = backups.restore(file, advance)
+            with as_caller(), file.open("rb") as backup, as_site():
+                backups.check(backup)
+                with _prepare_target(force), progress_bar("Restoring", "rows") as advance:
+                    rows = backups.restore(backup, advance)
         except CannotRestore as error:
             raise CommandError(f"Cannot restore {file}: {error}. Nothing was changed.") from None
         database.adopt_site_key()
@@ -65,7 +67,7 @@ def _prepare_target(force: bool) -> AbstractContextManager[None]:
 
 def _server_is_running() -> bool:
     """Watches whether the heartbeat changes. Its value proves nothing, since the server's clock may differ."""
-    before = _heartbeat()
+    before = status.last_heartbeat()
     if before is None:
         return False
     ahead = before - timezone.now()  # After a small jump backwards, a server waits for the clock to catch up.
@@ -73,12 +75,6 @@ def _server_is_running() -> bool:
     deadline = time.monotonic() + SECONDS_TO_WATCH + extra
     while time.monotonic() < deadline:
         time.sleep(_SECONDS_BETWEEN_CHECKS)
-        if _heartbeat() != before:
+        if status.last_heartbeat() != before:
             return True
     return False
-
-
-def _heartbeat() -> datetime | None:
-    if Heartbeat._meta.db_table not in connection.introspection.table_names():  # The table may not be migrated yet.
-        return None
-    return Heartbeat.objects.values_list("last_alive", flat=True).first()

@@ -1,49 +1,31 @@
-"""The configuration in docs/deploy, with only its name, ports and certificate changed."""
+"""Caddy and nginx, each from the files that `duelo install` writes for it."""
 
-import subprocess
 from contextlib import contextmanager
 
+import httpx
 import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
 from tests.browser.visitor import Visitor
 from tests.support import web
+from tests.support.installed import Service, installed_once, run
 from tests.support.players import PASSWORD
-from tests.support.server import ROOT, Server, own_site
-from tests.support.services import free_port, is_listening, program, wait_for
+from tests.support.proxies import Caddy, Nginx
+from tests.support.server import ROOT, migrated_site
+from tests.support.services import free_port
 
 
-class Front:
-    def __init__(self):
-        self.port = free_port()
-        self.url = f"https://localhost:{self.port}"
-
-
-@pytest.fixture(scope="module")
-def front(tmp_path_factory):
-    nginx, front, tmp_path = program("nginx", "/usr/sbin"), Front(), tmp_path_factory.mktemp("front")
-    certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
-    subprocess.run([program("openssl"), *certificate.split()], cwd=tmp_path, check=True, capture_output=True)
-    with Server(**own_site(tmp_path / "site", DUELO_PUBLIC_URL=front.url, DUELO_PROXIES="127.0.0.1")) as server:
-        site = (ROOT / "docs/deploy/nginx.conf").read_text()
-        for old, new in {
-            "/etc/letsencrypt/live/duelo.example.org": tmp_path,
-            "duelo.example.org": "localhost",
-            "listen 80": f"listen 127.0.0.1:{free_port()}",
-            "listen 443": f"listen 127.0.0.1:{front.port}",
-            ":8000": f":{server.port}",
-        }.items():
-            site = site.replace(old, str(new))
-        folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        whole = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
-        (tmp_path / "nginx.conf").write_text(whole)
-        front.server, front.log = server, tmp_path / "nginx.log"
-        command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
-        with front.log.open("w") as log, subprocess.Popen(command, stderr=log) as process:
-            wait_for(lambda: is_listening(front.port))
-            yield front
-            process.terminate()
+@pytest.fixture(scope="module", params=[Caddy, Nginx])
+def front(request, tmp_path_factory):
+    root, port = tmp_path_factory.mktemp("front"), free_port()
+    options = ["--root", root, "--port", free_port(), "--proxy", request.param.__name__.lower(), "--yes"]
+    assert run(installed_once(), "install", f"localhost:{port}", "ana@example.org", *options).returncode == 0
+    (root / "var/lib").mkdir(parents=True)
+    migrated_site(root / "var/lib/duelo")
+    with Service(root) as server, request.param(root, port) as front:
+        front.server = server
+        yield front
 
 
 def test_a_round_is_played_over_tls(front, browser):
@@ -60,6 +42,21 @@ def test_a_round_is_played_over_tls(front, browser):
     me.context.close()
 
 
+def test_limits_count_the_address_that_the_proxy_saw_whatever_the_client_claims(front):
+    def statuses(address, count):
+        transport = httpx.HTTPTransport(verify=front.trust, local_address=address)
+        with web.Client(base_url=front.url, transport=transport) as client:
+            claims = ({"X-Forwarded-For": f"192.0.2.{n}", "X-Forwarded-Proto": "http"} for n in range(count))
+            return {client.get("/api/players/x/duels/", headers=claim).status_code for claim in claims}
+
+    assert (statuses("127.0.0.2", 41), statuses("127.0.0.3", 1)) == ({404, 429}, {404})
+
+
+@pytest.mark.parametrize("content", [b"x" * 70_000, [b"x" * 70_000]], ids=["announced", "chunked"])
+def test_a_large_body_is_refused(front, content):
+    assert web.post(f"{front.url}/accounts/login/", content=content, verify=front.trust).status_code == 413
+
+
 @contextmanager
 def restarting(front):
     front.server.stop()
@@ -69,7 +66,7 @@ def restarting(front):
         front.server.start()
 
 
-def test_the_configuration_holds_the_current_offline_page():
+def test_the_configuration_of_nginx_holds_the_current_offline_page():
     page = render_to_string("offline.html", {"languages": ["es", "en"], "method": "$request_method"})
     page = "\n".join(line.strip() for line in page.splitlines() if line.strip())
     assert f"return 503 '{page}';" in (ROOT / "docs/deploy/nginx.conf").read_text(), f"Put this into it:\n{page}"
@@ -78,10 +75,11 @@ def test_the_configuration_holds_the_current_offline_page():
 def test_during_a_restart_every_address_gets_the_offline_page_and_no_link_is_logged(front):
     paths = ["/", "/duels/abc/record.json", "/mail/unsubscribe/?token=secret", "/accounts/confirm-email/secret/"]
     with restarting(front):
-        answers = [web.get(front.url + path, verify=False) for path in paths]
-    assert {(each.status_code, each.headers["Content-Type"]) for each in answers} == {(503, "text/html")}
+        answers = [web.get(front.url + path, verify=front.trust, headers={"Referer": paths[-1]}) for path in paths]
+    assert {(each.status_code, each.headers["Content-Type"][:9]) for each in answers} == {(503, "text/html")}
     assert all("Sin conexión" in each.text and "No connection" in each.text for each in answers)
-    assert "secret" not in front.log.read_text()
+    assert {(each.headers["Cache-Control"], each.headers["Retry-After"]) for each in answers} == {("no-store", "5")}
+    assert "secret" not in front.log
 
 
 def test_the_offline_page_comes_back_by_itself_with_or_without_the_worker_and_repeats_no_form(front, browser):
@@ -103,6 +101,6 @@ def test_the_offline_page_comes_back_by_itself_with_or_without_the_worker_and_re
         expect(visitor.find("h1")).to_have_text(["Cómo se juega"])
         assert visitor.page.url == f"{front.url}/rules/#jokers"
     expect(sender.find("[name=username]")).to_be_visible()
-    assert (len(forms_sent), web.get(f"{front.url}/players/Paciente/", verify=False).status_code) == (1, 404)
+    assert (len(forms_sent), web.get(f"{front.url}/players/Paciente/", verify=front.trust).status_code) == (1, 404)
     for visitor in (plain, with_worker, sender):
         visitor.context.close()
