@@ -8,6 +8,7 @@ from allauth.account.auth_backends import AuthenticationBackend
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.models import Authenticator
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -101,9 +102,10 @@ class AccountAdapter(DefaultAccountAdapter):
         return reverse("account")
 
     def get_reauthentication_methods(self, user: AbstractBaseUser | AnonymousUser) -> list[dict[str, Any]]:
-        """A player who has a second factor must give its code. Their password is not enough."""
+        """A player who has a second factor must give its code or a passkey. Their password is not enough."""
         methods = super().get_reauthentication_methods(user)
-        return [method for method in methods if method["id"] == "mfa_reauthenticate"] or methods
+        has_second_factor = any(method["id"] == "mfa_reauthenticate" for method in methods)
+        return [method for method in methods if not (has_second_factor and method["id"] == "reauthenticate")]
 
     def pre_login(self, request: HttpRequest, user: AbstractBaseUser, **details: Any) -> HttpResponse | None:
         """A suspended or banned player logs in like any other, second factor included, to reach their data."""
@@ -150,6 +152,12 @@ class AccountAdapter(DefaultAccountAdapter):
         if email:
             self.send_mail(template_prefix, email, {"user": user, **(context or {})})
 
+    def queue_notification_mail(self, template_prefix: str, user: User, context: dict[str, Any]) -> None:
+        """Like `send_notification_mail`, for use in a transaction, which must not wait for the mail server."""
+        if not mail.is_off() and (address := EmailAddress.objects.get_verified(user)):
+            message = self.render_mail(template_prefix, address.email, {"user": user, **context})
+            mail.send_in_background(message, user, at_once=False)
+
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         """Sends the link if the rate limits allow it, and tells the player whether the mail really went out."""
         address = emailconfirmation.email_address
@@ -167,6 +175,19 @@ class SecondFactorAdapter(DefaultMFAAdapter):
     error_messages = DefaultMFAAdapter.error_messages | {
         "incorrect_code": _("That code is wrong, or has been used. Each works once: wait for the next one.")
     }
+
+    def is_mfa_enabled(self, user: AbstractBaseUser, types: Any = None) -> bool:
+        """Only the authenticator app turns the second factor on. A passkey counts only for who asks about just that."""
+        return super().is_mfa_enabled(
+            user, types if types == [Authenticator.Type.WEBAUTHN] else [Authenticator.Type.TOTP]
+        )
+
+    def get_public_key_credential_rp_entity(self) -> dict[str, str]:
+        return super().get_public_key_credential_rp_entity() | {"name": "Duelo"}
+
+    def get_public_key_credential_user_entity(self, user: AbstractBaseUser) -> dict[str, Any]:
+        """A device lists the passkey under the player's name. allauth would prefer their e-mail address."""
+        return super().get_public_key_credential_user_entity(user) | {"name": user.get_username()}
 
 
 class NameBackend(AuthenticationBackend):

@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from allauth.account import forms as allauth
 from allauth.account.models import EmailAddress
+from allauth.core import context
 from allauth.mfa.base import forms as second_factor
 from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
@@ -12,6 +13,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from accounts.authentication import free_name_like
+from accounts.login import passkeys
 from accounts.login.passwords import SHORTEST
 from accounts.middleware import time_zones
 from accounts.models import Topic, User
@@ -61,6 +63,12 @@ class ResetPasswordKeyForm(OwnLabels, allauth.ResetPasswordKeyForm):
 
 class ChangePasswordForm(OwnLabels, allauth.ChangePasswordForm):
     labels = {"oldpassword": _("Current password"), **ResetPasswordKeyForm.labels}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        assert isinstance(self.user, User)
+        if passkeys.was_just_used(context.request, self.user):  # This is the way back for a forgotten password.
+            del self.fields["oldpassword"]
 
 
 class SignupForm(OwnLabels, allauth.SignupForm):

@@ -54,6 +54,8 @@ def second_factor(get_response: View, request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
     if player and request.path == "/accounts/2fa/totp/activate/" and is_mfa_enabled(player):
         return redirect("mfa_index")  # After the Back button, allauth would offer to turn it off.
+    if player and request.path == "/accounts/2fa/recovery-codes/generate/" and not is_mfa_enabled(player):
+        return redirect("mfa_index")  # allauth would give codes to a player who only has a passkey.
     if player and request.path.startswith(("/accounts/2fa/totp/", "/accounts/2fa/recovery-codes/")):
         return require_code(request, player) or get_response(request)
     return get_response(request)

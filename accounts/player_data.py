@@ -26,6 +26,7 @@ from config.db.paging import in_batches
 
 _ACCOUNT = ["username", "face", "email", "date_joined", "last_login", "language", "time_zone", "wants_mail", "muted"]
 _KNOWN_TO_THE_PLAYER = [Measure.Kind.WARN, Measure.Kind.SUSPEND, Measure.Kind.BAN, Measure.Kind.RENAME]
+_KNOWN_TO_THE_PLAYER += [Measure.Kind.ANSWER]
 
 
 def _export_account(player: User) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from accounts.login import reauthentication
 from accounts.players.sanctions import open_to_sanctioned
-from accounts.views import account, data, following, home_screen, mail, names, push
+from accounts.views import account, data, following, home_screen, mail, names, passkeys, push
 
 urlpatterns = [
     path("accounts/login/", account.LoginView.as_view()),
@@ -18,6 +18,13 @@ urlpatterns = [
     path("accounts/logout/", open_to_sanctioned(LogoutView.as_view())),
     # The routes above override some of allauth's. They need no names, because allauth's names give the same addresses.
     path("accounts/", include("allauth.urls")),
+    path("accounts/passkeys/", passkeys.my_passkeys, name="passkeys"),
+    path("accounts/passkeys/login/", passkeys.PasskeyLogin.as_view(), name="passkey_login"),
+    path(
+        "accounts/passkeys/confirm/",
+        open_to_sanctioned(passkeys.PasskeyPrompt.as_view()),
+        name="mfa_reauthenticate_webauthn",  # allauth looks for this name.
+    ),
     path("account/", account.account, name="account"),
     path("account/face/", account.pick_face, name="pick_face"),
     path("account/data/", data.start_download, name="my_data"),

@@ -18,6 +18,7 @@ DEBUG = sys.argv[1:2] == ["runserver"]
 SIGNUP_CODE = environment.SIGNUP_CODE
 OPERATOR = environment.OPERATOR
 CONTACT = environment.CONTACT
+MINIMUM_AGE = environment.MINIMUM_AGE
 PAGES_DIR = Path(environment.PAGES_DIR or DATA_DIR / "pages")
 REQUIRE_SECOND_FACTOR = environment.REQUIRE_SECOND_FACTOR
 METRICS_TOKEN = environment.METRICS_TOKEN
@@ -37,6 +38,8 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and browsers' preload list, would bind sites that are not ours.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+else:  # `config.operations.checks` says in one plain sentence what these four say.
+    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]
 
 # From the lowest up: an app imports only those before it. Signals, jobs and audits go through them in this order.
 DUELO_APPS = [
@@ -50,6 +53,7 @@ DUELO_APPS = [
     "lobby.groups",
     "lobby.local",
     "lobby.moderation",
+    "lobby.public",
 ]
 INSTALLED_APPS = [
     *DUELO_APPS,
@@ -154,7 +158,9 @@ ACCOUNT_RATE_LIMITS = {
 }
 MFA_ADAPTER = "accounts.authentication.SecondFactorAdapter"
 MFA_FORMS = {"activate_totp": "accounts.forms.SecondFactorSetUpForm"}
-MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]  # Passkeys have routes of their own, since they are no second factor.
+MFA_WEBAUTHN_USER_VERIFICATION = "required"  # A passkey replaces the password, so the device must check who holds it.
+MFA_RATE_LIMITS = {"webauthn_login": "600/m/ip"}
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody logs in by e-mail, so claiming a stranger's address cannot lock them out.
 MFA_TOTP_ISSUER = "Duelo"
 MFA_TOTP_TOLERANCE = 1

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("lobby.local.urls")),
     path("", include("lobby.people.urls")),
     path("", include("lobby.moderation.urls")),
+    path("", include("lobby.public.urls")),
     path("healthz", probes.health),
     path("metrics", probes.metrics),
 ]

@@ -47,7 +47,7 @@ class Kind:
     has_rematch: ClassVar[bool] = False
     waits_for_host: ClassVar[bool] = False  # The host has days for the first roll on any clock, and so is reminded.
     is_practice: ClassVar[bool] = False  # It counts for nothing, and sends no result notices or reminders.
-    is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, although it is not rated.
+    is_checked: ClassVar[bool] = False  # The checks for cheating read its cards, even if it is not rated.
     has_clock: ClassVar[bool] = True  # Without a clock, no seat ever has a deadline.
     shares_device: ClassVar[bool] = False  # Both players use one browser, in turn. See `device_at`.
     tag: ClassVar["str | Promise"] = ""  # shown before the terms

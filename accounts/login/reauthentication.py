@@ -1,4 +1,4 @@
-"""The prompt for the password or the code. It says which action will follow, and then runs exactly that one.
+"""The prompt for the password, the code or a passkey. It says which action will follow, and runs exactly that one.
 
 allauth keeps one interrupted request for the whole session and resumes it without showing it, so a second tab or an
 earlier user of the browser could decide what the password confirms. Here each action has an id in its prompt's URL.
@@ -46,6 +46,7 @@ _ACTIONS = {
 _PAGES = {
     "my_data": _("Next, all your data is downloaded to this device."),
     "download_data": _("Next, all your data is downloaded to this device."),
+    "passkeys": _("Next, you can add or remove passkeys."),
     "mfa_activate_totp": _("Next, you can set up a second factor."),
     "mfa_deactivate_totp": _("Next, you can turn off your second factor."),
     "mfa_view_recovery_codes": _("Next, your recovery codes are shown."),
@@ -88,7 +89,7 @@ class ReauthenticationMiddleware(MiddlewareMixin):
         return redirect(f"{get_adapter().get_reauthentication_methods(request.user)[0]['url']}?{urlencode(query)}")
 
 
-class _Prompt(FormView):  # type: ignore[type-arg]
+class Prompt(FormView):  # type: ignore[type-arg]
     @cached_property
     def action(self) -> Action | None:
         player = self.request.user
@@ -113,11 +114,11 @@ class _Prompt(FormView):  # type: ignore[type-arg]
         return to_the_next_page
 
 
-class PasswordPrompt(_Prompt, allauth.ReauthenticateView):
+class PasswordPrompt(Prompt, allauth.ReauthenticateView):
     pass
 
 
-class CodePrompt(_Prompt, allauth_mfa.ReauthenticateView):
+class CodePrompt(Prompt, allauth_mfa.ReauthenticateView):
     pass
 
 

@@ -27,6 +27,7 @@ class Measure(models.Model):
         RELABEL = "relabel", _("Rename the group")
         DISBAND = "disband", _("Close the group")
         DISMISS = "dismiss", _("Dismiss")
+        ANSWER = "answer", _("Answer without undoing")
         UNDO = "undo", _("Undo")
 
     kind = models.CharField(_("action"), max_length=8, choices=Kind)
@@ -44,6 +45,8 @@ class Measure(models.Model):
     # True while there is something to undo.
     in_force = models.BooleanField(_("validity"), default=False)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="+", verbose_name=_("undoes"))
+    # The ban for cheating that brought this annulment about, or the undo of that ban. The reason is given there.
+    part_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="parts", verbose_name=_("part of"))
 
     class Meta:
         verbose_name = _("audit entry")

@@ -66,6 +66,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     muted = models.JSONField(default=muted_at_first, editable=False)  # each as "channel:topic"
     browser_language = models.CharField(max_length=8, blank=True, editable=False)  # for mail, if no language is chosen
     deleted_at = models.DateTimeField(null=True, editable=False)
+    was_offered_recovery = models.BooleanField(default=False, editable=False)  # see `accounts.login.recovery`
     session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
 
     objects: ClassVar[UserManager] = UserManager()

@@ -25,6 +25,7 @@ _PLACES = {
     "tables": "lobby",
     **{name: name for name in ("people", "rules", "groups", "tournaments")},
     **dict.fromkeys(("more", "leaderboard", "daily", "training", "watch", "fairness", "local"), "more"),
+    **dict.fromkeys(("privacy", "terms", "fair-play", "contact"), "more"),
 }
 
 

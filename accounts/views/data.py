@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.decorators import player_page
 from accounts.forms import CodeForm, DeletionForm
+from accounts.login import passkeys
 from accounts.login.reauthentication import forget_waiting_actions
 from accounts.models import User
 from accounts.players.data import erase, export_as_json
@@ -47,9 +48,9 @@ def download(request: HttpRequest, player: User) -> HttpResponseBase:
 @player_page
 def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form = DeletionForm(player, data)
-    is_confirmed, code_form = form.is_valid(), None
-    if is_mfa_enabled(player):
+    form, code_form = None if passkeys.was_just_used(request, player) else DeletionForm(player, data), None
+    is_confirmed = form.is_valid() if form else data is not None
+    if form and is_mfa_enabled(player):
         code_form = CodeForm(player, data if is_confirmed else None)  # checking a code uses it up
         is_confirmed = code_form.is_valid()
     if not is_confirmed:

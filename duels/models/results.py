@@ -37,6 +37,10 @@ class Result(models.Model):
     # The checks for cheating read them. They cover every such roll, and not only the review's good gambles.
     gamble_luck = models.FloatField(default=0)
     gamble_squares = models.FloatField(default=0)
+    # The decisions whose two best moves were close, and those of them in which the player made the best. The checks for
+    # cheating read them. They are 0 for a card that was reviewed before version 0.3.0.
+    close_calls = models.PositiveSmallIntegerField(default=0)
+    close_calls_found = models.PositiveSmallIntegerField(default=0)
     review_put_off_until = models.DateTimeField(null=True)  # set when a process claims it, or the duel is damaged
 
     class Meta:

@@ -13,7 +13,7 @@ from duels.presenters.labels import BOX_NAMES
 from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll, Score
 from duels.rules.scoring import UPPER_BOXES, score
-from duels.solver.review import NEGLIGIBLE
+from duels.solver.outlook import NEGLIGIBLE
 from duels.solver.winning.gambles import Gamble
 
 

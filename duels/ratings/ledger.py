@@ -65,12 +65,16 @@ def set_start(player_id: int, opponent_id: int, duel_id: str, strength: float) -
     The first call for a duel counts its card, a second takes it back, and so on.
     """
     (rating,) = lock_ratings([player_id])
-    starts = list(RatingChange.objects.filter(player=player_id, is_start=True))
-    old_start = NEW_MU + sum(each.mu_after - each.mu_before for each in starts)
-    mu = rating.mu - old_start + strength
+    mu = rating.mu - start_of(player_id) + strength
     sigma = _sigma_after_toggling(player_id, duel_id, is_start=True)
-    entry = sum(each.duel_id == duel_id for each in starts)
+    entry = RatingChange.objects.filter(player=player_id, is_start=True, duel_id=duel_id).count()
     return _add_entry(rating, opponent_id, duel_id, mu, sigma, entry=entry, toward_place=False, is_start=True)
+
+
+def start_of(player_id: int) -> float:
+    """The strength that the player's first cards gave them, or else that of any new player."""
+    starts = RatingChange.objects.filter(player=player_id, is_start=True)
+    return NEW_MU + sum(after - before for before, after in starts.values_list("mu_before", "mu_after"))
 
 
 def record_rated_seats(players: Iterable[User], now: datetime) -> None:

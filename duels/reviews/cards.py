@@ -65,8 +65,15 @@ def review_of_card(duel: Duel, player_id: int) -> Review:
 def figures(card: Review) -> dict[str, float]:
     """The columns of a `Result` that come from its review."""
     after_mistakes = [decision.luck for decision in card.decisions if not decision.is_best]
-    squares = sum(luck**2 for luck in after_mistakes)
-    return {"lost": card.lost, "luck": card.luck, "gamble_luck": sum(after_mistakes), "gamble_squares": squares}
+    close_calls = [decision for decision in card.decisions if decision.is_close_call]
+    return {
+        "lost": card.lost,
+        "luck": card.luck,
+        "gamble_luck": sum(after_mistakes),
+        "gamble_squares": sum(luck**2 for luck in after_mistakes),
+        "close_calls": len(close_calls),
+        "close_calls_found": sum(decision.is_best for decision in close_calls),
+    }
 
 
 def review_backlog() -> None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,9 @@ from duels.rules.scoring import BONUS, BOXES, UPPER_BOXES, Box, score, scores
 from duels.solver.lattice import ROW, Values
 from duels.solver.rounds import Rounds
 from duels.solver.states import Indexes
+
+# Smaller differences are rounding in the table.
+NEGLIGIBLE = 0.001
 
 _BIT = {box: 1 << place for place, box in enumerate(BOXES)}
 _PLAIN = {box: Score(box) for box in BOXES}
@@ -27,6 +32,12 @@ def expected_total(table: Values, card: Card) -> float:
 def used_by(card: Card) -> int:
     """The card's filled boxes as a bit mask, which is the table's first index."""
     return sum(_BIT[box] for box in card.points)
+
+
+class Best(NamedTuple):
+    move: Move
+    value: float
+    lead: float = inf  # over the second-best move; a move that is just as good as the best is not second
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,11 @@ class Outlook:
         """The value of each candidate move. Scores come first, so that the simplest of equal moves is chosen."""
         return dict(zip(candidates(card), self.values(card), strict=True))
 
-    def best(self, card: Card) -> tuple[Move, float]:
+    def best(self, card: Card) -> Best:
         values = self.values(card)
         most = max(values)
-        return candidates(card)[values.index(most)], most
+        second = max((value for value in values if most - value >= NEGLIGIBLE), default=-inf)
+        return Best(candidates(card)[values.index(most)], most, most - second)
 
     def values(self, card: Card) -> list[float]:
         """The values of `candidates(card)`, in the same order."""

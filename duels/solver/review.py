@@ -8,11 +8,9 @@ from duels.rules.card import Card
 from duels.rules.moves import Close, Move, Roll
 from duels.rules.record import Record
 from duels.solver.lattice import Values
-from duels.solver.outlook import Outlook, expected_total, outlooks
+from duels.solver.outlook import NEGLIGIBLE, Best, Outlook, expected_total, outlooks
 from duels.solver.prospects import Prospects
 
-# Smaller differences are rounding in the table.
-NEGLIGIBLE = 0.001
 # Two moves whose values differ by less than this count as about equal.
 TOO_CLOSE = 0.1
 # A player cannot be expected to tell the best move from one that loses no more than this.
@@ -28,6 +26,7 @@ class Decision:
     move: Move
     best: Move
     best_value: float
+    lead: float  # of the best move over the second best
     lost: float
     luck: float  # the luck of the roll, if the move was one
 
@@ -42,6 +41,11 @@ class Decision:
     @property
     def is_best(self) -> bool:
         return self.lost < NEGLIGIBLE
+
+    @property
+    def is_close_call(self) -> bool:
+        """Whether the two best moves are so close that a person can only guess between them."""
+        return self.lead <= ABOUT_AS_GOOD
 
     @property
     def is_closing(self) -> bool:
@@ -76,8 +80,8 @@ class Review:
 def judge(table: Values, card: Card, move: Move, number: int = 0) -> Decision:
     """Grade one move, which is much cheaper than a review. The decision's luck is left at 0."""
     outlook = Prospects(table, card).outlook
-    best, best_value = outlook.best(card)
-    return Decision(number, card, move, best, best_value, max(0.0, best_value - outlook.value(card, move)), 0.0)
+    best = outlook.best(card)
+    return Decision(number, card, move, *best, max(0.0, best.value - outlook.value(card, move)), 0.0)
 
 
 def review(table: Values, *records: Record) -> list[Review]:
@@ -97,23 +101,23 @@ def _history(record: Record, moves: Sequence[Move]) -> list[Card]:
 
 
 def _review_card(table: Values, moves: Sequence[Move], cards: list[Card], by_round: list[Outlook]) -> Review:
-    def best_at(card: Card) -> tuple[Move, float]:
+    def best_at(card: Card) -> Best:
         if card.done or not card.throws:
-            return Roll(), card.total if card.done else expected_total(table, card)
+            return Best(Roll(), card.total if card.done else expected_total(table, card))
         return by_round[len(card.rounds)].best(card)
 
     bests = [best_at(card) for card in cards]
     decisions, all_luck = [], 0.0
     for number, (card, move) in enumerate(zip(cards, moves, strict=False), 1):
-        (best, best_value), (_, value_after) = bests[number - 1], bests[number]
+        best, value_after = bests[number - 1], bests[number].value
         opens_round = isinstance(move, Roll) and not card.throws
-        value = best_value if opens_round else by_round[len(card.rounds)].value(card, move)
+        value = best.value if opens_round else by_round[len(card.rounds)].value(card, move)
         luck = value_after - value if isinstance(move, Roll) else 0.0
         all_luck += luck
         if not opens_round:
-            decisions.append(Decision(number, card, move, best, best_value, max(0.0, best_value - value), luck))
+            decisions.append(Decision(number, card, move, *best, max(0.0, best.value - value), luck))
     return Review(
-        expectation=bests[0][1],
+        expectation=bests[0].value,
         luck=all_luck,
         lost=sum(decision.lost for decision in decisions),
         card=cards[-1],

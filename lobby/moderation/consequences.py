@@ -14,6 +14,7 @@ from duels.models import Duel
 from duels.selectors.duels import live_duels_of, load
 from lobby.daily.dates import has_closed
 from lobby.daily.models import Entry
+from lobby.moderation.cheating.refunds import recent_wins, wins_to_annul
 from lobby.tournaments.models import UNFINISHED, Pairing, Phase, Tournament
 from lobby.tournaments.rules.standings import NoPlace, best_play
 from lobby.tournaments.selectors.state import TournamentState, read_state
@@ -22,12 +23,17 @@ from lobby.tournaments.services.locks import lock_tournament
 
 Kind = Measure.Kind
 
-MOST_NAMED = 6  # of the players whose place changes in one tournament
+MOST_NAMED = 6  # in one list of players
 
 
 def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
     if isinstance(target, User) and kind in SHUTTING_OUT:
-        return [*_of_leaving_duels(target), *_of_losing_organiser(kind, target), *_of_sanction(moderator, kind, target)]
+        return [
+            *_of_leaving_duels(target),
+            *_of_losing_organiser(kind, target),
+            *_of_sanction(moderator, kind, target),
+            *(_of_annulling_wins(moderator, target) if kind == Kind.BAN else ()),
+        ]
     if isinstance(target, Duel):
         return [*_of_ruling(kind, target), *_of_ruling_on_a_daily_card(moderator, target)]
     if isinstance(target, Tournament) and kind == Kind.CANCEL:
@@ -108,6 +114,33 @@ def _of_sanction(moderator: User, kind: Kind, player: User) -> Iterator[str]:
             yield text % names
 
 
+def _of_annulling_wins(moderator: User, cheat: User) -> Iterator[str]:
+    wins = wins_to_annul(moderator, cheat)
+    if count := wins.count():
+        victims = User.objects.filter(pk__in=wins.values("opponent")).order_by("name_key")
+        text = ngettext(
+            "If the ban is for cheating, it annuls %(count)d rated win, over %(players)s.",
+            "If the ban is for cheating, it annuls %(count)d rated wins, over %(players)s.",
+            count,
+        )
+        yield text % {"count": count, "players": _first_of(list(map(str, victims)))}
+    for tournament in Tournament.objects.filter(pairings__duel__in=wins.values("duel")).distinct().order_by("pk"):
+        text = _("That includes play in “%(tournament)s”. Neither player scores for it, so places may change.")
+        yield text % {"tournament": tournament}
+    if left := recent_wins(cheat).count() - count:
+        text = ngettext(
+            "%(count)d rated win stays, because it is over you or in a tournament of yours. A colleague can annul it.",
+            "%(count)d rated wins stay, because they are over you or in a tournament of yours. A colleague can annul "
+            "them.",
+            left,
+        )
+        yield text % {"count": left}
+
+
+def _first_of(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (f" +{len(names) - MOST_NAMED}" if len(names) > MOST_NAMED else "")
+
+
 def _has_given_up(state: TournamentState, moderator: User) -> bool:
     standing = state.standings_by_player.get(moderator.pk)
     return bool(standing and standing.no_place is NoPlace.GAVE_UP)
@@ -119,6 +152,13 @@ def _of_lifting(sanction: Measure) -> Iterator[str]:
     stays_out = sanctions_of(player.pk).exclude(pk=sanction.pk).exists()
     if stays_out:
         yield _("Another sanction is in force, so they stay shut out.")
+    if count := sanction.parts.filter(in_force=True).count():
+        text = ngettext(
+            "%(count)d win that the ban annulled counts again, and its loser is told.",
+            "%(count)d wins that the ban annulled count again, and their losers are told.",
+            count,
+        )
+        yield text % {"count": count}
     organised = Tournament.objects.filter(organiser=player).order_by("pk")
     for tournament in organised.filter(called_off_by_ban=True) if sanction.kind == Kind.BAN else ():
         yield _("“%(tournament)s”, which the ban called off, is on again.") % {"tournament": tournament}
@@ -181,9 +221,8 @@ def _changes(before: TournamentState, after: TournamentState) -> Iterator[str]:
         if before.places.get(pk) != after.places.get(pk)
     ]
     if moves:
-        named = ", ".join(moves[:MOST_NAMED]) + (f" +{len(moves) - MOST_NAMED}" if len(moves) > MOST_NAMED else "")
         text = _("Final places change in “%(tournament)s”, and these players are told: %(players)s.")
-        yield text % {"tournament": tournament, "players": named}
+        yield text % {"tournament": tournament, "players": _first_of(moves)}
     if (former := _best_players(before)) != (new := _best_players(after)):
         text = _("Best play changes in “%(tournament)s”: %(former)s → %(new)s.")
         yield text % {"tournament": tournament, "former": former, "new": new}

@@ -10,7 +10,7 @@ from accounts.models import User
 NAME = "Moderators"
 TAKE_MEASURES = "add_measure"
 VIEW_PERMISSIONS = ["view_measure", "view_report", "view_suspicion", "view_user", "view_duel", "view_tournament"]
-VIEW_PERMISSIONS += ["view_group", "view_challenge"]
+VIEW_PERMISSIONS += ["view_group", "view_challenge", "view_appeal"]
 _APPS = ["accounts", "duels", "lobby", "tournaments", "groups", "moderation"]
 
 

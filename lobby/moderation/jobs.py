@@ -7,6 +7,7 @@ from config.db import threads
 from config.db.transactions import retried_transaction
 from config.jobs import Job
 from duels.models import Duel, Status
+from lobby.moderation.cheating.refunds import make_due_refunds
 from lobby.moderation.models import Report
 
 WITHDRAWN_KEPT_FOR = timedelta(days=30)
@@ -27,4 +28,4 @@ def _delete(duel_ids: list[str]) -> None:
     Notice.objects.filter(duel_id__in=duel_ids).delete()
 
 
-JOBS = [Job(prune_withdrawn, 3600, threads.slow_jobs)]
+JOBS = [Job(prune_withdrawn, 3600, threads.slow_jobs), Job(make_due_refunds, 60, threads.slow_jobs)]

@@ -23,7 +23,8 @@ from lobby.groups.models import Group
 from lobby.groups.selectors import admins_of
 from lobby.groups.services import managing
 from lobby.groups.services.locks import lock_group
-from lobby.moderation import notices
+from lobby.moderation import appeals, notices
+from lobby.moderation.cheating import refunds
 from lobby.moderation.models import Report, Suspicion
 from lobby.moderation.permissions import check_may_take
 from lobby.services.departures import remove_from_tables
@@ -64,6 +65,14 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
         for case in cases:
             _settle(case, measure)
     transaction.on_commit(lambda: remove_from_tables(player), robust=True)  # If this fails, a job finishes it.
+    return measure
+
+
+@retried_transaction
+def ban(moderator: User, reason: str, player: User, is_for_cheating: bool) -> Measure:
+    measure = shut_out(moderator, reason, player)
+    if is_for_cheating and not measure.refunds.exists():  # A form that is sent twice gets the first ban again.
+        refunds.plan(measure)
     return measure
 
 
@@ -197,9 +206,13 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
         notify(player.pk, notices.NAME_RESTORED, reason=reason)
     else:
         notify(player.pk, notices.WARNING_LIFTED, reason=reason)
-    return Measure.objects.create(
+    entry = Measure.objects.create(
         kind=Kind.UNDO, moderator=moderator, reason=reason, player=player, duel_id=measure.duel_id, undoes=measure
     )
+    if measure.kind in SHUTTING_OUT:
+        refunds.take_back(measure)
+        appeals.settle_appeal_of(measure, entry)
+    return entry
 
 
 def _done_already() -> Refusal:

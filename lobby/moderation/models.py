@@ -1,4 +1,4 @@
-"""The cases that wait for a moderator. The tables keep their `accounts_` names, which older backups use."""
+"""The cases that wait for a moderator. Two tables keep their `accounts_` names, which older backups use."""
 
 from typing import Self, TypeVar
 
@@ -9,13 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Measure, User
 from accounts.models.measures import LONGEST_TITLE
 
+LONGEST_APPEAL = 1000
+
 _Case = TypeVar("_Case", bound=models.Model)
 
 
 class CaseQuerySet(models.QuerySet[_Case]):
     def waiting(self) -> Self:
         # A suspicion dismissed in version 0.1.0 has no `handled_with`, so `dismissed_at` is checked instead.
-        return self.filter(handled_with=None) if self.model is Report else self.filter(dismissed_at=None)
+        return self.filter(dismissed_at=None) if self.model is Suspicion else self.filter(handled_with=None)
 
 
 class Report(models.Model):
@@ -55,16 +57,19 @@ class Suspicion(models.Model):
     """A statistic that suggests cheating. Nothing happens to the player unless a moderator acts."""
 
     class Kind(models.TextChoices):
-        PERFECT = "perfect", _("Near-perfect play")
+        COPYING = "copying", _("As if copied from a solver")
+        LOW_START = "low_start", _("Far above a low starting strength")
         FORESIGHT = "foresight", _("As if the dice were known")
         FEEDING = "feeding", _("Wins fed within a pair")
         GIFTS = "gifts", _("Wins fed by several accounts")
+        PERFECT = "perfect", _("Near-perfect play")  # No check records it any more, but sites have stored such cases.
 
     kind = models.CharField(_("reason"), max_length=12, choices=Kind)
     player = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("player"))
     partner = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", verbose_name=_("partner"))
     figure = models.FloatField()
     duels = models.PositiveSmallIntegerField()
+    duel_ids = models.JSONField(default=list)  # the duels whose cards show the sign, if its picture needs them
     noted_at = models.DateTimeField(_("date"), default=timezone.now)
     dismissed_at = models.DateTimeField(_("dealt with"), null=True)  # set by any measure, not only Dismiss
     handled_with = models.ForeignKey(
@@ -84,3 +89,37 @@ class Suspicion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} · {self.get_kind_display()}"
+
+
+class Appeal(models.Model):
+    """A player's one request to have a suspension or a ban undone."""
+
+    measure = models.OneToOneField(Measure, models.PROTECT, related_name="appeal", verbose_name=_("measure"))
+    player = models.ForeignKey(User, models.CASCADE, related_name="appeals", verbose_name=_("player"))
+    text = models.TextField(_("appeal"), max_length=LONGEST_APPEAL)
+    made_at = models.DateTimeField(_("date"), default=timezone.now)
+    # The undo of the measure, or the answer that leaves it as it is.
+    handled_with = models.ForeignKey(
+        Measure, models.PROTECT, null=True, related_name="+", verbose_name=_("handled with")
+    )
+
+    objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("appeal")
+        verbose_name_plural = _("appeals")
+
+    def __str__(self) -> str:
+        return f"#{self.pk} · {self.player}"
+
+
+class Refund(models.Model):
+    """The rated wins of a banned cheat over one victim. See `lobby.moderation.cheating.refunds`."""
+
+    ban = models.ForeignKey(Measure, models.PROTECT, related_name="refunds")
+    victim = models.ForeignKey(User, models.CASCADE, related_name="+")
+    duel_ids = models.JSONField()
+    is_due = models.BooleanField(default=True)  # The duels have yet to follow the ban, or its undo.
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(is_due=True), name="due_refunds")]

@@ -12,3 +12,18 @@ NAME_RESTORED = NoticeKind("name_restored", _("A moderator gave you back your na
 TABLE_CLOSED = AboutADuel("table_closed", _("A moderator closed a table of yours: %(reason)s"))
 ANNULLED = AboutADuel("annulled", _("A moderator annulled a duel of yours: %(reason)s"))
 DUEL_RESTORED = AboutADuel("duel_restored", _("An annulled duel of yours counts again: %(reason)s"))
+APPEAL_ANSWERED = NoticeKind("appeal_answered", _("A moderator answered your appeal: %(reason)s"))
+REFUNDED = NoticeKind(
+    "refunded",
+    _(
+        "%(actor)s was banned for cheating, so your recent rated losses to them are annulled. "
+        "Your strength goes from %(before)d to %(after)d (+%(points)d)."
+    ),
+)
+REFUND_UNDONE = NoticeKind(
+    "refund_undone",
+    _(
+        "A moderator undid the ban on %(actor)s, so your duels with them count again. "
+        "Your strength goes from %(before)d to %(after)d (-%(points)d)."
+    ),
+)

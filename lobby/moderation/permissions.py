@@ -11,7 +11,7 @@ from duels.selectors.duels import live_duels_of, load, played_by
 from lobby.daily.models import Entry, State
 from lobby.groups.models import Group, GroupResult, MonthScore
 from lobby.groups.selectors import admins_of
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.tournaments.models import Entrant, Tournament
 
 Kind = Measure.Kind
@@ -21,6 +21,8 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
     if isinstance(target, Report | Suspicion):
         if any(player.is_superuser for player in accused_in(target)) and not moderator.is_superuser:
             raise Refusal("out_of_reach", _("Only a superuser can dismiss a case about a superuser."))
+    elif isinstance(target, Appeal):
+        _check_may_act_on(moderator, target.player)
     elif isinstance(target, Duel):
         _check_may_rule_on(moderator, kind, target)
     elif isinstance(target, Tournament):

@@ -1,5 +1,5 @@
 from django.contrib.admin.models import LogEntry
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from accounts.models import Measure, User
 from accounts.models.measures import LONGEST_TITLE, MAX_REASON_LENGTH
@@ -7,7 +7,7 @@ from accounts.players.data import PlayerData, without_names_of
 from lobby.groups.models import Group
 from lobby.groups.selectors import groups_ever_joined_by
 from lobby.moderation.admin.evidence import reports_about
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Refund, Report, Suspicion
 
 _EXPORTED = ["made_at", "player__username", "duel_id", "tournament_id", "group_id", "reason", "details"]
 
@@ -31,7 +31,13 @@ def _erase_from_reports(player: User) -> None:
         measure.save()
 
 
+def _export_appeals(player: User) -> list[object]:
+    return list(player.appeals.order_by("pk").values("made_at", "text", answer=F("handled_with__reason")))
+
+
 PLAYER_DATA = [
+    PlayerData(Appeal, "appeals", _export_appeals, lambda player: player.appeals.all().delete()),
+    PlayerData(Refund, kept_because="It only lists duels. What came of it is in the ledger."),
     PlayerData(Report, "reports", lambda player: list(player.reports.values(*_EXPORTED)), _erase_from_reports),
     PlayerData(Suspicion, kept_because="It holds no name, and is for moderators, even after the player has gone."),
     PlayerData(LogEntry, kept_because="The admin edits no row, so Django logs nothing."),

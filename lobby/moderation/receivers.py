@@ -4,10 +4,11 @@ from django.dispatch import receiver
 
 from duels.signals import cards_reviewed
 from lobby.groups.models import Group
-from lobby.moderation import group, suspicions
+from lobby.moderation import group
+from lobby.moderation.cheating import checks
 from lobby.moderation.models import Report
 
-cards_reviewed.connect(suspicions.check_reviewed_cards)
+cards_reviewed.connect(checks.check_reviewed_cards)
 post_migrate.connect(group.ensure_group, sender=apps.get_app_config("moderation"))
 
 

@@ -12,6 +12,7 @@ from lobby.tournaments.rules import timing
 
 class _InATournament(Reserved):
     has_forfeits = True
+    is_checked = True
     tag = _("Tournament")
     result_template = "tournaments/table/result.html"
     exits_template = "tournaments/table/exits.html"

@@ -15,6 +15,7 @@ from django.utils import timezone, translation
 from playwright.sync_api import expect
 
 from accounts.models import Notice, User
+from accounts.notices.inbox import notify
 from accounts.notices.mail import subscriptions
 from accounts.players import following
 from duels.coach.analysis.habits import Habit
@@ -26,14 +27,14 @@ from duels.services.bots import BOTS
 from lobby.daily.services import practise
 from lobby.groups.services.tournaments import organise
 from lobby.groups.standings import months_won_by
-from lobby.moderation import measures
+from lobby.moderation import appeals, measures
 from lobby.moderation.models import Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from lobby.services import bots, challenges, rematches
 from lobby.services.invitations import invite
 from lobby.services.tables import join
 from lobby.tournaments.services import entries, organising
-from tests.support import coach, daily, groups, local, tournaments
+from tests.support import coach, daily, groups, local, passkeys, tournaments
 from tests.support.challenges import accepted, challenge
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
@@ -108,6 +109,7 @@ def set_up():
     subscriptions.pause(bounced.pk, subscription.address.email)
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
     scenes |= _of_challenges(sessions) | _of_one_device()
+    scenes |= _of_fair_play(sessions, moderator)
     scenes |= _of_groups(sessions, newcomer, moderator)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
@@ -206,6 +208,36 @@ def set_up():
         "admin-entry": Scene(f"/admin/accounts/measure/{suspension.pk}/", moderator),
     }
     return scenes, sessions
+
+
+def _of_fair_play(sessions, moderator):
+    copier, feigner, victim, appellant, answered = (make_player() for _ in range(5))
+    for number in range(3):
+        coach.against_a_bot(feigner, coach.perfect(coach.seed(number), 6), coach.seed(number))
+    coach.catch_up()
+    for number in range(3):
+        coach.between_bots(copier, feigner, number, noises=(0, 1.3))
+    coach.catch_up()
+    sessions |= {each: _fresh_session(each) for each in (victim, appellant, answered)}
+    passkeys.device_of(victim)
+    notify(victim.pk, "recovery_offer", passkey=True, address=True)
+    notify(victim.pk, "refunded", copier.pk, before=1431, after=1500, points=69)
+    suspension = measures.shut_out(moderator, "Pestering.", answered, timedelta(days=7))
+    ban, other = (measures.shut_out(moderator, "Copying a solver.", each) for each in (appellant, answered))
+    appeals.answer(moderator, "Three flawless cards in a row.", appeals.file_appeal(answered, other, "No fui yo."))
+    second = appeals.file_appeal(answered, suspension, "Jugó mi hermano. " * 6)
+    copying, low_start = (Suspicion.objects.get(player=each).pk for each in (copier, feigner))
+    return {
+        **{name: Scene(f"/{name}/") for name in ("privacy", "terms", "fair-play", "contact")},
+        "passkeys": Scene("/accounts/passkeys/", victim),
+        "inbox-fair-play": Scene("/inbox/", victim),
+        "appeal": Scene(f"/appeals/{ban.pk}/", appellant),
+        "appeal-answered": Scene("/", answered),
+        "admin-appeal": Scene(f"/admin/moderation/appeal/{second.pk}/", moderator),
+        "admin-copying": Scene(f"/admin/moderation/suspicion/{copying}/", moderator),
+        "admin-low-start": Scene(f"/admin/moderation/suspicion/{low_start}/", moderator),
+        "admin-ban-for-cheating": Scene(f"/admin/moderation/suspicion/{copying}/ban-{copier.pk}/", moderator),
+    }
 
 
 def _of_challenges(sessions):

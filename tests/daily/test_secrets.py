@@ -28,7 +28,7 @@ from duels.selectors.duels import load
 from duels.selectors.viewing import view_of
 from lobby.daily.models import Day, Entry
 from lobby.moderation import measures
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.site.test_access import CASES, ROUTES, routes_of
 from tests.support.cards import random_play
 from tests.support.daily import card

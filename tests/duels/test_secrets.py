@@ -73,7 +73,7 @@ def test_a_gamble_is_judged_without_the_opponents_round_or_later_ones():
     for seed, _early, card, opponent in simulation.duels(endgame.table, 10, "secrets", simulation.LOLA):
         for rounds in range(9, 13):
             rolled = card.after(rounds).play(Roll(), seed)
-            best, _ = outlooks(endgame.table, [rolled])[0].best(rolled)
+            best = outlooks(endgame.table, [rolled])[0].best(rolled).move
             for move in candidates(rolled):
                 found = good_gamble(endgame, rolled, move, best, opponent)
                 assert found == good_gamble(endgame, rolled, move, best, opponent.after(rounds))

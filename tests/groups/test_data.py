@@ -13,7 +13,7 @@ from lobby.groups.models import Group, GroupResult, Membership, MonthScore, Riva
 from lobby.groups.services import managing, membership, tournaments
 from lobby.moderation import measures
 from lobby.moderation.models import Report
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from lobby.tournaments.models import Invitee
 from tests.support.databases import sql
 from tests.support.downloads import export

@@ -11,7 +11,7 @@ from duels.models import Rating
 from duels.selectors.duels import load
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.support.duels import EXAMPLE, WINNING, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_player
 
@@ -28,6 +28,7 @@ def test_the_group_exists_after_migration_with_just_its_rights(db):
             "view_tournament",
             "view_group",
             "view_challenge",
+        "view_appeal",
             "view_measure",
             "add_measure",
         )

@@ -12,7 +12,7 @@ from duels.management import demo
 from duels.selectors.duels import load
 from lobby.moderation import measures
 from lobby.moderation.models import Report, Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player
 

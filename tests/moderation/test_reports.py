@@ -7,7 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 from accounts.models import Measure
 from lobby.moderation.measures import shut_out
 from lobby.moderation.models import Report
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.support import daily
 from tests.support.duels import WINNING, finished, table
 from tests.support.players import client_of, make_moderator, make_player

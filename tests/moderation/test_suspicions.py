@@ -1,47 +1,21 @@
+import re
 from datetime import timedelta
-from random import Random
 
 import pytest
 from django.utils import timezone
 
 from accounts.models import User
 from duels.coach.services import studies
-from duels.models import Result
-from duels.reviews import solution
-from duels.reviews.cards import figures, review_backlog
-from duels.rules.card import Rules, play_all
-from duels.rules.record import Record, RecordedSeat
-from duels.solver.bots import play_cards
-from duels.solver.review import review
+from duels.models import Duel, Result
+from duels.reviews.cards import review_backlog
 from lobby.daily.models import Day
 from lobby.moderation.models import Suspicion
-from lobby.moderation.suspicions import foresight, near_perfect
-from tests.support import daily
-from tests.support.cheats import seers_card
-from tests.support.duels import PLAIN, finished, quick_win
-from tests.support.players import client_of, make_player
+from tests.support import coach, daily, tournaments
+from tests.support.duels import EXAMPLE, PLAIN, finished, moves, quick_win
+from tests.support.pages import words
+from tests.support.players import client_of, make_player, strength_of
 
 pytestmark = pytest.mark.thorough
-
-SEEDS = [Random(number).randbytes(32) for number in range(40)]
-
-
-def results(cards):
-    for seed, moves in zip(SEEDS, cards, strict=True):
-        seat = RecordedSeat("", tuple(moves), play_all(Rules(), seed, moves))
-        yield Result(**figures(*review(solution.values(), Record(Rules(), seed, (seat,)))))
-
-
-@pytest.mark.parametrize(("noise", "is_perfect"), [(0, True), (0.3, True), (1.3, False), (5, False)])
-def test_only_near_perfect_play_is_noted_and_no_honest_player_seems_to_know_the_dice(noise, is_perfect):
-    cards = list(results(play_cards(solution.values(), Rules(), SEEDS, noise, Random(1))))
-    assert (bool(near_perfect(cards)), near_perfect(cards[:19]), foresight(cards)) == (is_perfect, None, None)
-
-
-@pytest.mark.slow
-def test_a_player_who_knows_the_next_roll_is_noted_within_ten_duels():
-    cards = list(results(seers_card(solution.values(), seed) for seed in SEEDS))
-    assert all(foresight(cards[start : start + 10]) for start in range(0, 40, 10))
 
 
 def test_a_failure_in_the_coach_does_not_cost_a_batch_its_checks(monkeypatch, ana, beto):
@@ -56,16 +30,16 @@ def test_a_failure_in_the_coach_does_not_cost_a_batch_its_checks(monkeypatch, an
 def test_a_pair_that_trades_thrown_duels_is_noted_and_not_punished(act, ana, beto, cleo):
     for number in range(5):
         finished(cleo, ana)
-        assert not Suspicion.objects.exists()
+        assert not Suspicion.objects.filter(kind="feeding").exists()
         quick_win(*([ana, beto] if number % 2 else [beto, ana]))
         review_backlog()
-    noted = Suspicion.objects.get()
+    noted = Suspicion.objects.get(kind="feeding")
     assert (noted.kind, noted.player, noted.partner, noted.figure) == ("feeding", ana, beto, 5)
     assert not User.objects.filter(is_active=False).exists()
     act(noted, "dismiss")
     quick_win(ana, beto)
     review_backlog()
-    assert Suspicion.objects.get().dismissed_at
+    assert Suspicion.objects.get(kind="feeding").dismissed_at
 
 
 def copy_the_par(player, days_ago):
@@ -76,29 +50,87 @@ def copy_the_par(player, days_ago):
     return duel
 
 
-@pytest.mark.slow
+def flags():
+    coach.catch_up()
+    return [(each.kind, each.player) for each in Suspicion.objects.filter(kind__in=["copying", "low_start"])]
+
+
+def page_of(row, moderator):
+    return client_of(moderator).get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/")
+
+
+def test_a_copier_is_flagged_after_three_rated_cards_and_the_page_sets_them_beside_honest_players(ana, beto, mod):
+    for number in range(3):
+        assert flags() == []
+        coach.between_bots(ana, beto, number, noises=(0, 0.5))
+    assert flags() == [("copying", ana)]
+    assert User.objects.get(pk=ana.pk).is_active
+    calls = sum(card.close_calls for card in ana.results.all())
+    coach.between_bots(ana, beto, 3, noises=(5, 0.5))  # Later cards do not blur the picture.
+    flags()
+    page = page_of(Suspicion.objects.get(), mod)
+    assert f"This player: {calls} of {calls} (100%), on 3 cards." in words(page)
+    assert "Simulated honest players who play at strength 1900" in words(page)
+    assert page.text.count('<line class="player" x1="100.0"') == 1
+    assert re.search(r"This player: \d+ of \d+ \([2-6]\d%\), on 4 cards", words(page_of(beto, mod)))
+
+
+def test_casual_duels_and_duels_against_bots_are_not_read(ana, beto):
+    for number in range(3):
+        coach.between_bots(ana, beto, number, noises=(0, 0), rated=False)
+        coach.against_a_bot(ana, coach.perfect())
+    assert flags() == []
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_tournament_cards_are_read_once_each_whether_rated_or_not(ana, beto, rated):
+    for _ in range(3):
+        assert flags() == []
+        (duel,) = tournaments.duels_in_play(tournaments.started([ana, beto], rounds=1, rated=rated))
+        Duel.objects.filter(pk=duel.pk).update(seed=EXAMPLE["seed"])
+        moves(moves(duel, ana, *coach.perfect()), beto, *PLAIN)
+    assert flags() == [("copying", ana)]
+    assert Suspicion.objects.get().duels == 3
+
+
 @pytest.mark.parametrize("poor_rated_cards", [False, True])
 def test_an_account_that_copies_the_daily_par_is_noted_however_it_plays_elsewhere(ana, mod, poor_rated_cards):
-    for days_ago in reversed(range(20)):
-        assert not Suspicion.objects.filter(kind="perfect").exists()
+    for days_ago in reversed(range(3)):
         if poor_rated_cards:
             quick_win(make_player(), ana)
         duel = copy_the_par(ana, days_ago)
-    noted = Suspicion.objects.get()
-    assert (noted.kind, noted.player, round(noted.figure, 2), noted.duels) == ("perfect", ana, 0, 20)
-    assert f"/admin/duels/duel/{duel.pk}/" in client_of(mod).get(f"/admin/moderation/suspicion/{noted.pk}/").text
+    assert flags() == [("copying", ana)]
+    assert f"/admin/duels/duel/{duel.pk}/" in page_of(Suspicion.objects.get(), mod).text
 
 
-@pytest.mark.slow
-def test_poor_daily_cards_do_not_hide_perfect_rated_ones(ana):
-    for days_ago in range(20):
-        daily.card(ana, "roll", "close", on=timezone.localdate() - timedelta(days=days_ago))
-        finished(ana, make_player())
-        review_backlog()
-    assert [(each.kind, each.player) for each in Suspicion.objects.all()] == [("perfect", ana)]
+def test_poor_daily_cards_do_not_hide_copied_rated_ones(ana, beto):
+    for days_ago in range(3):
+        daily.card(ana, *PLAIN, on=timezone.localdate() - timedelta(days=days_ago))
+        coach.between_bots(ana, beto, days_ago, noises=(0, 5))
+    assert flags() == [("copying", ana)]
 
 
-def test_the_luck_of_a_daily_card_counts_only_once_its_date_is_unsealed(clock, ana):
+def test_a_player_who_feigns_a_low_start_is_flagged_and_an_honest_beginner_is_not(ana, beto, mod):
+    for number in range(3):
+        coach.between_bots(ana, beto, number, noises=(6, 6), rated=False)
+    coach.catch_up()
+    start = strength_of(ana)
+    for number in range(3, 6):
+        assert flags() == []
+        coach.between_bots(ana, beto, number, noises=(1.3, 6))
+    assert flags() == [("low_start", ana)]
+    text = words(page_of(Suspicion.objects.get(), mod))
+    lost = sorted(card.lost for card in ana.results.filter(duel__rated=True))[1]
+    assert f"This player: {lost:.0f}, on their first 3 rated cards." in text
+    assert f"Simulated honest players of strength {start}:" in text
+
+
+def test_a_case_that_an_earlier_version_stored_still_opens(ana, mod):
+    stored = Suspicion.objects.create(kind="perfect", player=ana, figure=1.5, duels=20)
+    assert "Typically loses 1.5 points a card" in words(page_of(stored, mod))
+
+
+def test_the_luck_of_a_daily_card_counts_only_once_its_date_is_unsealed(clock, ana, mod):
     """A moderator who has yet to play must learn nothing about the dice from the figure."""
     today = timezone.localdate()
     sealed = daily.card(ana, *PLAIN)
@@ -110,3 +142,4 @@ def test_the_luck_of_a_daily_card_counts_only_once_its_date_is_unsealed(clock, a
     daily.card(ana, *PLAIN, on=today + timedelta(days=3))
     review_backlog()
     assert [(each.kind, each.figure) for each in Suspicion.objects.all()] == [("foresight", 5)]
+    assert "This player: 5.0." in words(page_of(Suspicion.objects.get(), mod))

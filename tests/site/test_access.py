@@ -12,8 +12,9 @@ from duels.selectors.duels import load
 from lobby.groups.models import Group
 from lobby.models import Challenge
 from lobby.moderation import measures
+from lobby.moderation.appeals import file_appeal
 from lobby.moderation.models import Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.support.challenges import challenge
 from tests.support.duels import WINNING, moves, table
 from tests.support.forms import FORMS
@@ -34,7 +35,7 @@ MISSING = "404 404 404 404 banned"
 ALWAYS_REDIRECT = "redirect redirect redirect redirect banned"
 DUEL = "duels/<duel_id>/"
 CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
-CASES += ["tournaments/tournament", "groups/group"]
+CASES += ["tournaments/tournament", "groups/group", "moderation/appeal"]
 GROUP = "groups/<group_id>/"
 TOURNAMENT = "tournaments/<tournament_id>/"
 SOCKETS = ["ws/", "ws/lobby/", "ws/watch/", "ws/duels/<slug:duel_id>/", "ws/tournaments/<int:tournament_id>/"]
@@ -61,7 +62,13 @@ GETS = {
         *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
         "accounts/password/reset/key/<uidb36>-<key>/",
     ],
-    "page page page page page": ["manifest.webmanifest", "service-worker.js", "offline/"],
+    "page page page page page": [
+        "manifest.webmanifest",
+        "service-worker.js",
+        "offline/",
+        *("privacy/", "terms/", "fair-play/", "contact/"),
+    ],
+    "login 404 404 404 redirect": ["appeals/<measure_id>/"],  # The banned player has appealed already.
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
@@ -81,12 +88,15 @@ GETS = {
         "account/data/",
         "account/data.json",
         "accounts/2fa/reauthenticate/",
+        "accounts/passkeys/confirm/",
     ],  # proof comes first
     BUTTON: [
         "accounts/2fa/authenticate/",
         "accounts/login/code/confirm/",
         "accounts/password/set/",
         "accounts/2fa/totp/activate/",
+        "accounts/passkeys/",
+        "accounts/passkeys/login/",
         "accounts/2fa/recovery-codes/generate/",
     ],
     "login 404 404 404 banned": [  # nobody here has a second factor
@@ -168,7 +178,8 @@ def scene(site):
     report = file_report(duel.guest, owner, duel.pk, "other")
     noted = Suspicion.objects.create(kind="perfect", player=owner, figure=1, duels=20)
     rows = [report, noted, owner, ban, duel, opened(2, organiser=owner), founded(owner)]
-    cases = zip(CASES, rows, ["dismiss", "dismiss", "ban", "undo", "close", "cancel", "disband"], strict=True)
+    rows += [file_appeal(people["banned"], ban, "Why")]
+    cases = zip(CASES, rows, ["dismiss", "dismiss", "ban", "undo", "close", "cancel", "disband", "answer"], strict=True)
     return clients, duel, {case: (row.pk, f"{kind}-{row.pk}") for case, row, kind in cases}
 
 
@@ -201,7 +212,7 @@ def path_of(route, duel, rows):
     values["challenge_id"] = Challenge.objects.get(challenger=duel.host).pk
     values |= {"day": "2026-01-01", "player_id": duel.host_id, "tournament_id": rows["tournaments/tournament"][0]}
     group = Group.objects.get(pk=rows["groups/group"][0])
-    values |= {"group_id": group.pk, "code": group.code}
+    values |= {"group_id": group.pk, "code": group.code, "measure_id": rows["accounts/measure"][0]}
     return "/" + re.sub(r"<(\w+)>", lambda found: str(values.get(found[1], 2)), route)
 
 

@@ -21,7 +21,7 @@ from django.utils.timezone import localdate
 from accounts.models import Block
 from lobby.moderation import measures
 from lobby.moderation.models import Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from tests.support import daily
 from tests.support.duels import quick_win, table
 from tests.support.forms import (

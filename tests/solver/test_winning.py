@@ -44,7 +44,7 @@ def closed(total):
 
 
 def gamble(endgame, own, move, opponent):
-    best, _ = outlooks(endgame.table, [own])[0].best(own)
+    best = outlooks(endgame.table, [own])[0].best(own).move
     return good_gamble(endgame, own, parse_move(move), best, opponent)
 
 

@@ -14,14 +14,16 @@ from django.middleware.csrf import get_token
 from django.test import Client
 from django.utils.timezone import localdate
 
+from accounts.login.passkeys import passkeys_of
 from accounts.players import following
 from duels.services.bots import BOTS
 from lobby.moderation import measures
+from lobby.moderation.appeals import file_appeal
 from lobby.moderation.models import Suspicion
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from lobby.services import departures, invitations, rematches
 from lobby.tournaments.services import organising
-from tests.support import coach, daily, local, tournaments
+from tests.support import coach, daily, local, passkeys, tournaments
 from tests.support.challenges import challenge
 from tests.support.duels import finished, moves, quick_win, table
 from tests.support.groups import founded
@@ -186,6 +188,41 @@ def _():
 @form("accounts/2fa/reauthenticate/", code=CODE)
 def _():
     return Form(client_of(with_second_factor(make_player())), "/accounts/2fa/reauthenticate/", {"code": code_of()})
+
+
+@form("accounts/passkeys/", "add", credential=always(OnThePage("The passkey was not added.")))
+def _():
+    client = proven_client_of(make_player())
+    return Form(client, passkeys.PAGE, {"credential": passkeys.Device().create(client)})
+
+
+@form("accounts/passkeys/", "remove", remove=always(OnThePage("That passkey has been removed already.")))
+def _():
+    player = make_player()
+    passkeys.device_of(player)
+    return Form(proven_client_of(player), passkeys.PAGE, {"remove": passkeys_of(player).get().pk})
+
+
+for _path in (passkeys.LOGIN, passkeys.PROOF):
+
+    @form(_path[1:], credential=always(OnThePage("That passkey did not work.")))
+    def _(path=_path):
+        player = make_player()
+        client = client_of(player if path == passkeys.PROOF else None)
+        return Form(client, path, {"credential": passkeys.device_of(player).sign(client, path)})
+
+
+@form("appeals/<measure_id>/", text=text(1000))
+def _():
+    player = make_player()
+    client, ban = client_of(player), measures.shut_out(make_moderator(), "No", player)
+    return Form(client, f"/appeals/{ban.pk}/", {"text": "Why"})
+
+
+@form("admin/moderation/appeal/<object_id>/<key>/", reason=REASON)
+def _():
+    player = make_player()
+    return _measure(file_appeal(player, measures.shut_out(make_moderator(), "No", player), "Why"), "answer")
 
 
 @form("accounts/2fa/totp/activate/", code=CODE)

@@ -10,8 +10,7 @@ from duels.rules.card import ROUNDS, Card, Rules
 from duels.rules.moves import Roll
 from duels.services.bots import BOTS
 from duels.solver.bots import choose
-from duels.solver.outlook import expected_total, outlooks
-from duels.solver.review import NEGLIGIBLE
+from duels.solver.outlook import NEGLIGIBLE, expected_total, outlooks
 from duels.solver.winning.chance import chance_after
 from duels.solver.winning.endgame import LAST_ROUNDS
 from duels.solver.winning.gambles import good_gamble
@@ -103,7 +102,7 @@ def _with_gambles(endgame, duel):
         if not card.throws:
             (outlook,) = outlooks(endgame.table, [card])
             card = card.play(Roll(), duel.seed)
-        best, most = outlook.best(card)
+        best, most, _lead = outlook.best(card)
         losing = [move for move, value in outlook.options(card).items() if value < most - NEGLIGIBLE]
         chances = {move: it.played for move in losing if (it := good_gamble(endgame, card, move, best, duel.other))}
         card = card.play(max(chances, key=chances.get, default=best), duel.seed)

@@ -10,7 +10,7 @@ from accounts.players import data as player_data
 from duels.models.terms import Terms
 from lobby.moderation import measures
 from lobby.moderation.models import Report
-from lobby.moderation.views import file_report
+from lobby.moderation.views.reports import file_report
 from lobby.services.departures import block
 from lobby.tournaments.management import audit
 from lobby.tournaments.models import Tournament

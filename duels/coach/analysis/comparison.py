@@ -66,7 +66,7 @@ class Comparison:
     def __init__(self, prospects: Prospects, card: Card, move: Roll | Score, best: Roll | Score | None) -> None:
         """If several moves are equally good, `best` says which of them to compare with."""
         self.card, self._prospects = card, prospects
-        best_move = best or prospects.outlook.best(card)[0]
+        best_move = best or prospects.outlook.best(card).move
         assert isinstance(best_move, Roll | Score)
         self.played, self.best = self._forecast(move), self._forecast(best_move)
         self.lost = max(0.0, self.best.value - self.played.value)

@@ -32,6 +32,17 @@ def strength_from(losses: Sequence[float]) -> float:
     return min(STRONGEST, max(WEAKEST, _FLAWLESS - _PER_POINT_LOST * fmean(losses))) if losses else NEW_MU
 
 
+def loss_at(strength: float) -> float:
+    """The points lost on a card that would give this starting strength."""
+    return (_FLAWLESS - strength) / _PER_POINT_LOST
+
+
+def starting_cards_of(player_id: int) -> QuerySet[Result]:
+    """The results that set the player's starting strength."""
+    counted = StartingCard.objects.filter(player=player_id, is_entered=True, duel__annulled=False).values("duel")
+    return Result.objects.filter(player=player_id, duel__in=counted)
+
+
 def is_a_starting_card(seat: Seat, rating: Rating) -> bool:
     """Whether it is a whole, unrated card from before the player's first rated table. `audit` asks this too."""
     if seat.duel.rated or kind_of(seat.duel).is_practice or not seat.done_at or seat.last_move == str(Close()):
@@ -140,7 +151,5 @@ def follow_annulment(duel: Duel, **signal: object) -> None:
 def _enter(duel: Duel, player_id: int) -> float:
     """Sets the starting strength from the cards that count, and returns the new rating. The caller has locked it."""
     (opponent_id,) = set(duel.player_ids) - {player_id}
-    counted = StartingCard.objects.filter(player=player_id, is_entered=True, duel__annulled=False).values("duel")
-    results = Result.objects.filter(player=player_id, duel__in=counted)
-    strength = strength_from([lost or 0 for lost in results.values_list("lost", flat=True)])
+    strength = strength_from([lost or 0 for lost in starting_cards_of(player_id).values_list("lost", flat=True)])
     return set_start(player_id, opponent_id, duel.pk, strength).mu_after

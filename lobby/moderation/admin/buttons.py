@@ -9,7 +9,7 @@ from accounts.models import Measure, User
 from accounts.players.sanctions import sanctions_of
 from duels.models import Duel, Status
 from lobby.groups.models import Group
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
 
@@ -34,6 +34,10 @@ class Button(NamedTuple):
 def buttons_for(row: Model | None) -> Iterator[Button]:
     if isinstance(row, Report | Suspicion):
         yield from _for_case(row)
+    elif isinstance(row, Appeal):
+        yield from buttons_for(row.measure)
+        if not row.handled_with_id:
+            yield Button(Kind.ANSWER, row)
     elif isinstance(row, User) and not (row.is_bot or row.is_visitor or row.deleted_at):
         sanctions = list(sanctions_of(row.pk))
         is_banned = any(each.kind == Kind.BAN for each in sanctions)

@@ -12,7 +12,8 @@ from duels.selectors.duels import load, played_by, skip_if_damaged
 from duels.selectors.viewing import view_of
 from lobby.groups.models import Group, Membership
 from lobby.groups.selectors import admins_of
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.cheating.comparisons import Comparison, comparison_for, latest_close_calls
+from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.moderation.permissions import accused_in
 from lobby.tournaments.models import Tournament
 
@@ -24,6 +25,7 @@ class PlayerEvidence(NamedTuple):
     reports: int | None  # how many there are about them; None if they are the moderator who is looking
     results: list[Result]
     measures: list[Measure]
+    close_calls: Comparison | None
 
 
 def about_players(player_ids: Collection[int]) -> Q:
@@ -59,9 +61,13 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
         players = accused_in(row)
     elif isinstance(row, User | Tournament):
         players = [row.organiser if isinstance(row, Tournament) else row]
+    elif isinstance(row, Appeal):
+        players = [row.player]
     elif isinstance(row, Group):
         players = admins_of(row)
     context: dict[str, Any] = {"players": [_on_player(each, moderator_id) for each in players if not each.is_visitor]}
+    if isinstance(row, Suspicion):
+        context["comparison"] = comparison_for(row)
     if isinstance(row, Duel | Report) and (duel_id := row.pk if isinstance(row, Duel) else row.duel_id):
         measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]
         with skip_if_damaged(duel_id):
@@ -73,4 +79,5 @@ def _on_player(player: User, moderator_id: int) -> PlayerEvidence:
     reports = reports_about([player.pk]) & reports_seen_by(moderator_id)
     count = None if player.pk == moderator_id else reports.count()
     measures = measures_seen_by(moderator_id).filter(player=player)
-    return PlayerEvidence(player, count, list(history_of(player)[:LATEST]), list(measures[:LATEST]))
+    results = list(history_of(player)[:LATEST])
+    return PlayerEvidence(player, count, results, list(measures[:LATEST]), latest_close_calls(player))

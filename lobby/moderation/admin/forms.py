@@ -13,7 +13,7 @@ from accounts.models import Measure, User
 from accounts.models.measures import MAX_REASON_LENGTH
 from accounts.names import MAX_LENGTH
 from config.web.fields import MultilineField
-from lobby.moderation import measures
+from lobby.moderation import appeals, measures
 from lobby.tournaments.forms import NameField
 
 
@@ -39,14 +39,20 @@ class Warn(MeasureForm):
 
 
 class Ban(MeasureForm):
-    measure = measures.shut_out
+    measure = measures.ban
     effect = _(
         "The player is shut out at once and shown your reason. They leave the leaderboard and the daily rankings, "
         "and their challenges and invitations are withdrawn. Every waiting case about them alone is settled."
     )
+    is_for_cheating = forms.BooleanField(
+        label=_("The ban is for cheating: annul their rated wins of the last 30 days"),
+        help_text=_("Each of their victims is told of the ban, and what strength they get back."),
+        required=False,
+    )
 
 
-class Suspend(Ban):
+class Suspend(MeasureForm):
+    measure = measures.shut_out
     effect = _(
         "The player is shut out at once and shown your reason. Meanwhile they are not on the leaderboard or in the "
         "daily rankings. Their challenges and invitations are withdrawn."
@@ -113,6 +119,11 @@ class Dismiss(MeasureForm):
     effect = _("The case leaves the queue, and nothing happens to the player. Only moderators see your reason.")
 
 
+class Answer(MeasureForm):
+    measure = appeals.answer
+    effect = _("The measure stays as it is. The player is shown your reason as the answer, and cannot appeal it again.")
+
+
 class Undo(MeasureForm):
     measure = measures.undo
     effect = _(
@@ -141,6 +152,7 @@ _EVERY_FORM: list[type[MeasureForm]] = [
     Relabel,
     Disband,
     Dismiss,
+    Answer,
     Undo,
 ]
 FORMS = {form.__name__.lower(): form for form in _EVERY_FORM}  # by `Measure.Kind`

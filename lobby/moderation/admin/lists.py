@@ -44,9 +44,9 @@ class _PlayedBy(PlayerFilter):
 
 class MeasureAdmin(LinkingAdmin):
     list_title = _("Audit trail")
-    list_display = ["__str__", "player_link", "duel_link", "reason", "moderator", "made_at", "validity"]
+    list_display = ["__str__", "player_link", "duel_link", "reason_given", "moderator", "made_at", "validity"]
     list_filter = ["kind", InForce]
-    list_select_related = ["player", "moderator"]
+    list_select_related = ["player", "moderator", "part_of"]
     player_fields, duel_field = ("player", "moderator"), "duel_id"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Measure]:
@@ -56,9 +56,13 @@ class MeasureAdmin(LinkingAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         links = {"player": "player_link", "duel_id": "duel_link", "tournament_id": "tournament_link"}
         links["group_id"] = "group_link"
-        optional = [*links, "until", "old_name", "new_name", "undoes"]
+        optional = [*links, "until", "old_name", "new_name", "undoes", "part_of"]
         filled = [links.get(name, name) for name in optional if getattr(obj, name)]
-        return ["kind", *filled, "reason", "moderator", "made_at", "validity"]
+        return ["kind", *filled, "reason_given", "moderator", "made_at", "validity"]
+
+    @admin.display(description=_("reason"))
+    def reason_given(self, row: Measure) -> str:
+        return (row.part_of or row).reason or "-"
 
     @admin.display(description=_("validity"))
     def validity(self, row: Measure) -> str:

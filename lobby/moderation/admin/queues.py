@@ -1,4 +1,4 @@
-"""The cases that wait for a moderator: reports, and accounts worth a look."""
+"""The cases that wait for a moderator: reports, accounts worth a look, and appeals."""
 
 from typing import Any
 
@@ -13,15 +13,21 @@ from accounts.names import fold
 from duels.models import Duel, Side
 from lobby.groups.models import Group
 from lobby.moderation.admin.evidence import reports_about, reports_seen_by
-from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link_to
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link, link_to
+from lobby.moderation.models import Appeal, Report, Suspicion
 
 _EXPLANATIONS = {
+    Suspicion.Kind.COPYING: _(
+        "Made the best move in %(figure).0f%% of the close calls, over %(duels)d rated, tournament or daily cards."
+    ),
+    Suspicion.Kind.LOW_START: _(
+        "Started at strength %(figure).0f, and then played %(duels)d rated cards far above it."
+    ),
     Suspicion.Kind.PERFECT: _(
         "Typically loses %(figure).1f points a card, over the last %(duels)d rated or daily cards."
     ),
     Suspicion.Kind.FORESIGHT: _(
-        "Luck after unsound keeps is %(figure).1f deviations high, over %(duels)d rated or daily cards."
+        "Luck after unsound keeps is %(figure).1f deviations high, over %(duels)d rated, tournament or daily cards."
     ),
     Suspicion.Kind.FEEDING: _("The loser threw away %(figure)d of their %(duels)d rated duels."),
     Suspicion.Kind.GIFTS: _("The opponent threw the card away in %(figure)d of their last %(duels)d rated wins."),
@@ -42,7 +48,7 @@ class StatusFilter(admin.SimpleListFilter):
         return [{**waiting, "display": _("Waiting")}, *others]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        field = "handled_with" if queryset.model is Report else "dismissed_at"
+        field = "dismissed_at" if queryset.model is Suspicion else "handled_with"
         return queryset if self.value() == "all" else queryset.filter(**{f"{field}__isnull": not self.value()})
 
 
@@ -65,7 +71,13 @@ class PlayerFilter(admin.SimpleListFilter):
         return queryset.filter(pk__in=reports_about(player_ids))
 
 
-class ReportAdmin(LinkingAdmin):
+class _OldestFirst(ModerationAdmin):
+    def get_ordering(self, request: HttpRequest) -> list[str]:
+        """The longest wait comes first, except in a list of the cases that are done."""
+        return ["-pk" if StatusFilter.parameter_name in request.GET else "pk"]
+
+
+class ReportAdmin(_OldestFirst, LinkingAdmin):
     list_display = ["__str__", "accused", "duel_link", "reporter", "made_at"]
     list_filter = [PlayerFilter, StatusFilter, "reason"]
     list_select_related = ["player", "reporter"]
@@ -96,9 +108,6 @@ class ReportAdmin(LinkingAdmin):
             return ["group_link", "reported_name", *self.fields]
         return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
 
-    def get_ordering(self, request: HttpRequest) -> list[str]:
-        return ["-pk" if StatusFilter.parameter_name in request.GET else "pk"]  # Waiting reports come oldest first.
-
 
 class SuspicionAdmin(ModerationAdmin):
     list_display = ["__str__", "partner", "explanation", "noted_at"]
@@ -113,3 +122,23 @@ class SuspicionAdmin(ModerationAdmin):
     @admin.display(description=_("details"))
     def explanation(self, row: Suspicion) -> str:
         return _EXPLANATIONS[Suspicion.Kind(row.kind)] % {"figure": row.figure, "duels": row.duels}
+
+
+class AppealAdmin(_OldestFirst):
+    list_display = ["__str__", "measure_link", "made_at"]
+    list_filter = [StatusFilter]
+    list_select_related = ["player", "measure"]
+    fields = ["measure_link", "reason_given", "text", "made_at", "handled_with"]
+    search_help_text = _("The start of a player's name.")
+    player_fields = ("player",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Appeal]:
+        return Appeal.objects.exclude(player=request.user.pk)
+
+    @admin.display(description=_("measure"))
+    def measure_link(self, row: Appeal) -> str:
+        return format_html("{} ({})", link(row.measure), row.measure.status_label)
+
+    @admin.display(description=_("reason"))
+    def reason_given(self, row: Appeal) -> str:
+        return row.measure.reason

@@ -21,7 +21,7 @@ from duels.models import Duel
 from lobby.groups.models import Group
 from lobby.models import Challenge
 from lobby.moderation.admin import lists, queues
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.tournaments.models import Tournament
 
 
@@ -63,6 +63,7 @@ class ModerationSite(admin.AdminSite):
         waiting = {
             "reports": self.get_model_admin(Report).get_queryset(request).filter(handled_with=None).count(),
             "suspicions": self.get_model_admin(Suspicion).get_queryset(request).filter(dismissed_at=None).count(),
+            "appeals": self.get_model_admin(Appeal).get_queryset(request).filter(handled_with=None).count(),
         }
         return super().index(request, waiting)
 
@@ -70,6 +71,7 @@ class ModerationSite(admin.AdminSite):
 site = ModerationSite()
 site.register(Report, queues.ReportAdmin)
 site.register(Suspicion, queues.SuspicionAdmin)
+site.register(Appeal, queues.AppealAdmin)
 site.register(User, lists.PlayerAdmin)
 site.register(Duel, lists.DuelAdmin)
 site.register(Challenge, lists.ChallengeAdmin)

@@ -5,8 +5,8 @@ from random import Random
 from accounts.models import User
 from duels.kinds import OPEN_TABLE
 from duels.models import Duel
+from lobby.moderation.cheating.checks import check_opponents
 from lobby.moderation.models import Report
-from lobby.moderation.suspicions import check_opponents
 
 
 def fill(players: list[User], rng: Random) -> None:

@@ -1,7 +1,7 @@
 from config.operations.status import Counts
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Report, Suspicion
 
 
 def counts() -> Counts:
-    reports, suspicions = Report.objects.waiting(), Suspicion.objects.waiting()
-    return {"backlog": {"reports": reports.count(), "accounts_to_look_at": suspicions.count()}}
+    queues = {"reports": Report.objects, "accounts_to_look_at": Suspicion.objects, "appeals": Appeal.objects}
+    return {"backlog": {name: cases.waiting().count() for name, cases in queues.items()}}

@@ -1,10 +1,12 @@
 from typing import Any
 
 from allauth.mfa.models import Authenticator
+from allauth.mfa.utils import is_mfa_enabled
 from django.core.management.base import CommandError, CommandParser
 from django.utils import translation
 
 from accounts.authentication import AccountAdapter
+from accounts.login.passkeys import passkeys_of
 from accounts.models import User
 from accounts.notices.mail.channel import language_of
 from config.locale.catalogues import compile_catalogues
@@ -40,10 +42,18 @@ class Command(SiteCommand):
                 raise CommandError(f"{player} is {'a superuser' if player.is_superuser else 'not a moderator'}.")
             group.remove(player)
             self.stdout.write(f"{player} is no longer a moderator.")
-        elif Authenticator.objects.filter(user=player).delete()[0]:
-            compile_catalogues()  # No server may have run on this data folder yet.
-            with translation.override(language_of(player)):
-                AccountAdapter().send_notification_mail("mfa/email/totp_deactivated", player)
-            self.stdout.write(f"{player} can log in with the password alone, and set up a new second factor.")
         else:
-            raise CommandError(f"{player} has no second factor.")
+            self._reset_second_factor(player)
+
+    def _reset_second_factor(self, player: User) -> None:
+        """The passkeys go too, since they may be on the lost phone."""
+        mail = "mfa/email/totp_deactivated" if is_mfa_enabled(player) else "mfa/email/passkeys_removed"
+        had_passkeys = passkeys_of(player).exists()
+        if not Authenticator.objects.filter(user=player).delete()[0]:
+            raise CommandError(f"{player} has no second factor, and no passkey.")
+        compile_catalogues()  # No server may have run on this data folder yet.
+        with translation.override(language_of(player)):
+            AccountAdapter().send_notification_mail(mail, player)
+        self.stdout.write(f"{player} can log in with the password alone, and set up a new second factor.")
+        if had_passkeys:
+            self.stdout.write("Their passkeys are removed.")

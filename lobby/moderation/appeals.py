@@ -1,0 +1,50 @@
+"""A suspended or banned player can appeal each measure once. Undoing the measure answers the appeal, too."""
+
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from accounts.authentication import AccountAdapter
+from accounts.models import Measure, User, lock
+from accounts.notices.inbox import notify
+from accounts.notices.mail.channel import language_of
+from accounts.players.sanctions import sanctions_of
+from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
+from lobby.moderation import notices
+from lobby.moderation.models import Appeal
+from lobby.moderation.permissions import check_may_take
+
+
+@retried_transaction
+def file_appeal(player: User, sanction: Measure, text: str) -> Appeal:
+    """Sending the same appeal again, as by a double click, returns the first."""
+    lock(player.pk)  # An undo locks the player too, so no appeal can arrive after it and wait for ever.
+    if not sanctions_of(player.pk).filter(pk=sanction.pk).exists():
+        raise Refusal("not_in_force", _("That measure is no longer in force."))
+    appeal, _is_new = Appeal.objects.get_or_create(measure=sanction, defaults={"player": player, "text": text})
+    if appeal.text != text:
+        raise Refusal("appealed_already", _("You have appealed this measure already, so this text was not sent."))
+    return appeal
+
+
+@retried_transaction
+def answer(moderator: User, reason: str, appeal: Appeal) -> Measure:
+    """Answers an appeal, and leaves its measure as it is."""
+    (player,) = lock(appeal.player_id)
+    check_may_take(moderator, Measure.Kind.ANSWER, appeal)
+    reply = Measure.objects.create(kind=Measure.Kind.ANSWER, moderator=moderator, reason=reason, player=player)
+    if not settle_appeal_of(appeal.measure, reply):
+        raise Refusal("done_already", _("That has been done already."))
+    return reply
+
+
+def settle_appeal_of(sanction: Measure, reply: Measure) -> bool:
+    """Takes a waiting appeal off the queue. The answer is mailed, since a player who is shut out seldom comes by."""
+    if not Appeal.objects.waiting().filter(measure=sanction).update(handled_with=reply):
+        return False
+    assert reply.player
+    if not reply.undoes or sanctions_of(reply.player.pk).exists():  # Otherwise they hear that they can play again.
+        notify(reply.player.pk, notices.APPEAL_ANSWERED, reason=reply.reason)
+    with translation.override(language_of(reply.player)):
+        AccountAdapter().queue_notification_mail("moderation/appeal_answered", reply.player, {"reply": reply})
+    return True

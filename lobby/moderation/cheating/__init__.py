@@ -1,0 +1,1 @@
+"""Finds the signs of cheating, shows their evidence, and gives a cheat's victims their strength back."""

@@ -1,0 +1,92 @@
+"""A ban for cheating annuls the cheat's recent rated wins, and undoing the ban makes them count again.
+
+The ban only records a `Refund` for each victim. Each is then made in a transaction of its own, so that hundreds of wins
+do not hold up everybody's moves. If the process dies half-way, a job makes the rest.
+"""
+
+from datetime import timedelta
+from itertools import groupby
+from operator import attrgetter
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Measure, User
+from accounts.notices.inbox import notify
+from config.db.transactions import retried_transaction
+from duels.models import Outcome, RatingChange, Result
+from duels.selectors.duels import skip_if_damaged, with_players
+from duels.services import rulings
+from lobby.moderation import notices
+from lobby.moderation.models import Refund
+from lobby.tournaments.models import Pairing
+
+REACHES_BACK = timedelta(days=30)
+
+
+def recent_wins(cheat: User) -> QuerySet[Result]:
+    rated = Result.objects.filter(player=cheat, counts=True, strength_after__isnull=False)
+    return rated.filter(outcome=Outcome.WIN, ended_at__gte=timezone.now() - REACHES_BACK)
+
+
+def wins_to_annul(moderator: User, cheat: User) -> QuerySet[Result]:
+    """Leaves out the duels that the moderator could gain by: their own, and those of a tournament that they joined."""
+    of_own_tournaments = Pairing.objects.filter(tournament__entrants__player=moderator, duel__isnull=False)
+    return recent_wins(cheat).exclude(Q(opponent=moderator) | Q(duel__in=of_own_tournaments.values("duel")))
+
+
+def plan(ban: Measure) -> None:
+    assert ban.player
+    wins = wins_to_annul(ban.moderator, ban.player).order_by("opponent", "ended_at").only("opponent", "duel")
+    Refund.objects.bulk_create(
+        Refund(ban=ban, victim_id=victim_id, duel_ids=[win.duel_id for win in theirs])
+        for victim_id, theirs in groupby(wins, attrgetter("opponent_id"))
+    )
+    transaction.on_commit(make_due_refunds, robust=True)
+
+
+def take_back(ban: Measure) -> None:
+    if ban.refunds.update(is_due=True):
+        transaction.on_commit(make_due_refunds, robust=True)
+
+
+def make_due_refunds() -> None:
+    for refund in Refund.objects.filter(is_due=True).select_related("ban").order_by("pk"):
+        _make(refund)
+
+
+@retried_transaction
+def _make(refund: Refund) -> None:
+    if not Refund.objects.filter(pk=refund.pk, is_due=True).update(is_due=False):
+        return  # Another process was first.
+    undo = Measure.objects.filter(undoes=refund.ban).first()
+    duel_ids = _restore(refund, undo) if undo else _annul(refund)
+    if not duel_ids:
+        return
+    entries = RatingChange.objects.filter(player=refund.victim_id, duel_id__in=duel_ids).order_by("pk")
+    latest = {entry.duel_id: entry for entry in entries}.values()
+    now = max(latest, key=attrgetter("pk")).mu_after
+    before = now - sum(entry.mu_after - entry.mu_before for entry in latest)
+    figures = {"points": abs(round(now) - round(before)), "before": round(before), "after": round(now)}
+    notify(refund.victim_id, notices.REFUND_UNDONE if undo else notices.REFUNDED, refund.ban.player_id, "", **figures)
+
+
+def _annul(refund: Refund) -> list[str]:
+    """Each duel gets an entry of its own in the audit trail, so that a moderator can also restore just that one."""
+    annulled, fields = [], {"kind": Measure.Kind.ANNUL, "moderator_id": refund.ban.moderator_id, "in_force": True}
+    for duel in with_players().filter(pk__in=refund.duel_ids, annulled=False).order_by("ended_at"):
+        with skip_if_damaged(duel.pk):
+            rulings.set_annulled(duel, True)
+            annulled.append(Measure.objects.create(duel_id=duel.pk, part_of=refund.ban, **fields).duel_id)
+    return annulled
+
+
+def _restore(refund: Refund, undo: Measure) -> list[str]:
+    """A duel that a moderator annulled for a reason of its own stays annulled."""
+    restored, fields = [], {"kind": Measure.Kind.UNDO, "moderator_id": undo.moderator_id, "part_of": undo}
+    for annulment in refund.ban.parts.filter(duel_id__in=refund.duel_ids).order_by("pk"):
+        if Measure.objects.filter(pk=annulment.pk, in_force=True).update(in_force=False):
+            rulings.set_annulled(with_players().get(pk=annulment.duel_id), False)
+            restored.append(Measure.objects.create(duel_id=annulment.duel_id, undoes=annulment, **fields).duel_id)
+    return restored

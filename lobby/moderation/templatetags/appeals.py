@@ -1,0 +1,15 @@
+from django import template
+from django.db.models import Q
+
+from accounts.models import Measure
+from accounts.players.sanctions import SHUTTING_OUT
+
+register = template.Library()
+
+
+@register.simple_tag
+def sanctions_beside(longest: Measure) -> list[Measure]:
+    """The player's other sanctions: those in force, and those whose appeal was answered while they were shut out."""
+    theirs = Measure.objects.filter(player=longest.player_id, kind__in=SHUTTING_OUT).exclude(pk=longest.pk)
+    shown = theirs.filter(Q(in_force=True) | Q(appeal__handled_with__gt=longest.pk))
+    return list(shown.select_related("appeal__handled_with").order_by("-pk"))

@@ -1,0 +1,134 @@
+"""A ban for cheating annuls the cheat's recent rated wins, and undoing it brings them back."""
+
+import pytest
+
+from accounts.models import Measure, Notice
+from accounts.players.data import erase
+from config.operations.audit import findings
+from duels.models import Duel, Rating
+from duels.ratings import rankings
+from lobby.moderation import measures
+from lobby.moderation.cheating.refunds import make_due_refunds
+from tests.support import tournaments
+from tests.support.duels import quick_win
+from tests.support.pages import words
+from tests.support.players import client_of, make_moderator, make_player, strength_of
+from tests.support.races import together
+
+pytestmark = pytest.mark.scaled
+
+
+def annulled():
+    return set(Duel.objects.filter(annulled=True))
+
+
+def told(player):
+    return [str(each) for each in Notice.objects.filter(player=player, kind__startswith="refund").order_by("pk")]
+
+
+def form_for(moderator, player):
+    return words(client_of(moderator).get(f"/admin/accounts/user/{player.pk}/ban-{player.pk}/"))
+
+
+def the_ban():
+    return Measure.objects.filter(kind="ban").latest("pk")
+
+
+def test_only_rated_wins_of_the_last_30_days_are_annulled(clock, act, mod, ana, beto, cleo):
+    quick_win(ana, beto)
+    clock.run(days=1)
+    wins = {quick_win(ana, beto), quick_win(ana, beto), quick_win(ana, cleo)}
+    quick_win(ana, cleo, rated=False), quick_win(cleo, ana), quick_win(beto, cleo)
+    clock.run(days=29, hours=12)
+    assert "it annuls 3 rated wins, over Beto, Cleo." in form_for(mod, ana)
+    act(ana, "ban", is_for_cheating="on")
+    assert annulled() == wins
+    assert list(findings(lambda *progress: None)) == []
+
+
+def test_a_ban_for_another_reason_annuls_nothing(act, ana, beto):
+    quick_win(ana, beto)
+    act(ana, "ban")
+    assert (annulled(), told(beto)) == (set(), [])
+
+
+def test_each_victim_is_told_once_what_strength_came_back_and_again_when_it_is_undone(act, ana, beto, cleo):
+    quick_win(ana, beto), quick_win(ana, beto), quick_win(ana, cleo)
+    before = {each: strength_of(each) for each in (ana, beto, cleo)}
+    act(ana, "ban", is_for_cheating="on")
+    assert {strength_of(each) for each in before} == {1500}
+    assert rankings.wins_this_month(ana.pk) == 0
+    act(the_ban(), "undo")
+    assert ({each: strength_of(each) for each in before}, annulled()) == (before, set())
+    for victim in (beto, cleo):
+        was = before[victim]
+        assert told(victim) == [
+            "Ana was banned for cheating, so your recent rated losses to them are annulled. "
+            f"Your strength goes from {was} to 1500 (+{1500 - was}).",
+            "A moderator undid the ban on Ana, so your duels with them count again. "
+            f"Your strength goes from 1500 to {was} (-{1500 - was}).",
+        ]
+    assert list(findings(lambda *progress: None)) == []
+
+
+def test_the_undo_leaves_alone_what_a_moderator_ruled_on_singly(act, mod, ana, beto):
+    earlier, restored, again, plain = (quick_win(ana, beto) for _ in range(4))
+    act(earlier, "annul")
+    act(ana, "ban", is_for_cheating="on")
+    for duel in (restored, again):
+        act(Measure.objects.get(duel_id=duel.pk), "undo")
+    act(again, "annul")
+    assert annulled() == {earlier, again, plain}
+    ban = the_ban()
+    assert "1 win that the ban annulled counts" in words(
+        client_of(mod).get(f"/admin/accounts/measure/{ban.pk}/undo-{ban.pk}/")
+    )
+    act(ban, "undo")
+    assert annulled() == {earlier, again}
+
+
+def test_a_moderator_gets_nothing_back_by_their_own_ruling_but_a_colleague_who_lost_does(act, mod, ana, beto):
+    quick_win(ana, mod)
+    tournament = tournaments.started([ana, beto], rounds=2, rated=True)
+    tournaments.win(tournaments.duel_of(tournament, ana), ana)
+    tournament.entrants.create(player=mod)
+    over_a_colleague = quick_win(ana, make_moderator())
+    assert "2 rated wins stay, because they are over you or in a tournament of yours" in form_for(mod, ana)
+    act(ana, "ban", is_for_cheating="on")
+    assert annulled() == {over_a_colleague}
+
+
+def test_a_win_in_a_tournament_is_annulled_and_the_form_says_so(act, mod, ana, beto):
+    duel = tournaments.win(tournaments.duel_of(tournaments.started([ana, beto], rounds=1, rated=True), ana), ana)
+    assert "That includes play in “Club night”" in form_for(mod, ana)
+    act(ana, "ban", is_for_cheating="on")
+    assert annulled() == {duel}
+
+
+def test_the_job_makes_the_refunds_that_a_crash_left_and_none_for_a_ban_that_was_undone_meanwhile(mod, ana, beto, cleo):
+    kept, cheated = quick_win(ana, beto), quick_win(cleo, beto)
+    measures.undo(mod, "Sorry", measures.ban(mod, "Solver", ana, True))  # Nothing runs after the commit here.
+    measures.ban(mod, "Solver", cleo, True)
+    make_due_refunds()
+    assert (kept in annulled(), cheated in annulled(), len(told(beto))) == (False, True, 1)
+
+
+def test_the_refund_stands_when_the_cheat_or_a_victim_deletes_the_account(act, mod, ana, beto, cleo):
+    wins = {quick_win(ana, beto), quick_win(ana, cleo)}
+    erase(cleo)
+    act(ana, "ban", is_for_cheating="on", reason="Ana used a solver")
+    erase(ana)
+    make_due_refunds()
+    assert annulled() == wins
+    assert told(beto)[0].startswith("Deleted player was banned")
+    assert "Ana" not in client_of(mod).get("/admin/accounts/measure/").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_clicks_and_the_job_at_once_refund_once():
+    moderator, cheat, victims = make_moderator(), make_player(), [make_player() for _ in range(3)]
+    for victim in victims * 2:
+        quick_win(cheat, victim)
+    together(*[lambda: measures.ban(moderator, "Solver", cheat, True)] * 2, make_due_refunds)
+    assert [len(told(each)) for each in victims] == [1, 1, 1]
+    assert {round(each.mu) for each in Rating.objects.all()} == {1500}
