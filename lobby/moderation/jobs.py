@@ -28,4 +28,4 @@ def _delete(duel_ids: list[str]) -> None:
     Notice.objects.filter(duel_id__in=duel_ids).delete()
 
 
-JOBS = [Job(prune_withdrawn, 3600, threads.slow_jobs), Job(make_due_refunds, 60, threads.slow_jobs)]
+JOBS = [Job(prune_withdrawn, 3600, threads.slow_jobs), Job(make_due_refunds, 2, threads.slow_jobs)]

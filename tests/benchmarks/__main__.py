@@ -17,7 +17,18 @@ django.setup()
 
 from config.locale.catalogues import compile_catalogues  # noqa: E402
 from duels.reviews import solution  # noqa: E402
-from tests.benchmarks import coach, daily, groups, load, loading, pages, sharing, tournaments, winning  # noqa: E402
+from tests.benchmarks import (  # noqa: E402
+    cheating,
+    coach,
+    daily,
+    groups,
+    load,
+    loading,
+    pages,
+    sharing,
+    tournaments,
+    winning,
+)
 from tests.support.server import ROOT, Server, own_site  # noqa: E402
 from tests.support.services import PostgreSQL, Redis, free_port  # noqa: E402
 from tests.support.stage import stage  # noqa: E402
@@ -189,6 +200,11 @@ def coaching(folder):
     return coach.compare(folder)
 
 
+def fair_play(folder):
+    """The checks for cheating, against a duel's review; a ban that annuls 30 wins, and 300"""
+    return cheating.compare(folder)
+
+
 def chances(folder):
     """The chance to win and the good gambles, against what happens in duels between bots"""
     return winning.check(solution.values())
@@ -210,7 +226,7 @@ def first_load(folder):
 
 
 _IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
-_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, stories, chances, curve, first_load]
+_IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, fair_play, stories, chances, curve, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ PAGES = {
     "history": "/players/Demo Alba/duels/",
     "history, filtered": "/players/Demo Alba/duels/?outcome=win",
     "leaderboard": "/leaderboard/",
+    "privacy": "/privacy/",
+    "admin, a player": "/admin/accounts/user/3/",
     "admin duels": "/admin/duels/duel/",
     "admin duels, filtered": "/admin/duels/duel/?status__exact=playing",
     "admin duels, annulled": "/admin/duels/duel/?annulled__exact=1",

@@ -13,6 +13,7 @@ def test_the_privacy_page_lists_the_cookies_that_a_browser_gets_with_their_lifet
     me.go("/accounts/signup/").sign_up("Galleta")
     me.find("[data-bot=pip]").click()
     me.duel_id()
+    me.wait_until(lambda: "styles=" in me.page.evaluate("document.cookie"))
     me.go("/local/")
     for field in ("first", "second"):
         me.page.fill(f"[name={field}]", field)

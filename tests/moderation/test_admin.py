@@ -28,7 +28,7 @@ def test_the_group_exists_after_migration_with_just_its_rights(db):
             "view_tournament",
             "view_group",
             "view_challenge",
-        "view_appeal",
+            "view_appeal",
             "view_measure",
             "add_measure",
         )

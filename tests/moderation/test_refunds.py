@@ -1,5 +1,7 @@
 """A ban for cheating annuls the cheat's recent rated wins, and undoing it brings them back."""
 
+import re
+
 import pytest
 
 from accounts.models import Measure, Notice
@@ -111,6 +113,23 @@ def test_the_job_makes_the_refunds_that_a_crash_left_and_none_for_a_ban_that_was
     measures.ban(mod, "Solver", cleo, True)
     make_due_refunds()
     assert (kept in annulled(), cheated in annulled(), len(told(beto))) == (False, True, 1)
+
+
+@pytest.mark.thorough
+def test_many_wins_are_annulled_twenty_at_a_time_and_an_undo_in_between_restores_those(clock, act, ana, beto, cleo):
+    for _ in range(5):
+        clock.run(days=2)
+        for victim in [beto] * 5 + [cleo] * 4:
+            quick_win(ana, victim)
+    before = strength_of(beto)
+    act(ana, "ban", is_for_cheating="on")
+    assert len(annulled()) == 20
+    act(the_ban(), "undo")
+    act(ana, "ban", is_for_cheating="on", reason="After all")
+    for _ in range(5):
+        make_due_refunds()
+    assert (len(annulled()), strength_of(beto), strength_of(cleo)) == (45, 1500, 1500)
+    assert sum(int(re.search(r"\((.\d+)\)", text)[1]) for text in told(beto)) == 1500 - before
 
 
 def test_the_refund_stands_when_the_cheat_or_a_victim_deletes_the_account(act, mod, ana, beto, cleo):

@@ -1,11 +1,11 @@
 """A ban for cheating annuls the cheat's recent rated wins, and undoing the ban makes them count again.
 
-The ban only records a `Refund` for each victim. Each is then made in a transaction of its own, so that hundreds of wins
-do not hold up everybody's moves. If the process dies half-way, a job makes the rest.
+The ban only records a `Refund` for each victim. The first are made right after its commit, and a job makes any others a
+few at a time. On SQLite, annulling hundreds of wins at once would hold up everybody's moves for seconds.
 """
 
 from datetime import timedelta
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 
 from django.db import transaction
@@ -23,6 +23,7 @@ from lobby.moderation.models import Refund
 from lobby.tournaments.models import Pairing
 
 REACHES_BACK = timedelta(days=30)
+DUELS_AT_ONCE = 20  # A victim who lost more often than this gets several refunds.
 
 
 def recent_wins(cheat: User) -> QuerySet[Result]:
@@ -39,10 +40,9 @@ def wins_to_annul(moderator: User, cheat: User) -> QuerySet[Result]:
 def plan(ban: Measure) -> None:
     assert ban.player
     wins = wins_to_annul(ban.moderator, ban.player).order_by("opponent", "ended_at").only("opponent", "duel")
-    Refund.objects.bulk_create(
-        Refund(ban=ban, victim_id=victim_id, duel_ids=[win.duel_id for win in theirs])
-        for victim_id, theirs in groupby(wins, attrgetter("opponent_id"))
-    )
+    for victim_id, theirs in groupby(wins, attrgetter("opponent_id")):
+        while some := list(islice(theirs, DUELS_AT_ONCE)):
+            Refund.objects.create(ban=ban, victim_id=victim_id, duel_ids=[win.duel_id for win in some])
     transaction.on_commit(make_due_refunds, robust=True)
 
 
@@ -52,8 +52,10 @@ def take_back(ban: Measure) -> None:
 
 
 def make_due_refunds() -> None:
-    for refund in Refund.objects.filter(is_due=True).select_related("ban").order_by("pk"):
-        _make(refund)
+    duels = 0
+    for refund in Refund.objects.filter(is_due=True).select_related("ban").order_by("pk")[:DUELS_AT_ONCE]:
+        if (duels := duels + len(refund.duel_ids)) <= DUELS_AT_ONCE:
+            _make(refund)
 
 
 @retried_transaction
