@@ -46,12 +46,15 @@ def find() -> Path | None:
 def load(path: Path) -> None:
     """Adds the file's settings to the environment. A variable that has a value already keeps it."""
     try:
-        values = parse(path.read_bytes())
+        # The environment gets the file's own bytes, as it does from systemd, whatever the shell's locale.
+        values = {name: os.fsdecode(value.encode()) for name, value in parse(path.read_bytes()).items()}
     except OSError as error:
         advice = " Run the command with sudo, or set DUELO_DATA_DIR." if isinstance(error, PermissionError) else ""
         raise ImproperlyConfigured(f"Cannot read the settings in {path} ({error.strerror}).{advice}") from None
     except ValueError as error:
         raise ImproperlyConfigured(f"Cannot use {path}: {error}.") from None
+    if values and values.items() <= os.environ.items():
+        return  # systemd or a shell has read the file already, for a site in the default data folder.
     if not values.get("DUELO_DATA_DIR", "").startswith("/"):
         raise ImproperlyConfigured(f"{path} must set DUELO_DATA_DIR to a full path, such as '/var/lib/duelo'.")
     os.environ.update({name: value for name, value in values.items() if not os.environ.get(name, "").strip()})

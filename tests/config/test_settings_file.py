@@ -109,6 +109,13 @@ def test_a_file_that_names_no_data_folder_does_not_start_an_empty_site(path):
         settings_file.load(path)
 
 
+def test_a_service_that_has_always_used_the_default_data_folder_still_starts(path):
+    path.write_text("DUELO_CONTACT='ana@example.org'\n")
+    os.environ["DUELO_CONTACT"] = "ana@example.org"
+    settings_file.load(path)
+    assert "DUELO_DATA_DIR" not in os.environ
+
+
 def test_a_named_file_that_is_missing_is_an_error(path):
     with pytest.raises(ImproperlyConfigured, match=r"Cannot read the settings in .*No such file"):
         settings_file.load(path.with_name("missing"))

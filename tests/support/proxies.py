@@ -46,6 +46,7 @@ class Caddy(_Proxy):
     def _prepare(self):
         main, site = self.root / "etc/caddy/Caddyfile", self.root / "etc/caddy/duelo.caddy"
         options = "admin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\n"
+        options += "debug\n"  # Versions differ in the level at which they log a failed request.
         main.write_text(main.read_text().replace("{\n", "{\n" + options, 1))
         opening = f"\nlocalhost:{self.port} {{\n"
         assert opening in site.read_text()
