@@ -87,7 +87,8 @@ def _html_of(content: bytes) -> SafeString:
         raise ValueError("it is not plain text in UTF-8, UTF-16 or Windows-1252")
     if not (text := str(best).lstrip("\ufeff")).strip():
         raise ValueError("it is empty")
-    return SafeString(MarkdownIt("js-default").render(text))
+    # On a Spanish Mac, the space after a "#" often comes out as a no-break space, which would make no heading.
+    return SafeString(MarkdownIt("js-default").render(text.replace("\xa0", " ")))
 
 
 def _cause(error: Exception) -> str:

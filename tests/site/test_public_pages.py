@@ -11,6 +11,7 @@ from django.core import checks
 from accounts.notices import inbox, outbox
 from accounts.notices.push import devices
 from accounts.players import visitors
+from config.operations import rotation
 from lobby.moderation import measures
 from lobby.services import challenges
 from tests.support.pages import words
@@ -18,7 +19,7 @@ from tests.support.players import client_of
 from tests.support.server import ROOT
 
 PAGES = ["/privacy/", "/terms/", "/fair-play/", "/contact/"]
-SPANISH = "# Política\n\nAquí el año pasado **no** hubo compañías: ¿qué más? «Ninguna» pagó 5 €.\n"
+SPANISH = "#\xa0Política\n\nAquí el año pasado **no** hubo compañías: ¿qué más? «Ninguna» pagó 5 €.\n"
 
 
 @pytest.fixture
@@ -81,6 +82,7 @@ def test_the_privacy_page_gives_the_times_that_the_jobs_keep_to(db):
     assert f"stays for {devices.DEAD_REMEMBERED_FOR.days} days" in text
     assert f"A login lasts {site_settings.SESSION_COOKIE_AGE // 86400} days" in text
     assert "Duels are public." in text
+    assert ("up to five weeks" in text, max(rotation.DAYS_UNTIL_DELETED.values())) == (True, 35)
 
 
 @pytest.mark.parametrize("path", [*PAGES, "/accounts/password/reset/", "/accounts/password/reset/done/"])
