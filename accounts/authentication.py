@@ -177,7 +177,7 @@ class SecondFactorAdapter(DefaultMFAAdapter):
     }
 
     def is_mfa_enabled(self, user: AbstractBaseUser, types: Any = None) -> bool:
-        """Only the authenticator app turns the second factor on. A passkey counts only for who asks about just that."""
+        """Only the authenticator app counts, unless allauth asks about passkeys alone, to offer them as proof."""
         return super().is_mfa_enabled(
             user, types if types == [Authenticator.Type.WEBAUTHN] else [Authenticator.Type.TOTP]
         )

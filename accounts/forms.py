@@ -67,7 +67,7 @@ class ChangePasswordForm(OwnLabels, allauth.ChangePasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         assert isinstance(self.user, User)
-        if passkeys.was_just_used(context.request, self.user):  # This is the way back for a forgotten password.
+        if passkeys.just_used(context.request, self.user):  # This is the way back for a forgotten password.
             del self.fields["oldpassword"]
 
 

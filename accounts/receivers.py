@@ -7,16 +7,14 @@ from allauth.account.authentication import get_authentication_records
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added, authenticator_removed
-from django.contrib import messages
 from django.contrib.auth import SESSION_KEY, user_logged_in, user_logged_out
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 
 from accounts.authentication import AccountAdapter, invalidate_verification_links
-from accounts.login.passkeys import passkeys_of
+from accounts.login import passkeys
 from accounts.login.second_factor import SET_UP_HERE, end_other_sessions
 from accounts.models import Device, User
 from accounts.notices.mail.channel import drop_queued_links
@@ -49,19 +47,13 @@ def second_factor_added(request: HttpRequest, user: User, authenticator: Authent
     if authenticator.type == Authenticator.Type.TOTP:
         end_other_sessions(request, user)
         invalidate_verification_links(user)
-        remind_of_passkeys(request, user)
+        passkeys.remove_unproven(request, user)
 
 
 @receiver(authenticator_removed)
 def second_factor_removed(user: User, **kwargs: Any) -> None:
     """allauth would keep the recovery codes for as long as the player has a passkey."""
     Authenticator.objects.filter(user=user, type=Authenticator.Type.RECOVERY_CODES).delete()
-
-
-@receiver(allauth.password_changed)
-def remind_of_passkeys(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if passkeys_of(user).exists():
-        messages.info(request, _("Your passkeys still log you in. Under “My account”, remove any that is not yours."))
 
 
 @receiver(allauth.authentication_step_completed)
@@ -75,15 +67,14 @@ def logged_out(request: HttpRequest, **kwargs: Any) -> None:
 
 
 @receiver([allauth.password_changed, allauth.password_reset])
-def password_changed(user: User, **kwargs: Any) -> None:
+def password_changed(request: HttpRequest, user: User, **kwargs: Any) -> None:
     invalidate_verification_links(user)
+    passkeys.remove_unproven(request, user)
 
 
 @receiver(allauth.password_reset)
-def password_reset(request: HttpRequest, user: User, **kwargs: Any) -> None:
+def password_reset(user: User, **kwargs: Any) -> None:
     AccountAdapter().lift_lock_out(user)
-    if passkeys_of(user).delete()[0]:  # An intruder who had the old password may have added one.
-        messages.info(request, _("Your passkeys were removed too, in case one was not yours. You can add them again."))
 
 
 @receiver(post_delete, sender=EmailAddress)

@@ -77,7 +77,9 @@ def _use_the_installed_site(command: str) -> None:
 
     if path := settings_file.find():
         settings_file.load(path)
-        site_user.become_owner_of(Path(os.environ["DUELO_DATA_DIR"]), may_return=command in _NAME_A_FILE)
+    # Without the settings file, root stays root in a folder that is not the service's, such as a container's volume.
+    if (folder := os.environ.get("DUELO_DATA_DIR", "").strip()) and (path or site_user.is_the_services(Path(folder))):
+        site_user.become_owner_of(Path(folder), may_return=command in _NAME_A_FILE)
 
 
 def _version() -> str:

@@ -13,6 +13,7 @@ from allauth.account.adapter import get_adapter
 from allauth.account.authentication import get_authentication_records
 from allauth.mfa.models import Authenticator
 from allauth.mfa.webauthn.internal.auth import WebAuthn
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.request import split_domain_port
@@ -40,14 +41,22 @@ def work_at(request: HttpRequest) -> bool:
     return False
 
 
-def was_just_used(request: HttpRequest, player: User) -> bool:
-    """Whether this session has just proved itself with a passkey. Logging in is no proof, as with a password."""
-    return any(
-        record.get("type") == Authenticator.Type.WEBAUTHN
+def just_used(request: HttpRequest, player: User) -> list[int]:
+    """The ids of the passkeys with which this session has just proved itself. Logging in is no proof."""
+    return [
+        record["id"]
+        for record in get_authentication_records(request, player)
+        if record.get("type") == Authenticator.Type.WEBAUTHN
         and record.get("reauthenticated")
         and time.time() - record["at"] < app_settings.REAUTHENTICATION_TIMEOUT
-        for record in get_authentication_records(request, player)
-    )
+    ]
+
+
+def remove_unproven(request: HttpRequest, player: User) -> None:
+    """A new password or second factor must lock out an intruder, who may have added a passkey with the old password."""
+    if passkeys_of(player).exclude(pk__in=just_used(request, player)).delete()[0]:
+        words = _("Any passkey that you did not just use was removed, in case it was not yours. You can add it again.")
+        messages.warning(request, words)
 
 
 def check_has_room(player: User) -> None:

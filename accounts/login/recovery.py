@@ -14,7 +14,10 @@ from config.web.addresses import site_address
 
 
 def ways_on_this_site() -> dict[str, bool]:
-    """On a club night's Wi-Fi there is neither, so the offer waits."""
+    """What some address of this site allows. A server on 127.0.0.1 can also be opened at localhost.
+
+    On a club night's Wi-Fi there is neither way, so the offer waits.
+    """
     site = urlsplit(site_address())
     is_on_this_computer = site.hostname in ("localhost", "127.0.0.1")
     sends_mail = bool(site.hostname) and not mail.is_off() and (is_on_this_computer or not mail.is_printed())

@@ -48,7 +48,7 @@ def download(request: HttpRequest, player: User) -> HttpResponseBase:
 @player_page
 def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form, code_form = None if passkeys.was_just_used(request, player) else DeletionForm(player, data), None
+    form, code_form = None if passkeys.just_used(request, player) else DeletionForm(player, data), None
     is_confirmed = form.is_valid() if form else data is not None
     if form and is_mfa_enabled(player):
         code_form = CodeForm(player, data if is_confirmed else None)  # checking a code uses it up

@@ -30,7 +30,9 @@ def to_keep(backups: Iterable[Backup]) -> set[Backup]:
     def is_recent(backup: Backup) -> bool:
         return abs(newest_first[0].day - backup.day).days < DAYS_UNTIL_DELETED[backup.kind]
 
-    kept = {*daily, *weekly, *upgrades}
+    # An operator who backs up a damaged site before restoring it must not lose that morning's backup by it.
+    first_of_today = [each for each in regular if each.day == regular[0].day][-1:]
+    kept = {*daily, *first_of_today, *weekly, *upgrades}
     # Age counts only once a week of backups agrees on the date. Until then, the old ones may be all that is good.
     return set(filter(is_recent, kept)) if len(daily) == DAYS and all(map(is_recent, daily)) else kept
 

@@ -1,12 +1,20 @@
 """Lets root run a command as the owner of the site's data. A file that root left there would break the service."""
 
 import os
+import pwd
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+SERVICE_USER = "duelo"
 _ROOT = 0
+
+
+def is_the_services(folder: Path) -> bool:
+    with suppress(OSError, KeyError):  # There is no such folder, or its owner has no name.
+        return folder.owner() == SERVICE_USER
+    return False
 
 
 def become_owner_of(folder: Path, may_return: bool) -> None:
@@ -16,6 +24,8 @@ def become_owner_of(folder: Path, may_return: bool) -> None:
     owner = folder.stat()
     if owner.st_uid != _ROOT:
         os.setgroups([])
+        with suppress(KeyError):  # One of the owner's other groups may be what opens Redis's socket.
+            os.initgroups(pwd.getpwuid(owner.st_uid).pw_name, owner.st_gid)
         os.setgid(owner.st_gid)
         os.setresuid(owner.st_uid, owner.st_uid, _ROOT if may_return else owner.st_uid)
         os.environ["HOME"] = str(folder)  # PostgreSQL's client looks for certificates there, as under the service.

@@ -17,7 +17,7 @@ FORMAT = 1
 MAX_BYTES = 1_000_000
 
 # Editors on Windows save UTF-8 with a byte order mark, UTF-16, or the Western code page.
-ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ONE_A_LINE = "several records need one line each, as `jq -c` writes them"
 _WHY_NO_RECORD = {
     "finished": "its dice were still sealed, or the site could not read it",
@@ -93,7 +93,7 @@ def is_without_record(fields: dict[str, object]) -> bool:
 
 def encoding_of(content: bytes) -> str:
     # The threshold is off because a name with many accents looks garbled, and would rule out the right encoding.
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
     if best is None:
         raise BadRecord("not text in UTF-8, UTF-16 or Windows-1252")
     return best.encoding

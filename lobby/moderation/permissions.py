@@ -4,13 +4,14 @@ from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User
-from accounts.players.sanctions import SHUTTING_OUT
+from accounts.players.sanctions import SHUTTING_OUT, is_banned
 from config.web.refusals import Refusal
-from duels.models import Duel, Status
+from duels.models import Duel, Outcome, Status
 from duels.selectors.duels import live_duels_of, load, played_by
 from lobby.daily.models import Entry, State
 from lobby.groups.models import Group, GroupResult, MonthScore
 from lobby.groups.selectors import admins_of
+from lobby.moderation.cheating.refunds import recent_wins
 from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.tournaments.models import Entrant, Tournament
 
@@ -60,7 +61,11 @@ def _check_may_act_on(moderator: User, *players: User) -> None:
 
 
 def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
-    _check_may_act_on(moderator, *(seat.player for seat in duel.seats if seat.player))
+    players = [seat.player for seat in duel.seats if seat.player]
+    winner = duel.results.filter(outcome=Outcome.WIN).first() if kind == Kind.ANNUL else None
+    if winner and is_banned(winner.player_id):  # This does the loser no harm, so it may be another moderator.
+        players = [player for player in players if player.pk in (winner.player_id, moderator.pk)]
+    _check_may_act_on(moderator, *players)
     if Entrant.objects.filter(player=moderator, tournament__pairings__duel=duel).exists():
         message = _("You have joined this duel's tournament, so you cannot rule on the duel. A colleague can.")
         raise Refusal("own_tournament", message)
@@ -104,14 +109,28 @@ def _check_may_undo(moderator: User, measure: Measure) -> None:
         _check_may_rule_on(moderator, Kind.UNDO, load(measure.duel_id))
         return
     _check_may_act_on(moderator, measure.player)
+    own_duels = Entrant.objects.filter(player=moderator).values("tournament__pairings__duel")
+    # Whoever took the measure joined that tournament afterwards, and so has no place in it to gain.
+    if measure.moderator != moderator and measure.parts.filter(in_force=True, duel_id__in=own_duels).exists():
+        message = _("This ban annulled a duel in a tournament that you have joined. A colleague can undo it.")
+        raise Refusal("own_tournament", message)
     later_renames = measure.player.measures.filter(kind=Kind.RENAME, in_force=True, pk__gt=measure.pk)
     if measure.kind == Kind.RENAME and later_renames.exists():
         raise Refusal("renamed_since", _("This player was renamed again. Undo that first."))
 
 
+def can_be_banned_after_leaving(deleted: User) -> bool:
+    """It can while it has wins to annul. Otherwise a cheat could deny the victims their refund by leaving."""
+    return recent_wins(deleted).exists()
+
+
 def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None:
     _check_may_act_on(moderator, player)
-    if player.is_bot or player.is_visitor or player.deleted_at:
+    if (
+        player.is_bot
+        or player.is_visitor
+        or (player.deleted_at and not (kind == Kind.BAN and can_be_banned_after_leaving(player)))
+    ):
         raise Refusal("nobody", _("Nobody is behind that account."))
     if kind not in SHUTTING_OUT:
         return

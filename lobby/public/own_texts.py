@@ -1,19 +1,17 @@
 """The operator's own texts, which replace those of the public pages. docs/running/public-pages.md has the rules."""
 
 import logging
-import math
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
 from django.conf import settings
 from django.core import checks
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from duels.rules.record import ENCODINGS
+from duels.rules.record import encoding_of
 from lobby.public.pages import TITLES
 
 logger = logging.getLogger(__name__)
@@ -82,10 +80,10 @@ def _read(path: Path) -> bytes:
 @lru_cache(maxsize=16)
 def _html_of(content: bytes) -> SafeString:
     """Any HTML in the file is shown as text."""
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
-    if best is None or "\0" in str(best):
-        raise ValueError("it is not plain text in UTF-8, UTF-16 or Windows-1252")
-    if not (text := str(best).lstrip("\ufeff")).strip():
+    text = content.decode(encoding_of(content)).lstrip("\ufeff")
+    if "\0" in text:
+        raise ValueError("it is not text")
+    if not text.strip():
         raise ValueError("it is empty")
     # On a Spanish Mac, the space after a "#" often comes out as a no-break space, which would make no heading.
     return SafeString(MarkdownIt("js-default").render(text.replace("\xa0", " ")))

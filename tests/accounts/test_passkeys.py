@@ -5,6 +5,7 @@ import pytest
 from allauth.mfa.models import Authenticator
 from django.contrib.auth import get_user
 from django.core import mail
+from django.core.management import call_command
 from django.test import Client
 
 from accounts.login.passkeys import MOST, passkeys_of
@@ -196,19 +197,35 @@ def test_a_player_can_have_ten(ana):
 def test_a_reset_by_mail_removes_the_passkeys_since_one_may_be_an_intruders(ana):
     intruders, client = device_of(with_address(ana)), Client()
     page = client.post(client.get(ask_for_a_reset_link(ana)).url, NEW_PASSWORD, follow=True)
-    assert "Your passkeys were removed too" in words(page)
+    assert "Any passkey that you did not just use was removed" in words(page)
     assert logs_in_with(intruders).pk is None
 
 
-@pytest.mark.django_db(transaction=True)  # allauth reports a new second factor only after the commit.
-def test_a_new_password_or_second_factor_says_that_the_passkeys_stay():
-    ana = make_player()
-    client, reminder = proven_client_of(ana), "Your passkeys still log you in"
-    device_of(ana, client)
-    change = {"oldpassword": PASSWORD, **NEW_PASSWORD}
-    assert reminder in words(client.post("/accounts/password/change/", change, follow=True))
+def change_the_password(client):
+    return client.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD}, follow=True)
+
+
+def turn_on_the_second_factor(client):
     key = client.get("/accounts/2fa/totp/activate/").context["form"].secret
-    assert reminder in words(client.post("/accounts/2fa/totp/activate/", {"code": code_of(key)}, follow=True))
+    return client.post("/accounts/2fa/totp/activate/", {"code": code_of(key)}, follow=True)
+
+
+@pytest.mark.django_db(transaction=True)  # allauth reports a new second factor only after the commit.
+@pytest.mark.parametrize("secure", [change_the_password, turn_on_the_second_factor])
+@pytest.mark.parametrize("by_passkey", [True, False])
+def test_securing_the_account_leaves_only_a_passkey_that_was_just_used_as_proof(secure, by_passkey):
+    player = make_player()
+    intruders, own = device_of(player), device_of(player)
+    client = own.use(client_of(player), PROOF).client if by_passkey else proven_client_of(player)
+    assert "Any passkey that you did not just use was removed" in words(secure(client))
+    assert [logs_in_with(each).is_authenticated for each in (intruders, own)] == [False, by_passkey]
+
+
+def test_the_operators_new_password_removes_the_passkeys(monkeypatch, ana):
+    intruders = device_of(ana)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW_PASSWORD["password1"])
+    assert "Their passkeys are removed" in call_command("changepassword", "ana")
+    assert logs_in_with(intruders).pk is None
 
 
 def test_a_banned_player_gets_to_the_reason_and_their_data_with_a_passkey(ana, mod):

@@ -25,11 +25,11 @@ def first(folder, ana, clock):
     return path
 
 
-def test_a_backup_replaces_the_one_of_the_same_day_and_not_yesterdays(first, folder, clock):
+def test_a_days_first_and_last_backups_stay_and_so_does_yesterdays(first, folder, clock):
     clock.go_down_for(days=1)
-    call_command("backup")
-    call_command("backup")
-    assert [path.stem.rpartition("-")[2] for path in sorted(folder.iterdir())] == ["1", "3"]
+    for _ in range(3):
+        call_command("backup")
+    assert [path.stem.rpartition("-")[2] for path in sorted(folder.iterdir())] == ["1", "2", "4"]
 
 
 def test_no_other_file_is_deleted(first, folder):
@@ -37,14 +37,15 @@ def test_no_other_file_is_deleted(first, folder):
     names = ["notes.txt", "site.backup", f"{first.name}.keep", first.name.replace(mark, "0" * 8), ".hidden"]
     for name in names:
         shutil.copy(first, folder / name)
-    call_command("backup")
-    assert {path.name for path in folder.iterdir()} == {*names, first.name.replace("-1.backup", "-2.backup")}
+    for _ in range(2):
+        call_command("backup")
+    assert {path.name for path in folder.iterdir()} == {*names, first.name, first.name.replace("-1.b", "-3.b")}
 
 
 def test_the_draft_of_a_run_that_was_killed_is_cleared_away(first, folder):
     (folder / f".{first.name}.x1y2z3").touch()
     call_command("backup")
-    assert len(list(folder.iterdir())) == 1
+    assert list(folder.glob(".*")) == []
 
 
 def lose_a_row(monkeypatch):

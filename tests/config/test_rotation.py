@@ -32,16 +32,18 @@ def test_while_the_timer_runs_nothing_stays_for_five_weeks():
         assert day - days_of(kept)[0] < 35
 
 
-def test_many_runs_on_one_day_replace_only_each_other():
+def test_further_runs_on_one_day_replace_only_each_other():
     usual = after(range(101))
-    assert days_of(after([100] * 50, usual)) == days_of(usual)
+    assert len(after([100] * 50, usual) - usual) == 1
+    assert usual < after([100] * 50, usual)
+    assert days_of(after([100, 100, 101], usual)) == days_of(after([101], usual))
 
 
 @pytest.mark.parametrize("day", [101 + 60, 101 + 36_500, 97, -19_000])
 def test_a_long_gap_or_a_wrong_clock_costs_one_backup_at_most(day):
     usual = after([100], after(range(101)), BEFORE_UPGRADE)
     kept = after([day], usual)
-    assert (len(usual - kept), max(kept).day) == (1, MONDAY + timedelta(day))
+    assert (len(usual - kept) <= 1, max(kept).day) == (True, MONDAY + timedelta(day))
 
 
 def test_a_week_after_a_gap_the_old_ones_are_gone():

@@ -146,3 +146,13 @@ def test_root_keeps_a_backup_in_its_own_folder_and_leaves_nothing_of_its_own_in_
     assert ((tmp_path / "mine").stat().st_uid, "accounts_user" in tables_in(tmp_path / "mine")) == (0, True)
     assert [each for each in launched.data.rglob("*") if each.stat().st_uid != NOBODY] == []
     shutil.rmtree(launched.data / "backups")
+
+
+@needs_root
+def test_root_leaves_nothing_of_its_own_in_the_services_folder_when_it_names_that_folder_itself(launched):
+    script = "from config.setup import site_user; site_user.SERVICE_USER = 'nobody'; import config.cli as c; c.main()"
+    python = launched.duelo.resolve().with_name("python")
+    done = run(python, "-c", script, "backup", env={"DUELO_DATA_DIR": str(launched.data)}, cwd=launched.root)
+    assert done.returncode == 0, done.stderr
+    assert {each.stat().st_uid for each in launched.data.rglob("*")} == {NOBODY}
+    shutil.rmtree(launched.data / "backups")

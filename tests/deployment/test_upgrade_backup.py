@@ -64,9 +64,9 @@ def test_a_new_site_has_nothing_to_back_up(tmp_path):
         assert backups_of(env) == []
 
 
-def test_backups_that_start_together_leave_one_whole_file(tmp_path):
+def test_backups_that_start_together_take_turns(tmp_path):
     env = migrated_site(tmp_path, with_static_files=False)
     with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(lambda _: manage("backup", **env), range(3)))
-    (backup,) = backups_of(env)
-    assert ([each.returncode for each in results], backup.name.endswith("-3.backup")) == ([0, 0, 0], True)
+    numbers = [backup.stem.rpartition("-")[2] for backup in backups_of(env)]
+    assert ([each.returncode for each in results], numbers) == ([0, 0, 0], ["1", "3"])

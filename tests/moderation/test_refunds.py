@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from accounts.models import Measure, Notice
+from accounts.models import Measure, Notice, User
 from accounts.players.data import erase
 from config.operations.audit import findings
 from duels.models import Duel, Rating
@@ -130,6 +130,46 @@ def test_many_wins_are_annulled_twenty_at_a_time_and_an_undo_in_between_restores
         make_due_refunds()
     assert (len(annulled()), strength_of(beto), strength_of(cleo)) == (45, 1500, 1500)
     assert sum(int(re.search(r"\((.\d+)\)", text)[1]) for text in told(beto)) == 1500 - before
+
+
+@pytest.mark.thorough
+def test_a_new_ban_also_covers_the_wins_that_the_job_has_yet_to_restore(mod, ana, beto):
+    wins = {quick_win(ana, beto) for _ in range(3)}
+    first = measures.ban(mod, "Solver", ana, True)
+    make_due_refunds()
+    measures.undo(mod, "Wrong words", first)
+    measures.ban(mod, "Copying a solver", ana, True)
+    make_due_refunds()
+    assert (annulled(), strength_of(beto), told(beto)[-1][:14]) == (wins, 1500, "Ana was banned")
+
+
+def test_a_cheat_who_deletes_the_account_first_can_still_be_banned_for_the_wins(act, mod, ana, beto, cleo):
+    win = quick_win(ana, beto)
+    erase(ana), erase(cleo)
+    assert "no longer possible" in words(act(cleo, "ban")) + words(act(ana, "warn"))
+    act(ana, "ban", is_for_cheating="on")
+    assert (annulled(), Measure.objects.exclude(kind="annul").count()) == ({win}, 1)
+    act(the_ban(), "undo")
+    assert (annulled(), User.objects.get(pk=ana.pk).is_active) == (set(), False)
+
+
+def test_a_colleague_can_annul_a_banned_players_win_over_a_moderator_and_only_then(act, mod, ana):
+    duel, colleague = quick_win(ana, mod), make_moderator()
+    act(duel, "annul", by=colleague)
+    act(ana, "ban", is_for_cheating="on")
+    act(duel, "annul")
+    assert annulled() == set()
+    act(duel, "annul", by=colleague)
+    assert annulled() == {duel}
+
+
+def test_undoing_a_colleagues_ban_restores_no_duel_of_ones_own_tournament(act, mod, ana, beto):
+    tournament = tournaments.started([ana, beto], rounds=2, rated=True)
+    duel = tournaments.win(tournaments.duel_of(tournament, ana), ana)
+    tournament.entrants.create(player=mod)
+    act(ana, "ban", by=make_moderator(), is_for_cheating="on")
+    assert "A colleague can undo it" in words(act(the_ban(), "undo"))
+    assert annulled() == {duel}
 
 
 def test_the_refund_stands_when_the_cheat_or_a_victim_deletes_the_account(act, mod, ana, beto, cleo):

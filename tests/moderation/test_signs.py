@@ -78,6 +78,11 @@ def test_thrown_cards_before_between_or_after_do_not_hide_copied_ones():
     assert copying([card for copied in honest(0, 8) for card in (copied, thrown)])
 
 
+def test_whoever_copies_every_other_card_is_flagged_on_the_third_that_they_copy():
+    cards = [card for pair in zip(honest(0, 30), honest(MAX, 30), strict=True) for card in pair]
+    assert all(copying(cards[start : start + 5]) for start in range(0, 56, 2))
+
+
 @pytest.mark.parametrize("noise", [VERY_GOOD, MAX, PIP])
 def test_no_honest_player_seems_to_know_the_dice(noise):
     assert foresight(honest(noise, 40)) is None
@@ -103,6 +108,7 @@ def flagged_for_a_low_start(at_the_start, when_rated, starting_cards, rated_card
 def test_a_low_start_flags_nearly_everybody_who_feigned_it_and_nearly_nobody_who_did_not():
     max_, lola, pip = (honest(noise, 600) for noise in (MAX, LOLA, PIP))
     assert flagged_for_a_low_start(pip, max_, starting_cards=3, rated_cards=3) >= 980
+    assert 300 < flagged_for_a_low_start(pip, lola, starting_cards=3, rated_cards=3) < 420
     assert all(flagged_for_a_low_start(each, each, 3, 20) <= 1 for each in (max_, lola, pip))
     assert all(flagged_for_a_low_start(each, each, 1, 20) <= 10 for each in (max_, lola, pip))
 

@@ -143,7 +143,7 @@ def check_answer(form, fields, value, expected, before):
 
     if expected is STORED:
         assert any(value in row for rows in after.values() for row in rows)
-        next_page(answer)
+        next_page(answer, 403 if form.path.startswith("/appeals/") else 200)  # A banned player is shown the ban.
     elif expected is LEADS_HOME:
         assert answer.url == "/"
     elif expected is IGNORED:

@@ -159,7 +159,7 @@ def test_markup_and_template_tags_in_a_file_stay_text(folder):
     [
         ("privacy.md", b"x" * 200_001, "over the limit of 200 kB"),
         ("privacy.md", b" \n", "it is empty"),
-        ("privacy.md", b"PK\x03\x04\x14\x00\x81\x00\x00\x8d\xff", "not plain text"),
+        ("privacy.md", b"PK\x03\x04\x14\x00\x81\x00\x00\x8d\xff", "not text"),
         ("privacy.md.txt", b"Ours", "no page has that name"),
     ],
     ids=["long", "empty", "binary", "misnamed"],

@@ -10,7 +10,7 @@ from accounts.players.sanctions import sanctions_of
 from duels.models import Duel, Status
 from lobby.groups.models import Group
 from lobby.moderation.models import Appeal, Report, Suspicion
-from lobby.moderation.permissions import accused_in
+from lobby.moderation.permissions import accused_in, can_be_banned_after_leaving
 from lobby.tournaments.models import Tournament
 
 Kind = Measure.Kind
@@ -38,7 +38,10 @@ def buttons_for(row: Model | None) -> Iterator[Button]:
         yield from buttons_for(row.measure)
         if not row.handled_with_id:
             yield Button(Kind.ANSWER, row)
-    elif isinstance(row, User) and not (row.is_bot or row.is_visitor or row.deleted_at):
+    elif isinstance(row, User) and row.deleted_at:
+        bans = [Button(Kind.UNDO, each) for each in sanctions_of(row.pk)]
+        yield from bans or ([Button(Kind.BAN, row)] if can_be_banned_after_leaving(row) else [])
+    elif isinstance(row, User) and not (row.is_bot or row.is_visitor):
         sanctions = list(sanctions_of(row.pk))
         is_banned = any(each.kind == Kind.BAN for each in sanctions)
         kinds = [Kind.WARN, Kind.RENAME] if is_banned else [Kind.WARN, Kind.RENAME, Kind.SUSPEND, Kind.BAN]

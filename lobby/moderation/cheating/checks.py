@@ -58,7 +58,7 @@ def latest_checked_cards(player_id: int) -> list[Result]:
 def _check_moves(player_id: int, rated: list[Result]) -> None:
     series = _series(player_id, rated)
     # Luck on sealed dice is left out, since it says something about dice that a moderator may still play.
-    kinds = all_kinds().values() if any(series[2:]) else ()
+    kinds = all_kinds().values() if len(series[0]) > len(rated) else ()  # Only an unrated card can be sealed.
     sealed = {duel_id for kind in kinds for duel_id in kind.sealed_duels_of(player_id)}
     unsealed = [[card for card in cards if card.duel_id not in sealed][:LATEST_CARDS] for cards in series]
     _record(Suspicion.Kind.COPYING, next(filter(None, map(signs.copying, series)), None), player_id)

@@ -1,7 +1,7 @@
 """Sets a player's figure beside those of honest players, for the pictures on a moderator's pages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
 from statistics import NormalDist, fmean
 
@@ -38,7 +38,7 @@ class Comparison:
     axis: range
     cards: int
     strength: int = 0  # of the honest players
-    detail: object = None
+    details: dict[str, object] = field(default_factory=dict)  # what only its own template shows
 
     @property
     def usual(self) -> tuple[float, float]:
@@ -84,9 +84,8 @@ def _of_close_calls(player: User, cards: Sequence[Result]) -> Comparison | None:
     share = _honest(lost)[1]
     honest = NormalDist(100 * share, 100 * sqrt(share * (1 - share) / calls))
     strength = round(strength_from([lost]) / 50) * 50
-    return Comparison(
-        "close_calls", 100 * found / calls, honest, range(0, 101, 25), len(cards), strength, (found, calls)
-    )
+    details: dict[str, object] = {"found": found, "calls": calls, "flawless": signs.flawless_in(cards)}
+    return Comparison("close_calls", 100 * found / calls, honest, range(0, 101, 25), len(cards), strength, details)
 
 
 def _of_points_lost(suspicion: Suspicion, cards: Sequence[Result]) -> Comparison:
@@ -94,7 +93,7 @@ def _of_points_lost(suspicion: Suspicion, cards: Sequence[Result]) -> Comparison
     honest = NormalDist(lost, _MEDIAN_SPREADS_MORE * _honest(lost)[0] / sqrt(len(cards)))
     starting = list(starting_cards_of(suspicion.player_id).order_by("ended_at"))
     axis = _axis(0, lost + 3 * honest.stdev, 25)
-    return Comparison("points_lost", value, honest, axis, len(cards), round(suspicion.figure), starting)
+    return Comparison("points_lost", value, honest, axis, len(cards), round(suspicion.figure), {"starting": starting})
 
 
 def _honest(lost: float) -> tuple[float, float]:

@@ -27,7 +27,10 @@ DUELS_AT_ONCE = 20  # A victim who lost more often than this gets several refund
 
 
 def recent_wins(cheat: User) -> QuerySet[Result]:
-    rated = Result.objects.filter(player=cheat, counts=True, strength_after__isnull=False)
+    """These include any that an undone ban still has annulled, since the job is about to restore them."""
+    to_restore = Measure.objects.filter(part_of__in=cheat.measures.values("undoes"), in_force=True)
+    counts = Q(counts=True) | Q(duel__in=to_restore.values("duel_id"))
+    rated = Result.objects.filter(counts, player=cheat, strength_after__isnull=False)
     return rated.filter(outcome=Outcome.WIN, ended_at__gte=timezone.now() - REACHES_BACK)
 
 

@@ -10,6 +10,7 @@ from duels.coach.services.starting_strength import strength_from
 from duels.models import NEW_MU, Result
 
 FEWEST_CARDS, MOST_CARDS = 3, 20  # in a run that can show copying, or play far above the starting strength
+MOST_CARDS_FOR_FLAWLESS = 10  # in a run whose flawless cards are counted
 FLAWLESS_BELOW = 0.01  # points lost; this leaves room for another solver's rounding
 TOO_UNLIKELY = 1 / 200_000
 FAR_ABOVE = 350  # in strength
@@ -29,7 +30,7 @@ def copying(cards: Sequence[Result]) -> Finding | None:
     Even a very good player finds the best move in only half of the close calls, so being good raises no flag. A few
     mistakes on purpose do not hide the other close calls, either.
     """
-    runs = [run for run in _runs(cards[:MOST_CARDS]) if _is_flawless(run) or _chance_of(run) <= TOO_UNLIKELY]
+    runs = [run for run in _runs(cards[:MOST_CARDS]) if _has_flawless_cards(run) or _chance_of(run) <= TOO_UNLIKELY]
     if not runs:
         return None
     run = min(runs, key=_chance_of)
@@ -47,9 +48,13 @@ def _runs(cards: Sequence[Result]) -> Iterator[Sequence[Result]]:
         yield from (cards[start:end] for end in range(start + FEWEST_CARDS, len(cards) + 1))
 
 
-def _is_flawless(run: Sequence[Result]) -> bool:
-    """Three cards may have too few close calls to tell by, but then a copier has made no other mistake either."""
-    return all((card.lost or 0) < FLAWLESS_BELOW for card in run)
+def flawless_in(cards: Sequence[Result]) -> int:
+    return sum((card.lost or 0) < FLAWLESS_BELOW for card in cards)
+
+
+def _has_flawless_cards(run: Sequence[Result]) -> bool:
+    """A copier's close calls may be too few to tell by, or be mixed with those of honest cards in between."""
+    return len(run) <= MOST_CARDS_FOR_FLAWLESS and flawless_in(run) >= FEWEST_CARDS
 
 
 def _chance_of(run: Sequence[Result]) -> float:
