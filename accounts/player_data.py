@@ -6,6 +6,7 @@ from allauth.mfa.models import Authenticator
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.login.passkeys import passkeys_of
 from accounts.models import (
     Block,
     Delivery,
@@ -71,7 +72,12 @@ PLAYER_DATA = [
         subscriptions.export_pauses,
         kept_because="It needs no `erase`, because deleting its e-mail address deletes it too.",
     ),
-    PlayerData(Authenticator, erase=lambda player: Authenticator.objects.filter(user=player).delete()),
+    PlayerData(
+        Authenticator,
+        "passkeys",
+        lambda player: list(passkeys_of(player).values("created_at", "last_used_at")),
+        lambda player: Authenticator.objects.filter(user=player).delete(),
+    ),
     PlayerData(
         Block,
         "blocked",

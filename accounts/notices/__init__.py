@@ -16,6 +16,6 @@ class _Paused(NoticeKind):
 PAUSED = _Paused("mail_paused", _("A mail server refused your address, so we paused your notifications by e-mail."))
 RECOVERY_OFFER = NoticeKind(
     "recovery_offer",
-    _("If you forgot your password, you could lose your duels. Add another way to get in."),
+    _("What if you forget your password?"),
     buttons="accounts/recovery_buttons.html",
 )

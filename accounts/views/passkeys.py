@@ -66,6 +66,9 @@ class PasskeyLogin(allauth.LoginWebAuthnView):
             return _CHALLENGES.refusal_page(request, "429.html")
         return super().get(request, *args, **kwargs)
 
+    def _redirect_to_pending_stage(self, request: HttpRequest, stage: object) -> None:
+        """A passkey can also finish a login that waits for the second factor's code."""
+
     def form_invalid(self, form: Form) -> HttpResponse:
         messages.error(self.request, _REFUSED)
         return redirect(passthrough_next_redirect_url(self.request, reverse("account_login"), "next"))

@@ -9,6 +9,7 @@ from accounts.notices.inbox import notify
 from accounts.notices.mail.channel import language_of
 from accounts.players.sanctions import sanctions_of
 from config.db.transactions import retried_transaction
+from config.web.addresses import site_address
 from config.web.refusals import Refusal
 from lobby.moderation import notices
 from lobby.moderation.models import Appeal
@@ -39,12 +40,14 @@ def answer(moderator: User, reason: str, appeal: Appeal) -> Measure:
 
 
 def settle_appeal_of(sanction: Measure, reply: Measure) -> bool:
-    """Takes a waiting appeal off the queue. The answer is mailed, since a player who is shut out seldom comes by."""
-    if not Appeal.objects.waiting().filter(measure=sanction).update(handled_with=reply):
+    """Records the answer, and mails it, since a player who is shut out seldom comes by. An undo replaces a refusal."""
+    appeals = Appeal.objects.all() if reply.undoes else Appeal.objects.waiting()
+    if not appeals.filter(measure=sanction).update(handled_with=reply):
         return False
     assert reply.player
     if not reply.undoes or sanctions_of(reply.player.pk).exists():  # Otherwise they hear that they can play again.
         notify(reply.player.pk, notices.APPEAL_ANSWERED, reason=reply.reason)
     with translation.override(language_of(reply.player)):
-        AccountAdapter().queue_notification_mail("moderation/appeal_answered", reply.player, {"reply": reply})
+        context = {"reply": reply, "site": site_address()}
+        AccountAdapter().queue_notification_mail("moderation/appeal_answered", reply.player, context)
     return True

@@ -16,14 +16,14 @@ APPEAL_ANSWERED = NoticeKind("appeal_answered", _("A moderator answered your app
 REFUNDED = NoticeKind(
     "refunded",
     _(
-        "%(actor)s was banned for cheating, so your recent rated losses to them are annulled. "
-        "Your strength goes from %(before)d to %(after)d (+%(points)d)."
+        "Your strength goes from %(before)d to %(after)d (+%(points)d). "
+        "%(actor)s was banned for cheating, so your recent rated losses to them are annulled."
     ),
 )
 REFUND_UNDONE = NoticeKind(
     "refund_undone",
     _(
-        "A moderator undid the ban on %(actor)s, so your duels with them count again. "
-        "Your strength goes from %(before)d to %(after)d (-%(points)d)."
+        "Your strength goes from %(before)d to %(after)d (-%(points)d). "
+        "A moderator undid the ban on %(actor)s, so your duels with them count again."
     ),
 )

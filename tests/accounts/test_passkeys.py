@@ -251,3 +251,22 @@ def test_a_banned_player_gets_to_the_reason_and_their_data_with_a_passkey(ana, m
 def test_passkeys_are_offered_only_where_browsers_allow_them(db, client, host, is_secure, is_offered):
     page = client.get("/accounts/login/", headers={"Host": host}, secure=is_secure)
     assert ("Use a passkey" in page.text) == is_offered
+
+
+def test_a_passkey_finishes_a_login_that_waits_for_the_code(ana):
+    device = device_of(with_second_factor(ana))
+    client = log_in("Ana", next="/inbox/").client
+    assert f'action="{LOGIN}?next=/inbox/"' in client.get("/accounts/2fa/authenticate/", secure=True).text
+    assert (device.use(client, f"{LOGIN}?next=/inbox/").url, get_user(client)) == ("/inbox/", ana)
+    assert client.get("/inbox/").status_code == 200
+
+
+def test_a_form_that_removes_passkeys_says_so_first_and_the_download_lists_them(ana):
+    client, warning = proven_client_of(with_address(ana)), "This also removes your passkeys"
+    pages = ["/accounts/password/change/", "/accounts/2fa/totp/activate/", ask_for_a_reset_link(ana)]
+    assert not any(warning in client.get(page, follow=True).text for page in pages)
+    device_of(ana, client)
+    assert all(warning in client.get(page, follow=True).text for page in pages)
+    assert [set(each) for each in client.get("/account/data.json").json()["passkeys"]] == [
+        {"created_at", "last_used_at"}
+    ]

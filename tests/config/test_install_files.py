@@ -95,3 +95,23 @@ def test_so_is_one_that_only_its_owner_can_run(tmp_path, monkeypatch):
     monkeypatch.setattr(advice, "_HIDDEN", [])
     (tmp_path / "duelo").touch(0o700)
     assert advice.why_out_of_reach(tmp_path / "duelo").startswith(f"{tmp_path}/duelo is closed to other users")
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [("", (8000, "")), (" --port 8400", (8400, "")), (" --workers 4 --port=8400 ", (8400, " --workers 4"))],
+)
+def test_a_second_run_keeps_the_services_port_and_other_options(tmp_path, options, kept):
+    unit = tmp_path / "etc/systemd/system/duelo.service"
+    unit.parent.mkdir(parents=True)
+    unit.write_text(layout.shipped("duelo.service").replace("duelo serve", f"duelo serve{options}"))
+    port, others = layout.serve_options_under(tmp_path)
+    assert (port, others) == kept
+    again = layout.Layout(tmp_path, Path("/opt/duelo/bin/duelo"), "a.org", "a@a.org", None, port, "nginx", others)
+    (text,) = (each.text for each in again.changes() if each.path == unit)
+    assert f"duelo serve{' --port 8400' * (port != 8000)}{others}\n" in text
+
+
+def test_the_service_cannot_have_a_port_of_the_proxys():
+    with pytest.raises(CommandError, match="from 1024 up"):
+        answers.own_port(80)

@@ -24,6 +24,7 @@ METHODS = {
 LINES = [
     ("allauth.account.adapter", "self._get_login_attempts_cache_key("),
     ("allauth.account.auth_backends", "self._authenticate_by_username("),
+    ("allauth.account.mixins", "pending_response = self._redirect_to_pending_stage(request, stage)"),
     ("daphne.server", '"before", "shutdown", self.kill_all_applications)'),
     ("daphne.server", "self.ws_factory = WebSocketFactory("),
     ("daphne.server", "for socket_description in self.endpoints:"),

@@ -42,6 +42,7 @@ def test_an_appeal_joins_the_moderators_queue(browser_of_ana, appeal, mod, ana, 
     sent, page = appeal(sanction)
     assert "Your appeal is waiting for a moderator" in page
     assert "1 Appeals waiting" in words(client_of(mod).get("/admin/"))
+    assert "Cases waiting: 1" in words(client_of(mod).get("/more/"))
     assert status.counts()["backlog"]["appeals"] == 1
     assert "It was my &lt;b&gt;brother" in client_of(mod).get(f"/admin/moderation/appeal/{sent.pk}/").text
 
@@ -84,6 +85,13 @@ def test_undoing_the_measure_answers_the_appeal(browser_of_ana, appeal, act, mod
     assert not Appeal.objects.waiting().exists()
     assert words(browser_of_ana.get("/inbox/")).count("You were right") == 1
     assert "and undid the measure:\n\nYou were right" in mailed()[0][1]
+
+
+def test_an_undo_after_a_refusal_is_mailed_too(appeal, act, mod, ana):
+    ban = measures.shut_out(mod, "Solver", ana)
+    act(appeal(ban)[0], "answer", reason="No")
+    act(ban, "undo", reason="On second thoughts")
+    assert ["On second thoughts" in body for _, body in mailed()] == [False, True]
 
 
 def test_a_player_who_stays_shut_out_by_another_measure_still_hears(browser_of_ana, appeal, act, mod, ana):

@@ -65,10 +65,10 @@ def test_each_victim_is_told_once_what_strength_came_back_and_again_when_it_is_u
     for victim in (beto, cleo):
         was = before[victim]
         assert told(victim) == [
-            "Ana was banned for cheating, so your recent rated losses to them are annulled. "
-            f"Your strength goes from {was} to 1500 (+{1500 - was}).",
-            "A moderator undid the ban on Ana, so your duels with them count again. "
-            f"Your strength goes from 1500 to {was} (-{1500 - was}).",
+            f"Your strength goes from {was} to 1500 (+{1500 - was}). "
+            "Ana was banned for cheating, so your recent rated losses to them are annulled.",
+            f"Your strength goes from 1500 to {was} (-{1500 - was}). "
+            "A moderator undid the ban on Ana, so your duels with them count again.",
         ]
     assert list(findings(lambda *progress: None)) == []
 
@@ -140,7 +140,7 @@ def test_a_new_ban_also_covers_the_wins_that_the_job_has_yet_to_restore(mod, ana
     measures.undo(mod, "Wrong words", first)
     measures.ban(mod, "Copying a solver", ana, True)
     make_due_refunds()
-    assert (annulled(), strength_of(beto), told(beto)[-1][:14]) == (wins, 1500, "Ana was banned")
+    assert (annulled(), strength_of(beto), "Ana was banned" in told(beto)[-1]) == (wins, 1500, True)
 
 
 def test_a_cheat_who_deletes_the_account_first_can_still_be_banned_for_the_wins(act, mod, ana, beto, cleo):
@@ -179,7 +179,7 @@ def test_the_refund_stands_when_the_cheat_or_a_victim_deletes_the_account(act, m
     erase(ana)
     make_due_refunds()
     assert annulled() == wins
-    assert told(beto)[0].startswith("Deleted player was banned")
+    assert "Deleted player was banned" in told(beto)[0]
     assert "Ana" not in client_of(mod).get("/admin/accounts/measure/").text
 
 

@@ -9,6 +9,7 @@ from duels.coach.services import studies
 from duels.models import Duel, Result
 from duels.reviews.cards import review_backlog
 from lobby.daily.models import Day
+from lobby.moderation.appeals import file_appeal
 from lobby.moderation.models import Suspicion
 from tests.support import coach, daily, tournaments
 from tests.support.duels import EXAMPLE, PLAIN, finished, moves, quick_win
@@ -73,6 +74,19 @@ def test_a_copier_is_flagged_after_three_rated_cards_and_the_page_sets_them_besi
     assert "Simulated honest players who play at strength 1900" in words(page)
     assert page.text.count('<line class="player" x1="100.0"') == 1
     assert re.search(r"This player: \d+ of \d+ \([2-6]\d%\), on 4 cards", words(page_of(beto, mod)))
+
+
+def test_the_evidence_is_still_there_when_a_ban_that_annulled_it_is_appealed(act, ana, beto, mod):
+    for number in range(3):
+        coach.between_bots(ana, beto, number, noises=(0, 5))
+    flags()
+    flag = Suspicion.objects.get()
+    form = client_of(mod).get(f"/admin/moderation/suspicion/{flag.pk}/ban-{ana.pk}/")
+    assert re.search(r'name="is_for_cheating"[^>]* checked', form.text)
+    act(flag, "ban", ana, is_for_cheating="on")
+    page = page_of(file_appeal(ana, ana.measures.get(), "Why"), mod)
+    assert ("(100%), on 3 cards" in words(page), f"/suspicion/{flag.pk}/" in page.text) == (True, True)
+    assert "Moderator: Moda" in words(page)
 
 
 def test_casual_duels_and_duels_against_bots_are_not_read(ana, beto):

@@ -8,7 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from config.management.site_command import SiteCommand
 from config.operations.install import advice, answers
 from config.operations.install.changes import Change
-from config.operations.install.layout import DEFAULT_PORT, NGINX_FILE, Layout
+from config.operations.install.layout import DEFAULT_PORT, NGINX_FILE, Layout, serve_options_under
 from config.setup import settings_file
 
 _LONGEST_LINE_SHOWN = 300
@@ -24,9 +24,7 @@ class Command(SiteCommand):
         parser.add_argument("contact", metavar="CONTACT", help="an e-mail or web address at which players reach you")
         parser.add_argument("--operator", metavar="NAME", help="your name or your club's, for the public pages")
         parser.add_argument("--proxy", choices=["caddy", "nginx"], help="(default: caddy, unless the site has nginx)")
-        parser.add_argument(
-            "--port", type=int, default=DEFAULT_PORT, help="where Duelo listens for the proxy (default: %(default)s)"
-        )
+        parser.add_argument("--port", type=int, help=f"where Duelo listens for the proxy (at first: {DEFAULT_PORT})")
         parser.add_argument("--root", type=Path, default="/", metavar="DIR", help="put the whole site under DIR")
         parser.add_argument("--dry-run", action="store_true", help="show the files, and write nothing")
         parser.add_argument("--yes", action="store_true", help="write new files without asking")
@@ -69,11 +67,13 @@ class Command(SiteCommand):
 
 def _layout(options: dict[str, Any]) -> Layout:
     root, operator = answers.plain_path(options["root"].resolve()), options["operator"]
+    present = serve_options_under(root)
     return Layout(
         domain=answers.domain(options["domain"]),
         contact=answers.contact(options["contact"]),
         operator=None if operator is None else answers.one_line(operator, "The operator's name"),
-        port=answers.port(options["port"]),
+        port=answers.own_port(options["port"] if options["port"] is not None else present.port),
+        serve_options=present.others,
         proxy=options["proxy"] or ("nginx" if (root / NGINX_FILE).exists() else "caddy"),
         root=root,
         program=_this_program(),

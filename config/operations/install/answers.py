@@ -32,13 +32,21 @@ def port(number: int) -> int:
     return number
 
 
+def own_port(number: int) -> int:
+    if port(number) < 1024:
+        raise CommandError(f"The service cannot listen on port {number}. Choose one from 1024 up.")
+    return number
+
+
 def contact(text: str) -> str:
     address = one_line(text, "The contact").removeprefix("mailto:")
     for validate in (validate_email, URLValidator(["https", "http"])):
         with suppress(ValidationError):
             validate(address)
             return address
-    raise CommandError(f"{text!r} is not an e-mail or web address. Players need one to contact you.")
+    raise CommandError(
+        f"{text!r} is not an e-mail or web address. Give one like ana@example.org or https://example.org/contact."
+    )
 
 
 def one_line(text: str, subject: str) -> str:

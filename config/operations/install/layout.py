@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -26,6 +27,21 @@ def shipped(name: str) -> str:
     return Path(settings.ASSETS_DIR, "docs/deploy", name).read_text(encoding="utf-8")
 
 
+class ServeOptions(NamedTuple):
+    port: int
+    others: str  # such as " --workers 4"
+
+
+def serve_options_under(root: Path) -> ServeOptions:
+    """What the service that is there now passes to `serve`, so that a second `install` keeps it."""
+    command = re.search(
+        r"(?m)^ExecStart=\S+ serve( .*[^\s\\])?\s*$", text_of(root / "etc/systemd/system/duelo.service")
+    )
+    options = (command and command[1]) or ""
+    port = re.search(r" +--port[ =](\d+)", options)
+    return ServeOptions(int(port[1]), options.replace(port[0], "")) if port else ServeOptions(DEFAULT_PORT, options)
+
+
 @dataclass(frozen=True)
 class Layout:
     root: Path
@@ -35,6 +51,7 @@ class Layout:
     operator: str | None
     port: int
     proxy: str
+    serve_options: str = ""
 
     @property
     def settings_path(self) -> Path:
@@ -98,7 +115,8 @@ class Layout:
         data = answers.plain_path(Path(self.current_setting("DUELO_DATA_DIR") or self.root / DATA_FOLDER))
         replacements = {
             "/opt/duelo/bin/duelo serve": f"{self.program} serve"
-            + f" --port {self.port}" * (self.port != DEFAULT_PORT),
+            + f" --port {self.port}" * (self.port != DEFAULT_PORT)
+            + self.serve_options,
             "/opt/duelo/bin/duelo": str(self.program),
             "/etc/duelo.env": str(self.settings_path),
             "/var/lib/duelo": str(data),

@@ -25,6 +25,7 @@ class PlayerEvidence(NamedTuple):
     reports: int | None  # how many there are about them; None if they are the moderator who is looking
     results: list[Result]
     measures: list[Measure]
+    suspicions: list[Suspicion]
     close_calls: Comparison | None
 
 
@@ -54,6 +55,19 @@ def reports_seen_by(moderator_id: int) -> QuerySet[Report]:
     return Report.objects.exclude(about_players([moderator_id]))
 
 
+def suspicions_seen_by(moderator_id: int) -> QuerySet[Suspicion]:
+    return Suspicion.objects.exclude(player=moderator_id).exclude(partner=moderator_id)
+
+
+def waiting_for(moderator_id: int) -> dict[str, int]:
+    """How many cases wait in each queue, without those about the moderator."""
+    return {
+        "reports": reports_seen_by(moderator_id).filter(handled_with=None).count(),
+        "suspicions": suspicions_seen_by(moderator_id).filter(dismissed_at=None).count(),
+        "appeals": Appeal.objects.waiting().exclude(player=moderator_id).count(),
+    }
+
+
 def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     """The template context for the players and the duel that are shown under the row's own fields."""
     players = []
@@ -68,6 +82,9 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     context: dict[str, Any] = {"players": [_on_player(each, moderator_id) for each in players if not each.is_visitor]}
     if isinstance(row, Suspicion):
         context["comparison"] = comparison_for(row)
+    elif isinstance(row, Appeal):  # The ban may have annulled the cards, which takes them out of the latest ones.
+        settled = Suspicion.objects.filter(player=row.player_id, handled_with=row.measure_id).order_by("kind")
+        context["comparison"] = next(filter(None, map(comparison_for, settled)), None)
     if isinstance(row, Duel | Report) and (duel_id := row.pk if isinstance(row, Duel) else row.duel_id):
         measures = measures_seen_by(moderator_id).filter(duel_id=duel_id)[:LATEST]
         with skip_if_damaged(duel_id):
@@ -80,4 +97,5 @@ def _on_player(player: User, moderator_id: int) -> PlayerEvidence:
     count = None if player.pk == moderator_id else reports.count()
     measures = measures_seen_by(moderator_id).filter(player=player)
     results = list(history_of(player)[:LATEST])
-    return PlayerEvidence(player, count, results, list(measures[:LATEST]), latest_close_calls(player))
+    suspicions = list(suspicions_seen_by(moderator_id).filter(player=player).order_by("-noted_at")[:LATEST])
+    return PlayerEvidence(player, count, results, list(measures[:LATEST]), suspicions, latest_close_calls(player))

@@ -131,7 +131,8 @@ class ModerationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if (why := why_not(check_may_take, moderator, *button) if button else gone) or not button:
             messages.error(request, str(why))
             return redirect(to_the_case)
-        form = FORMS[button.kind](request.POST if request.method == "POST" else None)
+        data = request.POST if request.method == "POST" else None
+        form = FORMS[button.kind](data, initial={"is_for_cheating": _is_about_cheating(row)})
         if form.is_valid():
             try:
                 measure = _take(form, moderator, button, row, request.POST.get("shown"))
@@ -166,6 +167,11 @@ class LinkingAdmin(ModerationAdmin):
     @admin.display(description=_("group"))
     def group_link(self, row: Report | Measure) -> str:
         return link(Group.objects.filter(pk=row.group_id or 0).first())
+
+
+def _is_about_cheating(row: Model) -> bool:
+    reasons = (Report.Reason.CHEATING, Report.Reason.FIXING)
+    return isinstance(row, Suspicion) or (isinstance(row, Report) and row.reason in reasons)
 
 
 def _description(moderator: User, button: Button) -> dict[str, Any]:

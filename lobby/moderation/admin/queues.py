@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.names import fold
 from duels.models import Duel, Side
 from lobby.groups.models import Group
-from lobby.moderation.admin.evidence import reports_about, reports_seen_by
+from lobby.moderation.admin.evidence import reports_about, reports_seen_by, suspicions_seen_by
 from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link, link_to
 from lobby.moderation.models import Appeal, Report, Suspicion
 
@@ -117,7 +117,8 @@ class SuspicionAdmin(ModerationAdmin):
     player_fields = ("player", "partner")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Suspicion]:
-        return Suspicion.objects.exclude(player=request.user.pk).exclude(partner=request.user.pk)
+        assert request.user.pk
+        return suspicions_seen_by(request.user.pk)
 
     @admin.display(description=_("details"))
     def explanation(self, row: Suspicion) -> str:
@@ -128,7 +129,7 @@ class AppealAdmin(_OldestFirst):
     list_display = ["__str__", "measure_link", "made_at"]
     list_filter = [StatusFilter]
     list_select_related = ["player", "measure"]
-    fields = ["measure_link", "reason_given", "text", "made_at", "handled_with"]
+    fields = ["measure_link", "taken_by", "reason_given", "text", "made_at", "handled_with"]
     search_help_text = _("The start of a player's name.")
     player_fields = ("player",)
 
@@ -138,6 +139,10 @@ class AppealAdmin(_OldestFirst):
     @admin.display(description=_("measure"))
     def measure_link(self, row: Appeal) -> str:
         return format_html("{} ({})", link(row.measure), row.measure.status_label)
+
+    @admin.display(description=_("moderator"))
+    def taken_by(self, row: Appeal) -> str:
+        return str(row.measure.moderator)
 
     @admin.display(description=_("reason"))
     def reason_given(self, row: Appeal) -> str:

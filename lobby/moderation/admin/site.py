@@ -21,6 +21,7 @@ from duels.models import Duel
 from lobby.groups.models import Group
 from lobby.models import Challenge
 from lobby.moderation.admin import lists, queues
+from lobby.moderation.admin.evidence import waiting_for
 from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.tournaments.models import Tournament
 
@@ -60,12 +61,8 @@ class ModerationSite(admin.AdminSite):
         return []  # The header already links to every list.
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        waiting = {
-            "reports": self.get_model_admin(Report).get_queryset(request).filter(handled_with=None).count(),
-            "suspicions": self.get_model_admin(Suspicion).get_queryset(request).filter(dismissed_at=None).count(),
-            "appeals": self.get_model_admin(Appeal).get_queryset(request).filter(handled_with=None).count(),
-        }
-        return super().index(request, waiting)
+        assert request.user.pk
+        return super().index(request, waiting_for(request.user.pk))
 
 
 site = ModerationSite()
