@@ -173,6 +173,7 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
         *("password/reset", "password/reset/done", "password/reset/key/done", "password/set", "email", "inactive"),
         *("confirm-email", "login/code/confirm", "reauthenticate/code", "reauthenticate/code/confirm"),
         *("2fa", "2fa/totp/deactivate", "2fa/recovery-codes/generate"),
+        *("passkeys", "passkeys/login", "passkeys/confirm"),
     ]:
         me.go(f"/accounts/{path}/")
     me.go("/account/").go("/account/face/").go("/admin/").go("/admin/accounts/user/").go("/leaderboard/")

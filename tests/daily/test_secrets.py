@@ -100,6 +100,7 @@ def paths(today, people, duels, report, tournament, group):
                 values |= {"tournament_id": tournament.pk, "object_id": row, "key": f"annul-{duel.pk}"}
                 values |= {
                     "group_id": group.pk,
+                    "measure_id": 1,
                     "code": group.code,
                     "player_id": people[role].pk,
                     "challenge_id": duel.pk,
