@@ -49,7 +49,7 @@ function show(toast) {
  * @param {HTMLElement} toast
  */
 function expire(toast) {
-  let secondsLeft = toast.querySelector("[form]") ? SECONDS_FOR_A_QUESTION : SECONDS;
+  let secondsLeft = toast.querySelector("[form], [data-offer]") ? SECONDS_FOR_A_QUESTION : SECONDS;
   const timer = setInterval(() => {
     if (!document.hidden && toast.offsetHeight && !toast.matches(":focus-within, [data-notice]:hover")) secondsLeft--;
     if (secondsLeft <= 0) toast.remove();

@@ -28,7 +28,7 @@ def play(settings, django_capture_on_commit_callbacks):
 def test_the_offer_comes_after_the_third_duel_and_never_again(clock, play, ana):
     assert [play(ana, 2), play(ana, 1), play(ana, 1)] == [0, 1, 1]
     inbox = client_of(ana).get("/inbox/").text
-    assert ('href="/accounts/passkeys/"' in inbox, 'href="/accounts/email/"' in inbox) == (True, True)
+    assert ("add a passkey or an e-mail address." in inbox, 'href="/account/#logging-in"' in inbox) == (True, True)
     clock.run(days=91)
     forget_old()
     assert play(ana, 1) == 0
@@ -52,7 +52,7 @@ def test_whoever_has_a_way_back_gets_no_offer(play, ana, prepare, offers):
 def test_a_site_without_mail_offers_only_a_passkey_even_to_a_player_with_an_address(settings, play, ana):
     settings.EMAIL_BACKEND = OFF
     play(with_address(ana), 3)
-    assert Notice.objects.get(kind="recovery_offer").details == {"passkey": True, "address": False}
+    assert str(Notice.objects.get(kind="recovery_offer")) == "In case you forget your password, add a passkey."
 
 
 def test_on_a_club_night_the_offer_waits_because_neither_would_work(settings, monkeypatch, play, ana):

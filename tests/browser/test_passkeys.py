@@ -46,7 +46,9 @@ def test_a_player_takes_the_offer_and_later_gets_back_in_with_the_passkey_and_se
     third = table(player, make_player())
     moves(moves(third, third.guest, "roll", "close"), player, *PLAIN[:-1])
     phone.go(third.get_absolute_url()).score(PLAIN[-1].split()[1])
-    phone.link("Añadir una llave de acceso", "#toasts").click()
+    phone.link("Añadir", "#toasts").click()
+    expect(phone.link("Llaves de acceso")).to_be_in_viewport()
+    phone.link("Llaves de acceso").click()
     add_a_passkey(phone)
     log_out(phone)
 
