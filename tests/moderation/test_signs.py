@@ -44,13 +44,18 @@ def test_the_close_calls_of_a_card_match_a_count_from_the_value_of_every_move():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("different_cards", [2000, pytest.param(50_000, marks=pytest.mark.release)])
-def test_of_1000_players_who_lose_about_4_points_a_card_at_most_one_is_flagged_in_50_cards(different_cards):
-    """With fewer than 50,000 cards, each player is dealt theirs from one pool."""
-    cards, rng = honest(VERY_GOOD, different_cards), Random(1)
+def test_of_1000_players_who_lose_about_4_points_a_card_at_most_one_is_flagged_in_50_cards():
+    """Each is dealt their cards from one pool. The next test plays all 50,000."""
+    cards, rng = honest(VERY_GOOD, 2000), Random(1)
     assert 3.5 < fmean(card.lost for card in cards) < 4.2
-    players = [cards[n * 50 : n * 50 + 50] if different_cards == 50_000 else rng.sample(cards, 50) for n in range(1000)]
-    assert sum(map(is_ever_flagged, players)) <= 1
+    assert sum(is_ever_flagged(rng.sample(cards, 50)) for _ in range(1000)) <= 1
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("fifth", range(5))
+def test_none_of_1000_such_players_with_cards_of_their_own_is_flagged(fifth):
+    cards = honest_results(solution.values(), VERY_GOOD, 200 * 50, Random(fifth))
+    assert not any(is_ever_flagged(cards[start : start + 50]) for start in range(0, len(cards), 50))
 
 
 def test_whoever_copies_the_solver_is_flagged_on_the_third_card():
