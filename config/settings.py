@@ -5,12 +5,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from config.setup import connections, data_folder, environment
+from config.setup.settings_file import IS_INSTALLED
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package; a checkout has them beside it.
-_INSTALLED = (_PACKAGE / "templates").is_dir()
-ASSETS_DIR = _PACKAGE if _INSTALLED else _PACKAGE.parent
-_DEFAULT_DATA_DIR = Path.home() / ".local/share/duelo" if _INSTALLED else ASSETS_DIR / "data"
+ASSETS_DIR = _PACKAGE if IS_INSTALLED else _PACKAGE.parent
+_DEFAULT_DATA_DIR = Path.home() / ".local/share/duelo" if IS_INSTALLED else ASSETS_DIR / "data"
 DATA_DIR = data_folder.prepare(Path(environment.DATA_DIR or _DEFAULT_DATA_DIR).resolve())
 
 SECRET_KEY = environment.SECRET_KEY or data_folder.current_secret_key(DATA_DIR)

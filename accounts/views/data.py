@@ -48,11 +48,15 @@ def download(request: HttpRequest, player: User) -> HttpResponseBase:
 @player_page
 def delete_account(request: HttpRequest, player: User) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form, code_form = None if passkeys.just_used(request, player) else DeletionForm(player, data), None
-    is_confirmed = form.is_valid() if form else data is not None
-    if form and is_mfa_enabled(player):
-        code_form = CodeForm(player, data if is_confirmed else None)  # checking a code uses it up
-        is_confirmed = code_form.is_valid()
+    form = code_form = None
+    if passkeys.just_used(request, player):
+        is_confirmed = request.method == "POST"
+    else:
+        form = DeletionForm(player, data)
+        is_confirmed = form.is_valid()
+        if is_mfa_enabled(player):
+            code_form = CodeForm(player, data if is_confirmed else None)  # checking a code uses it up
+            is_confirmed = code_form.is_valid()
     if not is_confirmed:
         return render(request, "accounts/delete.html", {"form": form, "code_form": code_form})
     erase(player)

@@ -13,7 +13,6 @@ from config.web.addresses import site_address
 from config.web.refusals import Refusal
 from lobby.moderation import notices
 from lobby.moderation.models import Appeal
-from lobby.moderation.permissions import check_may_take
 
 
 @retried_transaction
@@ -26,17 +25,6 @@ def file_appeal(player: User, sanction: Measure, text: str) -> Appeal:
     if appeal.text != text:
         raise Refusal("appealed_already", _("You have appealed this measure already, so this text was not sent."))
     return appeal
-
-
-@retried_transaction
-def answer(moderator: User, reason: str, appeal: Appeal) -> Measure:
-    """Answers an appeal, and leaves its measure as it is."""
-    (player,) = lock(appeal.player_id)
-    check_may_take(moderator, Measure.Kind.ANSWER, appeal)
-    reply = Measure.objects.create(kind=Measure.Kind.ANSWER, moderator=moderator, reason=reason, player=player)
-    if not settle_appeal_of(appeal.measure, reply):
-        raise Refusal("done_already", _("That has been done already."))
-    return reply
 
 
 def settle_appeal_of(sanction: Measure, reply: Measure) -> bool:

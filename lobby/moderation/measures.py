@@ -25,7 +25,7 @@ from lobby.groups.services import managing
 from lobby.groups.services.locks import lock_group
 from lobby.moderation import appeals, notices
 from lobby.moderation.cheating import refunds
-from lobby.moderation.models import Report, Suspicion
+from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.moderation.permissions import check_may_take
 from lobby.services.departures import remove_from_tables
 from lobby.tournaments import notices as tournament_notices
@@ -169,6 +169,17 @@ def dismiss(moderator: User, reason: str, case: Report | Suspicion) -> Measure:
     if not _settle(case, measure):
         raise _done_already()
     return measure
+
+
+@retried_transaction
+def answer_appeal(moderator: User, reason: str, appeal: Appeal) -> Measure:
+    """Answers an appeal, and leaves its measure as it is."""
+    (player,) = lock(appeal.player_id)
+    check_may_take(moderator, Kind.ANSWER, appeal)
+    reply = Measure.objects.create(kind=Kind.ANSWER, moderator=moderator, reason=reason, player=player)
+    if not appeals.settle_appeal_of(appeal.measure, reply):
+        raise _done_already()
+    return reply
 
 
 def settle_case(case: Report | Suspicion, measure: Measure) -> None:

@@ -14,6 +14,7 @@ from lobby.groups.selectors import admins_of
 from lobby.moderation.cheating.refunds import recent_wins
 from lobby.moderation.models import Appeal, Report, Suspicion
 from lobby.tournaments.models import Entrant, Tournament
+from lobby.tournaments.services.conflicts import duels_in_tournaments_of
 
 Kind = Measure.Kind
 
@@ -109,7 +110,7 @@ def _check_may_undo(moderator: User, measure: Measure) -> None:
         _check_may_rule_on(moderator, Kind.UNDO, load(measure.duel_id))
         return
     _check_may_act_on(moderator, measure.player)
-    own_duels = Entrant.objects.filter(player=moderator).values("tournament__pairings__duel")
+    own_duels = duels_in_tournaments_of(moderator).values("pk")
     # Whoever took the measure joined that tournament afterwards, and so has no place in it to gain.
     if measure.moderator != moderator and measure.parts.filter(in_force=True, duel_id__in=own_duels).exists():
         message = _("This ban annulled a duel in a tournament that you have joined. A colleague can undo it.")

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core import checks
 from django.utils.safestring import SafeString
-from markdown_it import MarkdownIt
 
 from duels.rules.record import encoding_of
 from lobby.public.pages import TITLES
@@ -80,6 +79,8 @@ def _read(path: Path) -> bytes:
 @lru_cache(maxsize=16)
 def _html_of(content: bytes) -> SafeString:
     """Any HTML in the file is shown as text."""
+    from markdown_it import MarkdownIt  # Every command loads this module, and few sites have texts of their own.
+
     text = content.decode(encoding_of(content)).lstrip("\ufeff")
     if "\0" in text:
         raise ValueError("it is not text")

@@ -224,7 +224,9 @@ def _of_fair_play(sessions, moderator):
     notify(victim.pk, "refunded", copier.pk, before=1431, after=1500, points=69)
     suspension = measures.shut_out(moderator, "Pestering.", answered, timedelta(days=7))
     ban, other = (measures.shut_out(moderator, "Copying a solver.", each) for each in (appellant, answered))
-    appeals.answer(moderator, "Three flawless cards in a row.", appeals.file_appeal(answered, other, "No fui yo."))
+    measures.answer_appeal(
+        moderator, "Three flawless cards in a row.", appeals.file_appeal(answered, other, "No fui yo.")
+    )
     second = appeals.file_appeal(answered, suspension, "Jugó mi hermano. " * 6)
     copying, low_start = (Suspicion.objects.get(player=each).pk for each in (copier, feigner))
     return {

@@ -59,12 +59,16 @@ def suspicions_seen_by(moderator_id: int) -> QuerySet[Suspicion]:
     return Suspicion.objects.exclude(player=moderator_id).exclude(partner=moderator_id)
 
 
+def appeals_seen_by(moderator_id: int) -> QuerySet[Appeal]:
+    return Appeal.objects.exclude(player=moderator_id)
+
+
 def waiting_for(moderator_id: int) -> dict[str, int]:
     """How many cases wait in each queue, without those about the moderator."""
     return {
         "reports": reports_seen_by(moderator_id).filter(handled_with=None).count(),
         "suspicions": suspicions_seen_by(moderator_id).filter(dismissed_at=None).count(),
-        "appeals": Appeal.objects.waiting().exclude(player=moderator_id).count(),
+        "appeals": appeals_seen_by(moderator_id).filter(handled_with=None).count(),
     }
 
 

@@ -13,7 +13,7 @@ from accounts.models import Measure, User
 from accounts.models.measures import MAX_REASON_LENGTH
 from accounts.names import MAX_LENGTH
 from config.web.fields import MultilineField
-from lobby.moderation import appeals, measures
+from lobby.moderation import measures
 from lobby.tournaments.forms import NameField
 
 
@@ -120,7 +120,7 @@ class Dismiss(MeasureForm):
 
 
 class Answer(MeasureForm):
-    measure = appeals.answer
+    measure = measures.answer_appeal
     effect = _("The measure stays as it is. The player is shown your reason as the answer, and cannot appeal it again.")
 
 

@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.names import fold
 from duels.models import Duel, Side
 from lobby.groups.models import Group
-from lobby.moderation.admin.evidence import reports_about, reports_seen_by, suspicions_seen_by
+from lobby.moderation.admin.evidence import appeals_seen_by, reports_about, reports_seen_by, suspicions_seen_by
 from lobby.moderation.admin.pages import LinkingAdmin, ModerationAdmin, link, link_to
 from lobby.moderation.models import Appeal, Report, Suspicion
 
@@ -134,7 +134,8 @@ class AppealAdmin(_OldestFirst):
     player_fields = ("player",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Appeal]:
-        return Appeal.objects.exclude(player=request.user.pk)
+        assert request.user.pk
+        return appeals_seen_by(request.user.pk)
 
     @admin.display(description=_("measure"))
     def measure_link(self, row: Appeal) -> str:

@@ -20,7 +20,7 @@ from duels.selectors.duels import skip_if_damaged, with_players
 from duels.services import rulings
 from lobby.moderation import notices
 from lobby.moderation.models import Refund
-from lobby.tournaments.models import Pairing
+from lobby.tournaments.services.conflicts import duels_in_tournaments_of
 
 REACHES_BACK = timedelta(days=30)
 DUELS_AT_ONCE = 20  # A victim who lost more often than this gets several refunds.
@@ -36,8 +36,7 @@ def recent_wins(cheat: User) -> QuerySet[Result]:
 
 def wins_to_annul(moderator: User, cheat: User) -> QuerySet[Result]:
     """Leaves out the duels that the moderator could gain by: their own, and those of a tournament that they joined."""
-    of_own_tournaments = Pairing.objects.filter(tournament__entrants__player=moderator, duel__isnull=False)
-    return recent_wins(cheat).exclude(Q(opponent=moderator) | Q(duel__in=of_own_tournaments.values("duel")))
+    return recent_wins(cheat).exclude(Q(opponent=moderator) | Q(duel__in=duels_in_tournaments_of(moderator)))
 
 
 def plan(ban: Measure) -> None:
@@ -55,10 +54,13 @@ def take_back(ban: Measure) -> None:
 
 
 def make_due_refunds() -> None:
+    """Makes the oldest refunds that are due, as many as together have `DUELS_AT_ONCE` duels."""
     duels = 0
     for refund in Refund.objects.filter(is_due=True).select_related("ban").order_by("pk")[:DUELS_AT_ONCE]:
-        if (duels := duels + len(refund.duel_ids)) <= DUELS_AT_ONCE:
-            _make(refund)
+        duels += len(refund.duel_ids)
+        if duels > DUELS_AT_ONCE:
+            return
+        _make(refund)
 
 
 @retried_transaction
@@ -71,9 +73,9 @@ def _make(refund: Refund) -> None:
         return
     entries = RatingChange.objects.filter(player=refund.victim_id, duel_id__in=duel_ids).order_by("pk")
     latest = {entry.duel_id: entry for entry in entries}.values()
-    now = max(latest, key=attrgetter("pk")).mu_after
-    before = now - sum(entry.mu_after - entry.mu_before for entry in latest)
-    figures = {"points": abs(round(now) - round(before)), "before": round(before), "after": round(now)}
+    after = max(latest, key=attrgetter("pk")).mu_after
+    before = after - sum(entry.mu_after - entry.mu_before for entry in latest)
+    figures = {"points": abs(round(after) - round(before)), "before": round(before), "after": round(after)}
     notify(refund.victim_id, notices.REFUND_UNDONE if undo else notices.REFUNDED, refund.ban.player_id, "", **figures)
 
 

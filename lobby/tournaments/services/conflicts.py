@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import Measure, User
 from accounts.players.sanctions import SHUTTING_OUT
 from duels.models import Duel
-from lobby.tournaments.models import Phase, Tournament
+from lobby.tournaments.models import Pairing, Phase, Tournament
 from lobby.tournaments.rules.standings import Mark, Score
 from lobby.tournaments.selectors.state import TournamentState, read_state
 
@@ -40,6 +40,12 @@ def give_up_places(moderator: User, player: User) -> None:
 
 def joined_by(player: User) -> QuerySet[Tournament]:
     return Tournament.objects.filter(entrants__player=player, cancelled=False).order_by("pk")
+
+
+def duels_in_tournaments_of(player: User) -> QuerySet[Duel]:
+    """Every duel of every tournament that the player has joined, whoever plays in it."""
+    pairings = Pairing.objects.filter(tournament__entrants__player=player, duel__isnull=False)
+    return Duel.objects.filter(pk__in=pairings.values("duel"))
 
 
 def has_ruled_in(tournament: Tournament, player: User) -> bool:
