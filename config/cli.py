@@ -77,7 +77,8 @@ def _use_the_installed_site(command: str) -> None:
 
     if path := settings_file.find():
         settings_file.load(path)
-    # Without the settings file, root stays root in a folder that is not the service's, such as a container's volume.
+    # Root switches to the folder's owner only on an installed site, which has a settings file or belongs to the
+    # service's user. In any other folder, such as a container's volume, the command goes on as root.
     if (folder := os.environ.get("DUELO_DATA_DIR", "").strip()) and (path or site_user.is_the_services(Path(folder))):
         site_user.become_owner_of(Path(folder), may_return=command in _NAME_A_FILE)
 

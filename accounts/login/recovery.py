@@ -14,9 +14,10 @@ from config.web.addresses import site_address
 
 
 def ways_on_this_site() -> dict[str, bool]:
-    """What some address of this site allows. A server on 127.0.0.1 can also be opened at localhost.
+    """Whether a player could add a passkey on this site, and whether they could verify an e-mail address.
 
-    On a club night's Wi-Fi there is neither way, so the offer waits.
+    Passkeys do not work at 127.0.0.1, but such a server can also be opened at localhost, where they do. On a club
+    night's Wi-Fi neither way works, so the offer waits.
     """
     site = urlsplit(site_address())
     is_on_this_computer = site.hostname in ("localhost", "127.0.0.1")

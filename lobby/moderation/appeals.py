@@ -28,12 +28,17 @@ def file_appeal(player: User, sanction: Measure, text: str) -> Appeal:
 
 
 def settle_appeal_of(sanction: Measure, reply: Measure) -> bool:
-    """Records the answer, and mails it, since a player who is shut out seldom comes by. An undo replaces a refusal."""
+    """Records `reply` as the answer to the sanction's appeal, and returns whether there was one to answer.
+
+    An undo also answers an appeal that was refused earlier. The answer is mailed, because a player who is shut out
+    seldom visits the site.
+    """
     appeals = Appeal.objects.all() if reply.undoes else Appeal.objects.waiting()
     if not appeals.filter(measure=sanction).update(handled_with=reply):
         return False
     assert reply.player
-    if not reply.undoes or sanctions_of(reply.player.pk).exists():  # Otherwise they hear that they can play again.
+    # An undo that lets the player back in has sent a notice of its own, with the same reason.
+    if not reply.undoes or sanctions_of(reply.player.pk).exists():
         notify(reply.player.pk, notices.APPEAL_ANSWERED, reason=reply.reason)
     with translation.override(language_of(reply.player)):
         context = {"reply": reply, "site": site_address()}

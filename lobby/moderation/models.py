@@ -119,7 +119,7 @@ class Refund(models.Model):
     ban = models.ForeignKey(Measure, models.PROTECT, related_name="refunds")
     victim = models.ForeignKey(User, models.CASCADE, related_name="+")
     duel_ids = models.JSONField()
-    is_due = models.BooleanField(default=True)  # The duels have yet to follow the ban, or its undo.
+    is_due = models.BooleanField(default=True)  # The duels still have to be annulled, or restored after an undo.
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=models.Q(is_due=True), name="due_refunds")]

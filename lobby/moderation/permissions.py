@@ -64,7 +64,8 @@ def _check_may_act_on(moderator: User, *players: User) -> None:
 def _check_may_rule_on(moderator: User, kind: Kind, duel: Duel) -> None:
     players = [seat.player for seat in duel.seats if seat.player]
     winner = duel.results.filter(outcome=Outcome.WIN).first() if kind == Kind.ANNUL else None
-    if winner and is_banned(winner.player_id):  # This does the loser no harm, so it may be another moderator.
+    # Annulling a banned player's win only helps the loser, so it is allowed even if the loser is another moderator.
+    if winner and is_banned(winner.player_id):
         players = [player for player in players if player.pk in (winner.player_id, moderator.pk)]
     _check_may_act_on(moderator, *players)
     if Entrant.objects.filter(player=moderator, tournament__pairings__duel=duel).exists():
@@ -111,7 +112,8 @@ def _check_may_undo(moderator: User, measure: Measure) -> None:
         return
     _check_may_act_on(moderator, measure.player)
     own_duels = duels_in_tournaments_of(moderator).values("pk")
-    # Whoever took the measure joined that tournament afterwards, and so has no place in it to gain.
+    # A ban skips its own moderator's tournaments. If that moderator joined one later, they play without a place in it,
+    # so they may still undo the ban.
     if measure.moderator != moderator and measure.parts.filter(in_force=True, duel_id__in=own_duels).exists():
         message = _("This ban annulled a duel in a tournament that you have joined. A colleague can undo it.")
         raise Refusal("own_tournament", message)
@@ -121,7 +123,7 @@ def _check_may_undo(moderator: User, measure: Measure) -> None:
 
 
 def can_be_banned_after_leaving(deleted: User) -> bool:
-    """It can while it has wins to annul. Otherwise a cheat could deny the victims their refund by leaving."""
+    """A deleted account can be banned while it has wins to annul. Otherwise a cheat could leave to stop a refund."""
     return recent_wins(deleted).exists()
 
 

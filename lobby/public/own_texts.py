@@ -28,7 +28,7 @@ class OwnText(NamedTuple):
 
 
 def own_text(name: str, language: str) -> OwnText | None:
-    """A file in the other language still replaces Duelo's text, which the operator has not agreed to."""
+    """Falls back on the operator's file in another language, since Duelo's own text no longer applies."""
     for each in dict.fromkeys([language, "", *dict(settings.LANGUAGES)]):
         path = settings.PAGES_DIR / _file_name(name, each)
         try:

@@ -25,7 +25,7 @@ HONEST_PLAYERS = [
     (74.6, 16.1, 0.14),
 ]
 _BARS = 40
-_MEDIAN_SPREADS_MORE = 1.25  # than the mean of the same cards
+_MEDIAN_SPREADS_MORE = 1.25  # The median of a few cards varies this many times as much as their mean.
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,11 @@ DUELS_AT_ONCE = 20  # A victim who lost more often than this gets several refund
 
 
 def recent_wins(cheat: User) -> QuerySet[Result]:
-    """These include any that an undone ban still has annulled, since the job is about to restore them."""
+    """The player's rated wins of the last 30 days that count.
+
+    If an earlier ban was just undone, some of its wins are still annulled. They are included, since they will count
+    again as soon as the job has restored them.
+    """
     to_restore = Measure.objects.filter(part_of__in=cheat.measures.values("undoes"), in_force=True)
     counts = Q(counts=True) | Q(duel__in=to_restore.values("duel_id"))
     rated = Result.objects.filter(counts, player=cheat, strength_after__isnull=False)

@@ -78,7 +78,7 @@ def low_start(rated: Sequence[Result], start: float) -> Finding | None:
 
 
 def is_new(rated: Sequence[Result]) -> bool:
-    """Whether these rated cards can be held against the starting strength. After more, the player may have improved."""
+    """Whether the player has enough rated cards to judge, but not so many that they may simply have improved."""
     return FEWEST_CARDS <= len(rated) <= MOST_CARDS
 
 
