@@ -194,7 +194,8 @@ class NameBackend(AuthenticationBackend):
     """Every session stores this class's dotted path. Moving or renaming it would log all players out."""
 
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
-        return self._check_password(_player_for_login(username), password)
+        player = _player_for_login(username)
+        return self._check_password(None if player and player.is_bot else player, password)
 
     def get_user(self, user_id: int) -> User | None:
-        return User.objects.select_related("rating").filter(pk=user_id, is_active=True).first()
+        return User.objects.select_related("rating").filter(pk=user_id, is_active=True, is_bot=False).first()

@@ -19,6 +19,11 @@ def fold(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_UNSPLIT)
 
 
+def marked_as_a_program(name: str) -> str:
+    """A program's name for use in a sentence, where it cannot have the tag that lists give it."""
+    return f"{name} (BOT)"
+
+
 def nearest_allowed(name: str) -> str:
     """Replaces or drops what a name may not contain: `Abuela_Pili` for "Abuela Pili". The result may be too short."""
     joined = "_".join(unicodedata.normalize("NFC", name).replace(".", " ").split())

@@ -16,12 +16,14 @@ from accounts.models import (
     Measure,
     NameEnding,
     Notice,
+    ProgramAccess,
     SessionToTidy,
     User,
 )
 from accounts.notices.mail import subscriptions
 from accounts.notices.push import devices
-from accounts.players.data import PlayerData, names_of
+from accounts.players.data import PlayerData, erase, names_of
+from accounts.programs.services import programs_of
 from accounts.sessions.tidying import tidy_sessions
 from config.db.paging import in_batches
 
@@ -47,18 +49,33 @@ def _erase_measures(player: User) -> None:
     player.measures.update(reason="", old_name="", old_name_key="", new_name="", in_force=False)
 
 
+def _export_programs(player: User) -> list[Any]:
+    return [
+        {"name": each.username, "made_at": each.date_joined, "takes_challenges": each.access.takes_challenges}
+        for each in programs_of(player)
+    ]
+
+
+def _erase_programs(player: User) -> None:
+    ProgramAccess.objects.filter(program=player).delete()
+    for program in programs_of(player):
+        erase(program)
+
+
 def _erase_account(player: User) -> None:
     """Blanks the player's row. The row itself stays, so that opponents keep their history."""
     player.groups.clear()
     player.user_permissions.clear()
     # No name that a person can choose begins with a tilde.
     blank = User(pk=player.pk, username=f"~{player.pk}", is_active=False, deleted_at=timezone.now())
+    blank.is_bot, blank.owner_id = player.is_bot, player.owner_id  # A program's old duels must still be marked.
     blank.set_unusable_password()
     blank.save(force_update=True)
 
 
 PLAYER_DATA = [
     PlayerData(User, "account", _export_account, _erase_account),
+    PlayerData(ProgramAccess, "programs", _export_programs, _erase_programs),
     PlayerData(NameEnding, kept_because="It needs no `erase`, because saving the blanked account removes it."),
     PlayerData(
         EmailAddress,

@@ -21,6 +21,7 @@ from accounts.notices.mail.channel import drop_queued_links
 from accounts.players import search, visitors
 from accounts.players.events import refresh_pages
 from accounts.sessions.tidying import drop_typed_names
+from accounts.signals import account_erased
 
 
 @receiver(post_delete, sender=Session)
@@ -86,6 +87,13 @@ def address_gone(instance: EmailAddress, **kwargs: Any) -> None:
 def address_removed(user: User, email_address: EmailAddress, **kwargs: Any) -> None:
     if email_address.verified:
         AccountAdapter().send_notification_mail("account/email/email_deleted", user, email=email_address.email)
+
+
+@receiver(account_erased)
+def programs_erased(player: User, **kwargs: Any) -> None:
+    """An owner's programs were erased in the same transaction, so they need the same clearing up."""
+    for program in player.programs.all():
+        account_erased.send(User, player=program)
 
 
 user_logged_in.connect(visitors.hand_over)

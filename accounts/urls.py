@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from accounts.login import reauthentication
 from accounts.players.sanctions import open_to_sanctioned
-from accounts.views import account, data, following, home_screen, mail, names, passkeys, push
+from accounts.views import account, data, following, home_screen, mail, names, passkeys, programs, push
 
 urlpatterns = [
     path("accounts/login/", account.LoginView.as_view()),
@@ -30,6 +30,10 @@ urlpatterns = [
     path("account/data/", data.start_download, name="my_data"),
     path("account/data.json", data.download, name="download_data"),
     path("account/delete/", data.delete_account, name="delete_account"),
+    path("account/programs/", programs.my_programs, name="programs"),
+    path("account/programs/<int:program_id>/token/", programs.replace_token, name="replace_token"),
+    path("account/programs/<int:program_id>/challenges/", programs.set_takes_challenges, name="takes_challenges"),
+    path("account/programs/<int:program_id>/delete/", programs.delete, name="delete_program"),
     path("inbox/", account.inbox, name="inbox"),
     path("names/", names.name_suggestions, name="name_suggestions"),
     path("names/all/", names.every_name, name="every_name"),

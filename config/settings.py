@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.web.middleware.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
+    "config.api.middleware.api_first",
     "config.web.middleware.utf8_only",
     "accounts.sessions.repeats.answer_once",
     "accounts.sessions.cookies.protect_login_cookies",

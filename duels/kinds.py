@@ -38,6 +38,7 @@ class Kind:
     is_rated: bool = True  # It can be rated, if its terms ask for that.
     is_counted: bool = True  # It appears in its players' statistics and histories.
     is_open: bool = False  # Anybody may take its free seat.
+    public_name: str = ""  # what records call it, if that is not `name`
 
     label: ClassVar["str | Promise"] = ""  # shown in place of "Casual" and the clock
     # The guest is a bot that only sets the par: nobody wins or loses, and the first roll starts no new clock.
@@ -72,6 +73,15 @@ class Kind:
     def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
         """Only a kind whose dice other duels share overrides this. It may query the database."""
         return DiceAccess.SEED
+
+    def with_public_dice(self, duel_ids: Collection[str]) -> Collection[str]:
+        """Those of these finished duels whose seed anybody may see. It is `dice_access` for many duels at once."""
+        return duel_ids
+
+    @property
+    def is_exported(self) -> bool:
+        """Whether `manage.py export` writes it."""
+        return self.is_counted
 
     def device_at(self, duel: Duel, cookies: Mapping[str, str]) -> Device | None:
         """The browser with these cookies, if it is the one that the duel's players share. It must make no query."""
@@ -129,7 +139,7 @@ class AgainstABot(Kind):
 
 OPEN_TABLE = _OpenTable("table", is_open=True)
 AGAINST_A_BOT = AgainstABot("bot", is_listed=False, is_rated=False)
-VISITOR_AGAINST_A_BOT = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False)
+VISITOR_AGAINST_A_BOT = AgainstABot("visitor", is_listed=False, is_rated=False, is_counted=False, public_name="bot")
 
 
 def all_kinds() -> dict[str, Kind]:

@@ -1,26 +1,33 @@
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from accounts.models import User
 from accounts.players.data import PlayerData
 from config.db.paging import in_batches
-from duels.models import SEPARATOR, Accuracy, Duel, MonthWins, Rating, RatingChange, Result, Tally
+from duels.models import SEPARATOR, Accuracy, Duel, MonthWins, Rating, RatingChange, Result, Seat, Tally
 from duels.ratings import leaderboard
-from duels.selectors.duels import played_by, skip_if_damaged
-from duels.selectors.viewing import record_json
+from duels.records.writing import records_of
+from duels.selectors.duels import played_by
+
+_RECORDS_AT_ONCE = 200
 
 
 def export_duels(player: User) -> Iterator[dict[str, Any]]:
     """Each duel's record. For a duel that is still secret or is damaged, only the player's own moves."""
     duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
-    for duel in in_batches(duels):
-        record = None
-        with skip_if_damaged(duel.pk):
-            record = record_json(duel, player.pk)
-        if seat := duel.seat_of(player.pk):  # The player may have left it since the download began.
-            moves = seat.notation.split(SEPARATOR) if seat.started else []
-            yield record or {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}
+    rows = in_batches(duels)
+    while batch := list(islice(rows, _RECORDS_AT_ONCE)):
+        records = records_of(batch)
+        for duel in batch:
+            if seat := duel.seat_of(player.pk):  # The player may have left it since the download began.
+                yield records.get(duel.pk) or _own_moves(seat)
+
+
+def _own_moves(seat: Seat) -> dict[str, Any]:
+    duel, moves = seat.duel, seat.notation.split(SEPARATOR) if seat.started else []
+    return {"id": duel.pk, "status": duel.status, "terms": asdict(duel.terms), "moves": moves}
 
 
 def _export_rating_changes(player: User) -> Iterator[Any]:

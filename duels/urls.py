@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.views import api, fairness, leaderboard, players, previews, replay, retry, rules, table
+from duels.views import fairness, leaderboard, players, previews, replay, retry, rules, table
 
 urlpatterns = [
     path("duels/<slug:duel_id>/", table.duel, name="duel"),
@@ -22,7 +22,4 @@ urlpatterns = [
     path("players/<str:name>/duels/", players.history, name="history"),
     path("players/<str:name>/preview.png", previews.player, name="player_preview"),
     path("preview.png", previews.site, name="site_preview"),
-    path("api/players/<str:name>/", api.player),
-    path("api/players/<str:name>/duels/", api.duels),
-    path("api/leaderboard/", api.leaderboard_page),
 ]

@@ -24,4 +24,4 @@ class _ChallengerWasAway(_Challenge):
 
 
 CHALLENGE = _Challenge("challenge")
-CHALLENGER_WAS_AWAY = _ChallengerWasAway("challenge_away")
+CHALLENGER_WAS_AWAY = _ChallengerWasAway("challenge_away", public_name="challenge")

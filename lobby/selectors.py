@@ -24,11 +24,18 @@ MAX_TABLES_READ = 2000
 MAX_IN_PLAY = 12
 MAX_ONLINE = 30
 MAX_PEOPLE = 3
+MAX_PROGRAMS = 40
 MAX_OWN_READ = 40  # enough for all the duels that are shown, and all that count toward a limit
 MAX_VISITORS_RESULTS = 20
 SAMPLE_SIZE = 1000  # of the players online, for `count_admitted`
 # The tables at which quick play sits down. Either short clock and either bonus are close enough to the defaults.
 QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind, clock__in=[Clock.FAST, Clock.NORMAL])
+
+
+class OnlineProgram(NamedTuple):
+    id: int
+    owner_id: int | None
+    badge: Badge
 
 
 class SharedContents(NamedTuple):
@@ -38,6 +45,7 @@ class SharedContents(NamedTuple):
     in_play: tuple[tuple[str, Badge, Badge, bool], ...]  # the duel's id, host, guest, and whether it is blind
     online: dict[int, Badge]  # by id, the players who came online most recently
     online_count: int
+    programs: tuple[OnlineProgram, ...]
 
 
 class OwnContents(NamedTuple):
@@ -69,6 +77,7 @@ def read_shared_contents() -> SharedContents:
     latest_online = User.objects.filter(pk__in=online_ids, is_active=True).select_related("rating")
     online = {player.pk: Badge.of(player) for player in latest_online.order_by("name_key")}
     in_play = with_players().filter(listed(), status=Status.PLAYING).exclude(host_moves="", guest_moves="")
+    in_play = in_play.filter(Q(host__is_bot=False) | Q(guest__is_bot=False))  # Two programs could fill the list.
     latest = in_play.order_by("-opened_at")[:MAX_IN_PLAY]
     return SharedContents(
         tables=annotate_pair_limits(open_tables()),
@@ -79,7 +88,15 @@ def read_shared_contents() -> SharedContents:
         ),
         online=online,
         online_count=len(online) + max(0, presence.count() - MAX_ONLINE),
+        programs=_open_programs(),
     )
+
+
+def _open_programs() -> tuple[OnlineProgram, ...]:
+    """The oldest come first, so that neither a name nor reconnecting wins a better place."""
+    online = User.objects.filter(pk__in=presence.programs(), is_active=True, access__takes_challenges=True)
+    oldest = online.select_related("rating").order_by("pk")[:MAX_PROGRAMS] if presence.programs() else ()
+    return tuple(OnlineProgram(each.pk, each.owner_id, Badge.of(each)) for each in oldest)
 
 
 def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:

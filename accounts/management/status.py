@@ -1,4 +1,4 @@
-from accounts.models import Device, Follow, User
+from accounts.models import Device, Follow, ProgramAccess, User
 from accounts.notices.mail.channel import MAIL
 from accounts.notices.push.channel import PUSH
 from config.operations.status import Counts
@@ -10,6 +10,7 @@ def counts() -> Counts:
         "total": people.count(),
         "moderators": people.filter(is_staff=True).count(),
         "shut_out": people.filter(is_active=False).count(),
+        "programs": ProgramAccess.objects.count(),
         "follows": Follow.objects.count(),
         "push_devices": Device.objects.count(),
     }

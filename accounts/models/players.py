@@ -21,11 +21,11 @@ def muted_at_first() -> list[str]:
 
 class UserManager(auth.UserManager["User"]):
     def registered(self) -> models.QuerySet["User"]:
-        """Everybody who has a name: people and bots, but no visitor and no deleted account."""
+        """Everybody who has a name: people, bots and programs, but no visitor and no deleted account."""
         return self.filter(deleted_at=None, is_visitor=False)
 
     def active_people(self) -> models.QuerySet["User"]:
-        """Everybody who could be challenged: no bot, and nobody who is suspended or banned."""
+        """The people who could be challenged: no bot or program, and nobody who is suspended or banned."""
         return self.registered().filter(is_active=True, is_bot=False)
 
     def named(self, name: str) -> models.QuerySet["User"]:
@@ -55,7 +55,9 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     name_key = models.CharField(max_length=2 * names.MAX_LENGTH, unique=True, editable=False)
     email = models.EmailField(_("e-mail address"), blank=True)
     is_active = models.BooleanField(_("access"), default=True)
-    is_bot = models.BooleanField(default=False, editable=False)
+    is_bot = models.BooleanField(default=False, editable=False)  # one of the site's bots, or a player's program
+    # Only a program has an owner. See `accounts.programs`.
+    owner = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="programs")
     is_visitor = models.BooleanField(default=False, editable=False)  # see `accounts.players.visitors`
     is_staff = models.BooleanField(_("moderator"), default=False)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
@@ -86,7 +88,8 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     def __str__(self) -> str:
         if self.is_visitor:
             return gettext("Visitor")
-        return gettext("Deleted player") if self.deleted_at else self.username
+        name = gettext("Deleted player") if self.deleted_at else self.username
+        return names.marked_as_a_program(name) if self.is_program else name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = names.fold(self.username)
@@ -103,6 +106,18 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
             return of_password
         return salted_hmac("session epoch", f"{self.session_epoch}:{of_password}", algorithm="sha256").hexdigest()
 
+    @property
+    def is_program(self) -> bool:
+        return self.owner_id is not None
+
+    @property
+    def is_site_bot(self) -> bool:
+        return self.is_bot and not self.is_program
+
+    def with_programs(self) -> list["User"]:
+        """This player, and then those of their programs that are not deleted."""
+        return [self, *self.programs.filter(deleted_at=None).order_by("pk")]
+
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return unicodedata.normalize("NFC", username)
@@ -113,6 +128,15 @@ def lock(*player_ids: int) -> list[User]:
     players = User.objects.select_for_update(no_key=True, of=["self"]).select_related("rating")
     found = {player.pk: player for player in players.filter(pk__in=player_ids).order_by("pk")}
     return [found[player_id] for player_id in player_ids]
+
+
+class ProgramAccess(models.Model):
+    """What only a program's account has. It is deleted with the program."""
+
+    program = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="access")
+    token_hash = models.CharField(max_length=64, unique=True)
+    takes_challenges = models.BooleanField(default=True)  # If not, only its owner and their programs may challenge it.
+    results_sent_until = models.DateTimeField(default=timezone.now)  # A new stream starts with the later results.
 
 
 class Block(models.Model):

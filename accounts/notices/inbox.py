@@ -20,10 +20,15 @@ _TIME_TO_BE_SEEN = timedelta(seconds=2)
 
 
 def notify(player_id: int, kind: str, actor_id: int | None = None, duel_id: str = "", **details: Any) -> None:
-    """Puts a notice in the inbox, and queues its push and mail. Bots, visitors and deleted players get none."""
+    """Puts a notice in the inbox, and queues its push and mail. Bots, visitors and deleted players get none.
+
+    A program has no inbox either. Its stream is woken, and reads for itself what has changed.
+    """
     definition = NoticeKind.named(kind)
-    reader = User.objects.registered().filter(pk=player_id, is_bot=False).first()
-    if reader is None:
+    reader = User.objects.registered().filter(pk=player_id).first()
+    if reader and reader.is_program:
+        refresh_pages(player_id)
+    if reader is None or reader.is_bot:
         return
     notice = Notice.objects.create(player=reader, kind=kind, actor_id=actor_id, duel_id=duel_id, details=details)
     # An open page of theirs gets a moment to confirm that it has shown the notice, which withdraws the deliveries.

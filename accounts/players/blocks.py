@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from accounts.models import Block
+from accounts.models import Block, User
 
 
 class BlockList(NamedTuple):
@@ -27,3 +27,11 @@ def blocks_of(player_ids: Collection[int]) -> dict[int, BlockList]:
         if (blocked, blocker) not in blocks:
             tables[blocked].update(spared)
     return defaultdict(BlockList, {pk: BlockList(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})
+
+
+def are_blocked(one: User, other: User) -> bool:
+    """Whether either blocks the other. A block on an owner, or by one, covers their programs too."""
+    ones, others = ({each.pk, each.owner_id or each.pk} for each in (one, other))
+    return Block.objects.filter(
+        Q(blocker__in=ones, blocked__in=others) | Q(blocker__in=others, blocked__in=ones)
+    ).exists()

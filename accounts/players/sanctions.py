@@ -1,4 +1,7 @@
-"""Suspensions and bans. A player is inactive exactly while one is in force, or once their account is deleted."""
+"""Suspensions and bans. A player is inactive exactly while one is in force, or once their account is deleted.
+
+A program gets no sanction of its own. It is inactive for as long as its owner is.
+"""
 
 from typing import TypeVar
 
@@ -46,8 +49,10 @@ def is_banned(player_id: int) -> bool:
 @retried_transaction
 def update_access(player_id: int) -> None:
     (player,) = lock(player_id)
-    player.is_active = not (player.deleted_at or sanctions_of(player_id).exists())
-    player.save(update_fields=["is_active"])
+    is_active = not (player.deleted_at or sanctions_of(player_id).exists())
+    for each in player.with_programs():
+        each.is_active = is_active
+        each.save(update_fields=["is_active"])
     access_changed.send(User, player=player)
 
 

@@ -19,6 +19,10 @@ class Page(Generic[Row]):
     offset: int
     has_next: bool
 
+    @property
+    def next_number(self) -> int | None:
+        return self.number + 1 if self.has_next else None
+
     @staticmethod
     def of(rows: QuerySet[Any, Row] | list[Row], request: HttpRequest, size: int) -> "Page[Row]":
         return Page.numbered(rows, page_number(request), size)

@@ -46,6 +46,9 @@ class Room(Generic[Socket]):
     def close(self) -> None:
         """Runs when the last socket has left."""
 
+    def wind_down(self) -> None:
+        """Runs when the server begins to stop. The server closes WebSockets itself, but not a stream over HTTP."""
+
     async def receive(self, fields: Fields) -> None:
         """Handle an event that was published in another process."""
         event_class = {each.__name__: each for each in self.events}[fields["type"]]

@@ -1,5 +1,7 @@
 """What the operators' commands share."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -50,6 +52,16 @@ class SiteCommand(BaseCommand):
             raise CommandError("There is no site here yet. Check DUELO_DATA_DIR and DATABASE_URL, or run `serve`.")
         if up_to_date and database.is_behind():
             raise CommandError("The database is from an earlier version. Run `serve` or `migrate` first.")
+
+
+@contextmanager
+def quiet_if_the_reader_quits() -> Iterator[None]:
+    """Exits with 1 and no message if a reader of the output, such as `head`, has quit."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Otherwise the flush on exit would fail too.
+        raise SystemExit(1) from None
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """ASGI middleware that runs before Django: proxy headers, allowed hosts, and limits on concurrent requests."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from ipaddress import ip_address
@@ -23,6 +24,8 @@ PAGES_OF_ONE_CLIENT = 3
 PAGES_OF_ONE_ADDRESS = 6
 PASSWORDS_AT_ONCE = 2
 PROBES_AT_ONCE = 2
+PROGRAMS_AT_ONCE = 3
+SECONDS_BETWEEN_PROGRAMS = 0.02
 MOST_WAITING = 500
 BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupado. Vuelve a probar en un momento.\n"
 
@@ -90,9 +93,10 @@ def _is_address(text: str) -> bool:
 
 
 class _Queue:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, seconds_between: float = 0) -> None:
         self._slots = asyncio.Semaphore(size)
         self._requests = 0
+        self._seconds_between, self._next_start = seconds_between, 0.0
 
     async def enter(self, held: AsyncExitStack) -> bool:
         """Waits for a free slot, which is released when `held` closes. Returns False if the queue is full."""
@@ -101,6 +105,10 @@ class _Queue:
         self._requests += 1
         held.callback(self._leave)
         await held.enter_async_context(self._slots)
+        if self._seconds_between:
+            start = max(self._next_start, now := time.monotonic())
+            self._next_start = start + self._seconds_between
+            await asyncio.sleep(start - now)
         return True
 
     def _leave(self) -> None:
@@ -113,8 +121,12 @@ def limit_concurrency(app: App) -> App:
     Checking a password is slow on purpose, so those requests have their own queue. A request first waits in a queue for
     its session and in one for its IP address, so that one client cannot fill a shared queue. A streamed response
     releases its slots when it begins.
+
+    Programs move far faster than people, so their requests have a queue that spaces them out. However many they send,
+    they get only a small share of the process.
     """
     pages, passwords, probes = _Queue(PAGES_AT_ONCE), _Queue(PASSWORDS_AT_ONCE), _Queue(PROBES_AT_ONCE)
+    programs = _Queue(PROGRAMS_AT_ONCE, SECONDS_BETWEEN_PROGRAMS)
     client_queues: WeakValueDictionary[object, _Queue] = WeakValueDictionary()
 
     async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
@@ -122,6 +134,8 @@ def limit_concurrency(app: App) -> App:
         queue = probes if scope["path"] in PROBES else passwords if checks_password else pages
         address = network_of(scope["client"][0])
         session = parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
+        if scope["path"].startswith("/api/") and (token := _header(scope, b"authorization")[0]):
+            queue, session = programs, token
         sizes = {(queue, address, session): PAGES_OF_ONE_CLIENT, (queue, address): PAGES_OF_ONE_ADDRESS}
         own = [client_queues.setdefault(key, _Queue(size)) for key, size in sizes.items()]
 

@@ -72,6 +72,8 @@ class Process(Server):
             if isinstance(protocol, BoundedSocket) and protocol.state == protocol.STATE_OPEN:
                 protocol.sendCloseFrame(CLOSE_RESTARTING)
                 reactor.callLater(0.5, protocol.dropConnection, abort=True)
+        for room in hub.rooms.values():
+            room.wind_down()
         running = [each["application_instance"] for each in self.connections.values() if "application_instance" in each]
         if running:
             for unfinished in (await asyncio.wait(running, timeout=SECONDS_TO_FINISH))[1]:

@@ -38,10 +38,13 @@ class Limit:
 
 API_REQUESTS = Limit("api", 120, 60)
 API_STREAMS = Limit("streams", 20, 60)
+API_REVIEWS = Limit("api_reviews", 30, 60)
 BOT_DUELS = Limit("bots", 120, 3600)
 DOWNLOADS = Limit("downloads", 10, 3600)
 INVITATIONS = Limit("invitations", 60, 3600)
+NEW_PROGRAMS = Limit("new_programs", 10, 24 * 3600)
 PASSWORD_CHECKS = Limit("passwords", 10, 300)
+PROGRAM_REQUESTS = Limit("program_requests", 240, 60)
 REPORTS = Limit("reports", 20, 24 * 3600)
 PREVIEWS = Limit("previews", 60, 60)
 SEARCHES = Limit("searches", 240, 60)  # A page searches at each pause in the typing.

@@ -8,4 +8,4 @@ class _Coached(AgainstABot):
     is_practice = True
 
 
-COACHED = _Coached("coached", is_listed=False, is_rated=False, is_counted=False)
+COACHED = _Coached("coached", is_listed=False, is_rated=False, is_counted=False, public_name="practice")

@@ -1,14 +1,13 @@
 """The base of `replay` and `review`, the commands that read records of duels from files."""
 
 import json
-import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from config.management.site_command import quiet_if_the_reader_quits
 from duels.rules.record import BadRecord, NoRecord, Record, read_record
 from duels.rules.record_files import entries
 
@@ -34,14 +33,11 @@ class RecordCommand(BaseCommand):
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
         all_good = True
-        try:
+        with quiet_if_the_reader_quits():
             for path in files:
                 for place, outcome in _read(path):
                     all_good &= isinstance(outcome, Record | NoRecord)
                     self._report(place, outcome, options["json"])
-        except BrokenPipeError:  # A reader such as `head` has quit. Without this, the flush on exit would fail too.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            all_good = False
         if not all_good:
             raise SystemExit(1)
 

@@ -69,4 +69,5 @@ class RatingChange(models.Model):
 
     class Meta:
         db_table = "accounts_ratingchange"
+        indexes = [models.Index(fields=["player", "made_at"], name="strength_at")]
         constraints = [models.UniqueConstraint(fields=["player", "duel_id", "entry"], name="rated_once")]

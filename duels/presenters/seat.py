@@ -32,7 +32,7 @@ def seat_header(view: DuelView, name: str, seat: SeatView, language: str) -> Fra
         jokers=0 if seat.visible.done or seat.visible.is_blind else seat.card.jokers_left,
         invited=view.seated and view.invited,
         closing=seat.closing,
-        is_bot=bool(seat.player and seat.player.is_bot),  # A bot's card is always done, so the page does not say so.
+        is_bot=bool(seat.player and seat.player.is_site_bot),  # Its card is always done, so the page does not say so.
     )
     clock = {"deadline": seat.deadline_ms, "started": number != 0, "is_viewer": view.seated and name == "own"}
     clock |= {"is_reserved": view.kind.is_reserved, "has_forfeits": view.kind.has_forfeits}
@@ -67,7 +67,7 @@ def _caption_and_rows(view: DuelView, name: str, seat: SeatView, language: str) 
         has_caption = view.is_live and (view.seated or name == "own")
         return caption(is_blind=True, to_opponent=view.seated) if has_caption else caption(), []
     is_ahead = view.playing and visible.hidden_from
-    is_bots_last = view.seated and player.is_bot and len(view.own.card.rounds) == ROUNDS
+    is_bots_last = view.seated and player.is_site_bot and len(view.own.card.rounds) == ROUNDS
     if card.rounds and (is_ahead or is_bots_last):
         played = card.rounds[-1]
         scored = {"number": len(card.rounds), "box": played.box, "points": played.points, "joker": played.joker}

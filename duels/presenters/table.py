@@ -204,6 +204,7 @@ def _next_step(view: DuelView) -> str:
 
 def _actions(view: DuelView, language: str) -> SafeString:
     is_remote = not view.kind.shares_device  # On one device there is nobody to be told of, or to report.
+    has_a_site_bot = bool(view.other.player and view.other.player.is_site_bot)
     return fragment(
         "duels/table/actions.html",
         language,
@@ -213,9 +214,9 @@ def _actions(view: DuelView, language: str) -> SafeString:
         status=view.status,
         seated=view.seated,
         playing=view.playing,
-        against_bot=bool(view.other.player and view.other.player.is_bot) and (view.seated or not view.kind.is_solo),
+        against_bot=has_a_site_bot and (view.seated or not view.kind.is_solo),
         may_react=_may_react(view),
-        may_be_told=is_remote and view.seated and view.is_live and not (view.other.player and view.other.player.is_bot),
+        may_be_told=is_remote and view.seated and view.is_live and not has_a_site_bot,
         may_report=is_remote and bool(view.other.player) and view.status != Status.GONE,
         started=view.playing and view.own.card.started,
     )

@@ -52,17 +52,16 @@ class Record:
     blind: bool = False
     solo: bool = False  # The second seat only sets a par, as in the daily duel.
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "rules": {"bonus_from": self.rules.bonus_from, "jokers": self.rules.jokers},
-            "commitment": commitment_of(self.seed),
-            "seed": self.seed.hex(),
-            "seats": [
-                {"player": seat.player, "moves": [str(move) for move in seat.moves], "total": seat.card.total}
-                for seat in self.seats
-            ],
-        }
+
+def fields_of(rules: Rules, seed: bytes, seats: list[dict[str, Any]]) -> dict[str, Any]:
+    """The part of a record that `read_record` checks. Each seat needs `player`, `moves` and `total`."""
+    return {
+        "format": FORMAT,
+        "rules": {"bonus_from": rules.bonus_from, "jokers": rules.jokers},
+        "commitment": commitment_of(seed),
+        "seed": seed.hex(),
+        "seats": seats,
+    }
 
 
 def read_record(content: bytes) -> Record:

@@ -1,8 +1,7 @@
-"""What a viewer may see of a duel. Pages, sockets, exports and the admin get a card only from here."""
+"""What a viewer may see of a duel. Pages, sockets, programs and the admin get a card only from here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from accounts.models import User
 from accounts.players.badges import Badge
@@ -196,23 +195,13 @@ def record_of(duel: Duel) -> Record | None:
     if duel.status != Status.FINISHED:
         return None
     rules, seed = duel.rules, duel.seed_bytes
-    # This avoids `seat.card`, because an export of many duels would push the live cards out of its cache.
-    seats = (RecordedSeat(_recorded_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
+    # This avoids `seat.card`, because reviewing many duels would push the live cards out of its cache.
+    seats = (RecordedSeat(recorded_name(seat), seat.moves, play_all(rules, seed, seat.moves)) for seat in duel.seats)
     return Record(rules, seed, tuple(seats), duel.blind, kind_of(duel).is_solo)
 
 
-def _recorded_name(seat: Seat) -> str:
+def recorded_name(seat: Seat) -> str:
     return f"Player {number}" if (number := _number_of(seat)) else public_name(seat.player)
-
-
-def record_json(duel: Duel, viewer_id: int | None = None) -> dict[str, Any] | None:
-    """The record for a download or the API, or None if there is none that this viewer may see."""
-    record = record_of(duel) if dice_access_of(duel, viewer_id) is DiceAccess.SEED else None
-    if record is None or duel.ended_at is None:
-        return None
-    about = {"id": duel.pk, "rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
-    marks = {"blind": record.blind, "solo": record.solo, "practice": kind_of(duel).is_practice}
-    return record.to_json() | about | {name: True for name, applies in marks.items() if applies}
 
 
 def public_name(player: User | None) -> str:

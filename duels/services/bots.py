@@ -64,4 +64,4 @@ def beaten_by(player: User) -> set[str]:
 
 
 def key_of(player: User) -> str | None:
-    return next((key for key, bot in BOTS.items() if player.is_bot and bot.name == player.username), None)
+    return next((key for key, bot in BOTS.items() if player.is_site_bot and bot.name == player.username), None)

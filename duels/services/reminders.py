@@ -64,11 +64,11 @@ def _hours_due(seat: Seat, now: datetime) -> int | None:
 
 
 def _send(seat: Seat) -> None:
-    """Send the reminder. A player who has not rolled gets one only if a human opponent is waiting."""
+    """Send the reminder. A player who has not rolled gets one only if the opponent is not one of the site's bots."""
     opponent, kind = seat.other.player, kind_of(seat.duel)
     if kind.has_forfeits and not seat.started and seat.reminded == max(HOURS_BEFORE):
         return  # The duel has only just begun, and the player has had a notice of that.
-    if seat.player_id and seat.deadline and (seat.started or (opponent and not opponent.is_bot)):
+    if seat.player_id and seat.deadline and (seat.started or (opponent and not opponent.is_site_bot)):
         left = int((seat.deadline - timezone.now()).total_seconds())
         details = {"hours": seat.reminded, "has_rolled": seat.started, "seconds_left": left}
         details |= {"is_reserved": kind.is_reserved, "becomes_void": kind.is_reserved and not kind.has_forfeits}

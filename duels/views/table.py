@@ -16,9 +16,10 @@ from duels.presenters.card import sections
 from duels.presenters.labels import REACTIONS
 from duels.presenters.story import chance_while_waiting
 from duels.presenters.table import table_for_page_load, turn
+from duels.records.writing import records_of
 from duels.rules.moves import Close
 from duels.selectors.duels import duel_or_404
-from duels.selectors.viewing import device_at, player_id_at, record_json, view_of
+from duels.selectors.viewing import device_at, player_id_at, view_of
 from duels.services import play
 from duels.services.bots import BOTS
 
@@ -58,7 +59,7 @@ def chance(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = record_json(duel_or_404(duel_id), player_or_visitor_id(request))
+    found = records_of([duel_or_404(duel_id)]).get(duel_id)
     if found is None:
         raise Http404
     response = JsonResponse(found, json_dumps_params={"indent": 1})

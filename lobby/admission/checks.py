@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
-from accounts.players.blocks import blocks_of
+from accounts.models import ProgramAccess, User
+from accounts.players.blocks import are_blocked, blocks_of
 from config.web.refusals import Refusal
 from duels.kinds import AgainstABot, all_kinds, has_a_free_seat
 from duels.models import Duel, Status
@@ -116,7 +116,15 @@ def check_may_challenge(player: User, other: User | None) -> None:
         if other == player:
             raise Refusal("yourself", _("You cannot challenge yourself."))
         check_available(player, other)
+        _check_takes_challenges_from(player, other)
     check_both_have_room(duels_with_people(player), player, None)
+
+
+def _check_takes_challenges_from(player: User, other: User) -> None:
+    """A program that is closed to challenges still takes those of its owner, who may be trying it out."""
+    is_a_strangers_program = other.is_program and other.owner_id not in (player.pk, player.owner_id)
+    if is_a_strangers_program and not ProgramAccess.objects.filter(program=other, takes_challenges=True).exists():
+        raise Refusal("takes_no_challenges", _("%(name)s takes no challenges just now."), name=other)
 
 
 def check_may_accept(challenge: Challenge, player: User) -> None:
@@ -125,7 +133,7 @@ def check_may_accept(challenge: Challenge, player: User) -> None:
         raise challenge_is_over(challenge)
     if player == challenger:
         raise Refusal("yourself", _("This is your own challenge. Another player has to accept it."))
-    if not (challenge.is_link or challenge.opponent_id == player.pk):
+    if not (challenge.opponent_id == player.pk or (challenge.is_link and not player.is_program)):
         raise Refusal("not_yours", _("That challenge is for another player."))
     check_may_play(player)
     check_available(player, challenger)
@@ -159,6 +167,8 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
         raise Refusal("not_waiting", _("You can invite only to a table of yours that has a free seat."))
     if invitee == host:
         raise Refusal("yourself", _("You cannot invite yourself."))
+    if invitee.is_program:
+        raise Refusal("program", _("A program cannot sit at an open table. Challenge it instead."))
     check_available(host, invitee)
     if invitee.pk in duel.closed_to:
         raise Refusal("closed", _("You rolled here while %(name)s was blocked. Open another table."), name=invitee)
@@ -171,9 +181,9 @@ def check_may_invite(duel: Duel, host: User, invitee: User) -> None:
 
 
 def check_available(player: User, other: User) -> None:
-    if other.is_bot:
+    if other.is_site_bot:
         raise Refusal("bot", _("A bot needs no invitation: choose it in the lobby."))
-    if not other.is_active or other.pk in blocks_of([player.pk])[player.pk].players:
+    if not other.is_active or are_blocked(player, other):
         raise _unavailable(other)
 
 

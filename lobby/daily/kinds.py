@@ -1,4 +1,5 @@
 import re
+from collections.abc import Collection
 
 from django.utils.translation import gettext_lazy as _
 
@@ -13,11 +14,17 @@ class _Daily(AgainstABot):
     label = _("Daily duel")
     is_solo = True
     is_checked = True
+    is_exported = True
     result_template = "daily/result.html"
 
     def dice_access(self, duel: Duel, viewer_id: int | None) -> DiceAccess:
         day = Entry.objects.filter(duel=duel.pk).values_list("day", flat=True).first()
         return access_to_dice_of(day, viewer_id) if day else DiceAccess.NONE
+
+    def with_public_dice(self, duel_ids: Collection[str]) -> set[str]:
+        days = dict(Entry.objects.filter(duel__in=duel_ids).values_list("duel", "day"))
+        public = {day for day in set(days.values()) if access_to_dice_of(day, None) is DiceAccess.SEED}
+        return {duel_id for duel_id, day in days.items() if day in public}
 
     def sealed_duels_of(self, player_id: int) -> set[str]:
         return set(sealed_entries().filter(player=player_id).values_list("duel", flat=True))

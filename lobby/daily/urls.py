@@ -11,5 +11,4 @@ urlpatterns = [
     path("daily/<slug:day>/cards/<str:name>/", views.beside_mine, name="daily_card"),
     path("duels/<slug:duel_id>/place/", views.place, name="daily_place"),
     path("duels/<slug:duel_id>/ranking/", views.ranking_of_duel, name="daily_ranking"),
-    path("api/daily/<str:day>/", views.api),
 ]

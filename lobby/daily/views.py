@@ -2,7 +2,7 @@ from datetime import date
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.text import format_lazy
@@ -19,8 +19,6 @@ from accounts.sessions.pending_actions import resumes_after_login
 from accounts.sessions.repeats import repeatable
 from config.db.paging import page_number
 from config.live.fragments import Fragments
-from config.web import limits
-from config.web.api import endpoint
 from config.web.refusals import Refusal
 from duels.kinds import DiceAccess
 from duels.models import Duel
@@ -157,19 +155,6 @@ def beside_mine(request: HttpRequest, day: str, name: str) -> HttpResponse:
         rounds.append(cells + [None] * (ROUNDS - len(cells)))
     context = {"date": shown, "mine": mine, "theirs": theirs, "parts": parts, "sections": sections(parts)}
     return render(request, "daily/beside_mine.html", context | {"rounds": list(zip(*rounds, strict=True))})
-
-
-@endpoint(limits.API_REQUESTS, not_found="That is not a date that has begun, written as YYYY-MM-DD.")
-def api(request: HttpRequest, day: str) -> HttpResponse:
-    shown = _date_or_404(day)
-    histogram = selectors.histogram_of(shown)
-    listed, rows = selectors.page_of(shown, histogram, page_number(request))
-    entries = [
-        {"place": place, "name": player.name, "total": entry.total, "lost": entry.points_lost}
-        for place, player, entry in rows
-    ]
-    about = {"date": shown, "closes_at": dates.closes_at(shown), "cards": histogram.total()}
-    return JsonResponse(about | {"entries": entries, "next_page": listed.number + 1 if listed.has_next else None})
 
 
 def _duel_and_date_or_404(duel_id: str) -> tuple[Duel, date]:

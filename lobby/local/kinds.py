@@ -26,7 +26,7 @@ class _OnOneDevice(Kind):
         return Device(side_in_turn(duel), names) if names else None
 
 
-ON_ONE_DEVICE = _OnOneDevice("local", is_listed=False, is_rated=False, is_counted=False)
+ON_ONE_DEVICE = _OnOneDevice("local", is_listed=False, is_rated=False, is_counted=False, public_name="one_device")
 
 
 def side_in_turn(duel: Duel) -> Side | None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
+from accounts.models import User
 from config.operations import Progress
+from duels.kinds import AGAINST_A_BOT
 from duels.models import Duel
 from lobby.kinds import CHALLENGE, CHALLENGER_WAS_AWAY
 from lobby.models import Challenge
@@ -18,6 +20,11 @@ def findings(on_progress: Progress) -> Iterator[str]:
     unanswered = Challenge.objects.exclude(state=Challenge.State.ACCEPTED)
     for duel_id in unanswered.filter(Exists(duels)).values_list("pk", flat=True):
         yield f"duel {duel_id}: its challenge was never accepted"
+    programs = User.objects.exclude(owner=None).values("pk")
+    allowed = Q(rated=False, kind__in=[CHALLENGE.name, CHALLENGER_WAS_AWAY.name, AGAINST_A_BOT.name])
+    with_a_program = Duel.objects.filter(Q(host__in=programs) | Q(guest__in=programs))
+    for duel_id in with_a_program.exclude(allowed).values_list("pk", flat=True):
+        yield f"duel {duel_id}: a program plays in it, but it is neither a casual challenge nor a duel against a bot"
     # A rematch from before challenges existed is an open table, whose seats may have changed hands.
     reserved = duels.filter(kind__in=[CHALLENGE.name, CHALLENGER_WAS_AWAY.name])
     with_others = reserved.exclude(host=OuterRef("challenger"), guest=OuterRef("opponent"))

@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import Measure, User, lock
 from accounts.players.sanctions import SHUTTING_OUT, sanctions_of
+from accounts.programs.services import programs_of
 from duels.kinds import kind_of
 from duels.models import Duel
 from duels.selectors.duels import live_duels_of, load
@@ -30,6 +31,7 @@ def consequences_of(moderator: User, kind: Kind, target: Model) -> list[str]:
     if isinstance(target, User) and kind in SHUTTING_OUT:
         return [
             *_of_leaving_duels(target),
+            *_of_owning_programs(target),
             *_of_losing_organiser(kind, target),
             *_of_sanction(moderator, kind, target),
             *(_of_annulling_wins(moderator, target) if kind == Kind.BAN else ()),
@@ -78,6 +80,12 @@ def _of_leaving_duels(player: User) -> Iterator[str]:
             yield _("They lose their seat against %(opponent)s at table %(duel)s.") % names
         else:
             yield _("Their waiting table %(duel)s is closed.") % names
+
+
+def _of_owning_programs(player: User) -> Iterator[str]:
+    if programs := [each.username for each in programs_of(player)]:
+        text = _("Their programs are shut out too, and those programs' unfinished duels are void: %(names)s.")
+        yield text % {"names": ", ".join(programs)}
 
 
 def _of_losing_organiser(kind: Kind, player: User) -> Iterator[str]:

@@ -60,7 +60,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     update_access(player.pk)
     if kind == Kind.BAN:  # A ban settles the player's other cases, since nothing worse can follow from them.
         suspicions = Suspicion.objects.waiting().filter(player=player, partner=None)
-        reports = Report.objects.waiting().filter(player=player, tournament_id=None)
+        reports = Report.objects.waiting().filter(player__in=player.with_programs(), tournament_id=None)
         cases: list[Report | Suspicion] = [*reports, *suspicions]
         for case in cases:
             _settle(case, measure)
@@ -89,7 +89,7 @@ def rename(moderator: User, reason: str, player: User, name: str) -> Measure:
     old = {"old_name": player.username, "old_name_key": player.name_key}
     measure = _record_on_player(Kind.RENAME, moderator, reason, player, new_name=name, **old)
     _set_name(player, name)
-    notify(player.pk, notices.RENAMED, name=name, reason=reason)
+    _tell_of_new_name(player, notices.RENAMED, reason)
     return measure
 
 
@@ -214,7 +214,7 @@ def undo(moderator: User, reason: str, measure: Measure) -> Measure:
             notify(player.pk, notices.SANCTION_LIFTED, reason=reason)
     elif measure.kind == Kind.RENAME:
         _set_name(player, measure.old_name)
-        notify(player.pk, notices.NAME_RESTORED, reason=reason)
+        _tell_of_new_name(player, notices.NAME_RESTORED, reason)
     else:
         notify(player.pk, notices.WARNING_LIFTED, reason=reason)
     entry = Measure.objects.create(
@@ -254,6 +254,14 @@ def _check_and_notify(moderator: User, kind: Kind, duel: Duel, notice: str, reas
     check_may_take(moderator, kind, duel)
     for player_id in duel.player_ids:
         notify(player_id, notice, duel_id=duel.pk, reason=reason)
+
+
+def _tell_of_new_name(player: User, notice: str, reason: str) -> None:
+    """A program has no inbox, so its owner is told."""
+    if player.owner_id:
+        notify(player.owner_id, notices.PROGRAM_RENAMED, player.pk, reason=reason)
+    else:
+        notify(player.pk, notice, name=player.username, reason=reason)
 
 
 def _set_name(player: User, name: str) -> None:

@@ -6,6 +6,7 @@ from duels.notices import AboutADuel
 REPORT_HANDLED = NoticeKind("report_handled", _("A moderator has dealt with your report. Thank you."))
 WARNED = NoticeKind("warned", _("A warning from a moderator: %(reason)s"))
 RENAMED = NoticeKind("renamed", _("A moderator changed your name to %(name)s: %(reason)s"))
+PROGRAM_RENAMED = NoticeKind("program_renamed", _("A moderator renamed your program to %(actor)s: %(reason)s"))
 WARNING_LIFTED = NoticeKind("warning_lifted", _("A moderator withdrew your warning: %(reason)s"))
 SANCTION_LIFTED = NoticeKind("sanction_lifted", _("A moderator lifted your suspension or ban: %(reason)s"))
 NAME_RESTORED = NoticeKind("name_restored", _("A moderator gave you back your name: %(reason)s"))

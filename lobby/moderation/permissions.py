@@ -44,18 +44,22 @@ def check_may_take(moderator: User, kind: Kind, target: Model) -> None:
 
 
 def accused_in(case: Report | Suspicion) -> list[User]:
-    """The players whom a case is about. A spectator's report is about both players, and a bot is never accused."""
+    """The players whom a case is about. A spectator's report is about both players.
+
+    The site's bots are never accused. A program is accused together with its owner, who answers for it.
+    """
     if isinstance(case, Suspicion):
         return [player for player in (case.player, case.partner) if player]
     if case.group_id and not case.player:  # A group's admins answer for it, though the report names none of them.
         group = Group.objects.filter(pk=case.group_id).first()
         return [admin for admin in admins_of(group) if admin.pk != case.reporter_id] if group else []
     players = [case.player] if case.player else [seat.player for seat in load(case.duel_id).seats]
-    return [player for player in players if player and not player.is_bot and player.pk != case.reporter_id]
+    with_owners = dict.fromkeys(each for player in players if player for each in (player, player.owner))
+    return [each for each in with_owners if each and not each.is_site_bot and each.pk != case.reporter_id]
 
 
 def _check_may_act_on(moderator: User, *players: User) -> None:
-    for player in players:
+    for player in (each.owner or each for each in players):
         if player == moderator or player.is_superuser or (player.is_staff and not moderator.is_superuser):
             message = _("Nobody can act on themselves or on a superuser, and only a superuser on a moderator.")
             raise Refusal("out_of_reach", message)
@@ -129,8 +133,10 @@ def can_be_banned_after_leaving(deleted: User) -> bool:
 
 def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None:
     _check_may_act_on(moderator, player)
+    if player.is_program and kind != Kind.RENAME:
+        raise Refusal("program", _("A program can only be renamed. For anything else, act on its owner."))
     if (
-        player.is_bot
+        player.is_site_bot
         or player.is_visitor
         or (player.deleted_at and not (kind == Kind.BAN and can_be_banned_after_leaving(player)))
     ):
@@ -139,6 +145,6 @@ def _check_may_take_on_player(moderator: User, kind: Kind, player: User) -> None
         return
     if player.measures.filter(kind=Kind.BAN, in_force=True).exists():
         raise Refusal("banned", _("That player is banned already."))
-    if live_duels_of([moderator.pk]).filter(played_by([player.pk])).exists():
+    if live_duels_of([moderator.pk]).filter(played_by([each.pk for each in player.with_programs()])).exists():
         message = _("You are in a duel with %(name)s, so you cannot suspend or ban them. A colleague can.")
         raise Refusal("own_opponent", message, name=player)

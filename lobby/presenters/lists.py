@@ -18,6 +18,7 @@ from lobby.presenters.waiting import render_waiting
 from lobby.selectors import OwnContents, SharedContents
 
 MAX_TILES = 24
+PROGRAMS_SHOWN = 3  # The others are folded away.
 STRENGTH_STEP = 25  # Strengths are rounded to this when picking the nearest tables, so that viewers share a list.
 
 
@@ -62,7 +63,13 @@ class SharedLists:
             has_room=has_room,
         )
         count = fragment("lobby/live/online_count.html", language, count=self.shared.online_count)
-        return self._tables(language, equivalent, near) | {"online_count": count}
+        allowed = tuple(
+            each.badge for each in self.shared.programs if blocks.players.isdisjoint([each.id, each.owner_id])
+        )
+        programs = fragment(
+            "lobby/live/programs.html", language, first=allowed[:PROGRAMS_SHOWN], more=allowed[PROGRAMS_SHOWN:]
+        )
+        return self._tables(language, equivalent, near) | {"online_count": count, "programs": programs}
 
     def to_watch(self, viewer: Viewer) -> Fragments:
         player_id, blocks = viewer.candidate.id, viewer.candidate.blocks

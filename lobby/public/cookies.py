@@ -22,6 +22,7 @@ COOKIES = [
     ),
     Cookie("pairs", 7, _("Holds the names that two people typed to play on this device.")),
     Cookie("messages", 0, _("Carries a message to the next page.")),
+    Cookie("new_token", 0, _("Carries a program's new token to the page that shows it.")),
     Cookie("django_language", 365, _("Remembers the language that you chose.")),
     Cookie("theme", 365, _("Remembers whether you chose light or dark colours.")),
     Cookie("text_size", 365, _("Remembers whether you chose large text.")),

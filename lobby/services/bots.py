@@ -28,14 +28,16 @@ from duels.services.seating import create
 from lobby.admission.checks import check_bot_duel_limit, check_may_play
 from lobby.services.tables import lapse_invitations
 
+_USUAL = Terms()
 
-def start(player: User, bot: Bot, as_practice: bool = False, with_a_roll: bool = False) -> Duel:
-    """Start a duel on the default rules, and with `with_a_roll` make the player's first roll.
+
+def start(player: User, bot: Bot, as_practice: bool = False, with_a_roll: bool = False, terms: Terms = _USUAL) -> Duel:
+    """Start a duel, and with `with_a_roll` make the player's first roll.
 
     A duel that has got no further than that is reused, so a double click is safe.
     """
     throttle_bot_duels(player)
-    dealt = Duel(**asdict(AGAINST_A_BOT.terms(Terms())))
+    dealt = Duel(**asdict(AGAINST_A_BOT.terms(terms)))
     kind = COACHED if as_practice else VISITOR_AGAINST_A_BOT if player.is_visitor else AGAINST_A_BOT
     moves = bot.play(dealt)  # This may wait for the solver, so it stays outside the transaction.
     opponent = bot.player()

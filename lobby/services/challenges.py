@@ -45,9 +45,13 @@ def send(
 
     It replaces the player's pending challenge to the same opponent, but a rematch replaces only a rematch. If the
     opponent has already challenged the player on the same terms, it accepts that challenge instead.
+    A duel with a program is casual, whatever the terms say.
     """
     player, *others = lock(player.pk, *([opponent.pk] if opponent else []))
-    opponent, stored_terms = next(iter(others), None), asdict(replace(terms, max_strength=None))
+    opponent = next(iter(others), None)
+    has_a_program = player.is_program or bool(opponent and opponent.is_program)
+    terms = replace(terms, max_strength=None, rated=terms.rated and not has_a_program)
+    stored_terms = asdict(terms)
     challenge = Challenge(
         challenger=player,
         opponent=opponent,
@@ -68,7 +72,7 @@ def send(
     if Challenge.objects.pending().filter(challenger=player).count() >= MAX_PENDING_CHALLENGES:
         message = _("You have %(limit)d challenges waiting for an answer. Withdraw one first.")
         raise Refusal("too_many_challenges", message, limit=MAX_PENDING_CHALLENGES)
-    throttle_invitations(player)
+    throttle_invitations(player, opponent)
     challenge.save(force_insert=True)
     if opponent:
         details = {"terms": stored_terms, "rematch_of": challenge.rematch_of_id}

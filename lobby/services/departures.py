@@ -23,14 +23,15 @@ def block(player: User, other: User) -> int:
 
     Without that exception, a player could dodge a bad card by blocking every opponent.
     """
-    if player == other:
+    if player.pk in (other.pk, other.owner_id):
         raise Refusal("yourself", _("You cannot block yourself."))
     lock(player.pk, other.pk)
     spared = [duel.pk for duel in _duels_rolled_in(player)]
     stored = Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})[0]
     following.unfollow_each_other(player, other)
-    pair = [player, other]
-    _drop_offers(Q(host__in=pair, invitee__in=pair), Q(challenger__in=pair, opponent__in=pair))
+    pair, ours, theirs = [player, other], player.with_programs(), other.with_programs()
+    between_them = Q(challenger__in=ours, opponent__in=theirs) | Q(challenger__in=theirs, opponent__in=ours)
+    _drop_offers(Q(host__in=pair, invitee__in=pair), between_them)
     announce_tables(player.pk, other.pk)
     return Duel.objects.filter(pk__in=stored.spared_tables, status=Status.WAITING).count()
 
@@ -60,12 +61,14 @@ def _duels_rolled_in(player: User) -> list[Duel]:
 
 
 def remove_from_tables(player: User, **signal: object) -> None:
-    """Withdraw a deactivated player's offers, and take them off their tables. Call it after the deactivation commits.
+    """Withdraw the offers of a deactivated player and their programs, and take them off their tables.
 
-    Each step is its own transaction, because holding one row's lock while waiting for the next could deadlock.
+    Call it after the deactivation commits. Each step is its own transaction, because holding one row's lock while
+    waiting for the next could deadlock.
     """
-    _drop_offers(Q(host=player) | Q(invitee=player), Q(challenger=player) | Q(opponent=player))
-    play.withdraw(player.pk)
+    for each in player.with_programs():
+        _drop_offers(Q(host=each) | Q(invitee=each), Q(challenger=each) | Q(opponent=each))
+        play.withdraw(each.pk)
 
 
 def finish_departures() -> None:

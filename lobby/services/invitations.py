@@ -30,7 +30,7 @@ def invite(duel: Duel, host: User, invitee: User) -> None:
         return
     if earlier and earlier.answer == Answer.DECLINED:
         raise Refusal("declined", _("%(name)s has already declined this table."), name=invitee)
-    throttle_invitations(host)
+    throttle_invitations(host, invitee)
     Invitation.objects.update_or_create(duel=duel, invitee=invitee, defaults={"host": host, "answer": Answer.NONE})
     _update_invited_flag(duel)
     _send_notice(invitee.pk, duel)
@@ -55,8 +55,10 @@ def _send_notice(invitee_id: int, duel: Duel) -> None:
     notify(invitee_id, notices.INVITED, duel.host_id, duel.pk)
 
 
-def throttle_invitations(player: User) -> None:
-    if not limits.INVITATIONS.allows(player.pk):
+def throttle_invitations(player: User, receiver: User | None) -> None:
+    """An owner's programs share one allowance toward people, so that together they can pester no more than a person."""
+    is_shared = player.is_program and receiver and not receiver.is_program
+    if not limits.INVITATIONS.allows(f"programs-of-{player.owner_id}" if is_shared else player.pk):
         raise Refusal(
             "too_many_invitations", _("You have sent too many challenges and invitations. Try again within the hour.")
         )

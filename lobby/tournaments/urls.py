@@ -25,5 +25,4 @@ urlpatterns = [
     path("tournaments/<int:tournament_id>/", include(_TOURNAMENT_ROUTES)),
     path("duels/<slug:duel_id>/tournament/", pages.of_duel, name="tournament_of_duel"),
     path("duels/<slug:duel_id>/round/", pages.beside_result, name="round_of_duel"),
-    path("api/tournaments/<int:tournament_id>/", exports.api),
 ]

@@ -80,7 +80,8 @@ function nameLanguageInAddress() {
 }
 
 nameLanguageInAddress();
-onClick("[data-copy]", (button) =>
-  copy(/** @type {HTMLInputElement} */ (one(`#${button.dataset.copy}`)).value, button),
-);
+onClick("[data-copy]", (button) => {
+  const source = one(`#${button.dataset.copy}`);
+  copy(source instanceof HTMLInputElement ? source.value : (source.textContent ?? ""), button);
+});
 onClick("[data-action=share]", share);

@@ -47,5 +47,5 @@ def test_it_loads_at_the_servers_priority_and_works_at_a_lower_one(monkeypatch, 
 def test_a_job_for_one_process_takes_turns_only_beside_others(monkeypatch):
     job = Job(os.getpid, 60, in_one_process=True)
     assert [job._do(), job._do()] == [os.getpid()] * 2
-    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
+    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0, [])})
     assert [job._do(), job._do()] == [os.getpid(), None]

@@ -12,7 +12,7 @@ def test_who_is_online_follows_every_process_s_latest_report(monkeypatch):
         process, falls_silent = rng.choice("abc"), rng.random() < 0.2
         told[process] = rng.sample(range(30), rng.randrange(12))
         monkeypatch.setattr(module, "SECONDS_TO_TRUST", 0 if falls_silent else 3600)
-        presence.record_report(process, ProcessReport(told[process], {}, 0, 0, 0))
+        presence.record_report(process, ProcessReport(told[process], {}, 0, 0, 0, []))
         presence.forget_departed()
         if falls_silent:
             del told[process]

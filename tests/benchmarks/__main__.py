@@ -25,6 +25,7 @@ from tests.benchmarks import (  # noqa: E402
     load,
     loading,
     pages,
+    programs,
     sharing,
     tournaments,
     winning,
@@ -114,6 +115,16 @@ def reviews(folder):
 def downloads(folder):
     """A player downloads 20,000 duels: memory against 2,000, and what eight at once do to the others"""
     return sharing.downloads(folder, SECONDS)
+
+
+def ten_programs(folder):
+    """60 duels between people, each moving every 1.5 s: alone, and beside ten programs at their limit"""
+    return programs.beside_people(folder, 2 * SECONDS)
+
+
+def export(folder):
+    """`export` of 2,000 and of 20,000 duels, against c442e94's download of a player's data"""
+    return programs.exporting(folder)
 
 
 def crowd(folder):
@@ -225,7 +236,19 @@ def first_load(folder):
     return loading.compare(folder)
 
 
-_IN_ORDER = [moves, scaled, capacity, crowd, spectators, neighbours, reviews, downloads, abandoned]
+_IN_ORDER = [
+    moves,
+    scaled,
+    capacity,
+    crowd,
+    spectators,
+    neighbours,
+    reviews,
+    downloads,
+    ten_programs,
+    export,
+    abandoned,
+]
 _IN_ORDER += [lists, players, daily_duel, tournament, group, coaching, fair_play, stories, chances, curve, first_load]
 PARTS = {part.__name__: part for part in _IN_ORDER}
 

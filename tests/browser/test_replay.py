@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from duels.rules.card import Rules
 from duels.rules.record import Record, RecordedSeat
-from tests.support.cards import random_play
+from tests.support.cards import as_json, random_play
 from tests.support.duels import EXAMPLE, LOSING, WINNING, finished, moves, table
 from tests.support.fuzz import edited
 from tests.support.players import make_player
@@ -140,4 +140,4 @@ def test_the_browser_checks_a_downloaded_record_by_itself(visit):
         plays = [random_play(rules, seed, rng, closing=0.01) for _ in range(2)]
         record = Record(rules, seed, tuple(RecordedSeat("", tuple(played), card) for played, card in plays))
         totals = " y ".join(str(card.total) for _, card in plays)
-        verdict_on(json.dumps(record.to_json()).encode()).to_contain_text(f"son correctos: {totals}.")
+        verdict_on(json.dumps(as_json(record)).encode()).to_contain_text(f"son correctos: {totals}.")

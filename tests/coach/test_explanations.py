@@ -21,7 +21,7 @@ from duels.solver.bots import play_cards
 from duels.solver.chances import chance_of
 from duels.solver.review import judge, review
 from tests.coach import enumeration, reference
-from tests.support.cards import random_play
+from tests.support.cards import as_json, random_play
 
 BOXES = {
     **{box.capitalize(): box for box in [*enumeration.UPPER, "yatzy", "chance"]},
@@ -67,7 +67,7 @@ def records():
 def mistakes(records, tmp_path_factory):
     """Each as `review --json` prints it, with the card that it was made on."""
     path, output = tmp_path_factory.mktemp("records") / "records.json", StringIO()
-    path.write_text("\n".join(json.dumps(record.to_json()) for record in records))
+    path.write_text("\n".join(json.dumps(as_json(record)) for record in records))
     with translation.override("es"):  # `why` is in English whatever the language
         call_command("review", path, json=True, stdout=output)
     printed = [seat for line in output.getvalue().splitlines() for seat in json.loads(line)["seats"]]

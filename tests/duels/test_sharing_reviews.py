@@ -40,7 +40,7 @@ def test_duels_that_need_no_review_do_not_make_a_busy_process_rest(db, monkeypat
         for _ in range(reviews.BATCH):
             reviewer.remember_ended(Duel())
     assert reviewer.review_share() is False  # alone, it goes by the backlog
-    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0)})
+    monkeypatch.setattr(presence, "other_processes", lambda: {"other": ProcessReport([], {}, 0, 0, 0, [])})
     assert [reviewer.review_share(), reviewer.review_share()] == [True, False]
 
 

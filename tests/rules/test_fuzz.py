@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from duels.rules.errors import MalformedMove
 from duels.rules.moves import parse_move
 from duels.rules.record import BadRecord, read_record
+from tests.support.cards import as_json
 from tests.support.duels import EXAMPLE
 from tests.support.fuzz import any_json, edited, move_like, places_in
 
@@ -32,7 +33,7 @@ def check(content):
         record = read_record(content)
     except BadRecord:
         return
-    assert read_record(json.dumps(record.to_json()).encode()) == record
+    assert read_record(json.dumps(as_json(record)).encode()) == record
     assert [seat.card.total for seat in record.seats] == [328, 300]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from duels.rules.record import BadRecord, read_record
 from duels.rules.record_files import entries
+from tests.support.cards import as_json
 from tests.support.duels import EXAMPLE
 from tests.support.fuzz import edited
 
@@ -14,7 +15,7 @@ ENCODINGS = [("cp1252", ""), *((name, mark) for name in ("utf-8", "utf-16-le", "
 
 
 def test_the_example_is_written_back_as_it_was_read():
-    assert read_record(json.dumps(EXAMPLE).encode()).to_json() == EXAMPLE
+    assert as_json(read_record(json.dumps(EXAMPLE).encode())) == EXAMPLE
 
 
 @pytest.mark.parametrize(

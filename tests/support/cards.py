@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from duels.rules.card import Card, Rules
 from duels.rules.moves import Close, Joker, Roll, Score
+from duels.rules.record import fields_of
 
 seeds = st.binary(min_size=32, max_size=32)
 rules = st.builds(Rules, st.sampled_from([63, 64]), st.sampled_from([0, 3]))
@@ -35,3 +36,10 @@ def random_play(rules, seed, rng, *, start=(), until=lambda card: False, closing
         moves.append(random_move(card, rng, closing))
         card = card.play(moves[-1], seed)
     return moves, card
+
+
+def as_json(record):
+    seats = [
+        {"player": each.player, "moves": list(map(str, each.moves)), "total": each.card.total} for each in record.seats
+    ]
+    return fields_of(record.rules, record.seed, seats)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.management.commands import changepassword
+from django.core.management.base import CommandError
 
 from accounts.login.passkeys import passkeys_of
 from accounts.models import User
@@ -11,6 +12,8 @@ class Command(changepassword.Command):
 
     def handle(self, *args: Any, **options: Any) -> Any:
         player = User.objects.named(options["username"] or "").first()
+        if player and player.is_bot:
+            raise CommandError(f"{player.username} is a bot or a program, and has no password.")
         done = super().handle(*args, **options | ({"username": player.username} if player else {}))
         if player and passkeys_of(player).delete()[0]:
             return f"{done}. Their passkeys are removed, in case an intruder added one."

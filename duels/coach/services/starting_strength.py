@@ -44,7 +44,12 @@ def starting_cards_of(player_id: int) -> QuerySet[Result]:
 
 
 def is_a_starting_card(seat: Seat, rating: Rating) -> bool:
-    """Whether it is a whole, unrated card from before the player's first rated table. `audit` asks this too."""
+    """Whether it is a whole, unrated card from before the player's first rated table. `audit` asks this too.
+
+    A card against a program never is, because the player's own program could play first and reveal all the dice.
+    """
+    if seat.other.player and seat.other.player.is_program:
+        return False
     if seat.duel.rated or kind_of(seat.duel).is_practice or not seat.done_at or seat.last_move == str(Close()):
         return False
     return rating.rated_since is None or seat.done_at < rating.rated_since

@@ -41,6 +41,8 @@ def buttons_for(row: Model | None) -> Iterator[Button]:
     elif isinstance(row, User) and row.deleted_at:
         bans = [Button(Kind.UNDO, each) for each in sanctions_of(row.pk)]
         yield from bans or ([Button(Kind.BAN, row)] if can_be_banned_after_leaving(row) else [])
+    elif isinstance(row, User) and row.is_program:
+        yield Button(Kind.RENAME, row)
     elif isinstance(row, User) and not (row.is_bot or row.is_visitor):
         sanctions = list(sanctions_of(row.pk))
         is_banned = any(each.kind == Kind.BAN for each in sanctions)

@@ -32,8 +32,9 @@ class PlayerEvidence(NamedTuple):
 def about_players(player_ids: Collection[int]) -> Q:
     """The reports or measures that name one of these players, or name nobody and are about their duel or group.
 
-    A group is theirs while they are one of its admins.
+    A group is theirs while they are one of its admins. What is about their programs is about them too.
     """
+    player_ids = [*player_ids, *User.objects.filter(owner__in=player_ids).values_list("pk", flat=True)]
     theirs = Duel.objects.filter(played_by(player_ids), pk=OuterRef("duel_id"))
     run_by_them = Membership.objects.filter(player__in=player_ids, is_admin=True, group=OuterRef("group_id"))
     return Q(player__in=player_ids) | Q(Exists(theirs) | Exists(run_by_them), player=None)
@@ -77,8 +78,10 @@ def evidence_for(row: Model, moderator_id: int) -> dict[str, Any]:
     players = []
     if isinstance(row, Report | Suspicion):
         players = accused_in(row)
-    elif isinstance(row, User | Tournament):
-        players = [row.organiser if isinstance(row, Tournament) else row]
+    elif isinstance(row, User):
+        players = [row, row.owner] if row.owner else [row]
+    elif isinstance(row, Tournament):
+        players = [row.organiser]
     elif isinstance(row, Appeal):
         players = [row.player]
     elif isinstance(row, Group):

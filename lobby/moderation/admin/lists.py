@@ -77,7 +77,7 @@ class PlayerAdmin(ModerationAdmin):
     player_fields = ("pk",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.filter(is_visitor=False).select_related("rating")
+        return User.objects.filter(is_visitor=False).select_related("rating", "owner")
 
     @admin.display(description=_("Strength"))
     def strength(self, row: User) -> int:
@@ -87,6 +87,8 @@ class PlayerAdmin(ModerationAdmin):
     def status(self, row: User) -> str:
         if not row.is_active:
             return gettext("Deleted player") if row.deleted_at else gettext("Shut out by a moderator")
+        if row.owner:
+            return gettext("A program of %(name)s") % {"name": row.owner}
         return gettext("moderator").capitalize() if row.is_staff else gettext("Player")
 
 

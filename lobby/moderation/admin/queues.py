@@ -88,7 +88,9 @@ class ReportAdmin(_OldestFirst, LinkingAdmin):
         duel = Duel.objects.filter(pk=OuterRef("duel_id"))
         seated = {
             side.value: Subquery(
-                duel.filter(**{f"{side}__deleted_at": None, f"{side}__is_bot": False}).values(f"{side}__username")
+                duel.filter(**{f"{side}__deleted_at": None})
+                .exclude(**{f"{side}__is_bot": True, f"{side}__owner": None})
+                .values(f"{side}__username")
             )
             for side in Side
         }

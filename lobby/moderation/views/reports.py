@@ -45,7 +45,7 @@ def report_duel(request: HttpRequest, player: User, duel_id: str) -> HttpRespons
 def _accused_player(duel: Duel, reporter: User) -> User | None:
     """Whom the report accuses, or None for both players. Never a bot, or somebody who later joins a waiting table."""
     seat = duel.seat_of(reporter.pk)
-    if duel.guest and duel.guest.is_bot:
+    if duel.guest and duel.guest.is_site_bot:
         return duel.host
     if seat:
         return seat.other.player
@@ -99,9 +99,9 @@ def file_report(
     group_id: int | None = None,
 ) -> Report:
     """Saves a report. Sending the same one again, as by a double click, returns the first."""
-    if accused == reporter:
+    if accused and reporter.pk in (accused.pk, accused.owner_id):
         raise Refusal("yourself", _("You cannot report yourself."))
-    if accused and accused.is_bot:
+    if accused and accused.is_site_bot:
         raise Refusal("nobody", _("Nobody is behind that account."))
     lock(reporter.pk)
     fields = {

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
@@ -17,23 +16,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from accounts.names import fold
+from accounts.players.spreadsheets import as_text
 from lobby.tournaments.rules.standings import Mark, Score
 from lobby.tournaments.selectors.state import TournamentState
 
 Row = list[str | float | None]
-
-_BEGINS_A_FORMULA = ("=", "+", "-", "@")
-_PARTS_OF_NUMBERS_AND_TIMES = {"e", "a", "p", "am", "pm", "t"}  # as in 1e5, 5pm and 2020-01-01T10
-_TRUE_AND_FALSE = {
-    "en": {"true", "false"},
-    "es": {"verdadero", "falso"},
-    "de": {"wahr", "falsch"},
-    "fr": {"vrai", "faux"},
-    "it": {"vero", "falso"},
-    "nl": {"waar", "onwaar"},
-    "pt": {"verdadeiro", "falso"},
-}
 
 
 def locale_of_browser(accept_language: str) -> Locale | None:
@@ -71,7 +58,7 @@ def _csv_of(rows: list[Row], locale: Locale) -> bytes:
 
     def written(cell: str | float | None) -> str:
         if isinstance(cell, str):
-            return f"'{cell}" if _would_be_converted(cell, locale) else cell
+            return as_text(cell, locale)
         return "" if cell is None else f"{cell:g}".replace(".", point)
 
     writer = csv.writer(text, delimiter=";" if point == "," else ",")
@@ -91,21 +78,3 @@ def standings_rows(state: TournamentState) -> list[Row]:
 
 def _points(score: Score) -> float | None:
     return None if score.mark in (Mark.MISSED, Mark.PLAYING) else score.half_points / 2
-
-
-def _would_be_converted(name: str, locale: Locale) -> bool:
-    """Whether a spreadsheet could take the name for a formula, a truth value, a number, a date or a time."""
-    languages, folded = {locale.language, *dict(settings.LANGUAGES)}, fold(name)
-    if name.startswith(_BEGINS_A_FORMULA) or any(folded in _TRUE_AND_FALSE.get(each, ()) for each in languages):
-        return True
-    harmless = set(re.findall(r"[^\W\d]+", folded)).difference(*map(_months_in, languages))
-    if name[:1].isdigit():
-        harmless -= _PARTS_OF_NUMBERS_AND_TIMES
-    return any(map(str.isdigit, name)) and not harmless
-
-
-@cache
-def _months_in(language: str) -> frozenset[str]:
-    """Each month's name, and each of its prefixes of three letters or more."""
-    names = [fold(name) for name in Locale.parse(language).months["stand-alone"]["wide"].values()]
-    return frozenset(name[:length] for name in names for length in range(3, len(name) + 1))

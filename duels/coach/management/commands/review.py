@@ -1,8 +1,6 @@
 from typing import Any
 
-from django.utils import translation
-
-from duels.coach.analysis.sentences import explain
+from duels.coach.presenters.review_json import review_as_json
 from duels.management.records import RecordCommand, printable
 from duels.presenters.moves import describe, in_per_cent
 from duels.reviews import solution
@@ -15,15 +13,9 @@ from duels.solver.winning.gambles import Gamble
 class Command(RecordCommand):
     help = "Check records of duels, and compare every decision in them with perfect play."
 
-    @translation.override("en")
     def as_json(self, record: Record) -> dict[str, Any]:
-        summary = super().as_json(record)
         reviews = review(solution.values(), record)
-        story = tell_story(record, reviews)
-        for seat, card, gambles in zip(summary["seats"], reviews, story.gambles, strict=True):
-            seat |= {"lost": round(card.lost, 4), "luck": round(card.luck, 4)}
-            seat["decisions"] = [_as_json(each) | _gamble_as_json(gambles.get(each.number)) for each in card.decisions]
-        return summary | {"win_chances": story.chances}
+        return review_as_json([seat.player for seat in record.seats], reviews, tell_story(record, reviews))
 
     def as_text(self, record: Record) -> str:
         lines = []
@@ -39,23 +31,6 @@ class Command(RecordCommand):
             lines.append(f"{printable(record.seats[0].player)[:40]}'s chance to win after each round: {chances}")
         lines.append("The best move has the highest expected score, which is not always the best chance to win.")
         return "\n".join(lines)
-
-
-def _as_json(decision: Decision) -> dict[str, Any]:
-    where = {"number": decision.number, "round": decision.round, "roll": decision.roll, "dice": decision.card.dice}
-    move = str(decision.move)
-    if decision.is_best:
-        return where | {"move": move, "best": move, "lost": 0.0}
-    why, chances = explain(decision)
-    odds = [
-        {"box": each.box, "move": round(each.played, 6), "best": round(each.best, 6), "joker": each.with_joker}
-        for each in chances
-    ]
-    return where | {"move": move, "best": str(decision.best), "lost": round(decision.lost, 4), "why": why, "odds": odds}
-
-
-def _gamble_as_json(gamble: Gamble | None) -> dict[str, Any]:
-    return {"gamble": True, "win_chance": {"move": gamble.played, "best": gamble.best}} if gamble else {}
 
 
 def _line(decision: Decision, gamble: Gamble | None) -> str:

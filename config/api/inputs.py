@@ -1,0 +1,48 @@
+"""The values that a request sends. Whatever the API does not understand is refused, and never guessed at."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, model_validator
+from pydantic_core import PydanticCustomError
+
+from config.api.errors import IN_OWN_WORDS
+from config.db.paging import LAST_PAGE
+
+
+def _fault(message: str) -> PydanticCustomError:
+    return PydanticCustomError(IN_OWN_WORDS, "{message}", {"message": message})
+
+
+def or_else(message: str) -> WrapValidator:
+    """Gives a field this message in place of pydantic's own. Put it last in the field's `Annotated`."""
+
+    def validate(value: Any, check: Any) -> Any:
+        try:
+            return check(value)
+        except ValidationError:
+            raise _fault(message) from None
+
+    return WrapValidator(validate)
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Options(BaseModel):
+    """A query string. A misspelt filter is refused, because ignoring it would give the wrong rows."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_options(cls, known: dict[str, str], info: ValidationInfo) -> dict[str, str]:
+        assert info.context
+        for name, values in info.context["request"].GET.lists():
+            if name not in cls.model_fields:
+                raise _fault(f"{name[:40]!a} is not an option here. The options are: {', '.join(cls.model_fields)}.")
+            if len(values) > 1:
+                raise _fault(f"{name!a} is given more than once.")
+        return {name: value for name, value in known.items() if value}  # An empty value is the same as none.
+
+
+class Paging(Options):
+    page: Annotated[int, Field(ge=1, le=LAST_PAGE), or_else(f"'page' is a number from 1 to {LAST_PAGE}.")] = 1

@@ -1,0 +1,179 @@
+"""What programs cost the people beside them, and how fast duels are exported."""
+
+import asyncio
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from statistics import median
+
+from config.web.limits import PROGRAM_REQUESTS
+from tests.benchmarks import load
+from tests.support import web
+from tests.support.server import MANAGE, ROOT, Server, environment, in_a_shell, manage, own_site
+from tests.support.stage import stage
+
+ROUNDS = 5
+PROGRAMS = 10
+RELEASE = "c442e94"
+_MAKE_PROGRAMS = """
+import json
+from accounts.programs.services import create
+first = User.objects.count()
+owners = [User.objects.create(username=f"owner{first + number}") for number in range(%d)]
+print(json.dumps([create(owner, f"program{owner.pk}")[1] for owner in owners]))
+"""
+# A process of its own, so that the programs' own work does not count as the people's waiting.
+_PLAY = "import django; django.setup(); from tests.benchmarks.programs import play_at_the_limit; play_at_the_limit()"
+
+
+def beside_people(folder, seconds):
+    waits = {"alone": [], "at their limit": []}
+    for turn, name in enumerate(ROUNDS * list(waits)):
+        env = own_site(folder / str(turn))
+        staged = stage(env, pairs=60, duels=3, head_start=True)
+        tokens = in_a_shell(_MAKE_PROGRAMS % PROGRAMS, env) if name != "alone" else []
+        with Server(**env) as server:
+            command = [
+                sys.executable,
+                "-c",
+                _PLAY,
+                str(server.port),
+                str(seconds + load.SECONDS_TO_WARM_UP + 8),
+                *tokens,
+            ]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as programs:
+                cost = asyncio.run(load.duels([server], staged["pairs"], 1.5, seconds))
+                report = programs.stdout.read().decode().strip()
+            assert programs.returncode == 0
+        waits[name].append(cost.p99_ms)
+        yield name, f"{cost}{report and ', '}{report}"
+    usual, beside = (median(each) for each in waits.values())
+    yield "ratio", f"{beside:.1f} / {usual:.1f} ms = {beside / usual:.2f} (target 1.2)"
+
+
+def play_at_the_limit():
+    """Pairs of programs play each other. Each keeps its stream open, and spends its whole allowance evenly."""
+    os.nice(19)  # A real program runs on its owner's machine.
+    port, seconds, *tokens = sys.argv[1:]
+    with ThreadPoolExecutor(2 * len(tokens) + 1) as threads:
+        players = [_Program(int(port), token, time.monotonic() + float(seconds)) for token in tokens]
+        names = [threads.submit(each.find_name).result() for each in players]
+        streams = [threads.submit(each.follow) for each in players]
+        played = [threads.submit(each.play, names[number ^ 1], number % 2) for number, each in enumerate(players)]
+        waits = [wait for each in played for wait in each.result()]
+        [each.result() for each in streams]
+    if waits:
+        print(f"programs: {len(waits) / float(seconds):.0f} requests/s, p50 {median(waits) * 1000:.0f} ms")
+
+
+class _Program:
+    def __init__(self, port, token, until):
+        self.port, self.headers, self.until = port, {"Authorization": f"Bearer {token}"}, until
+        self.connection, self.waits, self.seats, self.challenges = HTTPConnection("127.0.0.1", port), [], [], []
+        self.next_at = time.monotonic()
+
+    def call(self, path, body):
+        time.sleep(max(0, self.next_at - time.monotonic()))
+        self.next_at += PROGRAM_REQUESTS.seconds / (PROGRAM_REQUESTS.times - 2)  # The stream is a request too.
+        started = time.perf_counter()
+        self.connection.request(
+            "POST" if body is not None else "GET", f"/api/{path}", body and json.dumps(body), self.headers
+        )
+        answer = self.connection.getresponse()
+        content = json.load(answer)
+        assert answer.status == 200, content
+        self.waits.append(time.perf_counter() - started)
+        return content
+
+    def find_name(self):
+        return self.call("program/", None)["name"]
+
+    def follow(self):
+        stream = HTTPConnection("127.0.0.1", self.port)
+        stream.request("GET", "/api/events/", headers=self.headers)
+        for event in map(json.loads, stream.getresponse()):
+            if time.monotonic() > self.until:
+                return
+            if event["type"] in ("seat", "challenge"):
+                (self.seats if event["type"] == "seat" else self.challenges).append(
+                    event.get("duel") or event["challenge"]
+                )
+
+    def play(self, opponent, challenges):
+        while time.monotonic() < self.until:
+            if challenges:
+                self.call("challenges/", {"opponent": opponent})
+            while not self.seats and time.monotonic() < self.until:
+                if self.challenges:
+                    self.call(f"challenges/{self.challenges.pop()['id']}/accept/", "")
+                time.sleep(0.01)
+            duel = self.seats.pop() if self.seats else None
+            while duel and not (own := duel["own"])["done"] and time.monotonic() < self.until:
+                move = "roll" if own["rolls_left"] else f"score {max(own['offers'], key=own['offers'].get)}"
+                duel = self.call(f"duels/{duel['id']}/moves/", {"move": move, "seen": own["seen"]})
+        return self.waits
+
+
+# This runs in the old release, on a site that it made.
+_LOG_IN = """
+import json
+from django.db.models import Count
+from django.test import Client
+player = User.objects.annotate(duels=Count("results")).latest("duels")
+player.set_password("secret")
+player.save()
+client = Client(headers={"Host": "localhost"})
+client.force_login(player)
+assert client.post("/accounts/reauthenticate/", {"password": "secret"}).status_code == 302
+print(json.dumps(client.session.session_key))
+"""
+
+
+def exporting(folder):
+    """Both sides read the same site. The old release makes it, and today's code migrates it."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder / "release", filter="data")
+    old, peaks = [sys.executable, str(folder / "release/manage.py")], []
+    for size in (2_000, 20_000):
+        env = own_site(folder / str(size), with_static_files=False)
+        for command in (["demo", "--duels", str(size), "--players", "2"], ["shell", "--command", _LOG_IN]):
+            done = subprocess.run([*old, *command], env=environment(**env), capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+        before = _old_download(old, env, json.loads(done.stdout.splitlines()[-1]))
+        yield f"{RELEASE}, {size}", f"{before:.2f} ms a duel"
+        assert manage("migrate", **env).returncode == 0
+        for options in ([], ["--format", "csv"], ["--no-names"]):
+            each, peak = _export(env, options)
+            yield (
+                " ".join(["export", *options]),
+                f"{each:.2f} ms a duel, {before / each:.1f} times as fast, {peak:.0f} MB",
+            )
+        peaks.append(peak)
+    yield "ratio of memory", f"{peaks[1] / peaks[0]:.2f} (target 1.2; the target for speed is 5)"
+
+
+def _old_download(command, env, session):
+    with Server(command=command, **env) as server:
+        started = time.perf_counter()
+        answer = web.get(f"{server.url}/account/data.json", cookies={"sessionid": session}, timeout=900)
+        elapsed = time.perf_counter() - started
+    return elapsed * 1000 / len(answer.json()["duels"])
+
+
+def _export(env, options):
+    """The milliseconds for each duel, with the command's start, and its peak memory."""
+    started = time.perf_counter()
+    with subprocess.Popen(
+        [*MANAGE, "export", *options], env=environment(**env), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as command:
+        lines = sum(1 for _ in command.stdout) - ("csv" in options)
+        _, status, usage = os.wait4(command.pid, 0)
+    assert status == 0
+    return (time.perf_counter() - started) * 1000 / lines, usage.ru_maxrss / 1000
