@@ -74,9 +74,9 @@ class Kind:
         """Only a kind whose dice other duels share overrides this. It may query the database."""
         return DiceAccess.SEED
 
-    def with_public_dice(self, duel_ids: Collection[str]) -> Collection[str]:
-        """Those of these finished duels whose seed anybody may see. It is `dice_access` for many duels at once."""
-        return duel_ids
+    def with_open_seed(self, duels: Collection[Duel], viewer_id: int | None) -> set[str]:
+        """The ids of those finished duels whose seed the viewer may see. Override it only to save queries."""
+        return {duel.pk for duel in duels if self.dice_access(duel, viewer_id) is DiceAccess.SEED}
 
     @property
     def is_exported(self) -> bool:

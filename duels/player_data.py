@@ -19,7 +19,7 @@ def export_duels(player: User) -> Iterator[dict[str, Any]]:
     duels = Duel.objects.select_related("host", "guest").filter(played_by([player.pk])).order_by("opened_at")
     rows = in_batches(duels)
     while batch := list(islice(rows, _RECORDS_AT_ONCE)):
-        records = records_of(batch)
+        records = records_of(batch, player.pk)
         for duel in batch:
             if seat := duel.seat_of(player.pk):  # The player may have left it since the download began.
                 yield records.get(duel.pk) or _own_moves(seat)

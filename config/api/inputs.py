@@ -2,8 +2,17 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError, core_schema
 
 from config.api.errors import IN_OWN_WORDS
 from config.db.paging import LAST_PAGE
@@ -23,6 +32,17 @@ def or_else(message: str) -> WrapValidator:
             raise _fault(message) from None
 
     return WrapValidator(validate)
+
+
+def one_of(*choices: int) -> GetPydanticSchema:
+    """Like `Literal`, for numbers that are defined elsewhere. `Literal` would also take `false` for 0."""
+    steps: list[core_schema.CoreSchema] = [
+        core_schema.int_schema(strict=True),
+        core_schema.literal_schema(list(choices)),
+    ]
+    return GetPydanticSchema(
+        lambda *_: core_schema.chain_schema(steps), lambda *_: {"type": "integer", "enum": list(choices)}
+    )
 
 
 class Body(BaseModel):

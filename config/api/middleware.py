@@ -44,7 +44,7 @@ def _answer(request: HttpRequest) -> HttpResponse:
 
 def _wrong_method(allowed: str) -> HttpResponse:
     methods = ", ".join(sorted({*allowed.replace("GET", "GET, HEAD").split(", ")}))
-    message = f"This address takes only {methods}." if "POST" in methods else "This address is read-only."
+    message = f"This address takes only {methods}." if "POST" in methods else "The API is read-only at this address."
     return ApiError(405, message, headers={"Allow": methods}).as_response()
 
 

@@ -37,7 +37,7 @@ class Player(BaseModel):
 
     name: str
     bot: bool = Field(description="Whether the player is a program or one of the site's bots.")
-    owner: str | None = Field(description="The name of a program's owner.")
+    owner: str = Field("", description="The name of its owner. Only a program has this key.")
     strength: int | None = Field(description="It is null for a bot or a program.")
     provisional: bool
     place: int | None = Field(description="It is null while the strength is provisional.")
@@ -103,7 +103,7 @@ class DuelFilter(Options):
     until: _Date | None = Field(None, description="Only duels that ended on this date or earlier, in UTC.")
 
 
-@router.get("/players/{name}/", response={200: Player, **errors(404)}, summary="A player")
+@router.get("/players/{name}/", response={200: Player, **errors(404)}, exclude_unset=True, summary="A player")
 @per_address(limits.API_REQUESTS)
 def player(request: HttpRequest, name: str) -> Player:
     """Case and accents in the name do not matter."""
@@ -112,12 +112,12 @@ def player(request: HttpRequest, name: str) -> Player:
     return Player(
         name=found.username,
         bot=found.is_bot,
-        owner=found.owner.username if found.owner else None,
         strength=None if found.is_bot else found.rating.strength,
         provisional=found.rating.provisional,
         place=leaderboard.place_of(found),
         joined=found.date_joined.date(),
         **{field: getattr(tally, field) for field in TALLY_FIELDS},
+        **({"owner": found.owner.username} if found.owner else {}),
     )
 
 

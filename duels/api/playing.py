@@ -4,7 +4,7 @@ from django.http import Http404
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from accounts.programs.tokens import ProgramRequest, ProgramToken
+from accounts.programs.bearer import ProgramRequest, ProgramToken
 from config.api.errors import ApiError, errors
 from config.api.inputs import Body
 from duels.api.schemas import DuelState

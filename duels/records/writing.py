@@ -31,12 +31,12 @@ def with_names() -> QuerySet[Duel]:
     )
 
 
-def records_of(duels: Iterable[Duel]) -> dict[str, RecordJson]:
+def records_of(duels: Iterable[Duel], viewer_id: int | None = None) -> dict[str, RecordJson]:
     """The duels' records by id, in the given order. Unfinished, sealed and damaged duels have none."""
     finished, by_kind = [duel for duel in duels if duel.status == Status.FINISHED], defaultdict(list)
     for duel in finished:
-        by_kind[duel.kind].append(duel.pk)
-    public = {pk for kind, ids in by_kind.items() for pk in all_kinds()[kind].with_public_dice(ids)}
+        by_kind[duel.kind].append(duel)
+    public = {pk for kind, alike in by_kind.items() for pk in all_kinds()[kind].with_open_seed(alike, viewer_id)}
     figures, records = _figures_of(public), {}
     for duel in (each for each in finished if each.pk in public):
         with skip_if_damaged(duel.pk):

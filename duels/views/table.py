@@ -59,7 +59,7 @@ def chance(request: HttpRequest, duel_id: str) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, duel_id: str) -> HttpResponse:
-    found = records_of([duel_or_404(duel_id)]).get(duel_id)
+    found = records_of([duel_or_404(duel_id)], player_or_visitor_id(request)).get(duel_id)
     if found is None:
         raise Http404
     response = JsonResponse(found, json_dumps_params={"indent": 1})

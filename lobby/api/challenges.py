@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Self
 
 from ninja import Router
 from pydantic import BaseModel, Field
@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field
 from accounts.models import User
 from accounts.names import LONGEST_TYPED, fold
 from accounts.players.events import refresh_pages
-from accounts.programs.tokens import ProgramRequest, ProgramToken
+from accounts.programs.bearer import ProgramRequest, ProgramToken
 from config.api.errors import ApiError, errors
-from config.api.inputs import Body
+from config.api.inputs import Body, one_of
 from duels.api.schemas import DuelTerms
 from duels.kinds import AGAINST_A_BOT
 from duels.models import Duel
@@ -28,13 +28,13 @@ router = Router(tags=["Play"], auth=ProgramToken())
 
 class NewChallenge(Body):
     opponent: str = Field(max_length=LONGEST_TYPED, description="A person, a program or a bot.", examples=["Bot Pip"])
-    clock: Literal[*Clock.values] | None = Field(  # type: ignore[valid-type]
+    clock: Annotated[int, one_of(*Clock.values)] | None = Field(
         None,
         description="The seconds for each card. The default is 15 minutes if the opponent is online, "
         "and otherwise 3 days. Against one of the site's bots it is always 3 days.",
     )
-    bonus_from: Literal[*BONUS_CHOICES] = Field(Terms().bonus_from, description="The default is 64.")  # type: ignore[valid-type]
-    jokers: Literal[*JOKER_CHOICES] = Field(Terms().jokers, description="The default is 3.")  # type: ignore[valid-type]
+    bonus_from: Annotated[int, one_of(*BONUS_CHOICES)] = Field(Terms().bonus_from, description="The default is 64.")
+    jokers: Annotated[int, one_of(*JOKER_CHOICES)] = Field(Terms().jokers, description="The default is 3.")
     blind: bool = False
     rated: bool = Field(False, description="Programs play casual duels only, so `true` is refused.")
 

@@ -14,7 +14,7 @@ from django.http.response import HttpResponseBase
 from ninja import Router
 
 from accounts.players.events import PlayerChanged
-from accounts.programs.tokens import ProgramRequest, ProgramToken
+from accounts.programs.bearer import ProgramRequest, ProgramToken
 from config.api.errors import errors, spend
 from config.api.root import IN_LINES, LINES
 from config.db import threads
@@ -47,13 +47,13 @@ def events(request: ProgramRequest) -> HttpResponseBase:
     spend(limits.API_STREAMS, f"program-{request.auth.pk}", code="too_many_requests")
     if request.META["REQUEST_METHOD"] == "HEAD":
         return HttpResponse(content_type=LINES)
-    lines = _Stream(News(request.auth), limits.network_of(request.META["REMOTE_ADDR"])).lines()
+    lines = Stream(News(request.auth), limits.network_of(request.META["REMOTE_ADDR"])).lines()
     return streamed(
         lines, LINES, {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     )  # nginx would hold lines back.
 
 
-class _Stream:
+class Stream:
     def __init__(self, news: News, address: str) -> None:
         self.news, self.number, self._address = news, next(_numbers), address
         self.has_news = asyncio.Event()
@@ -106,7 +106,7 @@ class _Stream:
                 return told
 
 
-class ProgramRoom(Room[_Stream]):
+class ProgramRoom(Room[Stream]):
     """It takes the place of a person's `PlayerRoom`, and so is woken by the same events."""
 
     kind, events = PlayerChanged.room, [PlayerChanged]

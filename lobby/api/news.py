@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from accounts.models import ProgramAccess, User
-from accounts.programs.tokens import owner_is_shut_out, unknown_token
+from accounts.programs.bearer import owner_is_shut_out, unknown_token
 from duels.api.schemas import DuelState
 from duels.models import Duel, Result
 from duels.selectors.duels import live_duels_of, skip_if_damaged, with_players

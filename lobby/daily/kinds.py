@@ -21,9 +21,9 @@ class _Daily(AgainstABot):
         day = Entry.objects.filter(duel=duel.pk).values_list("day", flat=True).first()
         return access_to_dice_of(day, viewer_id) if day else DiceAccess.NONE
 
-    def with_public_dice(self, duel_ids: Collection[str]) -> set[str]:
-        days = dict(Entry.objects.filter(duel__in=duel_ids).values_list("duel", "day"))
-        public = {day for day in set(days.values()) if access_to_dice_of(day, None) is DiceAccess.SEED}
+    def with_open_seed(self, duels: Collection[Duel], viewer_id: int | None) -> set[str]:
+        days = dict(Entry.objects.filter(duel__in=duels).values_list("duel", "day"))
+        public = {day for day in set(days.values()) if access_to_dice_of(day, viewer_id) is DiceAccess.SEED}
         return {duel_id for duel_id, day in days.items() if day in public}
 
     def sealed_duels_of(self, player_id: int) -> set[str]:

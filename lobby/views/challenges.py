@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -26,10 +26,8 @@ from lobby.admission.checks import challenge_is_over, check_may_accept, check_ma
 from lobby.decorators import seating_action
 from lobby.forms import ChallengeForm
 from lobby.models import Challenge
-from lobby.presenters.buttons import challenge_context, page_after, unless_challenge_offer
+from lobby.presenters.buttons import challenge_context, page_after, unless_challenge_offer, was_accepted_at_once
 from lobby.services import challenges
-
-_TIME_TO_ARRIVE = timedelta(seconds=5)
 
 
 @require_safe
@@ -64,7 +62,7 @@ def page(request: HttpRequest, challenge_id: str) -> HttpResponse:
     is_waiting = player == challenge.challenger and (challenge.is_pending or "waiting" in request.GET)
     if is_waiting and challenge.is_accepted and "HX-Request" in request.headers and is_in_view(request):
         return HttpResponseClientRedirect(page_after(challenge))
-    if player == challenge.challenger and _was_accepted_at_once(challenge) and "HX-Request" not in request.headers:
+    if was_accepted_at_once(challenge, player) and "HX-Request" not in request.headers:
         return redirect(page_after(challenge))
     refusal = None if challenge.is_pending else challenge_is_over(challenge)
     if player and not (refusal or is_waiting):
@@ -85,12 +83,6 @@ def page(request: HttpRequest, challenge_id: str) -> HttpResponse:
         "preview": _preview(challenge, previews.language_for(request, challenge.challenger)),
     }
     return render(request, "lobby/challenges/page.html", context)
-
-
-def _was_accepted_at_once(challenge: Challenge) -> bool:
-    """A program usually accepts before the challenger's browser has reached the page on which they would wait."""
-    is_a_programs = challenge.is_accepted and challenge.opponent and challenge.opponent.is_program
-    return bool(is_a_programs) and timezone.now() - challenge.sent_at < _TIME_TO_ARRIVE
 
 
 def _preview(challenge: Challenge, language: str) -> previews.Preview:

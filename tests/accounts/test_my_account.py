@@ -158,6 +158,7 @@ def test_a_damaged_duel_costs_a_download_nothing_else(ana, beto):
 
 def test_a_table_that_is_left_during_a_download_is_passed_over(monkeypatch, ana, beto):
     monkeypatch.setattr(paging, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("duels.player_data._RECORDS_AT_ONCE", 1)
     over, left = finished(ana, beto), table(beto, ana)
     duels = export_duels(ana)
     first = next(duels)

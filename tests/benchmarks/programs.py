@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from statistics import median
 
+import psutil
+
 from config.web.limits import PROGRAM_REQUESTS
 from tests.benchmarks import load
 from tests.support import web
@@ -169,11 +171,11 @@ def _old_download(command, env, session):
 
 def _export(env, options):
     """The milliseconds for each duel, with the command's start, and its peak memory."""
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [*MANAGE, "export", *options], env=environment(**env), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    started, peak, silent = time.perf_counter(), 0, subprocess.DEVNULL
+    with psutil.Popen(
+        [*MANAGE, "export", *options], env=environment(**env), stdout=subprocess.PIPE, stderr=silent
     ) as command:
-        lines = sum(1 for _ in command.stdout) - ("csv" in options)
-        _, status, usage = os.wait4(command.pid, 0)
-    assert status == 0
-    return (time.perf_counter() - started) * 1000 / lines, usage.ru_maxrss / 1000
+        for lines, _ in enumerate(command.stdout, 0 if "csv" in options else 1):
+            peak = peak if lines % 100 else max(peak, command.memory_info().rss)
+    assert command.returncode == 0
+    return (time.perf_counter() - started) * 1000 / lines, peak / 1e6

@@ -38,6 +38,7 @@ from tests.support import coach, daily, groups, local, passkeys, tournaments
 from tests.support.challenges import accepted, challenge
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING, finished, moves, table
 from tests.support.players import PASSWORD, client_of, make_moderator, make_player, with_address
+from tests.support.programs import duel_with, make_program
 
 
 class Scene(NamedTuple):
@@ -109,7 +110,7 @@ def set_up():
     subscriptions.pause(bounced.pk, subscription.address.email)
     scenes = _of_tournaments(sessions, newcomer, moderator) | _of_the_coach(sessions, newcomer)
     scenes |= _of_challenges(sessions) | _of_one_device()
-    scenes |= _of_fair_play(sessions, moderator)
+    scenes |= _of_fair_play(sessions, moderator) | _of_programs(sessions, moderator)
     scenes |= _of_groups(sessions, newcomer, moderator)
     scenes |= {
         "table-blind": Scene(blind.get_absolute_url(), me),
@@ -239,6 +240,30 @@ def _of_fair_play(sessions, moderator):
         "admin-copying": Scene(f"/admin/moderation/suspicion/{copying}/", moderator),
         "admin-low-start": Scene(f"/admin/moderation/suspicion/{low_start}/", moderator),
         "admin-ban-for-cheating": Scene(f"/admin/moderation/suspicion/{copying}/ban-{copier.pk}/", moderator),
+    }
+
+
+def _of_programs(sessions, moderator):
+    owner, rival = make_player("Programadora"), make_player()
+    sessions |= {each: _fresh_session(each) for each in (owner, rival)}
+    program, other = make_program("Robi", owner), make_program("M" * 20, owner)
+    over = moves(moves(duel_with(rival, other), other, *WINNING), rival, *LOSING)
+    running = moves(moves(duel_with(rival, other), other, *WINNING), rival, *LOSING[:6])
+    report = file_report(rival, other, over.pk, "other")
+    challenge(other, rival)
+    replace_token = f"#replace-{program.pk}", "#confirmed"
+    return {
+        "api": Scene("/api/docs/", clicks=("#make_move summary",)),
+        "programs-none": Scene("/account/programs/", rival),
+        "programs-token": Scene("/account/programs/", owner, (*replace_token, "[data-token]")),
+        "program-profile": Scene("/players/Robi/", rival),
+        "program-challenge": Scene("/players/Robi/", rival, ("[data-action=challenge]",)),
+        "program-table": Scene(running.get_absolute_url(), rival),
+        "program-result": Scene(over.get_absolute_url(), rival),
+        "program-review": Scene(f"/duels/{over.pk}/replay/", rival),
+        "program-in-lobby": Scene("/", rival),
+        "program-in-profile": Scene(rival.get_absolute_url(), rival),
+        "admin-program": Scene(f"/admin/moderation/report/{report.pk}/", moderator),
     }
 
 

@@ -160,6 +160,9 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     tab.fill("/accounts/2fa/reauthenticate/", code=codes[1])
     tab.fill("/accounts/2fa/recovery-codes/", code=codes[2]).send()
     expect(me.find(".codes")).to_contain_text(codes[3])
+    tab.fill("/account/programs/", name=f"{name}Bot").send()
+    token = me.find("[data-token]").inner_text()
+    tab.paths |= {f"/account/programs/9/{button}/" for button in ("token", "challenges", "delete")}  # They redirect.
     tab.fill("/account/delete/", password=NEW_PASSWORD, code=codes[3])
     me.go("/account/data/")
     me.wait_until(lambda: downloads, 90)  # The download has a low priority, and other tests may keep both cores busy.
@@ -179,7 +182,7 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     me.go("/account/").go("/account/face/").go("/admin/").go("/admin/accounts/user/").go("/leaderboard/")
     assert account_routes() - {route_of(path) for path in tab.paths if path.startswith("/account")} == set()
 
-    secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, *codes]
+    secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, token, *codes]
     if logs_out:
         tab.log_out()
         secrets += [*marks_of(player), address.email]

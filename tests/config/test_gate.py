@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -46,3 +47,30 @@ def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
 
     asyncio.run(run())
     assert +statuses == {("greedy", 200): middleware.MOST_WAITING, ("greedy", 503): 20, ("other", 200): 1}
+
+
+def test_programs_start_at_intervals_and_pages_do_not_wait_for_them(monkeypatch):
+    pauses, served = [], []
+
+    async def page(scope, receive, send):
+        served.append(scope["path"])
+
+    async def run():
+        site, has_passed = middleware.limit_concurrency(page), asyncio.Event()
+
+        def ask(path, number):
+            headers = [(b"authorization", f"Bearer {number}".encode())]
+            return site(
+                {"method": "GET", "path": path, "headers": headers, "client": (f"127.0.0.{number}", 1)}, None, None
+            )
+
+        monkeypatch.setattr(middleware, "time", SimpleNamespace(monotonic=lambda: 100))
+        monkeypatch.setattr(asyncio, "sleep", lambda seconds: pauses.append(round(seconds, 3)) or has_passed.wait())
+        programs = asyncio.gather(*(ask("/api/program/", number) for number in range(10)))
+        await asyncio.create_task(ask("/", 1))
+        assert served == ["/"]
+        has_passed.set()
+        await programs
+
+    asyncio.run(run())
+    assert pauses == [round(number * middleware.SECONDS_BETWEEN_PROGRAMS, 3) for number in range(10)]

@@ -26,6 +26,7 @@ from duels.rules.dice import commitment_of
 from duels.rules.moves import Score
 from duels.selectors.duels import load
 from duels.selectors.viewing import view_of
+from lobby.api.events import Stream
 from lobby.daily.models import Day, Entry
 from lobby.moderation import measures
 from lobby.moderation.views.reports import file_report
@@ -36,6 +37,7 @@ from tests.support.downloads import export
 from tests.support.duels import EXAMPLE, LOSING, PLAIN, WINNING
 from tests.support.groups import founded
 from tests.support.players import client_of, make_moderator, make_player
+from tests.support.programs import Api, make_program
 from tests.support.tournaments import opened
 
 # These have no part in a duel, or differ from one call to the next by themselves.
@@ -43,6 +45,7 @@ NOT_ABOUT_DUELS = ("accounts/", "healthz", "metrics", "push/", "admin/jsi18n/")
 ROLES = [
     "stranger",
     "visitor",
+    "program",
     "idle",
     "moderator",
     "playing",
@@ -56,8 +59,9 @@ ROLES = [
 def cast(today):
     """Nobody in `ROLES` has played all 13 boxes today."""
     people = {role: make_player() for role in ("finished", "running", *ROLES)}
-    people |= {"moderator": make_moderator(), "stranger": None, "visitor": None}
+    people |= {"moderator": make_moderator(), "stranger": None, "visitor": None, "program": None}
     clients = {role: client_of(people[role]) for role in ROLES}
+    clients["program"] = Api(make_program(owner=people["finished"])).client  # Its owner may see the cards.
     clients["visitor"].post("/bots/pip/")
     card(people["finished yesterday"], *PLAIN, on=today - timedelta(days=1))
     played = {"finished": LOSING, "running": ["roll"], "playing": PLAIN[:3], "voided": PLAIN[:3]}
@@ -143,9 +147,15 @@ def same_bots_cards(monkeypatch):
     monkeypatch.setattr(training, "Random", lambda: Random(1))
 
 
+@pytest.fixture
+def short_streams(monkeypatch):
+    """A program's stream ends once it has said what is waiting."""
+    monkeypatch.setattr(Stream, "lines", lambda stream: [each.model_dump_json() for each in stream.news.catch_up()])
+
+
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
-@pytest.mark.usefixtures("clock", "same_first_rounds", "same_bots_cards")
+@pytest.mark.usefixtures("clock", "same_first_rounds", "same_bots_cards", "short_streams")
 @pytest.mark.parametrize("rng", [Random(0), pytest.param(Random(1), marks=pytest.mark.release)])
 def test_no_route_tells_two_worlds_apart_in_any_role(rng):
     def seen_in(seed):
@@ -189,6 +199,7 @@ def test_finishing_opens_cards_and_reviews_and_only_the_unsealing_opens_seed_and
     def open_to(player):
         client, base = client_of(player), duel.get_absolute_url()
         pages = [client.get(base + page) for page in ("", "replay/", "verdict/", "retry/host/2/", "record.json")]
+        assert client.get(f"/api{base}review/").status_code == pages[-1].status_code  # The API knows of no login.
         pages.append(client.get("/fairness/", {"duel": "https://example.org/daily/2027-03-10/"}))
         has_seed = EXAMPLE["seed"] in "".join(page.text for page in pages) + str(player and export(player))
         return 'data-state="scored"' in pages[0].text, [page.status_code for page in pages[1:5]], has_seed

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
+from duels.api.schemas import DuelState
 from duels.models import Duel, Rating, Status
 from duels.presenters.story import chance_while_waiting
 from duels.presenters.table import table as fragments
@@ -34,7 +35,7 @@ def duel_with(seed, host_moves, guest_moves, is_blind=False):
 
 def sent_to(viewer_id, *play):
     view = view_of(duel_with(*play), viewer_id)
-    return fragments(view, "en"), turn(view), chance_while_waiting(view)
+    return fragments(view, "en"), turn(view), chance_while_waiting(view), DuelState.of(view)
 
 
 @given(seeds, randoms, st.integers(0, 12), st.integers(0, 13), st.booleans())
@@ -63,7 +64,7 @@ def test_only_a_player_with_a_full_card_gets_a_chance_to_win(seed, rng, guests_r
     )
     for played, rounds in (host, hosts_rounds), (full, 13):
         for viewer in (HOST, GUEST, None, 99):
-            html, _turn, chance = sent_to(viewer, seed, played, guest, is_blind)
+            html, _turn, chance, _state = sent_to(viewer, seed, played, guest, is_blind)
             assert bool(chance) == ("hx-get" in html["chance"]) == (viewer == HOST and rounds == 13)
 
 

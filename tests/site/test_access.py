@@ -33,6 +33,7 @@ ADMIN = "login 403 403 page banned"
 ADMIN_REDIRECT = "login 403 403 redirect banned"
 MISSING = "404 404 404 404 banned"
 ALWAYS_REDIRECT = "redirect redirect redirect redirect banned"
+NO_TOKEN = "401 401 401 401 401"
 DUEL = "duels/<duel_id>/"
 CASES = ["moderation/report", "moderation/suspicion", "accounts/user", "accounts/measure", "duels/duel"]
 CASES += ["tournaments/tournament", "groups/group", "moderation/appeal"]
@@ -52,12 +53,11 @@ GETS = {
             "players/<name>/",
             "players/<name>/duels/",
         ),
-        *("daily/", "daily/panel/", "daily/<day>/", "api/daily/<day>/", "players/<name>/following/"),
-        *("tournaments/", "tournaments/new/length/", f"api/{TOURNAMENT}"),
+        *("daily/", "daily/panel/", "daily/<day>/", "players/<name>/following/"),
+        *("tournaments/", "tournaments/new/length/", "api/docs/"),
         *(TOURNAMENT, f"{TOURNAMENT}projector/", f"{TOURNAMENT}standings.csv"),
         *("challenges/<challenge_id>/", "push/", "tables/all/", "names/all/", "names/check/", "local/", "groups/"),
         *("preview.png", f"{DUEL}preview.png", "players/<name>/preview.png"),
-        *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),
         *("accounts/inactive/", "accounts/confirm-email/", "accounts/confirm-email/<key>/"),
         *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
         "accounts/password/reset/key/<uidb36>-<key>/",
@@ -67,14 +67,17 @@ GETS = {
         "service-worker.js",
         "offline/",
         *("privacy/", "terms/", "fair-play/", "contact/"),
+        *("api/leaderboard/", "api/players/<name>/", "api/players/<name>/duels/"),  # The API reads no cookie.
+        *("api/daily/<day>/", f"api/{TOURNAMENT}", "api/openapi.json"),
     ],
+    NO_TOKEN: ["api/events/", "api/program/", f"api/{DUEL}", "api/challenges/<challenge_id>/"],
     "login 404 404 404 redirect": ["appeals/<measure_id>/"],  # The banned player has appealed already.
     PRIVATE: [
         *("account/", "inbox/", "names/", "players/<name>/report/", "tournaments/new/", f"{TOURNAMENT}report/"),
         *(f"{DUEL}invitation/", f"{DUEL}invitations/", f"{DUEL}rematch/", f"{DUEL}report/"),
         *("training/", "tables/limit/", f"{DUEL}others-waiting/"),
         *("people/", "tables/opponent/", "players/<name>/challenge/"),
-        "groups/new/",
+        *("groups/new/", "account/programs/"),
         *("accounts/email/", "accounts/password/change/", "accounts/2fa/"),
     ],
     "login 404 page 404 banned": [  # only the owner is a member
@@ -124,7 +127,7 @@ GETS = {
     ],
     ADMIN_REDIRECT: ["admin/login/"],
     "503 503 503 503 503": ["healthz"],  # this process is no server
-    "404 404 404 404 404": ["metrics", "mail/unsubscribe/"],  # without their tokens
+    "404 404 404 404 404": ["metrics", "mail/unsubscribe/", "api/", f"api/{DUEL}review/"],  # The first two need tokens.
 }
 POSTS = {
     BUTTON: [
@@ -135,8 +138,13 @@ POSTS = {
         *("tables/", "daily/play/", "daily/<day>/practice/", "players/<name>/follow/", "players/<name>/unfollow/"),
         *(f"{TOURNAMENT}{action}/" for action in ("pause", "leave", "start", "hold", "release", "end")),
         *(f"{TOURNAMENT}players/<player_id>/{action}/" for action in ("remove", "readmit")),
+        *(f"account/programs/<program_id>/{action}/" for action in ("token", "challenges", "delete")),
         *(f"{GROUP}{action}/" for action in ("leave", "replace-link")),
         *(f"{GROUP}members/<player_id>/{action}/" for action in ("remove", "make-admin")),
+    ],
+    NO_TOKEN: [
+        *("api/challenges/", "api/challenges/<challenge_id>/accept/", "api/challenges/<challenge_id>/decline/"),
+        *(f"api/{DUEL}moves/", f"api/{DUEL}give-up/"),
     ],
     PRIVATE: ["push/off/", f"{DUEL}invitations/new/", f"{DUEL}invitations/<invitee_id>/withdraw/"],
     "login 404 404 404 banned": [f"{DUEL}take-back/"],
@@ -232,7 +240,7 @@ def test_each_person_gets_what_is_theirs_and_only_the_owner_changes_the_duel(sce
             transaction.set_rollback(True)
         assert duel.seed not in text_of(response)
         outcomes.append(outcome_of(response))
-        if method == "post" or has_a_form(response):
+        if (method == "post" or has_a_form(response)) and not route.startswith("api/"):
             assert route in {each for each, _ in FORMS}, "add it to tests/support/forms.py"
     assert outcomes == expected.split()
 

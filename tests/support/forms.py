@@ -39,6 +39,7 @@ from tests.support.players import (
     with_address,
     with_second_factor,
 )
+from tests.support.programs import make_program
 from tests.support.resets import ask_for_a_reset_link
 
 DUEL = "duels/<duel_id>/"
@@ -287,6 +288,19 @@ def _():
 @form("account/face/", face=always(OnThePage("That is not one of the faces.")) | OPTIONAL)
 def _():
     return Form(client_of(make_player(face="owl")), "/account/face/", {"face": "fox"})
+
+
+@form("account/programs/", name=NAME)
+def _():
+    return Form(client_of(make_player()), "/account/programs/", {"name": f"robot{next(_numbers)}"})
+
+
+for _action in ("token", "challenges", "delete"):
+
+    @form(f"account/programs/<program_id>/{_action}/")
+    def _(action=_action):
+        program = make_program()
+        return Form(client_of(program.owner), f"/account/programs/{program.pk}/{action}/")
 
 
 @form("account/delete/", password=OWN_PASSWORD, code=CODE)

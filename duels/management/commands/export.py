@@ -27,6 +27,7 @@ def _date(text: str) -> date:
 
 class Command(SiteCommand):
     help = "Write the site's public finished duels to standard output, the oldest first. The site may be running."
+    requires_system_checks: list[str] = []  # They load every page's code, which takes as long as 5,000 duels do.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--since", type=_date, metavar="DATE", help="the first date, as YYYY-MM-DD in UTC")
