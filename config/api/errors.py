@@ -93,6 +93,7 @@ def respond_to(request: HttpRequest, error: Exception) -> HttpResponse:
         case ValidationError():
             answer = ApiError(400, _explain(error.errors[0]), code)
         case db.Error():
+            db.connection.close()  # The programs' thread would keep a dead connection.
             logger.error("The database did not serve the API: %s", cause_of(error))
             answer = ApiError(503, MEANINGS[503], code and "unavailable", {"Retry-After": "5"})
         case _:  # django-ninja raises an `HttpError` only for a body that it cannot parse.

@@ -39,6 +39,7 @@ class DatabaseThread:
 moves = DatabaseThread("moves")
 reads = DatabaseThread("reads")
 lists = DatabaseThread("lists")
+programs = DatabaseThread("programs")
 jobs = DatabaseThread("jobs")
 slow_jobs = DatabaseThread("slow-jobs")
 reviews = DatabaseThread("reviews")  # for jobs that wait for the background process

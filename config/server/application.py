@@ -13,6 +13,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.core.management import CommandError
 from servestatic import ServeStaticASGI
 
+from config.api.handler import PROGRAMS_PATH, ProgramsHandler
 from config.db.threads import reads
 from config.operations import copies, database
 from config.routing import sockets
@@ -26,7 +27,12 @@ _NOT_SET_UP = "The site is not set up yet: its log says why.\nEl sitio aún no e
 
 def build(hosts: Sequence[str] = (), bound: str = "") -> middleware.App:
     """Builds the application. The static files must have been collected first, except under `runserver`."""
-    http = middleware.limit_concurrency(ASGIHandler())
+    for_pages, for_programs = ASGIHandler(), ProgramsHandler()
+
+    async def django(scope: middleware.Scope, receive: Any, send: Any) -> None:
+        await (for_programs if PROGRAMS_PATH.match(scope["path"]) else for_pages)(scope, receive, send)
+
+    http = middleware.limit_concurrency(django)
     if not settings.DEBUG:
         http = ServeStaticASGI(http, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL)
     site = ProtocolTypeRouter({"http": http, "websocket": sockets})

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from config.api.handler import PROGRAMS_PATH
 from config.operations import proxies
 from config.web.limits import network_of
 from config.web.middleware import OWN_ERROR, PROBES
@@ -24,8 +25,8 @@ PAGES_OF_ONE_CLIENT = 3
 PAGES_OF_ONE_ADDRESS = 6
 PASSWORDS_AT_ONCE = 2
 PROBES_AT_ONCE = 2
-PROGRAMS_AT_ONCE = 3
-SECONDS_BETWEEN_PROGRAMS = 0.02
+REST_RATIO = 4
+LONGEST_REST = 0.5  # in seconds
 MOST_WAITING = 500
 BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupado. Vuelve a probar en un momento.\n"
 
@@ -93,10 +94,9 @@ def _is_address(text: str) -> bool:
 
 
 class _Queue:
-    def __init__(self, size: int, seconds_between: float = 0) -> None:
+    def __init__(self, size: int) -> None:
         self._slots = asyncio.Semaphore(size)
         self._requests = 0
-        self._seconds_between, self._next_start = seconds_between, 0.0
 
     async def enter(self, held: AsyncExitStack) -> bool:
         """Waits for a free slot, which is released when `held` closes. Returns False if the queue is full."""
@@ -105,14 +105,29 @@ class _Queue:
         self._requests += 1
         held.callback(self._leave)
         await held.enter_async_context(self._slots)
-        if self._seconds_between:
-            start = max(self._next_start, now := time.monotonic())
-            self._next_start = start + self._seconds_between
-            await asyncio.sleep(start - now)
         return True
 
     def _leave(self) -> None:
         self._requests -= 1
+
+
+class _RestingQueue(_Queue):
+    """Serves one request at a time, and after each rests for longer than that one took."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._rests_until = 0.0
+
+    async def enter(self, held: AsyncExitStack) -> bool:
+        if not await super().enter(held):
+            return False
+        await asyncio.sleep(self._rests_until - time.monotonic())
+        held.callback(self._rest, time.monotonic())
+        return True
+
+    def _rest(self, started_at: float) -> None:
+        now = time.monotonic()
+        self._rests_until = now + min(REST_RATIO * (now - started_at), LONGEST_REST)
 
 
 def limit_concurrency(app: App) -> App:
@@ -122,11 +137,11 @@ def limit_concurrency(app: App) -> App:
     its session and in one for its IP address, so that one client cannot fill a shared queue. A streamed response
     releases its slots when it begins.
 
-    Programs move far faster than people, so their requests have a queue that spaces them out. However many they send,
-    they get only a small share of the process.
+    Programs move far faster than people, so their requests have a queue that rests. However many they send, they
+    get about a fifth of the process's time.
     """
     pages, passwords, probes = _Queue(PAGES_AT_ONCE), _Queue(PASSWORDS_AT_ONCE), _Queue(PROBES_AT_ONCE)
-    programs = _Queue(PROGRAMS_AT_ONCE, SECONDS_BETWEEN_PROGRAMS)
+    programs = _RestingQueue()
     client_queues: WeakValueDictionary[object, _Queue] = WeakValueDictionary()
 
     async def wrapper(scope: Scope, receive: Any, send: Any) -> None:
@@ -134,8 +149,8 @@ def limit_concurrency(app: App) -> App:
         queue = probes if scope["path"] in PROBES else passwords if checks_password else pages
         address = network_of(scope["client"][0])
         session = parse_cookie(",".join(_header(scope, b"cookie"))).get(settings.SESSION_COOKIE_NAME)
-        if scope["path"].startswith("/api/") and (token := _header(scope, b"authorization")[0]):
-            queue, session = programs, token
+        if PROGRAMS_PATH.match(scope["path"]):
+            queue, session = programs, _header(scope, b"authorization")[0]
         sizes = {(queue, address, session): PAGES_OF_ONE_CLIENT, (queue, address): PAGES_OF_ONE_ADDRESS}
         own = [client_queues.setdefault(key, _Queue(size)) for key, size in sizes.items()]
 

@@ -109,7 +109,7 @@ def player(request: HttpRequest, name: str) -> Player:
     """Case and accents in the name do not matter."""
     found = _named(name)
     tally = statistics.tally_of(found)
-    return Player(
+    about = Player(
         name=found.username,
         bot=found.is_bot,
         strength=None if found.is_bot else found.rating.strength,
@@ -117,8 +117,10 @@ def player(request: HttpRequest, name: str) -> Player:
         place=leaderboard.place_of(found),
         joined=found.date_joined.date(),
         **{field: getattr(tally, field) for field in TALLY_FIELDS},
-        **({"owner": found.owner.username} if found.owner else {}),
     )
+    if found.owner:
+        about.owner = found.owner.username
+    return about
 
 
 @router.get(

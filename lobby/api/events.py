@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import count
 from typing import Self
 
-from asgiref.sync import sync_to_async
 from django import db
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -64,7 +63,6 @@ class Stream:
         self.has_news.set()
 
     async def lines(self) -> AsyncIterator[str]:
-        await sync_to_async(db.connections.close_all)()  # Otherwise the view's connection would stay open for days.
         if not traffic.admit(self._address, self.news.program_id):
             yield _as_lines([_too_many("Too many streams and pages are open from this IP address.")])
             return
@@ -72,7 +70,7 @@ class Stream:
         try:
             room.end_the_oldest_streams()
             await relay.wait_for_subscriptions()
-            told = await threads.lists.run(self.news.catch_up)
+            told = await threads.programs.run(self.news.catch_up)
             async for each in self._follow(told):
                 yield _as_lines(each)
         except db.Error as error:  # The stream just ends, so the program connects again.
@@ -102,7 +100,7 @@ class Stream:
             if not self.has_news.is_set():
                 return [_HEARTBEAT]
             self.has_news.clear()
-            if told := await threads.lists.run(self.news.catch_up):
+            if told := await threads.programs.run(self.news.catch_up):
                 return told
 
 
@@ -134,7 +132,7 @@ class ProgramRoom(Room[Stream]):
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
-        situations = await threads.lists.run(situations_of, [room.program_id for room in rooms])
+        situations = await threads.programs.run(situations_of, [room.program_id for room in rooms])
         for room in rooms:
             for stream in room.sockets:
                 if stream.news.told != situations[room.program_id]:

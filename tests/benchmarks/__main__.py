@@ -118,7 +118,7 @@ def downloads(folder):
 
 
 def ten_programs(folder):
-    """60 duels between people, each moving every 1.5 s: alone, and beside ten programs at their limit"""
+    """60 duels between people, each moving every 1.5 s: alone, and beside ten programs at their limit or flat out"""
     return programs.beside_people(folder, 2 * SECONDS)
 
 

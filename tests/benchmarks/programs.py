@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import os
+import random
 import subprocess
 import sys
 import tarfile
@@ -31,70 +32,68 @@ owners = [User.objects.create(username=f"owner{first + number}") for number in r
 print(json.dumps([create(owner, f"program{owner.pk}")[1] for owner in owners]))
 """
 # A process of its own, so that the programs' own work does not count as the people's waiting.
-_PLAY = "import django; django.setup(); from tests.benchmarks.programs import play_at_the_limit; play_at_the_limit()"
+_PLAY = "import django; django.setup(); from tests.benchmarks.programs import play_in_pairs; play_in_pairs()"
 
 
 def beside_people(folder, seconds):
-    waits = {"alone": [], "at their limit": []}
+    waits = {"alone": [], "at their limit": [], "flat out": []}
     for turn, name in enumerate(ROUNDS * list(waits)):
         env = own_site(folder / str(turn))
         staged = stage(env, pairs=60, duels=3, head_start=True)
         tokens = in_a_shell(_MAKE_PROGRAMS % PROGRAMS, env) if name != "alone" else []
         with Server(**env) as server:
-            command = [
-                sys.executable,
-                "-c",
-                _PLAY,
-                str(server.port),
-                str(seconds + load.SECONDS_TO_WARM_UP + 8),
-                *tokens,
-            ]
-            with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as programs:
+            command = [sys.executable, "-c", _PLAY, str(server.port), str(seconds + load.SECONDS_TO_WARM_UP + 8), name]
+            with subprocess.Popen([*command, *tokens], stdout=subprocess.PIPE, cwd=ROOT) as programs:
                 cost = asyncio.run(load.duels([server], staged["pairs"], 1.5, seconds))
                 report = programs.stdout.read().decode().strip()
             assert programs.returncode == 0
         waits[name].append(cost.p99_ms)
         yield name, f"{cost}{report and ', '}{report}"
-    usual, beside = (median(each) for each in waits.values())
-    yield "ratio", f"{beside:.1f} / {usual:.1f} ms = {beside / usual:.2f} (target 1.2)"
+    usual = median(waits.pop("alone"))
+    for name, each in waits.items():
+        yield f"ratio, {name}", f"{median(each):.1f} / {usual:.1f} ms = {median(each) / usual:.2f} (target 1.2)"
 
 
-def play_at_the_limit():
-    """Pairs of programs play each other. Each keeps its stream open, and spends its whole allowance evenly."""
+def play_in_pairs():
+    """Each program keeps its stream open. It spends its allowance evenly, or else flat out, heeding no refusal."""
     os.nice(19)  # A real program runs on its owner's machine.
-    port, seconds, *tokens = sys.argv[1:]
+    port, seconds, pace, *tokens = sys.argv[1:]
+    until = time.monotonic() + float(seconds)
+    # The stream is a request too, and so is asking for the name.
+    interval = 0 if pace == "flat out" else PROGRAM_REQUESTS.seconds / (PROGRAM_REQUESTS.times - 3)
+    programs = [_Program(int(port), token, until, interval) for token in tokens]
+    names = [each.call("program/", None)["name"] for each in programs]
     with ThreadPoolExecutor(2 * len(tokens) + 1) as threads:
-        players = [_Program(int(port), token, time.monotonic() + float(seconds)) for token in tokens]
-        names = [threads.submit(each.find_name).result() for each in players]
-        streams = [threads.submit(each.follow) for each in players]
-        played = [threads.submit(each.play, names[number ^ 1], number % 2) for number, each in enumerate(players)]
-        waits = [wait for each in played for wait in each.result()]
-        [each.result() for each in streams]
-    if waits:
-        print(f"programs: {len(waits) / float(seconds):.0f} requests/s, p50 {median(waits) * 1000:.0f} ms")
+        work = [threads.submit(each.follow) for each in programs]
+        # The pairs roll once, twice or three times a round, so that their duels do not all end together.
+        work += [threads.submit(each.play, n % 2 and names[n - 1], n // 2 % 3) for n, each in enumerate(programs)]
+        for each in work:
+            each.result()
+    if waits := [wait for each in programs for wait in each.waits]:
+        refused = sum(each.refused for each in programs)
+        print(f"programs: {len(waits) / float(seconds):.0f}/s, {refused} refused, p50 {median(waits) * 1000:.0f} ms")
 
 
 class _Program:
-    def __init__(self, port, token, until):
-        self.port, self.headers, self.until = port, {"Authorization": f"Bearer {token}"}, until
-        self.connection, self.waits, self.seats, self.challenges = HTTPConnection("127.0.0.1", port), [], [], []
-        self.next_at = time.monotonic()
+    def __init__(self, port, token, until, interval):
+        self.port, self.until, self.interval = port, until, interval
+        self.headers, self.connection = {"Authorization": f"Bearer {token}"}, HTTPConnection("127.0.0.1", port)
+        self.waits, self.seats, self.challenges, self.refused = [], [], [], 0
+        self.next_at = 0
 
     def call(self, path, body):
-        time.sleep(max(0, self.next_at - time.monotonic()))
-        self.next_at += PROGRAM_REQUESTS.seconds / (PROGRAM_REQUESTS.times - 2)  # The stream is a request too.
-        started = time.perf_counter()
-        self.connection.request(
-            "POST" if body is not None else "GET", f"/api/{path}", body and json.dumps(body), self.headers
-        )
-        answer = self.connection.getresponse()
-        content = json.load(answer)
-        assert answer.status == 200, content
-        self.waits.append(time.perf_counter() - started)
-        return content
-
-    def find_name(self):
-        return self.call("program/", None)["name"]
+        while time.monotonic() < self.until:
+            time.sleep(max(0, self.next_at - time.monotonic()))
+            self.next_at, started = max(self.next_at, time.monotonic()) + self.interval, time.perf_counter()
+            self.connection.request("GET" if body is None else "POST", f"/api/{path}", json.dumps(body), self.headers)
+            answer = self.connection.getresponse()
+            content = json.load(answer)
+            self.waits.append(time.perf_counter() - started)
+            if answer.status == 200:
+                return content
+            assert answer.status == 429, content
+            self.refused += 1
+        return None
 
     def follow(self):
         stream = HTTPConnection("127.0.0.1", self.port)
@@ -102,24 +101,26 @@ class _Program:
         for event in map(json.loads, stream.getresponse()):
             if time.monotonic() > self.until:
                 return
-            if event["type"] in ("seat", "challenge"):
-                (self.seats if event["type"] == "seat" else self.challenges).append(
-                    event.get("duel") or event["challenge"]
-                )
+            if event["type"] == "seat":
+                self.seats.append(event["duel"])
+            elif event["type"] == "challenge":
+                self.challenges.append(event["challenge"]["id"])
 
-    def play(self, opponent, challenges):
+    def play(self, to_challenge, rolls_unused):
+        self.next_at = time.monotonic() + random.uniform(0, self.interval)
         while time.monotonic() < self.until:
-            if challenges:
-                self.call("challenges/", {"opponent": opponent})
+            if to_challenge:
+                self.call("challenges/", {"opponent": to_challenge})
             while not self.seats and time.monotonic() < self.until:
                 if self.challenges:
-                    self.call(f"challenges/{self.challenges.pop()['id']}/accept/", "")
+                    self.call(f"challenges/{self.challenges.pop()}/accept/", {})
                 time.sleep(0.01)
             duel = self.seats.pop() if self.seats else None
-            while duel and not (own := duel["own"])["done"] and time.monotonic() < self.until:
-                move = "roll" if own["rolls_left"] else f"score {max(own['offers'], key=own['offers'].get)}"
+            while duel and not (own := duel["own"])["done"]:
+                move = (
+                    "roll" if own["rolls_left"] > rolls_unused else f"score {max(own['offers'], key=own['offers'].get)}"
+                )
                 duel = self.call(f"duels/{duel['id']}/moves/", {"move": move, "seen": own["seen"]})
-        return self.waits
 
 
 # This runs in the old release, on a site that it made.

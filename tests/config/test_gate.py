@@ -49,28 +49,31 @@ def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
     assert +statuses == {("greedy", 200): middleware.MOST_WAITING, ("greedy", 503): 20, ("other", 200): 1}
 
 
-def test_programs_start_at_intervals_and_pages_do_not_wait_for_them(monkeypatch):
-    pauses, served = [], []
+def test_programs_rest_after_each_request_and_pages_do_not_wait_for_them(monkeypatch):
+    clock, started = SimpleNamespace(now=100), []
 
     async def page(scope, receive, send):
-        served.append(scope["path"])
+        started.append((scope["path"], round(clock.now, 3)))
+        clock.now += scope["takes"]
 
     async def run():
-        site, has_passed = middleware.limit_concurrency(page), asyncio.Event()
+        site, may_go_on = middleware.limit_concurrency(page), asyncio.Event()
 
-        def ask(path, number):
-            headers = [(b"authorization", f"Bearer {number}".encode())]
-            return site(
-                {"method": "GET", "path": path, "headers": headers, "client": (f"127.0.0.{number}", 1)}, None, None
-            )
+        async def sleep(seconds):
+            await may_go_on.wait()
+            clock.now += max(0, seconds)
 
-        monkeypatch.setattr(middleware, "time", SimpleNamespace(monotonic=lambda: 100))
-        monkeypatch.setattr(asyncio, "sleep", lambda seconds: pauses.append(round(seconds, 3)) or has_passed.wait())
-        programs = asyncio.gather(*(ask("/api/program/", number) for number in range(10)))
-        await asyncio.create_task(ask("/", 1))
-        assert served == ["/"]
-        has_passed.set()
-        await programs
+        def ask(path, number, takes):
+            scope = {"method": "GET", "path": path, "takes": takes, "client": (f"127.0.0.{number}", 1), "headers": []}
+            return asyncio.create_task(site(scope, None, None))
+
+        monkeypatch.setattr(middleware, "time", SimpleNamespace(monotonic=lambda: clock.now))
+        monkeypatch.setattr(asyncio, "sleep", sleep)
+        programs = [ask("/api/duels/x/moves/", number, takes) for number, takes in enumerate([0.01, 2, 0])]
+        await asyncio.gather(ask("/", 1, 0), ask("/api/duels/x/review/", 1, 0))
+        may_go_on.set()
+        await asyncio.gather(*programs)
 
     asyncio.run(run())
-    assert pauses == [round(number * middleware.SECONDS_BETWEEN_PROGRAMS, 3) for number in range(10)]
+    assert started[:2] == [("/", 100), ("/api/duels/x/review/", 100)]
+    assert [at for _, at in started[2:]] == [100, 100.05, 102.55]  # The second rest is cut to half a second.

@@ -13,6 +13,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from accounts.programs import services
+from config.api.handler import PROGRAMS_PATH
 from config.api.root import LINES, api
 from duels.models import Rating
 from tests.support import daily, tournaments, web
@@ -121,6 +122,11 @@ def test_every_type_of_event_is_as_the_document_says(site, document):
     check_lines(document, "/api/events/", events)
     with pytest.raises(jsonschema_rs.ValidationError):
         check_lines(document, "/api/events/", [events[0] | {"type": "seat"}])
+
+
+def test_exactly_the_routes_that_need_a_token_are_in_the_programs_queue():
+    for path, method in ROUTES:
+        assert bool(PROGRAMS_PATH.match(path)) == ("security" in api.document["paths"][path][method]), path
 
 
 def test_the_page_shows_every_route_and_object_and_its_links_lead_somewhere(site, document):

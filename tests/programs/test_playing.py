@@ -121,9 +121,9 @@ def test_a_card_whose_time_ran_out_takes_no_move(clock, api, duel, robi):
 
 
 def test_each_program_has_its_own_limit_and_is_told_when_to_return(clock, api, ana):
-    assert {api.get("program/").status_code for _ in range(240)} == {200}
+    assert {api.get("program/").status_code for _ in range(120)} == {200}
     over = api.get("program/")
-    assert over.json() == {"error": "The limit is 240 requests in 60 seconds.", "code": "too_many_requests"}
+    assert over.json() == {"error": "The limit is 120 requests in 60 seconds.", "code": "too_many_requests"}
     assert Api(make_program(owner=ana)).get("program/").status_code == 200
     clock.run(seconds=int(over["Retry-After"]))
     assert (over.status_code, api.get("program/").status_code) == (429, 200)
