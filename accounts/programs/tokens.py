@@ -1,13 +1,14 @@
 """A program's token, which is its only way in. The site stores just a hash of it."""
 
 import hashlib
-import secrets
+
+from django.utils.crypto import get_random_string
 
 _PREFIX = "duelo_"  # It lets a person, or a scanner for leaked secrets, tell what the token is for.
 
 
 def new_token() -> str:
-    return _PREFIX + secrets.token_urlsafe(32)
+    return _PREFIX + get_random_string(43)  # 43 letters and digits hold 256 bits.
 
 
 def hash_of(token: str) -> str:

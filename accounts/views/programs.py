@@ -40,7 +40,7 @@ def my_programs(request: HttpRequest, player: User) -> HttpResponse:
     form = ProgramForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return _show_once(services.create(player, form.cleaned_data["name"])[1])
+            return _show_once(*services.create(player, form.cleaned_data["name"]))
         except IntegrityError:  # Somebody else took the name at the same moment.
             form.add_error("name", get_adapter().validation_error("username_taken"))
         except Refusal as refusal:
@@ -58,9 +58,9 @@ def my_programs(request: HttpRequest, player: User) -> HttpResponse:
     return response
 
 
-def _show_once(token: str) -> HttpResponse:
-    response = redirect("programs")
+def _show_once(program: User, token: str) -> HttpResponse:
     path, secure = reverse("programs"), settings.SESSION_COOKIE_SECURE
+    response = redirect(f"{path}#program-{program.pk}")
     response.set_cookie(
         TOKEN_COOKIE, token, _SECONDS_TO_ARRIVE, path=path, secure=secure, httponly=True, samesite="Lax"
     )
@@ -69,7 +69,8 @@ def _show_once(token: str) -> HttpResponse:
 
 @player_action
 def replace_token(request: HttpRequest, player: User, program_id: int) -> HttpResponse:
-    return _show_once(services.replace_token(_program_of(player, program_id)))
+    program = _program_of(player, program_id)
+    return _show_once(program, services.replace_token(program))
 
 
 @player_action
