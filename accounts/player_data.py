@@ -98,8 +98,9 @@ PLAYER_DATA = [
     PlayerData(
         Block,
         "blocked",
-        lambda player: list(player.blocks.values_list("blocked__username", flat=True)),
+        lambda player: [str(block.blocked) for block in player.blocks.select_related("blocked")],
         lambda player: Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete(),
+        waits_for_the_owner=True,
     ),
     PlayerData(
         Follow,
@@ -110,7 +111,7 @@ PLAYER_DATA = [
     PlayerData(Device, "push_devices", devices.export_devices, lambda player: player.devices.all().delete()),
     PlayerData(Notice, "inbox", _export_inbox, lambda player: player.notices.all().delete()),
     PlayerData(Delivery, erase=lambda player: Delivery.objects.filter(player=player).delete()),
-    PlayerData(Measure, "measures", _export_measures, _erase_measures),
+    PlayerData(Measure, "measures", _export_measures, _erase_measures, waits_for_the_owner=True),
     # This list is erased in reverse, so sessions are searched while the measures still hold the former names.
     PlayerData(SessionToTidy, erase=lambda player: tidy_sessions(names_of(player))),
 ]

@@ -12,26 +12,35 @@ class BlockList(NamedTuple):
 
     players: frozenset[int] = frozenset()  # those whom they block or who block them
     spared_tables: frozenset[str] = frozenset()  # those players' tables at which this one may still sit
+    owners: frozenset[int] = frozenset()  # the owners of the programs that they block
+
+    def covers_programs_of(self, owner_id: int | None) -> bool:
+        """A block on one program covers all of its owner's. Otherwise the owner could just make another."""
+        return owner_id in self.players or owner_id in self.owners
 
 
 def blocks_of(player_ids: Collection[int]) -> dict[int, BlockList]:
-    rows = Block.objects.filter(Q(blocker__in=player_ids) | Q(blocked__in=player_ids))
-    blocks = {
-        (blocker, blocked): spared
-        for blocker, blocked, spared in rows.values_list("blocker", "blocked", "spared_tables")
-    }
-    players, tables = defaultdict(set), defaultdict(set)
-    for (blocker, blocked), spared in blocks.items():
+    found = Block.objects.filter(Q(blocker__in=player_ids) | Q(blocked__in=player_ids))
+    rows = found.values_list("blocker", "blocked", "blocked__owner", "spared_tables")
+    pairs = {(blocker, blocked) for blocker, blocked, *_ in rows}
+    players, tables, owners = defaultdict(set), defaultdict(set), defaultdict(set)
+    for blocker, blocked, owner, spared in rows:
         players[blocker].add(blocked)
         players[blocked].add(blocker)
-        if (blocked, blocker) not in blocks:
+        if (blocked, blocker) not in pairs:
             tables[blocked].update(spared)
-    return defaultdict(BlockList, {pk: BlockList(frozenset(players[pk]), frozenset(tables[pk])) for pk in players})
+        if owner:
+            owners[blocker].add(owner)
+    lists = {pk: BlockList(frozenset(players[pk]), frozenset(tables[pk]), frozenset(owners[pk])) for pk in players}
+    return defaultdict(BlockList, lists)
 
 
 def are_blocked(one: User, other: User) -> bool:
-    """Whether either blocks the other. A block on an owner, or by one, covers their programs too."""
-    ones, others = ({each.pk, each.owner_id or each.pk} for each in (one, other))
-    return Block.objects.filter(
-        Q(blocker__in=ones, blocked__in=others) | Q(blocker__in=others, blocked__in=ones)
-    ).exists()
+    """Whether a block keeps these two apart. A program has the blocks of its owner."""
+    ones_id, others_id = one.owner_id or one.pk, other.owner_id or other.pk
+    blocks = blocks_of([ones_id, others_id])
+    return (
+        others_id in blocks[ones_id].players
+        or blocks[ones_id].covers_programs_of(other.owner_id)
+        or blocks[others_id].covers_programs_of(one.owner_id)
+    )

@@ -29,6 +29,8 @@ class PlayerData(NamedTuple):
     export: Callable[[User], object] | None = None  # It returns an iterator if the data grows with every duel.
     erase: Callable[[User], object] | None = None
     kept_because: str = ""  # the reason, if there is no `erase`
+    # If set, a program's rows are erased only with its owner. Otherwise deleting it would clear the owner's record.
+    waits_for_the_owner: bool = False
 
 
 def every_apps_data() -> list[PlayerData]:
@@ -64,9 +66,11 @@ def _json_of(player: User) -> Iterator[str]:
 def erase(player: User) -> None:
     """Remove all that identifies a player. The highest app goes first, and the player's own row last."""
     (player,) = lock(player.pk)
+    programs = list(player.programs.all())
     for each in reversed(every_apps_data()):
-        if each.erase:
-            each.erase(player)
+        if each.erase and not (each.waits_for_the_owner and player.is_program):
+            for whose in [player, *programs] if each.waits_for_the_owner else [player]:
+                each.erase(whose)
 
 
 def names_of(player: User) -> set[str]:

@@ -5,7 +5,7 @@ from ninja.security import HttpBearer
 
 from accounts.models import User
 from accounts.programs.tokens import hash_of
-from config.api.errors import ApiError, spend
+from config.api.errors import ApiError, check_rate_limit
 from config.web import limits
 
 
@@ -38,7 +38,7 @@ class ProgramToken(HttpBearer):
             program = User.objects.select_related("access").get(access__token_hash=hash_of(token.strip()))
         except User.DoesNotExist:
             raise unknown_token() from None
-        spend(limits.PROGRAM_REQUESTS, program.pk, code="too_many_requests")
+        check_rate_limit(limits.PROGRAM_REQUESTS, program.pk, code="too_many_requests")
         if not program.is_active:
             raise owner_is_shut_out()
         return program

@@ -84,8 +84,8 @@ def account(request: HttpRequest, player: User) -> HttpResponse:
         response = redirect("account")
         response.delete_cookie(settings.LANGUAGE_COOKIE_NAME)
         return response
-    blocks = player.blocks.select_related("blocked__rating").order_by("blocked__name_key")
-    blocked = [Badge.of(block.blocked) for block in blocks]
+    blocks = player.blocks.select_related("blocked__rating", "blocked__owner").order_by("blocked__name_key")
+    blocked = [(Badge.of(block.blocked), block.blocked) for block in blocks]
     follows = player.follows.select_related("followed__rating").order_by("followed__name_key")
     followed = [Badge.of(each.followed) for each in follows]
     context = {"form": form, "faces": _faces_for(player), "blocked": blocked, "followed": followed}

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
-IN_OWN_WORDS = "in_own_words"  # the type of a validation error whose message is complete
+CUSTOM_MESSAGE = "custom_message"  # the type of a validation error whose message is complete
 MEANINGS = {
     400: "A value is missing, or is not understood.",
     401: "The token is missing or wrong.",
@@ -56,7 +56,7 @@ def errors(*statuses: int) -> dict[int, Any]:
     return dict.fromkeys(sorted({*statuses, 429, 503}), Error)
 
 
-def spend(limit: limits.Limit, who: object, code: str = "") -> None:
+def check_rate_limit(limit: limits.Limit, who: object, code: str = "") -> None:
     """Counts one more request, and refuses it if that passes the limit."""
     if not limit.allows(who):
         message = f"The limit is {limit.times} requests in {limit.seconds} seconds."
@@ -69,7 +69,7 @@ def per_address(limit: limits.Limit) -> Callable[[_View], _View]:
     def decorate(run: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         @wraps(run)
         def counted(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-            spend(limit, limits.network_of(request.META["REMOTE_ADDR"]))
+            check_rate_limit(limit, limits.network_of(request.META["REMOTE_ADDR"]))
             return run(request, **kwargs)
 
         return counted
@@ -102,7 +102,7 @@ def respond_to(request: HttpRequest, error: Exception) -> HttpResponse:
 
 
 def _explain(fault: dict[str, Any]) -> str:
-    if fault["type"] == IN_OWN_WORDS:
+    if fault["type"] == CUSTOM_MESSAGE:
         return str(fault["msg"])
     source, name = fault["loc"][0], str(fault["loc"][-1])[:_MOST_QUOTED]
     if source == "body" and len(fault["loc"]) == 2:  # The place is the body itself, and not one of its keys.

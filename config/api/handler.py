@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 
 from config.db import threads
 
-# The routes that need a token. None of them waits for anything but the database, so they can share a thread.
+# The routes that need a token. They share a thread, so a slow one holds up every program.
 PROGRAMS_PATH = re.compile(r"/api/(program|events|challenges|duels)/(?!.*/review/$)")
 
 
@@ -17,7 +17,7 @@ class ProgramsHandler(ASGIHandler):
     """Django's own handler would open a connection for each request, which costs more than the move in it."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Django would start a thread for each request's signals, and keep it for as long as a stream is open."""
+        """Skips Django's `ThreadSensitiveContext`, which would keep one more thread for each open stream."""
         await self.handle(scope, receive, send)
 
     def load_middleware(self, is_async: Any = False) -> None:

@@ -14,15 +14,15 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError, core_schema
 
-from config.api.errors import IN_OWN_WORDS
+from config.api.errors import CUSTOM_MESSAGE
 from config.db.paging import LAST_PAGE
 
 
 def _fault(message: str) -> PydanticCustomError:
-    return PydanticCustomError(IN_OWN_WORDS, "{message}", {"message": message})
+    return PydanticCustomError(CUSTOM_MESSAGE, "{message}", {"message": message})
 
 
-def or_else(message: str) -> WrapValidator:
+def with_message(message: str) -> WrapValidator:
     """Gives a field this message in place of pydantic's own. Put it last in the field's `Annotated`."""
 
     def validate(value: Any, check: Any) -> Any:
@@ -65,4 +65,4 @@ class Options(BaseModel):
 
 
 class Paging(Options):
-    page: Annotated[int, Field(ge=1, le=LAST_PAGE), or_else(f"'page' is a number from 1 to {LAST_PAGE}.")] = 1
+    page: Annotated[int, Field(ge=1, le=LAST_PAGE), with_message(f"'page' is a number from 1 to {LAST_PAGE}.")] = 1

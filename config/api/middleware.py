@@ -6,6 +6,7 @@ from django.urls import is_valid_path
 from django.utils import translation
 
 from config.api.errors import ApiError
+from config.api.handler import PROGRAMS_PATH
 from config.web.http import View, middleware
 
 NAMESPACE = "api"
@@ -39,12 +40,12 @@ def _answer(request: HttpRequest) -> HttpResponse:
         return ApiError(404, "The API has no such address. /api/docs/ lists them all.").as_response()
     except ApiError as error:
         return error.as_response()
-    return _wrong_method(response["Allow"]) if response.status_code == 405 else response
+    return _wrong_method(request, response["Allow"]) if response.status_code == 405 else response
 
 
-def _wrong_method(allowed: str) -> HttpResponse:
+def _wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
     methods = ", ".join(sorted({*allowed.replace("GET", "GET, HEAD").split(", ")}))
-    message = f"This address takes only {methods}." if "POST" in methods else "The API is read-only at this address."
+    message = f"This address takes only {methods}." if PROGRAMS_PATH.match(request.path) else "The API is read-only."
     return ApiError(405, message, headers={"Allow": methods}).as_response()
 
 

@@ -25,8 +25,8 @@ PAGES_OF_ONE_CLIENT = 3
 PAGES_OF_ONE_ADDRESS = 6
 PASSWORDS_AT_ONCE = 2
 PROBES_AT_ONCE = 2
-REST_RATIO = 4
-LONGEST_REST = 0.5  # in seconds
+PAUSE_RATIO = 4
+LONGEST_PAUSE = 0.5  # in seconds
 MOST_WAITING = 500
 BUSY = "The site is very busy. Try again in a moment.\nEl sitio está muy ocupado. Vuelve a probar en un momento.\n"
 
@@ -111,23 +111,23 @@ class _Queue:
         self._requests -= 1
 
 
-class _RestingQueue(_Queue):
-    """Serves one request at a time, and after each rests for longer than that one took."""
+class _PausingQueue(_Queue):
+    """Serves one request at a time, and after each pauses for longer than that one took."""
 
     def __init__(self) -> None:
         super().__init__(1)
-        self._rests_until = 0.0
+        self._paused_until = 0.0
 
     async def enter(self, held: AsyncExitStack) -> bool:
         if not await super().enter(held):
             return False
-        await asyncio.sleep(self._rests_until - time.monotonic())
-        held.callback(self._rest, time.monotonic())
+        await asyncio.sleep(self._paused_until - time.monotonic())
+        held.callback(self._pause, time.monotonic())
         return True
 
-    def _rest(self, started_at: float) -> None:
+    def _pause(self, started_at: float) -> None:
         now = time.monotonic()
-        self._rests_until = now + min(REST_RATIO * (now - started_at), LONGEST_REST)
+        self._paused_until = now + min(PAUSE_RATIO * (now - started_at), LONGEST_PAUSE)
 
 
 def limit_concurrency(app: App) -> App:
@@ -137,11 +137,11 @@ def limit_concurrency(app: App) -> App:
     its session and in one for its IP address, so that one client cannot fill a shared queue. A streamed response
     releases its slots when it begins.
 
-    Programs move far faster than people, so their requests have a queue that rests. However many they send, they
-    get about a fifth of the process's time.
+    Programs move far faster than people, so their requests have a queue that pauses after each one. However
+    many they send, they get about a fifth of the process's time.
     """
     pages, passwords, probes = _Queue(PAGES_AT_ONCE), _Queue(PASSWORDS_AT_ONCE), _Queue(PROBES_AT_ONCE)
-    programs = _RestingQueue()
+    programs = _PausingQueue()
     client_queues: WeakValueDictionary[object, _Queue] = WeakValueDictionary()
 
     async def wrapper(scope: Scope, receive: Any, send: Any) -> None:

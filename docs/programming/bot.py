@@ -40,7 +40,7 @@ def choose(own):
 
 if opponent := " ".join(sys.argv[2:]):
     next(call("challenges/", {"opponent": opponent}), None)
-while True:  # A new stream starts with all that is waiting, so nothing is lost when one ends.
+while True:  # A new stream starts with all that is waiting, so no duel is lost when one ends.
     for event in call("events/"):
         duel = event.get("duel")
         if event["type"] == "challenge":

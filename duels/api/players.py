@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from accounts.models import User
 from config.api.errors import ApiError, errors, per_address
-from config.api.inputs import Options, Paging, or_else
+from config.api.inputs import Options, Paging, with_message
 from config.api.root import IN_LINES, LINES
 from config.server.background import background
 from config.web import limits
@@ -28,8 +28,10 @@ MAX_RECORDS = 1000
 RECORDS_PER_QUERY = 50
 TALLY_FIELDS = ["duels", "wins", "draws", "losses", "average", "best", "bonus_rate", "yatzy_rate"]
 
-_MAX_AND_BEFORE = or_else(f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
-_Date = Annotated[date, BeforeValidator(parse_date), or_else("'since' and 'until' are dates, written as YYYY-MM-DD.")]
+_MAX_AND_BEFORE = with_message(f"'max' is a number from 1 to {MAX_RECORDS}, and 'before' is the id of a duel.")
+_Date = Annotated[
+    date, BeforeValidator(parse_date), with_message("'since' and 'until' are dates, written as YYYY-MM-DD.")
+]
 
 
 class Player(BaseModel):

@@ -8,7 +8,7 @@ from accounts.programs.bearer import ProgramRequest, ProgramToken
 from config.api.errors import ApiError, errors
 from config.api.inputs import Body
 from duels.api.schemas import DuelState
-from duels.models import Duel, Seat
+from duels.models import Duel, Status
 from duels.rules.errors import MalformedMove
 from duels.rules.moves import Close, Move, parse_move
 from duels.selectors.duels import duel_or_404, load
@@ -49,7 +49,7 @@ def read_program(request: ProgramRequest) -> Program:
 @router.get("/duels/{slug:duel_id}/", response=_READING, summary="Read a duel")
 def read_duel(request: ProgramRequest, duel_id: str) -> DuelState:
     """One of the program's own duels, as a person in its seat would see it."""
-    return _state(request, _seat(request, duel_id).duel)
+    return _state(request, _own_duel(request, duel_id))
 
 
 @router.post("/duels/{slug:duel_id}/moves/", response=_READING | errors(400, 409), summary="Make a move")
@@ -59,7 +59,7 @@ def make_move(request: ProgramRequest, duel_id: str, body: NewMove) -> DuelState
     A move that is sent again with the same `seen` acts once, and gets the duel as it now stands. So when an answer is
     lost, just send the request again. Any other move with an outdated `seen` gets 409 and the code `stale`.
     """
-    duel = _seat(request, duel_id).duel
+    duel = _own_duel(request, duel_id)
     try:
         move = parse_move(body.move)
     except MalformedMove as error:
@@ -70,12 +70,13 @@ def make_move(request: ProgramRequest, duel_id: str, body: NewMove) -> DuelState
 @router.post("/duels/{slug:duel_id}/give-up/", response=_READING | errors(409), summary="Give up")
 def give_up(request: ProgramRequest, duel_id: str) -> DuelState:
     """Strikes the open boxes, and keeps the points so far. Before the first roll, it ends the duel without a result."""
-    seat = _seat(request, duel_id)
-    if seat.missed_first_roll or seat.card.closed:  # This repeats an earlier request.
-        return _state(request, seat.duel)
+    duel = _own_duel(request, duel_id)
+    seat = duel.seat_of(request.auth.pk)
+    if seat is None or seat.missed_first_roll or seat.card.closed:  # This repeats an earlier request.
+        return _state(request, duel)
     if not seat.started:
-        return _state(request, play.leave(seat.duel, request.auth.pk))
-    return _state(request, _play_once(seat.duel, request.auth.pk, Close(), seat.move_count))
+        return _state(request, play.leave(duel, request.auth.pk))
+    return _state(request, _play_once(duel, request.auth.pk, Close(), seat.move_count))
 
 
 def _play_once(duel: Duel, program_id: int, move: Move, seen: int) -> Duel:
@@ -89,14 +90,15 @@ def _play_once(duel: Duel, program_id: int, move: Move, seen: int) -> Duel:
         raise ApiError(409, f"'seen' is {seen}, but the card has {seat.move_count} moves.", "stale") from None
 
 
-def _seat(request: ProgramRequest, duel_id: str) -> Seat:
+def _own_duel(request: ProgramRequest, duel_id: str) -> Duel:
+    """A duel that is `gone` passes too, since it may have lost the program's seat. Its state shows no card."""
     try:
-        seat = duel_or_404(duel_id).seat_of(request.auth.pk)
+        duel = duel_or_404(duel_id)
     except Http404:
         raise ApiError(404, "No duel has that id.", "not_found") from None
-    if seat is None:
+    if not duel.seat_of(request.auth.pk) and duel.status != Status.GONE:
         raise refusals.not_seated()
-    return seat
+    return duel
 
 
 def _state(request: ProgramRequest, duel: Duel) -> DuelState:

@@ -52,6 +52,7 @@ class Decision(BaseModel):
 
 class ReviewedSeat(BaseModel):
     player: str
+    bot: bool = Field(description="Whether the player is a program or one of the site's bots.")
     total: int
     lost: float = Field(description="The points that the decisions lost to perfect play.")
     luck: float = Field(description="The points that the dice gave or took.")
@@ -87,5 +88,8 @@ def _review(duel_id: str) -> dict[str, Any] | None:
     with skip_if_damaged(duel_id), suppress(Duel.DoesNotExist):
         duel = load(duel_id)
         if reviewed := review_for(duel, None):
-            return review_as_json([recorded_name(seat) for seat in duel.seats], *reviewed)
+            found = review_as_json([recorded_name(seat) for seat in duel.seats], *reviewed)
+            for seat, fields in zip(duel.seats, found["seats"], strict=True):
+                fields["bot"] = bool(seat.player and seat.player.is_bot)
+            return found
     return None

@@ -46,7 +46,9 @@ class ChallengeState(BaseModel):
     id: str
     state: Challenge.State
     challenger: str
+    challenger_is_bot: bool
     opponent: str
+    opponent_is_bot: bool
     terms: DuelTerms
     expires_at: datetime | None = Field(description="It is null unless the challenge is pending.")
     duel: str | None = Field(description="The id of the duel, once the challenge is accepted.")
@@ -58,7 +60,9 @@ class ChallengeState(BaseModel):
             id=challenge.pk,
             state=Challenge.State.EXPIRED if has_run_out else Challenge.State(challenge.state),
             challenger=public_name(challenge.challenger),
+            challenger_is_bot=challenge.challenger.is_bot,
             opponent=public_name(challenge.opponent),
+            opponent_is_bot=bool(challenge.opponent and challenge.opponent.is_bot),
             terms=DuelTerms.of(challenge.terms),
             expires_at=challenge.expires_at if challenge.is_pending else None,
             duel=challenge.pk if challenge.is_accepted else None,

@@ -14,7 +14,7 @@ from ninja import Router
 
 from accounts.players.events import PlayerChanged
 from accounts.programs.bearer import ProgramRequest, ProgramToken
-from config.api.errors import errors, spend
+from config.api.errors import check_rate_limit, errors
 from config.api.root import IN_LINES, LINES
 from config.db import threads
 from config.db.transactions import cause_of
@@ -43,7 +43,7 @@ def events(request: ProgramRequest) -> HttpResponseBase:
     It starts with the pending challenges to the program, its unfinished duels, and the results that no stream has
     sent yet. So if it breaks, just open it again. Ignore a type of event that you do not know.
     """
-    spend(limits.API_STREAMS, f"program-{request.auth.pk}", code="too_many_requests")
+    check_rate_limit(limits.API_STREAMS, f"program-{request.auth.pk}", code="too_many_requests")
     if request.META["REQUEST_METHOD"] == "HEAD":
         return HttpResponse(content_type=LINES)
     lines = Stream(News(request.auth), limits.network_of(request.META["REMOTE_ADDR"])).lines()
@@ -56,10 +56,10 @@ class Stream:
     def __init__(self, news: News, address: str) -> None:
         self.news, self.number, self._address = news, next(_numbers), address
         self.has_news = asyncio.Event()
-        self._last_words: list[Event] | None = None
+        self._final_events: list[Event] | None = None
 
-    def end(self, *last_words: Event) -> None:
-        self._last_words = list(last_words)
+    def end(self, *final_events: Event) -> None:
+        self._final_events = list(final_events)
         self.has_news.set()
 
     async def lines(self) -> AsyncIterator[str]:
@@ -70,8 +70,8 @@ class Stream:
         try:
             room.end_the_oldest_streams()
             await relay.wait_for_subscriptions()
-            told = await threads.programs.run(self.news.catch_up)
-            async for each in self._follow(told):
+            batch = await threads.programs.run(self.news.catch_up)
+            async for each in self._follow(batch):
                 yield _as_lines(each)
         except db.Error as error:  # The stream just ends, so the program connects again.
             logger.warning("A program's stream has ended: %s", cause_of(error))
@@ -80,14 +80,14 @@ class Stream:
             traffic.release(self._address, self.news.program_id)
 
     async def _follow(self, waiting: list[Event]) -> AsyncIterator[list[Event]]:
-        told = waiting if _is_final(waiting) else [*waiting, _HEARTBEAT]
-        while not _is_final(told):
-            yield told
-            told = await self._next_events()
-            if self._last_words is not None:
-                told += self._last_words
+        batch = waiting if _is_final(waiting) else [*waiting, _HEARTBEAT]
+        while not _is_final(batch):
+            yield batch
+            batch = await self._next_events()
+            if self._final_events is not None:
+                batch += self._final_events
                 break
-        yield told
+        yield batch
 
     async def _next_events(self) -> list[Event]:
         heartbeat_at = asyncio.get_running_loop().time() + SECONDS_BETWEEN_HEARTBEATS
@@ -95,13 +95,13 @@ class Stream:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(heartbeat_at):
                     await self.has_news.wait()
-            if self._last_words is not None:
+            if self._final_events is not None:
                 return []
             if not self.has_news.is_set():
                 return [_HEARTBEAT]
             self.has_news.clear()
-            if told := await threads.programs.run(self.news.catch_up):
-                return told
+            if batch := await threads.programs.run(self.news.catch_up):
+                return batch
 
 
 class ProgramRoom(Room[Stream]):
@@ -132,10 +132,10 @@ class ProgramRoom(Room[Stream]):
 
     @classmethod
     async def check(cls, rooms: list[Self]) -> None:
-        situations = await threads.programs.run(situations_of, [room.program_id for room in rooms])
+        situations = await threads.lists.run(situations_of, [room.program_id for room in rooms])
         for room in rooms:
             for stream in room.sockets:
-                if stream.news.told != situations[room.program_id]:
+                if stream.news.last_seen != situations[room.program_id]:
                     stream.has_news.set()
 
 
@@ -143,9 +143,9 @@ def _too_many(message: str) -> ClosedEvent:
     return ClosedEvent(type="closed", error=message, code="too_many_streams")
 
 
-def _is_final(told: list[Event]) -> bool:
-    return any(isinstance(event, ClosedEvent) for event in told)
+def _is_final(batch: list[Event]) -> bool:
+    return any(isinstance(event, ClosedEvent) for event in batch)
 
 
-def _as_lines(told: Iterable[Event]) -> str:
-    return "".join(f"{event.model_dump_json()}\n" for event in told)
+def _as_lines(batch: Iterable[Event]) -> str:
+    return "".join(f"{event.model_dump_json()}\n" for event in batch)

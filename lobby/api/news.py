@@ -19,7 +19,7 @@ from lobby.api.challenges import ChallengeState
 from lobby.models import Challenge
 
 MOST_MISSED_RESULTS = 100
-_RECENT = timedelta(minutes=1)  # A duel that begins and ends between two readings is found by its result.
+_RECENT = timedelta(minutes=1)  # This finds a duel or a challenge that has begun and ended between two readings.
 
 
 class ChallengeEvent(BaseModel):
@@ -59,23 +59,27 @@ class Situation(NamedTuple):
     token_hash: str = ""
     is_active: bool = False
     challenges: frozenset[str] = frozenset()  # pending, whether sent or received
+    declined: frozenset[str] = frozenset()  # the program's own recent challenges that were declined
     seats: frozenset[str] = frozenset()
     results: frozenset[str] = frozenset()  # the duels that have ended recently
 
 
 def situations_of(program_ids: Collection[int]) -> dict[int, Situation]:
-    """The order of the queries is that in which a challenge becomes a duel and then a result, so none slips between."""
+    """It reads challenges, then duels, then results, so a challenge or duel that moves on meanwhile is still found."""
     state = Challenge.State.PENDING
     pending = Challenge.objects.filter(
         Q(challenger__in=program_ids, state=state) | Q(opponent__in=program_ids, state=state)
     )
-    recent = Result.objects.filter(player__in=program_ids, ended_at__gt=timezone.now() - _RECENT)
+    lately = timezone.now() - _RECENT
+    just_sent = Challenge.objects.filter(challenger__in=program_ids, sent_at__gt=lately)
+    recent = Result.objects.filter(player__in=program_ids, ended_at__gt=lately)
     challenges = _by_player(pending.values_list("pk", "challenger", "opponent"))
+    declined = _by_player(just_sent.filter(state=Challenge.State.DECLINED).values_list("pk", "challenger"))
     seats = _by_player(live_duels_of(program_ids).values_list("pk", "host", "guest"))
     results = _by_player(recent.values_list("duel", "player"))
     access = ProgramAccess.objects.filter(pk__in=program_ids).values_list("pk", "token_hash", "program__is_active")
     return dict.fromkeys(program_ids, Situation()) | {
-        pk: Situation(token_hash, is_active, frozenset(challenges[pk]), frozenset(seats[pk]), frozenset(results[pk]))
+        pk: Situation(token_hash, is_active, *(frozenset(each[pk]) for each in (challenges, declined, seats, results)))
         for pk, token_hash, is_active in access
     }
 
@@ -94,22 +98,26 @@ class News:
 
     def __init__(self, program: User) -> None:
         self.program_id, self._access = program.pk, program.access
-        self.told: Situation | None = None
-        self._told_as_over: set[str] = set()
+        self.last_seen: Situation | None = None
+        self._known_to_be_over: set[str] = set()  # One may end between two queries, and must not be announced again.
 
     def catch_up(self) -> list[Event]:
         """The events since the last call. The first call gives all that is waiting."""
-        now, before = situations_of([self.program_id])[self.program_id], self.told or Situation()
+        now, before = situations_of([self.program_id])[self.program_id], self.last_seen or Situation()
         if now.token_hash != self._access.token_hash or not now.is_active:
             error = owner_is_shut_out() if now.token_hash == self._access.token_hash else unknown_token()
             return [ClosedEvent(type="closed", **error.as_json())]
-        ended = (before.seats - now.seats) | (now.results - before.results) if self.told else self._missed_results()
+        if self.last_seen:
+            challenges = (now.challenges ^ before.challenges) | (now.declined - before.declined)
+            duels = (now.seats ^ before.seats) | (now.results - before.results)
+        else:
+            challenges, duels = now.challenges, now.seats | self._missed_results()
         events = [
-            *self._of_challenges(now.challenges ^ before.challenges),
-            *self._of_duels((now.seats - before.seats) | ended),
+            *self._of_challenges(challenges - self._known_to_be_over),
+            *self._of_duels(duels - self._known_to_be_over),
         ]
-        self._told_as_over &= now.seats | now.results | ended
-        self.told = now
+        self._known_to_be_over &= now.challenges | now.declined | now.seats | now.results | challenges | duels
+        self.last_seen = now
         return events
 
     def _missed_results(self) -> frozenset[str]:
@@ -123,10 +131,10 @@ class News:
             if challenge.is_pending and challenge.opponent_id == self.program_id:
                 yield ChallengeEvent(type="challenge", challenge=ChallengeState.of(challenge))
             elif not (challenge.is_pending or challenge.is_accepted):
+                self._known_to_be_over.add(challenge.pk)
                 yield ChallengeEvent(type="challenge_ended", challenge=ChallengeState.of(challenge))
 
     def _of_duels(self, ids: frozenset[str]) -> Iterator[Event]:
-        ids -= self._told_as_over
         duels: list[Duel] = list(with_players().filter(pk__in=ids).order_by("opened_at")) if ids else []
         for duel in sorted(duels, key=lambda each: not each.is_live):
             with skip_if_damaged(duel.pk):
@@ -134,7 +142,7 @@ class News:
                     type="seat" if duel.is_live else "result", duel=DuelState.of(view_of(duel, self.program_id))
                 )
         if ends := {duel.pk: duel.ended_at for duel in duels if duel.ended_at}:
-            self._told_as_over |= ends.keys()
+            self._known_to_be_over |= ends.keys()
             latest = max(ends.values())
             ProgramAccess.objects.filter(pk=self.program_id, results_sent_until__lt=latest).update(
                 results_sent_until=latest

@@ -6,6 +6,7 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -60,7 +61,7 @@ def shut_out(moderator: User, reason: str, player: User, duration: timedelta | N
     update_access(player.pk)
     if kind == Kind.BAN:  # A ban settles the player's other cases, since nothing worse can follow from them.
         suspicions = Suspicion.objects.waiting().filter(player=player, partner=None)
-        reports = Report.objects.waiting().filter(player__in=player.with_programs(), tournament_id=None)
+        reports = Report.objects.waiting().filter(Q(player=player) | Q(player__owner=player), tournament_id=None)
         cases: list[Report | Suspicion] = [*reports, *suspicions]
         for case in cases:
             _settle(case, measure)

@@ -15,6 +15,8 @@ _EXPORTED = ["made_at", "player__username", "duel_id", "tournament_id", "group_i
 def _erase_from_reports(player: User) -> None:
     """Reports about the player stay, without the name. Otherwise deleting an account would get rid of them."""
     player.reports.update(details="")
+    if player.is_program:
+        Report.objects.filter(player=player).update(reported_name="")
     # A deleted group has no list of members any more, so it may have been theirs.
     of_a_deleted_group = Q(group_id__isnull=False) & ~Exists(Group.objects.filter(pk=OuterRef("group_id")))
     of_their_groups = Q(group_id__in=groups_ever_joined_by(player).values("pk")) | of_a_deleted_group
@@ -38,7 +40,13 @@ def _export_appeals(player: User) -> list[object]:
 PLAYER_DATA = [
     PlayerData(Appeal, "appeals", _export_appeals, lambda player: player.appeals.all().delete()),
     PlayerData(Refund, kept_because="It only lists duels. What came of it is in the ledger."),
-    PlayerData(Report, "reports", lambda player: list(player.reports.values(*_EXPORTED)), _erase_from_reports),
+    PlayerData(
+        Report,
+        "reports",
+        lambda player: list(player.reports.values(*_EXPORTED)),
+        _erase_from_reports,
+        waits_for_the_owner=True,
+    ),
     PlayerData(Suspicion, kept_because="It holds no name, and is for moderators, even after the player has gone."),
     PlayerData(LogEntry, kept_because="The admin edits no row, so Django logs nothing."),
 ]

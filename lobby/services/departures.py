@@ -25,11 +25,12 @@ def block(player: User, other: User) -> int:
     """
     if player.pk in (other.pk, other.owner_id):
         raise Refusal("yourself", _("You cannot block yourself."))
-    lock(player.pk, other.pk)
+    ours, theirs = player.with_programs(), other.owner.with_programs()[1:] if other.owner else other.with_programs()
+    lock(*(each.pk for each in [other, *ours, *theirs]))  # Locking a program later could deadlock with its challenge.
     spared = [duel.pk for duel in _duels_rolled_in(player)]
     stored = Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})[0]
     following.unfollow_each_other(player, other)
-    pair, ours, theirs = [player, other], player.with_programs(), other.with_programs()
+    pair = [player, other]
     between_them = Q(challenger__in=ours, opponent__in=theirs) | Q(challenger__in=theirs, opponent__in=ours)
     _drop_offers(Q(host__in=pair, invitee__in=pair), between_them)
     announce_tables(player.pk, other.pk)

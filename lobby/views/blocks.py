@@ -13,7 +13,9 @@ from lobby.services import departures
 def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
     other = player_or_404(name)
     spared_tables = departures.block(player, other)
-    if spared_tables:
+    if other.is_program:
+        words = _("%(name)s is blocked, and so are its owner's other programs.")
+    elif spared_tables:
         words = _("%(name)s is blocked, but can still sit down at the tables where you have already rolled.")
     else:
         words = _("%(name)s is blocked. You will share no new table.")
@@ -23,5 +25,8 @@ def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
 
 @player_action
 def unblock(request: HttpRequest, player: User, name: str) -> HttpResponse:
-    departures.unblock(player, player_or_404(name))
+    block = (
+        player.blocks.filter(blocked__username=name).first() if name.isprintable() else None
+    )  # It may be a deleted program.
+    departures.unblock(player, block.blocked if block else player_or_404(name))
     return redirect(previous_page(request))

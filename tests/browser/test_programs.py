@@ -2,6 +2,7 @@
 
 import re
 import signal
+import time
 from types import SimpleNamespace
 
 from playwright.sync_api import expect
@@ -17,6 +18,13 @@ def test_the_manual_starts_with_that_very_file():
     assert (re.search(r"```python\n(.*?)```", manual, re.S)[1], len(bot.splitlines()) < 60) == (bot, True)
 
 
+def step(bot):
+    """Lets it run for a moment. Left alone, it would finish its card before the server could be stopped."""
+    bot.send_signal(signal.SIGCONT)
+    time.sleep(0.02)
+    bot.send_signal(signal.SIGSTOP)
+
+
 def test_the_sample_bot_plays_a_sites_bot_and_a_person_through_a_restart(visit, site, tmp_path):
     owner, output = visit(make_player(), "/account/programs/"), tmp_path / "output"
     owner.page.fill("[name=name]", "Muestra")
@@ -30,9 +38,9 @@ def test_the_sample_bot_plays_a_sites_bot_and_a_person_through_a_restart(visit, 
     with sample_bot(site, program, output, "Bot Pip") as bot:
         me.wait_until(lambda: "against Bot Pip" in output.read_text(), 60)
         expect(me.find("#bots [data-program=Muestra]")).to_contain_text("BOT")
+        bot.send_signal(signal.SIGSTOP)
         me.find("[data-program=Muestra] button").click()
-        me.wait_until(lambda: bots_moves().count(",") > 3)
-        bot.send_signal(signal.SIGSTOP)  # Otherwise it might finish its card before the server has stopped.
+        me.wait_until(lambda: step(bot) or bots_moves().count(",") > 3, 60)
         duel_id = me.duel_id()
         me.roll()
         me.score(BOXES[0])
@@ -56,5 +64,5 @@ def test_the_sample_bot_plays_a_sites_bot_and_a_person_through_a_restart(visit, 
         owner.button("Cambiar el token").click()
         owner.find("#confirmed").click()
         expect(owner.find("[data-token]")).not_to_have_text(program.token)
-        me.wait_until(lambda: bot.poll() is not None, 30)
+        me.wait_until(lambda: bot.poll() is not None, 90)
     assert output.read_text().splitlines()[-1].startswith("No program has that token.")

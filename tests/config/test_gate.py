@@ -49,7 +49,7 @@ def test_one_client_fills_nobody_elses_queue(method, path, sessions, places):
     assert +statuses == {("greedy", 200): middleware.MOST_WAITING, ("greedy", 503): 20, ("other", 200): 1}
 
 
-def test_programs_rest_after_each_request_and_pages_do_not_wait_for_them(monkeypatch):
+def test_the_programs_queue_pauses_after_each_request_and_pages_do_not_wait_for_them(monkeypatch):
     clock, started = SimpleNamespace(now=100), []
 
     async def page(scope, receive, send):
@@ -76,4 +76,4 @@ def test_programs_rest_after_each_request_and_pages_do_not_wait_for_them(monkeyp
 
     asyncio.run(run())
     assert started[:2] == [("/", 100), ("/api/duels/x/review/", 100)]
-    assert [at for _, at in started[2:]] == [100, 100.05, 102.55]  # The second rest is cut to half a second.
+    assert [at for _, at in started[2:]] == [100, 100.05, 102.55]  # The second pause is cut to half a second.

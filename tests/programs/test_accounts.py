@@ -2,13 +2,15 @@
 
 import re
 from datetime import timedelta
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from accounts.models import ProgramAccess, User
+from accounts.models import Block, ProgramAccess, User
+from accounts.players.data import erase
 from accounts.players.sanctions import end_served_suspensions
 from accounts.programs import services
 from config.operations.audit import findings
@@ -16,10 +18,13 @@ from duels.models import Duel
 from duels.selectors.duels import load
 from lobby.models import Challenge
 from lobby.moderation import measures
+from lobby.moderation.models import Report
+from lobby.moderation.views.reports import file_report
+from lobby.services import departures
 from tests.support.challenges import challenge
 from tests.support.downloads import export
 from tests.support.duels import PLAIN, moves, refused
-from tests.support.pages import words
+from tests.support.pages import button_on, words
 from tests.support.players import PASSWORD, client_of, log_in, make_player
 from tests.support.programs import Api, duel_with, make_program, refusal_of
 from tests.support.races import together
@@ -94,11 +99,47 @@ def test_requests_at_once_do_not_pass_the_limit():
 
 
 @pytest.mark.usefixtures("clock")
-def test_deleting_and_making_again_is_no_way_around_blocks_and_limits(ana):
+def test_a_player_makes_at_most_ten_programs_a_day(ana):
     for _ in range(10):
         services.delete(make_program(owner=ana))
     with refused("too_many_new_programs"):
         make_program(owner=ana)
+
+
+@pytest.mark.scaled
+def test_deleting_a_program_lifts_no_block_until_the_blocker_does(ana, beto, robi):
+    assert "and so are its owner" in client_of(beto).post("/players/Robi/block/", follow=True).text
+    services.delete(robi)
+    again = make_program("Robi", ana)
+    with refused("unavailable_player"):
+        challenge(again, beto)
+    assert challenge(ana, beto).is_pending
+    assert "This covers every program of Ana." in client_of(beto).get("/account/").text
+    button_on(client_of(beto), "/account/", f"/players/~{robi.pk}/unblock/")()
+    assert challenge(again, beto).is_pending
+
+
+def test_a_programs_record_with_the_moderators_stays_until_its_owner_goes(ana, beto, mod, robi):
+    report = file_report(beto, robi, "", "other", "It pesters me")
+    measures.rename(mod, "Rude name", robi, "Polite")
+    departures.block(beto, robi)
+    services.delete(robi)
+    assert "Robi" in client_of(mod).get(f"/admin/moderation/report/{report.pk}/").text
+    assert "That name is taken" in client_of(ana).post(PAGE, {"name": "Robi"}).text
+    measures.shut_out(mod, "No", ana)
+    assert not Report.objects.waiting().exists()
+    erase(ana)
+    assert (re.findall("(?i)robi|polite|rude name", everything_stored()), Block.objects.count()) == ([], 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_blocking_an_owner_does_not_deadlock_with_their_programs_challenge(caplog):
+    for _ in range(5):
+        program, person = make_program(), make_player()
+        challenge(program, person)
+        together(partial(departures.block, person, program.owner), partial(challenge, program, person, blind=True))
+        assert not Challenge.objects.pending().filter(opponent=person).exists()
+    assert "is tried again" not in caplog.text
 
 
 def test_a_program_has_no_password_and_cannot_be_given_one(robi):

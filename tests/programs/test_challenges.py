@@ -31,6 +31,7 @@ def test_a_sites_bot_accepts_at_once_on_the_programs_rules_and_a_repeat_gets_the
 def test_a_person_is_asked_and_the_answer_gives_the_duel(api, beto):
     sent, again = (api.post("challenges/", opponent="beto", blind=True).json() for _ in range(2))
     assert (sent["state"], sent["duel"], sent["terms"]["rated"], again) == ("pending", None, False, sent)
+    assert (sent["challenger_is_bot"], sent["opponent_is_bot"]) == (True, False)
     assert str(Notice.objects.get(player=beto)) == "Robi (BOT) challenges you to a duel."
     client_of(beto).post(f"/challenges/{sent['id']}/accept/")
     duel_id = api.get(f"challenges/{sent['id']}/").json()["duel"]
@@ -98,9 +99,9 @@ def test_its_duels_set_no_strength_and_it_is_neither_checked_nor_coached(robi, b
 @pytest.mark.parametrize("block", ["Beto blocks Ana", "Ana blocks Beto", "Beto blocks Robi"])
 def test_a_block_covers_the_program_and_ends_its_challenges(ana, beto, robi, api, block):
     players, betos = {"Ana": ana, "Beto": beto, "Robi": robi}, make_program(owner=beto)
-    pending = [challenge(robi, beto), challenge(betos, robi)]
+    pending = [challenge(robi, beto), challenge(betos, robi), challenge(make_program(owner=ana), beto)]
     departures.block(*(players[name] for name in block.split()[::2]))
-    assert [Challenge.objects.get(pk=each.pk).state for each in pending] == ["withdrawn"] * 2
+    assert [Challenge.objects.get(pk=each.pk).state for each in pending] == ["withdrawn"] * 3
     for opponent in (beto, betos):
         assert refusal_of(api.post("challenges/", opponent=opponent.username)) == (403, "unavailable_player")
         with refused("unavailable_player"):

@@ -109,7 +109,9 @@ def test_giving_up_before_the_first_roll_voids_the_duel(api, duel):
 
 def test_leaving_a_bot_before_the_first_roll_leaves_no_result(api):
     duel_id = api.post("challenges/", opponent="Bot Pip").json()["duel"]
-    state = api.post(f"duels/{duel_id}/give-up/").json()
+    state, again = (api.post(f"duels/{duel_id}/give-up/").json() for _ in range(2))
+    assert (again, api.get(f"duels/{duel_id}/").json()) == (state, state)
+    assert refusal_of(api.post(f"duels/{duel_id}/moves/", move="roll", seen=0)) == (403, "not_seated")
     assert (state["status"], state["own"], Result.objects.count()) == ("gone", None, 0)
 
 

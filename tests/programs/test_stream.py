@@ -81,6 +81,9 @@ def test_changes_whose_events_are_lost_arrive_too(site, program):
         challenges.cancel(asked, person)
         assert stream.next()["challenge"]["state"] == "withdrawn"
         with transaction.atomic():
+            challenges.cancel(sent := challenge(program, person), person)
+        assert summary(stream.next()) == ("challenge_ended", sent.pk)
+        with transaction.atomic():
             ended = over(program)
         assert summary(stream.next()) == ("result", ended.pk)
         assert stream.waiting() == []

@@ -61,6 +61,7 @@ def test_the_review_is_what_the_command_makes_of_the_record(client, ana, beto, t
     (path := tmp_path / "record.json").write_text(json.dumps(record_of(duel)))
     call_command("review", path, "--json")
     review = client.get(f"/api/duels/{duel.pk}/review/", headers={"Accept-Language": "es"}).json()
+    assert [seat.pop("bot") for seat in review["seats"]] == [False, False]
     assert review == json.loads(capsys.readouterr().out)
     assert ([seat["total"] for seat in review["seats"]], review["win_chances"][-1]) == ([328, 300], 1)
     assert any("why" in decision for decision in review["seats"][1]["decisions"])
@@ -138,7 +139,7 @@ def test_a_value_that_is_not_understood_is_refused(client, ana, path, status, er
 def test_methods_slashes_and_browsers_from_other_sites(client, ana):
     refused = client.post("/api/players/ana/"), client.get("/api/challenges/")
     assert [(each.status_code, each["Allow"], each.json()["error"]) for each in refused] == [
-        (405, "GET, HEAD", "The API is read-only at this address."),
+        (405, "GET, HEAD", "The API is read-only."),
         (405, "POST", "This address takes only POST."),
     ]
     assert (client.head("/api/players/ana/").status_code, client.get("/api/players/ana").url) == (

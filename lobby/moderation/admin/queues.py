@@ -108,6 +108,8 @@ class ReportAdmin(_OldestFirst, LinkingAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         if obj and obj.group_id:
             return ["group_link", "reported_name", *self.fields]
+        if obj and obj.reported_name:
+            return ["reported_name", *self.fields]
         return ["tournament_link", *self.fields] if obj and obj.tournament_id else list(self.fields)
 
 

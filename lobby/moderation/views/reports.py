@@ -118,4 +118,5 @@ def file_report(
     if not limits.REPORTS.allows(reporter.pk):
         raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
     group = Group.objects.filter(pk=group_id).first() if group_id else None
-    return Report.objects.create(**fields, reported_name=group.name if group else "")
+    name = group.name if group else accused.username if accused and accused.is_program else ""  # Both may be deleted.
+    return Report.objects.create(**fields, reported_name=name)
