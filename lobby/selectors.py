@@ -34,6 +34,7 @@ QUICK_TERMS = Q(rated=Terms().rated, jokers=Terms().jokers, blind=Terms().blind,
 
 class OnlineProgram(NamedTuple):
     owner_id: int | None
+    owner_name: str
     badge: Badge
 
 
@@ -94,8 +95,8 @@ def read_shared_contents() -> SharedContents:
 def _open_programs() -> tuple[OnlineProgram, ...]:
     """The oldest come first, so that neither a name nor reconnecting wins a better place."""
     online = User.objects.filter(pk__in=presence.programs(), is_active=True, access__takes_challenges=True)
-    oldest = online.select_related("rating").order_by("pk")[:MAX_PROGRAMS] if presence.programs() else ()
-    return tuple(OnlineProgram(each.owner_id, Badge.of(each)) for each in oldest)
+    oldest = online.select_related("rating", "owner").order_by("pk")[:MAX_PROGRAMS] if presence.programs() else ()
+    return tuple(OnlineProgram(each.owner_id, str(each.owner), Badge.of(each)) for each in oldest)
 
 
 def count_admitted(terms: Terms, player_id: int) -> tuple[int, int]:

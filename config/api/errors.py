@@ -11,6 +11,7 @@ from ninja.decorators import decorate_view
 from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 
+from config.api.handler import PROGRAMS_PATH
 from config.db.transactions import cause_of
 from config.web import limits
 from config.web.refusals import Refusal
@@ -82,7 +83,7 @@ EXPECTED = (ApiError, Refusal, ValidationError, HttpError, db.OperationalError, 
 
 def respond_to(request: HttpRequest, error: Exception) -> HttpResponse:
     """The answer to one of the `EXPECTED` errors."""
-    code = "bad_request" if hasattr(request, "auth") else ""
+    code = "bad_request" if PROGRAMS_PATH.match(request.path) else ""  # The other routes' errors have only `error`.
     match error:
         case ApiError():
             answer = error

@@ -32,6 +32,8 @@ def _answer(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204, headers=_PREFLIGHT)  # A browser asks this before it sends a token.
     if request.method == "HEAD":
         request.method = "GET"  # The server leaves the body out.
+    if request.method == "POST" and not request.resolver_match and is_valid_path(f"{request.path_info}/"):
+        return ApiError(400, "The address must end with a slash.").as_response()  # A redirect would lose the body.
     try:
         if request.resolver_match is None:
             raise Http404

@@ -8,11 +8,13 @@ from ninja import NinjaAPI
 
 from config.api import errors
 from config.api.middleware import NAMESPACE
+from config.web.limits import PROGRAM_REQUESTS
 
 LINES = "application/x-ndjson"
 IN_LINES = {"x-lines": True}  # A route with this `openapi_extra` answers with one JSON object on each line.
 _ABOUT = (
     "Play and study Yatzy duels. The routes for playing need a program's token, and the others need no login. "
+    f"A program may make {PROGRAM_REQUESTS.times} requests a minute. Other routes are limited for each IP address. "
     "Later versions may add routes, keys and types of event, but keep these. "
     "A request over 64 kB gets 413, and an overloaded or restarting site gives 503. Those two may not be JSON."
 )

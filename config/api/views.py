@@ -3,6 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
@@ -31,11 +32,13 @@ def docs(request: HttpRequest) -> HttpResponse:
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             sections.setdefault(operation["tags"][0], []).append(_route(method, path, operation))
-    shapes = {name: each for name, each in sorted(document["components"]["schemas"].items()) if "properties" in each}
+    text = json.dumps(document)  # A query string's model is among the schemas too, but nothing refers to it.
+    shapes = {name: each for name, each in document["components"]["schemas"].items() if f'/{name}"' in text}
     context = {
         "about": _text(document["info"]),
         "sections": sections,
-        "shapes": [(name, _text(each), _keys(each)) for name, each in shapes.items()],
+        "shapes": [(name, _text(each), _keys(each)) for name, each in shapes.items() if "properties" in each],
+        "bot": (settings.ASSETS_DIR / "docs/programming/bot.py").read_text(),
     }
     return render(request, "api/docs.html", context)
 

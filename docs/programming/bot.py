@@ -20,12 +20,13 @@ def call(path, body=None):
             with urlopen(request, timeout=30) as answer:
                 return (yield from map(json.loads, answer))
         except HTTPError as error:
-            if error.code in (401, 403) and path == "events/":
-                sys.exit(json.load(error)["error"])
+            if error.code < 429 and path == "events/":  # The token or the site's address is wrong.
+                sys.exit(f"{error.code}: {error.read(200).decode(errors='replace')}")
             if error.code < 429:  # Sending it again would not help.
                 return print("Refused:", error.read().decode())
             time.sleep(int(error.headers.get("Retry-After", 2)))
-        except (OSError, HTTPException):  # The site may be restarting.
+        except (OSError, HTTPException) as error:  # The site may be restarting.
+            print("Trying again:", error, file=sys.stderr)
             time.sleep(2)
 
 
@@ -44,7 +45,8 @@ while True:  # A new stream starts with all that is waiting, so no duel is lost 
     for event in call("events/"):
         duel = event.get("duel")
         if event["type"] == "challenge":
-            next(call(f"challenges/{event['challenge']['id']}/accept/", {}), None)
+            path = f"challenges/{event['challenge']['id']}/"
+            next(call(path + "accept/", {}), None) or next(call(path + "decline/", {}), None)
         elif event["type"] == "seat":
             while duel and duel["own"] and not duel["own"]["done"]:
                 move = {"move": choose(duel["own"]), "seen": duel["own"]["seen"]}

@@ -87,7 +87,7 @@ def _play_once(duel: Duel, program_id: int, move: Move, seen: int) -> Duel:
         assert seat
         if seat.moves[seen : seen + 1] == (move,):
             return seat.duel
-        raise ApiError(409, f"'seen' is {seen}, but the card has {seat.move_count} moves.", "stale") from None
+        raise ApiError(409, f"'seen' is {seen}, but `own.seen` is now {seat.move_count}.", "stale") from None
 
 
 def _own_duel(request: ProgramRequest, duel_id: str) -> Duel:

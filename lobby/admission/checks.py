@@ -26,6 +26,7 @@ MAX_PENDING_CHALLENGES = 100
 MAX_RATED_PER_PAIR = 10
 PAIR_LIMIT_PERIOD = timedelta(hours=24)
 MAX_BOT_DUELS = 20
+MAX_UNACCEPTED_FROM_PROGRAMS = 5
 
 
 class ChallengeOffer(Refusal):
@@ -125,6 +126,17 @@ def _check_takes_challenges_from(player: User, other: User) -> None:
     is_a_strangers_program = other.is_program and other.owner_id not in (player.pk, player.owner_id)
     if is_a_strangers_program and not ProgramAccess.objects.filter(program=other, takes_challenges=True).exists():
         raise Refusal("takes_no_challenges", _("%(name)s takes no challenges just now."), name=other)
+
+
+def check_program_is_not_pestering(player: User, other: User) -> None:
+    """A program never tires, so it must stop asking a person who keeps not accepting."""
+    if not player.is_program or other.is_program or other.pk == player.owner_id:
+        return
+    recent = Challenge.objects.filter(opponent=other, sent_at__gt=timezone.now() - PAIR_LIMIT_PERIOD)
+    unaccepted = recent.filter(challenger__owner=player.owner_id).exclude(state=Challenge.State.ACCEPTED)
+    if unaccepted.count() >= MAX_UNACCEPTED_FROM_PROGRAMS:
+        message = _("In 24 hours, %(name)s has left %(limit)d challenges from this owner's programs unaccepted.")
+        raise Refusal("too_many_unaccepted", message, name=other, limit=MAX_UNACCEPTED_FROM_PROGRAMS)
 
 
 def check_may_accept(challenge: Challenge, player: User) -> None:

@@ -100,7 +100,7 @@ def send_challenge(request: ProgramRequest, body: NewChallenge) -> ChallengeStat
 
 @router.get("/challenges/{slug:challenge_id}/", response=_READING, summary="Read a challenge")
 def read_challenge(request: ProgramRequest, challenge_id: str) -> ChallengeState:
-    """A challenge that the program has sent or received in the last 90 days."""
+    """One of the program's challenges. It is gone after 90 days, or on leaving a site's bot without a roll."""
     if duel := Duel.objects.filter(pk=challenge_id, host=request.auth, kind=AGAINST_A_BOT.name).first():
         return ChallengeState.against_a_bot(duel)
     return ChallengeState.of(_own(request, challenge_id))

@@ -1,11 +1,9 @@
 """Which of the lobby's buttons a table's page shows. A button is shown only if its action would pass its check."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -22,8 +20,6 @@ from lobby.forms import ChallengeForm
 from lobby.models import Challenge
 from lobby.selectors import others_waiting
 from lobby.services.challenges import default_clock
-
-_TIME_TO_ARRIVE = timedelta(seconds=5)  # Any longer, and the Back button would lead forward again.
 
 
 def unless_challenge_offer(refusal: Refusal | None) -> Refusal | None:
@@ -69,14 +65,6 @@ def page_after(challenge: Challenge) -> str:
     if challenge.is_accepted or challenge.rematch_of_id:
         return reverse("duel", args=[challenge.pk if challenge.is_accepted else challenge.rematch_of_id])
     return challenge.get_absolute_url()
-
-
-def was_accepted_at_once(challenge: Challenge, viewer: User | None) -> bool:
-    """Whether a program accepted the viewer's challenge before their browser reached the page on which they wait."""
-    is_just_accepted = challenge.is_accepted and timezone.now() - challenge.sent_at < _TIME_TO_ARRIVE
-    return bool(
-        is_just_accepted and viewer == challenge.challenger and challenge.opponent and challenge.opponent.is_program
-    )
 
 
 def challenge_context(player: User, opponent: User) -> dict[str, Any]:

@@ -63,7 +63,7 @@ class SharedLists:
             has_room=has_room,
         )
         count = fragment("lobby/live/online_count.html", language, count=self.shared.online_count)
-        allowed = tuple(each.badge for each in self.shared.programs if not blocks.covers_programs_of(each.owner_id))
+        allowed = tuple(each for each in self.shared.programs if not blocks.covers_programs_of(each.owner_id))
         programs = fragment(
             "lobby/live/programs.html", language, first=allowed[:PROGRAMS_SHOWN], more=allowed[PROGRAMS_SHOWN:]
         )

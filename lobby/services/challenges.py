@@ -22,6 +22,7 @@ from lobby.admission.checks import (
     challenge_is_over,
     check_may_accept,
     check_may_challenge,
+    check_program_is_not_pestering,
     check_rated_pair_limit,
 )
 from lobby.kinds import CHALLENGE, CHALLENGER_WAS_AWAY
@@ -68,6 +69,7 @@ def send(
             if crossing.terms == challenge.terms:
                 return _accept_in_place_of(crossing, challenge)
         check_rated_pair_limit(player, opponent, terms)
+        check_program_is_not_pestering(player, opponent)
         withdraw_all(_pending_to(opponent, player).filter(rematch_of__isnull=rematch_of is None))
     if Challenge.objects.pending().filter(challenger=player).count() >= MAX_PENDING_CHALLENGES:
         message = _("You have %(limit)d challenges waiting for an answer. Withdraw one first.")

@@ -26,7 +26,8 @@ from lobby.admission.checks import challenge_is_over, check_may_accept, check_ma
 from lobby.decorators import seating_action
 from lobby.forms import ChallengeForm
 from lobby.models import Challenge
-from lobby.presenters.buttons import challenge_context, page_after, unless_challenge_offer, was_accepted_at_once
+from lobby.presenters import arrival
+from lobby.presenters.buttons import challenge_context, page_after, unless_challenge_offer
 from lobby.services import challenges
 
 
@@ -36,8 +37,13 @@ def new(request: HttpRequest, player: User, name: str) -> HttpResponse:
     return render(request, "lobby/challenges/new.html", challenge_context(player, player_or_404(name)))
 
 
+def _explain_sending(name: str) -> str:
+    program = User.objects.named(name).exclude(owner=None).first()  # Its name must be marked.
+    return _("Once you are in, you challenge %(name)s.") % {"name": program or name}
+
+
 @repeatable
-@resumes_after_login(lambda name: _("Once you are in, you challenge %(name)s.") % {"name": name})
+@resumes_after_login(_explain_sending)
 @seating_action
 @returns_to("new_challenge", "name")
 def send(request: HttpRequest, player: User, name: str) -> HttpResponse:
@@ -60,9 +66,11 @@ def page(request: HttpRequest, challenge_id: str) -> HttpResponse:
         return ask_to_log_in(request, request.path)
     # While it waits, the challenger's page reloads itself with "?waiting", and so goes to the duel once there is one.
     is_waiting = player == challenge.challenger and (challenge.is_pending or "waiting" in request.GET)
-    if is_waiting and challenge.is_accepted and "HX-Request" in request.headers and is_in_view(request):
-        return HttpResponseClientRedirect(page_after(challenge))
-    if was_accepted_at_once(challenge, player) and "HX-Request" not in request.headers:
+    if "HX-Request" in request.headers:
+        if is_in_view(request) and (next_page := arrival.next_page(challenge, player, is_waiting)):
+            return HttpResponseClientRedirect(next_page)
+    elif arrival.is_on_the_way(challenge, player):
+        arrival.record_arrival(challenge)
         return redirect(page_after(challenge))
     refusal = None if challenge.is_pending else challenge_is_over(challenge)
     if player and not (refusal or is_waiting):

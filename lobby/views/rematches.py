@@ -15,7 +15,8 @@ from duels.selectors.duels import duel_or_404
 from duels.services.bots import BOTS, key_of, next_after
 from lobby.admission.checks import check_may_accept, check_may_challenge
 from lobby.decorators import seating_action
-from lobby.presenters.buttons import page_after, unless_challenge_offer, was_accepted_at_once
+from lobby.presenters import arrival
+from lobby.presenters.buttons import page_after, unless_challenge_offer
 from lobby.services import rematches
 
 
@@ -33,9 +34,8 @@ def buttons(request: HttpRequest, player: User, duel_id: str) -> HttpResponse:
     rematch = rematches.current_rematch(duel)
     # While it waits, the page adds "?waiting" to its polls, and so is redirected once the offer is accepted.
     is_waiting = rematch and ("waiting" in request.GET if rematch.is_accepted else rematch.challenger_id == player.pk)
-    is_waiting = is_waiting or (rematch and was_accepted_at_once(rematch, player))
-    if rematch and rematch.is_accepted and is_waiting and is_in_view(request):
-        return HttpResponseClientRedirect(page_after(rematch))
+    if rematch and is_in_view(request) and (next_page := arrival.next_page(rematch, player, bool(is_waiting))):
+        return HttpResponseClientRedirect(next_page)
     refusal = why_not(check_may_accept, rematch, player) if rematch else why_not(check_may_challenge, player, opponent)
     context = {"duel_id": duel_id, "rematch": rematch, "opponent": opponent, "is_waiting": is_waiting}
     return render(request, "lobby/table/rematch.html", context | {"why_not": unless_challenge_offer(refusal)})

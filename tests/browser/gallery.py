@@ -253,7 +253,7 @@ def _of_programs(sessions, moderator):
     challenge(other, rival)
     replace_token = f"#replace-{program.pk}", "#confirmed"
     return {
-        "api": Scene("/api/docs/", clicks=("#make_move summary",)),
+        "api": Scene("/api/docs/", clicks=("#sample-bot summary", "#make_move summary")),
         "programs-none": Scene("/account/programs/", rival),
         "programs-token": Scene("/account/programs/", owner, (*replace_token, "[data-token]")),
         "program-profile": Scene("/players/Robi/", rival),

@@ -53,11 +53,14 @@ def test_the_sample_bot_plays_a_sites_bot_and_a_person_through_a_restart(visit, 
             me.score(box)
         expect(me.find("[data-result]")).to_contain_text("Muestra")
         me.wait_until(lambda: f"against {person}" in output.read_text(), 60)
-        assert output.read_text().splitlines()[1].endswith(f": {me.total('other')} points")
+        assert f"against {person}: {me.total('other')} points" in output.read_text()
 
         me.find("#result").get_by_role("button", name="Revancha").click()
         me.wait_until(lambda: duel_id not in me.page.url)
-        expect(me.find("#other-seat-player")).to_contain_text("BOT")
+        expect(me.find("#other-seat-player .tag")).to_be_visible()
+        me.page.go_back()
+        expect(me.find("#result").get_by_role("link", name="revancha")).to_be_visible()
+        assert duel_id in me.page.url
 
         owner.page.reload()
         expect(owner.find("[data-token]")).to_have_count(0)
@@ -65,4 +68,4 @@ def test_the_sample_bot_plays_a_sites_bot_and_a_person_through_a_restart(visit, 
         owner.find("#confirmed").click()
         expect(owner.find("[data-token]")).not_to_have_text(program.token)
         me.wait_until(lambda: bot.poll() is not None, 90)
-    assert output.read_text().splitlines()[-1].startswith("No program has that token.")
+    assert "No program has that token." in output.read_text().splitlines()[-1]

@@ -11,6 +11,7 @@ from tests.browser.visitor import Visitor
 from tests.support import web
 from tests.support.installed import Service, installed_once, run
 from tests.support.players import PASSWORD
+from tests.support.programs import SAMPLE_BOT
 from tests.support.proxies import Caddy, Nginx
 from tests.support.server import ROOT, migrated_site
 from tests.support.services import free_port
@@ -40,6 +41,21 @@ def test_a_round_is_played_over_tls(front, browser):
     assert (sockets[-1].startswith("wss://"), me.total() >= 5, me.errors) == (True, True, [])
     assert {cookie["name"] for cookie in me.context.cookies() if cookie["secure"]} >= {"sessionid", "csrftoken"}
     me.context.close()
+
+
+def test_a_programs_stream_passes_line_by_line_and_the_wheel_has_the_sample_bot(front, browser):
+    me = Visitor(browser, front, ignore_https_errors=True)
+    me.go("/accounts/signup/").sign_up("Autora")
+    me.go("/account/programs/").page.fill("[name=name]", "Robi")
+    me.page.keyboard.press("Enter")
+    headers = {"Authorization": f"Bearer {me.find('[data-token]').inner_text()}"}
+    assert me.go("/api/docs/").find("#bot").text_content() == SAMPLE_BOT.read_text()
+    me.context.close()
+    with (
+        web.Client(verify=front.trust, headers=headers) as client,
+        client.stream("GET", f"{front.url}/api/events/") as answer,
+    ):
+        assert next(answer.iter_lines()) == '{"type":"heartbeat"}'
 
 
 def test_limits_count_the_address_that_the_proxy_saw_whatever_the_client_claims(front):

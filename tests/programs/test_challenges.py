@@ -123,11 +123,22 @@ def test_a_closed_program_takes_only_the_challenges_of_its_owner_and_their_progr
 def test_an_owners_programs_together_pester_no_more_than_one_person_can(ana, beto, robi):
     sibling = make_program(owner=ana)
     for program in [robi, sibling] * 30:
-        challenges.cancel(challenge(program, beto), beto)
+        challenge(program, make_player())
     services.delete(sibling)
     over = Api(make_program(owner=ana)).post("challenges/", opponent="Beto")
     assert (refusal_of(over), 0 < int(over["Retry-After"]) <= 3600) == ((429, "too_many_invitations"), True)
     assert [challenge(ana, beto).is_pending, challenge(robi, make_program()).is_pending] == [True, True]
+
+
+def test_programs_stop_asking_a_person_who_has_left_five_unaccepted_until_the_next_day(clock, ana, beto, robi, api):
+    duel_with(robi, beto)
+    sibling = make_program(owner=ana)
+    for program, ended_by in [(robi, robi), *[(robi, beto), (sibling, beto)] * 2]:
+        challenges.cancel(challenge(program, beto), ended_by)
+    assert refusal_of(api.post("challenges/", opponent="Beto")) == (409, "too_many_unaccepted")
+    assert duel_with(beto, robi).is_live
+    clock.run(hours=24)
+    assert challenge(robi, beto).is_pending
 
 
 def test_the_limit_on_unfinished_cards_leaves_a_challenge_pending(api, robi, beto):
@@ -138,8 +149,7 @@ def test_the_limit_on_unfinished_cards_leaves_a_challenge_pending(api, robi, bet
     assert api.get(f"challenges/{waiting.pk}/").json()["state"] == "pending"
 
 
-def test_a_challenger_whose_program_opponent_was_quicker_than_their_browser_goes_to_the_duel(clock, robi, beto):
+def test_a_challenger_whose_program_opponent_was_quicker_than_their_browser_goes_to_the_duel(robi, beto):
     sent = challenges.accept(challenge(beto, robi), robi)
     assert client_of(beto).get(sent.get_absolute_url()).url == f"/duels/{sent.pk}/"
-    clock.run(seconds=6)  # Back must not lead forward again.
-    assert client_of(beto).get(sent.get_absolute_url()).status_code == 200
+    assert client_of(beto).get(sent.get_absolute_url()).status_code == 200  # Back must not lead forward again.

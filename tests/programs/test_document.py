@@ -7,6 +7,7 @@ from itertools import count
 import jsonschema_rs
 import pytest
 import schemathesis
+from django.utils.html import escape
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
@@ -21,7 +22,7 @@ from tests.support.challenges import challenge
 from tests.support.duels import LOSING, PLAIN, WINNING, finished, moves
 from tests.support.pages import words
 from tests.support.players import make_player
-from tests.support.programs import bearer, connect, duel_with, make_program, stream_of
+from tests.support.programs import SAMPLE_BOT, bearer, connect, duel_with, make_program, stream_of
 
 CHECKS = [
     not_a_server_error,
@@ -132,5 +133,6 @@ def test_exactly_the_routes_that_need_a_token_are_in_the_programs_queue():
 def test_the_page_shows_every_route_and_object_and_its_links_lead_somewhere(site, document):
     page = web.get(f"{site.url}/api/docs", follow_redirects=True)
     assert [route for route in ROUTES if f"{route[1].upper()} {route[0]}" not in words(page)] == []
+    assert escape(SAMPLE_BOT.read_text()) in page.text
     linked = set(re.findall(r'href="#([A-Z]\w+)"', page.text))
     assert {"DuelState", "Record"} < linked <= set(re.findall(r'<section id="(\w+)"', page.text))

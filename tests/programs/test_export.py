@@ -59,7 +59,7 @@ def test_it_writes_the_public_duels_oldest_first_as_their_records(monkeypatch, c
 def test_a_date_is_left_out_until_it_is_unsealed(clock, ana, beto, options):
     daily.card(ana, *WINNING)
     late = daily.card(beto, "roll")
-    assert export(*options)[1] == "Duels written: 0. Left out because they are sealed or damaged: 1."
+    assert export(*options)[1].startswith("Duels written: 0.\nDuels left out: 1.")
     clock.run_unswept(days=2)
     Duel.objects.filter(pk=late.pk).update(host_deadline=timezone.now() + timedelta(hours=1))  # as after an outage
     assert EXAMPLE["seed"] not in export(*options)[0]
@@ -115,14 +115,15 @@ def test_without_names_a_player_keeps_one_alias_within_an_export_and_gets_anothe
     assert all(read_record(json.dumps(each).encode()) for each in records("--no-names"))
 
 
-def test_a_deleted_player_has_no_name_and_a_damaged_duel_is_counted_as_left_out(ana, beto):
+def test_a_deleted_player_has_no_name_and_a_damaged_duel_is_counted_as_left_out(caplog, ana, beto):
     whole, *damaged = (finished(ana, beto) for _ in range(4))
     Duel.objects.filter(pk=damaged[0].pk).update(seed="xyz")
     Duel.objects.filter(pk=damaged[1].pk).update(guest_moves="rol")
     damaged[2].results.all().delete()
     erase(ana)
     assert [(each["id"], each["seats"][0]["player"]) for each in records()] == [(whole.pk, "(deleted)")]
-    assert export()[1].endswith("sealed or damaged: 3.")
+    assert "Duels left out: 3." in export()[1]
+    assert [duel.pk in caplog.text for duel in damaged] == [True] * 3
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ def test_its_name_is_marked_wherever_it_appears(online, beto, robi):
 def test_its_profile_names_its_owner_and_has_no_strength(robi, beto):
     page, about = (client_of(beto).get(f"{api}/players/Robi/") for api in ("", "/api"))
     assert [about.json()[key] for key in ("bot", "owner", "strength", "place")] == [True, "Ana", None, None]
-    assert "Robi BOT A program of Ana" in words(page)
+    assert "Robi BOT Ana's program" in words(page)
     assert ('href="/players/Ana/"' in page.text, "1500" in page.text, 'data-action="challenge"' in page.text) == (
         True,
         False,
@@ -93,6 +93,8 @@ def test_a_report_of_a_program_lets_a_moderator_rename_it_or_act_on_its_owner(an
         *((kind, ana) for kind in ("warn", "rename", "suspend", "ban")),
     }
     assert "Robi (BOT)" in client_of(mod).get(f"/admin/moderation/report/{report.pk}/").text
+    challenge(robi, beto)
+    assert "Robi (BOT)" in client_of(mod).get("/admin/lobby/challenge/?q=Ana").text
     with refused("program"):
         measures.shut_out(mod, "No", robi)
     measures.rename(mod, "Rude", robi, "Polite")

@@ -54,8 +54,8 @@ def test_the_same_move_from_several_connections_at_once_acts_once():
 @pytest.mark.parametrize(
     ("body", "status", "code", "words"),
     [
-        ({"move": "score chance", "seen": 0}, 409, "stale", "'seen' is 0, but the card has 1 moves"),
-        ({"move": "roll", "seen": 10**30}, 409, "stale", "the card has 1 moves"),
+        ({"move": "score chance", "seen": 0}, 409, "stale", "'seen' is 0, but `own.seen` is now 1"),
+        ({"move": "roll", "seen": 10**30}, 409, "stale", "is now 1"),
         ({"move": "score chance joker 1 2", "seen": 1}, 409, "joker_too_early", "only after the third roll"),
         ({"move": "score everything", "seen": 1}, 400, "malformed_move", "'everything' is not a box"),
         ({"move": "roll 7", "seen": 1}, 400, "malformed_move", "'7' is not a face"),

@@ -146,5 +146,6 @@ def test_methods_slashes_and_browsers_from_other_sites(client, ana):
         200,
         "/api/players/ana/",
     )
+    assert client.post("/api/challenges").json() == {"error": "The address must end with a slash."}
     asking = client.options("/api/challenges/", headers={"Access-Control-Request-Method": "POST"})
     assert (asking.status_code, "Authorization" in asking["Access-Control-Allow-Headers"]) == (204, True)

@@ -16,7 +16,6 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.http import HttpRequest
 from django.utils.html import strip_tags
-from django.utils.timezone import localdate
 
 from accounts.models import Block
 from lobby.moderation import measures
@@ -197,7 +196,6 @@ QUERIES = {
     "/fairness/": {"duel": always(OnThePage("There is no duel at that link.")) | {EMPTY: Shows("Check a duel")}},
     "/leaderboard/": {"page": always(Shows("Beto")), "followed": always(Lacks("Beto"))},
     "/daily/": {"page": always(Shows("Beto")), "month": always(Shows("Beto")), "followed": always(Lacks("Beto"))},
-    "/api/daily/{today}/": {"page": always(Shows("Beto"))},
     "/offline/": {"language": always(Shows('lang="en"'))},
     "/players/Moda/duels/": {
         "opponent": PLAYER | {EMPTY: Shows("Beto")},
@@ -225,7 +223,7 @@ def test_a_bad_query_is_refused_with_its_reason_or_ignored_or_finds_nothing(mod,
     file_report(cleo, beto, "", "name")
     Suspicion.objects.create(kind="perfect", player=beto, figure=1, duels=20)
     for route, kinds in QUERIES.items():
-        path, _, query = route.format(duel=duel.pk, today=localdate()).partition("?")
+        path, _, query = route.format(duel=duel.pk).partition("?")
         for field, kind in kinds.items():
             for value, expected in kind.items():
                 with subtests.test(route=route, field=field, value=value[:20]):
@@ -239,9 +237,9 @@ def test_a_bad_query_is_refused_with_its_reason_or_ignored_or_finds_nothing(mod,
 
 
 @pytest.mark.parametrize("value", [HUGE, NUL, MARKUP], ids=["huge", "nul", "markup"])
-@pytest.mark.parametrize("field", ["max", "before"])
+@pytest.mark.parametrize("field", ["max", "before", "page"])
 def test_a_bad_query_to_the_api_gets_400_and_is_told_what_is_allowed(client, ana, field, value):
-    answer = client.get("/api/players/Ana/duels/", {field: value})
+    answer = client.get("/api/daily/2020-01-01/" if field == "page" else "/api/players/Ana/duels/", {field: value})
     assert answer.status_code == 400
     assert f"'{field}' is " in answer.json()["error"]
 

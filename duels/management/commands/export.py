@@ -54,10 +54,10 @@ class Command(SiteCommand):
                 self.stdout.flush()
         except OSError as error:
             raise CommandError(f"Cannot write the duels: {error.strerror}.") from None
-        left_out = f" Left out because they are sealed or damaged: {self.read - self.written}." * (
-            self.read > self.written
-        )
-        self.stderr.write(f"Duels written: {self.written}.{left_out}", style_func=str)
+        self.stderr.write(f"Duels written: {self.written}.", style_func=str)
+        if left_out := self.read - self.written:
+            why = "They are sealed daily cards, except any that an error above names as damaged."
+            self.stderr.write(f"Duels left out: {left_out}. {why}", style_func=str)
 
     def _records(self, duels: QuerySet[Duel], has_names: bool) -> Iterator[RecordJson]:
         self.read, self.written, total = 0, 0, duels.count()

@@ -65,7 +65,10 @@ class Suspend(MeasureForm):
 
 class Rename(MeasureForm):
     measure = measures.rename
-    effect = _("The player is shown your reason, and can log in with either name. Nobody else can take the old one.")
+    effect = _(
+        "The player, or a program's owner, is shown your reason. Nobody else can take the old name, "
+        "and a person can log in with either."
+    )
     name = forms.CharField(label=_("New name"), max_length=MAX_LENGTH)
 
     def clean_name(self) -> str:

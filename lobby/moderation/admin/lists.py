@@ -80,15 +80,15 @@ class PlayerAdmin(ModerationAdmin):
         return User.objects.filter(is_visitor=False).select_related("rating", "owner")
 
     @admin.display(description=_("Strength"))
-    def strength(self, row: User) -> int:
-        return row.rating.strength
+    def strength(self, row: User) -> int | None:
+        return None if row.is_bot else row.rating.strength
 
     @admin.display(description=_("status"))
     def status(self, row: User) -> str:
         if not row.is_active:
             return gettext("Deleted player") if row.deleted_at else gettext("Shut out by a moderator")
         if row.owner:
-            return gettext("A program of %(name)s") % {"name": row.owner}
+            return gettext("%(name)s's program") % {"name": row.owner}
         return gettext("moderator").capitalize() if row.is_staff else gettext("Player")
 
 
@@ -122,7 +122,7 @@ class ChallengeAdmin(ModerationAdmin):
     list_select_related = ["challenger", "opponent"]
     ordering = ["-sent_at"]
     search_help_text = _("The start of a player's name.")
-    player_fields = ("challenger", "opponent")
+    player_fields = ("challenger", "opponent", "challenger__owner")
 
     def get_urls(self) -> list[URLPattern]:
         return super().get_urls()[:1]
