@@ -19,7 +19,7 @@ RecordJson = dict[str, Any]
 
 class _Figures(NamedTuple):
     total: int
-    strength: int
+    strength: int | None
 
 
 def with_names() -> QuerySet[Duel]:
@@ -58,9 +58,13 @@ def _figures_of(duel_ids: Iterable[str]) -> dict[str, dict[int | None, _Figures]
 
 
 def _record(duel: Duel, figures: dict[int | None, _Figures]) -> RecordJson:
-    if not duel.ended_at or figures.keys() != set(duel.player_ids):
-        raise ValueError("The duel has no result.")
-    kind, seats = kind_of(duel), [_seat(seat, figures[seat.player_id]) for seat in duel.seats]
+    if duel.ended_at is None:
+        raise ValueError("The duel has no time of ending.")
+    # If a result has been lost, the moves still give the total.
+    kind, seats = (
+        kind_of(duel),
+        [_seat(seat, figures.get(seat.player_id) or _Figures(seat.card.total, None)) for seat in duel.seats],
+    )
     about = {"id": duel.pk, "kind": kind.public_name or kind.name, "clock": duel.clock if kind.has_clock else None}
     about |= {"rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
     marks = {"blind": duel.blind, "solo": kind.is_solo, "practice": kind.is_practice}

@@ -21,7 +21,7 @@ from tests.support import web
 from tests.support.server import MANAGE, ROOT, Server, environment, in_a_shell, manage, own_site
 from tests.support.stage import stage
 
-ROUNDS = 5
+ROUNDS = 3
 PROGRAMS = 10
 RELEASE = "c442e94"
 _MAKE_PROGRAMS = """

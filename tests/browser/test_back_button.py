@@ -160,9 +160,6 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     tab.fill("/accounts/2fa/reauthenticate/", code=codes[1])
     tab.fill("/accounts/2fa/recovery-codes/", code=codes[2]).send()
     expect(me.find(".codes")).to_contain_text(codes[3])
-    tab.fill("/account/programs/", name=f"{name}Bot").send()
-    token = me.find("[data-token]").inner_text()
-    tab.paths |= {f"/account/programs/9/{button}/" for button in ("token", "challenges", "delete")}  # They redirect.
     tab.fill("/account/delete/", password=NEW_PASSWORD, code=codes[3])
     me.go("/account/data/")
     me.wait_until(lambda: downloads, 90)  # The download has a low priority, and other tests may keep both cores busy.
@@ -180,15 +177,33 @@ def test_back_through_every_account_page_finds_no_secret(visit, logs_out):
     ]:
         me.go(f"/accounts/{path}/")
     me.go("/account/").go("/account/face/").go("/admin/").go("/admin/accounts/user/").go("/leaderboard/")
-    assert account_routes() - {route_of(path) for path in tab.paths if path.startswith("/account")} == set()
+    of_programs = {route for route in account_routes() if "programs" in route}  # The next test has these.
+    assert (
+        account_routes() - of_programs - {route_of(path) for path in tab.paths if path.startswith("/account")} == set()
+    )
 
-    secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, token, *codes]
+    secrets = [CLUB_CODE, PASSWORD, NEW_PASSWORD, UNSENT, key, picture, reset_key, *codes]
     if logs_out:
         tab.log_out()
         secrets += [*marks_of(player), address.email]
     assert len(tab.devtools.send("Page.getNavigationHistory")["entries"]) < 50, "Chromium would forget the first pages"
     assert_none_comes_back(tab, secrets)
     assert len(downloads) == 2, "going back downloads nothing"
+
+
+def test_back_finds_no_programs_token(visit):
+    tab, tokens = Tab(visit(path=None)), []
+    tab.prove_that_the_cache_is_on()
+    tab.fill("/accounts/signup/", code=CLUB_CODE, username="Autora", password1=PASSWORD).send()
+    tab.fill("/account/programs/", name="Reservado").send()
+    tokens.append(tab.visitor.find("[data-token]").inner_text())
+    tab.visitor.button("Cambiar el token").click()
+    with tab.page.expect_navigation():
+        tab.visitor.find("#confirmed").click()
+    tokens.append(tab.visitor.find("[data-token]").inner_text())
+    tab.visitor.go("/rules/")
+    assert len(set(tokens)) == 2
+    assert_none_comes_back(tab, tokens)
 
 
 @pytest.mark.parametrize("ending", ["ended elsewhere", "deleted", "another player"])

@@ -3,6 +3,7 @@
 import json
 import re
 from itertools import count
+from random import Random
 
 import jsonschema_rs
 import pytest
@@ -32,6 +33,10 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 ROUTES = [(path, method) for path, methods in api.document["paths"].items() for method in methods]
+BODIES = {
+    "/api/challenges/": [{"body": {"opponent": name}} for name in ("Bot Pip", "Ganadora")],
+    "/api/duels/{duel_id}/moves/": [{"body": {"move": move, "seen": 0}} for move in ("score ones", "roll")],
+}
 _addresses = count()
 
 
@@ -49,7 +54,7 @@ def document(site):
 @pytest.fixture(scope="module")
 def public(site):
     """Values that exist, by the name of their parameter. Random ones would get only a 404."""
-    winner, loser = make_player(), make_player()
+    winner, loser = make_player("Ganadora"), make_player()
     duels = [finished(winner, loser), finished(loser, winner, blind=True, rated=False)]
     Rating.objects.update(provisional=False)
     day = daily.card(winner, *WINNING).opened_at.date()
@@ -72,32 +77,32 @@ def check_lines(document, path, lines):
 @pytest.mark.slow
 @pytest.mark.parametrize(("path", "method"), [route for route in ROUTES if route[0] != "/api/events/"])
 def test_schemathesis_finds_no_answer_outside_the_document(site, document, public, path, method):
-    operation, program, statuses = schemathesis.openapi.from_dict(document)[path][method], make_program(), set()
+    operation, program = schemathesis.openapi.from_dict(document)[path][method], make_program()
     own = [duel_with(program, make_player()).pk, moves(duel_with(make_player(), program), program, *LOSING[:5]).pk]
     known = public | {
         "duel_id": [*own, *public["duel_id"]],
         "challenge_id": [*own, challenge(make_player(), program).pk],
     }
-    bodies = [{"opponent": name} for name in ("Bot Pip", *public["name"])] + [{"move": "roll", "seen": 0}]
-    cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode])
+    rng, parameters = Random(path), re.findall(r"{(\w+)}", path)
 
-    @settings(max_examples=60, suppress_health_check=list(HealthCheck))
-    @given(cases, st.randoms(use_true_random=True))
-    def ask(case, rng):
-        for name in case.path_parameters if rng.random() < 0.7 else ():
-            case.path_parameters[name] = rng.choice(known[name])
-        if case.media_type and rng.random() < 0.4:
-            case.body = rng.choice(bodies)
-        headers = {"X-Forwarded-For": f"2001:db8:{next(_addresses):x}::1"} | (
-            bearer(program) if rng.random() < 0.9 else {}
-        )
+    def ask(case, has_a_token=True):
+        headers = {"X-Forwarded-For": f"2001:db8:{next(_addresses):x}::1"} | (bearer(program) if has_a_token else {})
         answer = case.call_and_validate(site.url, headers=headers, checks=CHECKS)
-        statuses.add(answer.status_code)
         if answer.headers["content-type"] == [LINES]:
             check_lines(document, path, map(json.loads, answer.text.splitlines()))
+        return answer.status_code
 
-    ask()
-    assert 200 in statuses
+    @settings(max_examples=60, suppress_health_check=list(HealthCheck))
+    @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]))
+    def ask_anything(case):
+        for name in parameters if rng.random() < 0.7 else ():
+            case.path_parameters[name] = rng.choice(known[name])
+        ask(case, has_a_token=rng.random() < 0.9)
+
+    existing = [{name: value} for name in parameters for value in known[name]] or [{}]
+    sensible = [operation.Case(path_parameters=each, **body) for each in existing for body in BODIES.get(path, [{}])]
+    assert 200 in [ask(case) for case in sensible]
+    ask_anything()
 
 
 def test_every_type_of_event_is_as_the_document_says(site, document):

@@ -119,9 +119,11 @@ def test_a_deleted_player_has_no_name_and_a_damaged_duel_is_counted_as_left_out(
     whole, *damaged = (finished(ana, beto) for _ in range(4))
     Duel.objects.filter(pk=damaged[0].pk).update(seed="xyz")
     Duel.objects.filter(pk=damaged[1].pk).update(guest_moves="rol")
-    damaged[2].results.all().delete()
+    Duel.objects.filter(pk=damaged[2].pk).update(ended_at=None)
+    whole.results.filter(player=beto).delete()
     erase(ana)
     assert [(each["id"], each["seats"][0]["player"]) for each in records()] == [(whole.pk, "(deleted)")]
+    assert [seat["total"] for seat in records()[0]["seats"]] == [328, 300]
     assert "Duels left out: 3." in export()[1]
     assert [duel.pk in caplog.text for duel in damaged] == [True] * 3
 

@@ -26,6 +26,7 @@ with transaction.atomic():
     duels = [{"duel_id": duel.pk} for duel in copy(Duel, [{"id": new_duel_id()} for _ in range(%d - 1)])]
     copy(RatingChange, duels, player=me)
     results = [{"result_id": result.pk} for result in copy(Result, duels, player=me)]
+    copy(Study, [{"result_id": result.pk} for result in copy(Result, duels, player=other)], player=other)
     copy(Study, results, player=me)
     copy(Puzzle, results, player=me)
 client = Client(headers={"Host": "localhost"})
