@@ -84,7 +84,8 @@ class Stream:
 def stream_of(site, program):
     with connect(site, program) as client, client.stream("GET", "/events/") as answer:
         assert answer.status_code == 200, answer.read()
-        yield Stream(answer)
+        stream = Stream(answer)  # If nothing referred to it, httpx would close the connection.
+        yield stream
 
 
 @contextmanager
