@@ -93,9 +93,11 @@ def read_shared_contents() -> SharedContents:
 
 
 def _open_programs() -> tuple[OnlineProgram, ...]:
-    """The oldest come first, so that neither a name nor reconnecting wins a better place."""
-    online = User.objects.filter(pk__in=presence.programs(), is_active=True, access__takes_challenges=True)
-    oldest = online.select_related("rating", "owner").order_by("pk")[:MAX_PROGRAMS] if presence.programs() else ()
+    """The oldest accounts come first, so that nobody moves up the list by picking a name or by reconnecting."""
+    if not (online_ids := presence.programs()):
+        return ()
+    online = User.objects.filter(pk__in=online_ids, is_active=True, access__takes_challenges=True)
+    oldest = online.select_related("rating", "owner").order_by("pk")[:MAX_PROGRAMS]
     return tuple(OnlineProgram(each.owner_id, str(each.owner), Badge.of(each)) for each in oldest)
 
 

@@ -29,7 +29,8 @@ class PlayerData(NamedTuple):
     export: Callable[[User], object] | None = None  # It returns an iterator if the data grows with every duel.
     erase: Callable[[User], object] | None = None
     kept_because: str = ""  # the reason, if there is no `erase`
-    # If set, a program's rows are erased only with its owner. Otherwise deleting it would clear the owner's record.
+    # If set, the rows about a program stay until its owner's account is deleted. Otherwise an owner could get rid of
+    # blocks and reports by deleting the program.
     waits_for_the_owner: bool = False
 
 

@@ -12,10 +12,12 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User, lock
 from accounts.signals import access_changed
 from config.db.transactions import retried_transaction
+from config.web.refusals import Refusal
 
 _View = TypeVar("_View")
 
@@ -26,6 +28,11 @@ def open_to_sanctioned(view: _View) -> _View:
     """Lets a suspended or banned player use this view. Every other view shows them `sanction_page`."""
     view.is_open_to_sanctioned = True  # type: ignore[attr-defined]
     return view
+
+
+def check_may_play(player: User) -> None:
+    if not player.is_active:  # The account was suspended, banned or deleted after this request began.
+        raise Refusal("inactive", _("Your account cannot play."))
 
 
 def sanctions_of(player_id: int) -> QuerySet[Measure]:

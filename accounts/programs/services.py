@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import ProgramAccess, User, lock
 from accounts.players.data import erase
 from accounts.players.events import refresh_pages
+from accounts.players.sanctions import check_may_play
 from accounts.programs.tokens import hash_of, new_token
 from accounts.signals import account_erased
 from config.db.transactions import retried_transaction
@@ -21,8 +22,7 @@ def programs_of(owner: User) -> QuerySet[User]:
 
 
 def check_may_create(owner: User) -> None:
-    if not owner.is_active:  # The account was suspended, banned or deleted after this request began.
-        raise Refusal("inactive", _("Your account cannot play."))
+    check_may_play(owner)
     if programs_of(owner).count() >= MOST_PROGRAMS:
         message = _("You have %(limit)d programs, which is the limit. Delete one to make another.")
         raise Refusal("too_many_programs", message, limit=MOST_PROGRAMS)
@@ -33,13 +33,11 @@ def create(owner: User, name: str) -> tuple[User, str]:
     """Returns the new program and its token. The caller has checked that the name is allowed and free."""
     (owner,) = lock(owner.pk)
     check_may_create(owner)
-    # A new program has fresh limits and nobody's block on it, so deleting one and making another must be rare.
+    # A new program starts with fresh rate limits, so deleting one and making another must be rare.
     if not limits.NEW_PROGRAMS.allows(owner.pk):
         raise Refusal("too_many_new_programs", _("You have made many programs today. Try again tomorrow."))
-    program, token = (
-        User.objects.create(username=name, is_bot=True, owner=owner, password=make_password(None)),
-        new_token(),
-    )
+    program = User.objects.create(username=name, is_bot=True, owner=owner, password=make_password(None))
+    token = new_token()
     ProgramAccess.objects.create(program=program, token_hash=hash_of(token))
     return program, token
 

@@ -83,7 +83,8 @@ EXPECTED = (ApiError, Refusal, ValidationError, HttpError, db.OperationalError, 
 
 def respond_to(request: HttpRequest, error: Exception) -> HttpResponse:
     """The answer to one of the `EXPECTED` errors."""
-    code = "bad_request" if PROGRAMS_PATH.match(request.path) else ""  # The other routes' errors have only `error`.
+    has_codes = PROGRAMS_PATH.match(request.path)  # On the other routes, an error has only the key `error`.
+    code = "bad_request" if has_codes else ""
     match error:
         case ApiError():
             answer = error
@@ -96,7 +97,7 @@ def respond_to(request: HttpRequest, error: Exception) -> HttpResponse:
         case db.Error():
             db.connection.close()  # The programs' thread would keep a dead connection.
             logger.error("The database did not serve the API: %s", cause_of(error))
-            answer = ApiError(503, MEANINGS[503], code and "unavailable", {"Retry-After": "5"})
+            answer = ApiError(503, MEANINGS[503], "unavailable" if has_codes else "", {"Retry-After": "5"})
         case _:  # django-ninja raises an `HttpError` only for a body that it cannot parse.
             answer = ApiError(400, "The request's body must be JSON, in UTF-8.", code)
     return answer.as_response()

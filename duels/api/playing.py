@@ -91,7 +91,11 @@ def _play_once(duel: Duel, program_id: int, move: Move, seen: int) -> Duel:
 
 
 def _own_duel(request: ProgramRequest, duel_id: str) -> Duel:
-    """A duel that is `gone` passes too, since it may have lost the program's seat. Its state shows no card."""
+    """The duel, if the program has a seat at it or it is `gone`.
+
+    Leaving a bot before the first roll clears both seats, so a repeat of that request could not find its duel
+    otherwise. The state of such a duel shows no card.
+    """
     try:
         duel = duel_or_404(duel_id)
     except Http404:

@@ -1,12 +1,13 @@
 """A duel as a program sees it. It is made from a `DuelView` alone, so it can hold nothing that a page would hide."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
 from duels.models import Outcome, Status
-from duels.models.terms import TERM_NAMES, Terms
+from duels.models.terms import Terms
 from duels.rules.card import Round
 from duels.rules.moves import Score
 from duels.rules.scoring import Box, score
@@ -23,7 +24,7 @@ class DuelTerms(BaseModel):
 
     @classmethod
     def of(cls, terms: Terms) -> Self:
-        return cls(**{name: getattr(terms, name) for name in TERM_NAMES})
+        return cls(**asdict(terms))
 
 
 class PlayedRound(BaseModel):

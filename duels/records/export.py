@@ -41,13 +41,13 @@ def finished_in(period: Q) -> QuerySet[Duel]:
     return with_names().filter(period, status=Status.FINISHED, kind__in=kinds).order_by("ended_at", "pk")
 
 
-def in_batches(duels: QuerySet[Duel], has_names: bool) -> Iterator[tuple[int, list[RecordJson]]]:
+def batches_of_records(duels: QuerySet[Duel], has_names: bool) -> Iterator[tuple[int, list[RecordJson]]]:
     """Yields how many duels were read, and the records of those that have one."""
     rows, key = duels.iterator(_BATCH), secrets.token_bytes()
     while batch := list(islice(rows, _BATCH)):
         records = records_of(batch)
-        for duel in () if has_names else batch:
-            if duel.pk in records:
+        for duel in batch:
+            if not has_names and duel.pk in records:
                 _remove_names(duel, records[duel.pk], key)
         yield len(batch), list(records.values())
 

@@ -23,7 +23,7 @@ class _Figures(NamedTuple):
 
 
 def with_names() -> QuerySet[Duel]:
-    """Duels with just the columns that a record needs. Loading the rest would double the time of an export."""
+    """Duels with just the columns that a record needs. Loading the rest would slow an export."""
     own = ["kind", "status", "seed", "rated", "clock", "bonus_from", "jokers", "blind", "ended_at", "annulled"]
     of_a_seat = ["_moves", *(f"__{each}" for each in ["username", "is_bot", "owner", "is_visitor", "deleted_at"])]
     return Duel.objects.select_related("host", "guest").only(
@@ -60,11 +60,9 @@ def _figures_of(duel_ids: Iterable[str]) -> dict[str, dict[int | None, _Figures]
 def _record(duel: Duel, figures: dict[int | None, _Figures]) -> RecordJson:
     if duel.ended_at is None:
         raise ValueError("The duel has no time of ending.")
+    kind = kind_of(duel)
     # If a result has been lost, the moves still give the total.
-    kind, seats = (
-        kind_of(duel),
-        [_seat(seat, figures.get(seat.player_id) or _Figures(seat.card.total, None)) for seat in duel.seats],
-    )
+    seats = [_seat(seat, figures.get(seat.player_id) or _Figures(seat.card.total, None)) for seat in duel.seats]
     about = {"id": duel.pk, "kind": kind.public_name or kind.name, "clock": duel.clock if kind.has_clock else None}
     about |= {"rated": duel.rated, "annulled": duel.annulled, "ended_at": duel.ended_at.isoformat()}
     marks = {"blind": duel.blind, "solo": kind.is_solo, "practice": kind.is_practice}

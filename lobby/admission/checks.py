@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ProgramAccess, User
 from accounts.players.blocks import are_blocked, blocks_of
+from accounts.players.sanctions import check_may_play
 from config.web.refusals import Refusal
 from duels.kinds import AgainstABot, all_kinds, has_a_free_seat
 from duels.models import Duel, Status
@@ -66,11 +67,6 @@ def duels_with_people(*players: User) -> list[Duel]:
 def as_candidate(player: User) -> Candidate:
     has_room = has_room_for_a_card(duels_with_people(player), player.pk)
     return Candidate(player.pk, player.rating.strength, blocks_of([player.pk])[player.pk], has_room)
-
-
-def check_may_play(player: User) -> None:
-    if not player.is_active:  # The account was suspended, banned or deleted after this request began.
-        raise Refusal("inactive", _("Your account cannot play."))
 
 
 def _too_many_cards() -> Refusal:

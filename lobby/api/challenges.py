@@ -100,7 +100,10 @@ def send_challenge(request: ProgramRequest, body: NewChallenge) -> ChallengeStat
 
 @router.get("/challenges/{slug:challenge_id}/", response=_READING, summary="Read a challenge")
 def read_challenge(request: ProgramRequest, challenge_id: str) -> ChallengeState:
-    """One of the program's challenges. It is gone after 90 days, or on leaving a site's bot without a roll."""
+    """One of the program's challenges. It is kept for 90 days.
+
+    A challenge to one of the site's bots can be read only while the program has its seat at that duel.
+    """
     if duel := Duel.objects.filter(pk=challenge_id, host=request.auth, kind=AGAINST_A_BOT.name).first():
         return ChallengeState.against_a_bot(duel)
     return ChallengeState.of(_own(request, challenge_id))

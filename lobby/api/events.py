@@ -47,9 +47,8 @@ def events(request: ProgramRequest) -> HttpResponseBase:
     if request.META["REQUEST_METHOD"] == "HEAD":
         return HttpResponse(content_type=LINES)
     lines = Stream(News(request.auth), limits.network_of(request.META["REMOTE_ADDR"])).lines()
-    return streamed(
-        lines, LINES, {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    )  # nginx would hold lines back.
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}  # Without the second, nginx holds lines back.
+    return streamed(lines, LINES, headers)
 
 
 class Stream:

@@ -1,4 +1,4 @@
-"""What a program's stream has to say. It is read from the database, so an event that is lost only delays it."""
+"""What a program's stream has to say. It is read from the database, so a lost event of the hub only delays it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -65,7 +65,11 @@ class Situation(NamedTuple):
 
 
 def situations_of(program_ids: Collection[int]) -> dict[int, Situation]:
-    """It reads challenges, then duels, then results, so a challenge or duel that moves on meanwhile is still found."""
+    """Each program's situation, by its id.
+
+    It reads challenges first, then duels, then results. A challenge that is accepted between two of these queries, or
+    a duel that ends, is then found by the later one.
+    """
     state = Challenge.State.PENDING
     pending = Challenge.objects.filter(
         Q(challenger__in=program_ids, state=state) | Q(opponent__in=program_ids, state=state)

@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from django.utils.timezone import get_current_timezone, localdate, now
 
+from duels.records.period import parse_date
+
 ONE_DAY = timedelta(days=1)
 FIRST_DATE = date(2020, 1, 1)  # as far back as practice goes
 EARLIEST_ZONE = timezone(timedelta(hours=14))
@@ -32,7 +34,7 @@ def next_midnight() -> datetime:
 def parse(text: str) -> date | None:
     """Parse YYYY-MM-DD. Return None if the text is malformed, or the date is too old or has not begun anywhere."""
     with suppress(ValueError):
-        day = date.fromisoformat(text)
-        if day.isoformat() == text and FIRST_DATE <= day <= localdate(timezone=EARLIEST_ZONE):
+        day = parse_date(text)
+        if FIRST_DATE <= day <= localdate(timezone=EARLIEST_ZONE):
             return day
     return None

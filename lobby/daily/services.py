@@ -7,13 +7,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Measure, User, lock
 from accounts.notices.inbox import notify
+from accounts.players.sanctions import check_may_play
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from duels.models import SEPARATOR, Closing, Duel, Status
 from duels.services import transitions
 from duels.services.bots import BOTS
 from duels.services.seating import create
-from lobby.admission.checks import check_may_play
 from lobby.daily import notices
 from lobby.daily.dates import closes_at, has_closed
 from lobby.daily.history import History

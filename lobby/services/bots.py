@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, lock
+from accounts.players.sanctions import check_may_play
 from config.db.transactions import retried_transaction
 from config.web import limits
 from config.web.refusals import Refusal
@@ -25,7 +26,7 @@ from duels.services.bots import Bot
 from duels.services.changes import change
 from duels.services.play import play
 from duels.services.seating import create
-from lobby.admission.checks import check_bot_duel_limit, check_may_play
+from lobby.admission.checks import check_bot_duel_limit
 from lobby.services.tables import lapse_invitations
 
 _USUAL = Terms()

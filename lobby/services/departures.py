@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Block, User, lock
 from accounts.players import following
+from accounts.programs.services import programs_of
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
 from duels.models import LIVE, Duel, Side, Status
@@ -25,7 +26,8 @@ def block(player: User, other: User) -> int:
     """
     if player.pk in (other.pk, other.owner_id):
         raise Refusal("yourself", _("You cannot block yourself."))
-    ours, theirs = player.with_programs(), other.owner.with_programs()[1:] if other.owner else other.with_programs()
+    ours = player.with_programs()
+    theirs = list(programs_of(other.owner)) if other.owner else other.with_programs()
     lock(*(each.pk for each in [other, *ours, *theirs]))  # Locking a program later could deadlock with its challenge.
     spared = [duel.pk for duel in _duels_rolled_in(player)]
     stored = Block.objects.get_or_create(blocker=player, blocked=other, defaults={"spared_tables": spared})[0]

@@ -25,8 +25,7 @@ def block(request: HttpRequest, player: User, name: str) -> HttpResponse:
 
 @player_action
 def unblock(request: HttpRequest, player: User, name: str) -> HttpResponse:
-    block = (
-        player.blocks.filter(blocked__username=name).first() if name.isprintable() else None
-    )  # It may be a deleted program.
+    # A block outlasts a deleted program, which `player_or_404` would not find.
+    block = player.blocks.filter(blocked__username=name).first() if name.isprintable() else None
     departures.unblock(player, block.blocked if block else player_or_404(name))
     return redirect(previous_page(request))

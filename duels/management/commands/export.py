@@ -27,7 +27,7 @@ def _date(text: str) -> date:
 
 class Command(SiteCommand):
     help = "Write the site's public finished duels to standard output, the oldest first. The site may be running."
-    requires_system_checks: list[str] = []  # They load every page's code, which takes as long as 5,000 duels do.
+    requires_system_checks: list[str] = []  # They would load every page's code, which slows the start.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--since", type=_date, metavar="DATE", help="the first date, as YYYY-MM-DD in UTC")
@@ -55,14 +55,14 @@ class Command(SiteCommand):
         except OSError as error:
             raise CommandError(f"Cannot write the duels: {error.strerror}.") from None
         self.stderr.write(f"Duels written: {self.written}.", style_func=str)
-        if left_out := self.read - self.written:
+        if left_out := self.total - self.written:
             why = "They are sealed daily cards, except any that an error above names as damaged."
             self.stderr.write(f"Duels left out: {left_out}. {why}", style_func=str)
 
     def _records(self, duels: QuerySet[Duel], has_names: bool) -> Iterator[RecordJson]:
-        self.read, self.written, total = 0, 0, duels.count()
+        self.total, self.written = duels.count(), 0
         with progress_bar("Exporting", "duels") as advance:
-            for read, records in export.in_batches(duels, has_names):
+            for read, records in export.batches_of_records(duels, has_names):
                 yield from records
-                self.read, self.written = self.read + read, self.written + len(records)
-                advance(read, total)
+                self.written += len(records)
+                advance(read, self.total)

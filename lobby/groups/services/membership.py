@@ -5,11 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, lock
 from accounts.notices.inbox import notify
-from accounts.players.sanctions import bans_not_undone
+from accounts.players.sanctions import bans_not_undone, check_may_play
 from config.db.transactions import retried_transaction
 from config.web.limits import Limit
 from config.web.refusals import Refusal
-from lobby.admission.checks import check_may_play
 from lobby.groups import notices
 from lobby.groups.models import MOST_FOUNDED, MOST_JOINED, MOST_MEMBERS, Group, Membership
 from lobby.groups.selectors import groups_of, members_of

@@ -118,5 +118,10 @@ def file_report(
     if not limits.REPORTS.allows(reporter.pk):
         raise Refusal("too_many_reports", _("You have sent many reports today. Try again tomorrow."))
     group = Group.objects.filter(pk=group_id).first() if group_id else None
-    name = group.name if group else accused.username if accused and accused.is_program else ""  # Both may be deleted.
+    # A group or a program can be deleted while its report waits, so the report keeps its name.
+    name = ""
+    if group:
+        name = group.name
+    elif accused and accused.is_program:
+        name = accused.username
     return Report.objects.create(**fields, reported_name=name)

@@ -3,8 +3,8 @@
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.players.sanctions import check_may_play
 from config.web.refusals import Refusal
-from lobby.admission.checks import check_may_play
 from lobby.tournaments.models import MOST_PLAYERS, UNFINISHED, Tournament
 
 MOST_AT_A_TIME = 3

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, lock
+from accounts.players.sanctions import check_may_play
 from config.db.transactions import retried_transaction
 from config.web.refusals import Refusal
-from lobby.admission.checks import check_may_play
 from lobby.tournaments.models import TAKES_PART, Phase, Tournament
 from lobby.tournaments.services import admission, conflicts
 from lobby.tournaments.services.locks import lock_tournament
